@@ -1,0 +1,30 @@
+/* trireme's own calls. This header names no vendor's type, so it can be used beside theirs. */
+#ifndef TRIREME_H
+#define TRIREME_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Errors and threads ---- */
+
+@declarations trireme/library.rs
+
+/* ---- Triangulation ---- */
+
+/* ---- World meshes ---- */
+
+@declarations trireme/world/mod.rs
+
+/* ---- Models ---- */
+
+@declarations trireme/model/mod.rs
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,9 @@
+//! The C interface, and the only unsafe code: check pointers, convert, call the core, report.
+
+mod boundary;
+mod float_mode;
+mod lightworks;
+mod performer;
+mod pointers;
+mod tdpack;
+mod trireme;

@@ -1,0 +1,1 @@
+//! OpenGL Performer's pfMesh.

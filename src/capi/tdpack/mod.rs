@@ -1,0 +1,1 @@
+//! NCAR Graphics' TDPACK.

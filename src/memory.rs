@@ -1,0 +1,71 @@
+//! Fallible allocation, for sizes that a caller controls.
+
+use std::collections::TryReserveError;
+
+/// The memory that a request needs is not there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("out of memory")]
+pub struct OutOfMemory;
+
+impl From<TryReserveError> for OutOfMemory {
+    fn from(_: TryReserveError) -> Self {
+        Self
+    }
+}
+
+/// An empty vector with room for `capacity` items.
+pub fn with_capacity<T>(capacity: usize) -> Result<Vec<T>, OutOfMemory> {
+    let mut items = Vec::new();
+    items.try_reserve_exact(capacity)?;
+    Ok(items)
+}
+
+/// `count` copies of `value`.
+pub fn filled<T: Clone>(value: T, count: usize) -> Result<Vec<T>, OutOfMemory> {
+    let mut items = with_capacity(count)?;
+    items.resize(count, value);
+    Ok(items)
+}
+
+/// `count` zeros, whose pages the system supplies only when they are first written.
+pub fn zeroed<T: bytemuck::Zeroable>(count: usize) -> Result<Vec<T>, OutOfMemory> {
+    bytemuck::try_zeroed_vec(count).map_err(|()| OutOfMemory)
+}
+
+/// A copy of `items`.
+pub fn copied<T: Clone>(items: &[T]) -> Result<Vec<T>, OutOfMemory> {
+    let mut copy = with_capacity(items.len())?;
+    copy.extend_from_slice(items);
+    Ok(copy)
+}
+
+/// Operations on a vector that report a lack of memory instead of aborting.
+pub trait Grow<T> {
+    /// Appends `item`.
+    fn try_push(&mut self, item: T) -> Result<(), OutOfMemory>;
+
+    /// Replaces the contents by `count` copies of `value`.
+    fn try_refill(&mut self, value: T, count: usize) -> Result<(), OutOfMemory>
+    where
+        T: Clone;
+}
+
+impl<T> Grow<T> for Vec<T> {
+    #[inline]
+    fn try_push(&mut self, item: T) -> Result<(), OutOfMemory> {
+        self.try_reserve(1)?;
+        self.push(item);
+        Ok(())
+    }
+
+    #[inline]
+    fn try_refill(&mut self, value: T, count: usize) -> Result<(), OutOfMemory>
+    where
+        T: Clone,
+    {
+        self.clear();
+        self.try_reserve(count)?;
+        self.resize(count, value);
+        Ok(())
+    }
+}

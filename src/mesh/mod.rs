@@ -1,0 +1,110 @@
+//! The one half-edge triangle mesh: connectivity and local edits, with no coordinates.
+//!
+//! Directed edge `3t + k` runs from corner `k` of triangle `t` to its next corner.
+
+use crate::memory::OutOfMemory;
+
+/// The link of an edge that has no other face.
+pub const OPEN: u32 = u32::MAX;
+
+/// Marks a link that must not be flipped. Such links form a circle through all faces on the edge.
+pub const FIXED: u32 = 1 << 31;
+
+/// The edge after `edge` in its triangle.
+#[inline(always)]
+pub fn next(edge: u32) -> u32 {
+    if edge % 3 == 2 { edge - 2 } else { edge + 1 }
+}
+
+/// The edge before `edge` in its triangle.
+#[inline(always)]
+pub fn previous(edge: u32) -> u32 {
+    if edge.is_multiple_of(3) { edge + 2 } else { edge - 1 }
+}
+
+/// Triangles, and how they are joined.
+#[derive(Clone, Debug, Default)]
+pub struct TriangleMesh {
+    /// The vertex at which each edge starts.
+    pub corners: Vec<u32>,
+    /// For each edge: the opposed edge, [`OPEN`], or [`FIXED`] with the next edge of its circle.
+    pub twins: Vec<u32>,
+}
+
+impl TriangleMesh {
+    /// How many triangles there are.
+    pub fn triangle_count(&self) -> usize {
+        self.corners.len() / 3
+    }
+
+    /// Makes room for `more` triangles, so that the edits below cannot run out of memory.
+    #[inline]
+    pub fn reserve(&mut self, more: usize) -> Result<(), OutOfMemory> {
+        self.corners.try_reserve(more.saturating_mul(3))?;
+        Ok(self.twins.try_reserve(more.saturating_mul(3))?)
+    }
+
+    /// The vertex at which `edge` starts.
+    #[inline(always)]
+    pub fn origin(&self, edge: u32) -> u32 {
+        self.corners[edge as usize]
+    }
+
+    /// The edge opposed to `edge`, if the two may be flipped.
+    #[inline(always)]
+    pub fn free_twin(&self, edge: u32) -> Option<u32> {
+        Some(self.twins[edge as usize]).filter(|twin| twin & FIXED == 0)
+    }
+
+    /// Makes `a` and `b` each other's twin.
+    #[inline(always)]
+    pub fn join(&mut self, a: u32, b: u32) {
+        self.twins[a as usize] = b;
+        self.twins[b as usize] = a;
+    }
+
+    /// Gives edge `to` the neighbours that edge `from` has.
+    #[inline(always)]
+    fn move_links(&mut self, from: u32, to: u32) {
+        let link = self.twins[from as usize];
+        self.twins[to as usize] = link;
+        if link & FIXED == 0 {
+            self.twins[link as usize] = to;
+        } else if link != OPEN {
+            let mut last = link & !FIXED;
+            while self.twins[last as usize] != from | FIXED {
+                last = self.twins[last as usize] & !FIXED;
+            }
+            self.twins[last as usize] = to | FIXED;
+        }
+    }
+
+    /// Replaces the diagonal `edge`, whose twin is `twin`, by the other one of their quad.
+    ///
+    /// The new diagonal is `previous(edge)` and `previous(twin)`; `edge` and `twin` become sides.
+    #[inline(always)]
+    pub fn flip(&mut self, edge: u32, twin: u32) {
+        let (before_edge, before_twin) = (previous(edge), previous(twin));
+        self.corners[edge as usize] = self.origin(before_twin);
+        self.corners[twin as usize] = self.origin(before_edge);
+        self.move_links(before_twin, edge);
+        self.move_links(before_edge, twin);
+        self.join(before_edge, before_twin);
+    }
+
+    /// Cuts the triangle of `edge` from `vertex`, a new point on `edge`, to the opposite corner.
+    ///
+    /// `edge` becomes the first half. Returns the second half, in a new triangle. The caller links
+    /// both halves to whatever lies across them.
+    #[inline]
+    pub fn split_face(&mut self, edge: u32, vertex: u32) -> u32 {
+        let (after, half) = (next(edge), self.corners.len() as u32);
+        let corners = [vertex, self.origin(after), self.origin(previous(edge))];
+        self.corners.extend_from_slice(&corners);
+        self.twins.extend_from_slice(&[OPEN; 3]);
+        self.corners[after as usize] = vertex;
+        self.move_links(after, half + 1);
+        self.join(after, half + 2);
+        half
+    }
+}

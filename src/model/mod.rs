@@ -1,0 +1,1 @@
+//! Model hierarchies: simplify and flatten.

@@ -1,0 +1,1 @@
+//! Triangles made from fields, paths and markers, and cut by planes.

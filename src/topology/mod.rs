@@ -1,0 +1,1 @@
+//! Welding and vertex neighbour rings for polygon meshes.

@@ -1,0 +1,1 @@
+//! Closed meshes of the oval map and the globe.
