@@ -1,1 +1,3 @@
 //! The order in which to paint triangles.
+
+pub mod camera;

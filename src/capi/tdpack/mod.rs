@@ -1,1 +1,10 @@
 //! NCAR Graphics' TDPACK.
+//!
+//! Each routine is a private function with the C arguments, and two exports that call it: `c_name`,
+//! written out for cbindgen to declare, and `name_`, made by `fortran!`. The exports take `*mut`
+//! even where they only read, because their declarations must agree with NCAR's.
+
+mod common;
+mod fortran;
+mod order;
+mod view;

@@ -1,0 +1,1 @@
+//! TDSORT and TDOTRI.

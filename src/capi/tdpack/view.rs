@@ -1,0 +1,94 @@
+//! TDINIT.
+
+use std::ffi::c_int;
+
+use glam::vec3;
+
+use super::common::tdcom1_;
+use super::fortran::fortran;
+use crate::capi::boundary::{Outcome, computing, warning};
+use crate::depth::camera::{Camera, Conventions, Pose, Rectangle};
+
+unsafe extern "C" {
+    /// In `glue.c`.
+    safe fn trireme_ncar_set(viewport: &mut Rectangle, window: &mut Rectangle) -> c_int;
+}
+
+/// Sets the view: the eye is at (umid, vmid, wmid) and looks at (uori, vori, wori), and
+/// (uthi, vthi, wthi) appears above that point. `otep` is 0, or for a stereo pair moves the eye
+/// that far to the right.
+///
+/// If the parameter SET is 1, it also works out the window and, in a program linked with NCAR
+/// Graphics, calls SET. If an argument is not finite, the view stays as it was.
+#[unsafe(no_mangle)]
+pub extern "C" fn c_tdinit(
+    umid: f32,
+    vmid: f32,
+    wmid: f32,
+    uori: f32,
+    vori: f32,
+    wori: f32,
+    uthi: f32,
+    vthi: f32,
+    wthi: f32,
+    otep: f32,
+) {
+    warning("c_tdinit", || init(umid, vmid, wmid, uori, vori, wori, uthi, vthi, wthi, otep));
+}
+
+fortran!(tdinit_, "TDINIT", init(
+    umid: f32, vmid: f32, wmid: f32, uori: f32, vori: f32, wori: f32, uthi: f32, vthi: f32,
+    wthi: f32, otep: f32,
+));
+
+#[expect(clippy::too_many_arguments, reason = "TDPACK's own")]
+fn init(
+    umid: f32,
+    vmid: f32,
+    wmid: f32,
+    uori: f32,
+    vori: f32,
+    wori: f32,
+    uthi: f32,
+    vthi: f32,
+    wthi: f32,
+    otep: f32,
+) -> Outcome<()> {
+    let frame = computing(|| -> Outcome<_> {
+        let (midpoint, target, above) =
+            (vec3(umid, vmid, wmid), vec3(uori, vori, wori), vec3(uthi, vthi, wthi));
+        if !(midpoint.is_finite() && target.is_finite() && above.is_finite() && otep.is_finite()) {
+            return Err("an argument is not finite".into());
+        }
+        let block = &raw mut tdcom1_;
+        // SAFETY: nothing else uses the block until this borrow ends, which is before SET is called.
+        let view = unsafe { &mut *block };
+        let conventions = Conventions {
+            left_handed: view.left_handed != 0,
+            plane_per_eye: view.plane_per_eye != 0,
+        };
+        view.pose = Pose { midpoint, target, above, eye_offset: otep };
+        view.camera = Camera::new(&view.pose, conventions);
+        if view.calls_set == 0 {
+            return Ok(None);
+        }
+        view.window = view.pose.window(view.field_of_view, &view.viewport);
+        // NCAR's SET would report an error for these, and its next error ends the program.
+        if !(view.viewport.is_proper() && view.window.is_proper()) {
+            return Err(
+                "the window is empty, so SET was not called: check FOV, VPL, VPR, VPB and \
+                        VPT, and that the eye is not at the point looked at"
+                    .into(),
+            );
+        }
+        Ok(Some((view.viewport, view.window)))
+    })?;
+    if let Some((mut viewport, mut window)) = frame
+        && trireme_ncar_set(&mut viewport, &mut window) == 0
+    {
+        return Err("NCAR's SET is not in this program, so pictures will have the wrong scale: \
+                    link with `pkg-config --libs trireme-ncarg` in place of -ltrireme"
+            .into());
+    }
+    Ok(())
+}

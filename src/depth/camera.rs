@@ -1,0 +1,165 @@
+//! A perspective view: where the eye is, and how points fall on the image plane.
+//!
+//! A camera is worked out in f64 and kept in f32. Projection is plain f32 arithmetic in a fixed
+//! order, so that it has the same bits as other code that draws with the same stored view.
+
+use glam::{DVec3, Vec2, Vec3};
+
+/// Where a viewer stands and looks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct Pose {
+    /// The point midway between the eyes.
+    pub midpoint: Vec3,
+    /// The point looked at, which is the origin of the image.
+    pub target: Vec3,
+    /// A point that appears straight above the target.
+    pub above: Vec3,
+    /// How far the eye is to the right of the midpoint: 0 unless the view is one of a stereo pair.
+    pub eye_offset: f32,
+}
+
+/// Conventions that most viewers leave off.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Conventions {
+    /// The axes of space are left-handed.
+    pub left_handed: bool,
+    /// Each eye of a stereo pair has an image plane square to its own line of sight.
+    pub plane_per_eye: bool,
+}
+
+/// A plane through the point looked at.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct Plane {
+    /// Its unit normal.
+    pub normal: Vec3,
+    /// The signed distance of the origin of space from it.
+    pub at_origin: f32,
+    /// The signed distance of the eye from it.
+    pub at_eye: f32,
+}
+
+/// An eye and the three planes that frame its image.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct Camera {
+    /// Where all rays start.
+    pub eye: Vec3,
+    /// The image plane, whose normal is the line of sight.
+    pub sight: Plane,
+    /// The plane whose normal points to the right of the image.
+    pub right: Plane,
+    /// The plane whose normal points to the top of the image.
+    pub up: Plane,
+}
+
+/// A rectangle with level sides.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct Rectangle {
+    /// Its least x.
+    pub left: f32,
+    /// Its greatest x.
+    pub right: f32,
+    /// Its least y.
+    pub bottom: f32,
+    /// Its greatest y.
+    pub top: f32,
+}
+
+/// A parallelogram in space, which gives its plane the coordinates (s, t).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct Parallelogram {
+    /// The point (0, 0).
+    pub corner: Vec3,
+    /// The edge from there to (1, 0).
+    pub s_edge: Vec3,
+    /// The edge from there to (0, 1).
+    pub t_edge: Vec3,
+}
+
+impl Rectangle {
+    /// Whether it is finite and has an inside.
+    pub fn is_proper(&self) -> bool {
+        let size = Vec2::new(self.right - self.left, self.top - self.bottom);
+        size.is_finite() && size.min_element() > 0.0
+    }
+}
+
+impl Parallelogram {
+    /// The point of space with these coordinates in the plane.
+    #[inline]
+    pub fn point(&self, at: Vec2) -> Vec3 {
+        self.corner + at.x * self.s_edge + at.y * self.t_edge
+    }
+}
+
+impl Pose {
+    /// The part of the image plane that has the shape of `viewport`, and whose longer side takes up
+    /// `field_of_view` degrees.
+    pub fn window(&self, field_of_view: f32, viewport: &Rectangle) -> Rectangle {
+        let distance = self.target.as_dvec3().distance(self.midpoint.as_dvec3());
+        let reach = distance * (f64::from(field_of_view) / 2.0).to_radians().tan();
+        let size = Vec2::new(viewport.right - viewport.left, viewport.top - viewport.bottom);
+        let half = (size.as_dvec2() / f64::from(size.max_element()) * reach).as_vec2();
+        Rectangle { left: -half.x, right: half.x, bottom: -half.y, top: half.y }
+    }
+}
+
+impl Camera {
+    /// The camera of a finite `pose`. A direction that the pose leaves open is chosen freely.
+    pub fn new(pose: &Pose, conventions: Conventions) -> Self {
+        let (midpoint, target) = (pose.midpoint.as_dvec3(), pose.target.as_dvec3());
+        let hand = if conventions.left_handed { -1.0 } else { 1.0 };
+        let mut sight = (target - midpoint).normalize_or(DVec3::NEG_Z);
+        // Not from the rounded unit vector, whose error would pass for a direction when `above`
+        // is on the line of sight.
+        let across = (target - midpoint).cross(pose.above.as_dvec3() - midpoint);
+        let mut right =
+            hand * across.try_normalize().unwrap_or_else(|| sight.any_orthonormal_vector());
+        let up = hand * right.cross(sight);
+
+        let mut eye = midpoint;
+        if pose.eye_offset != 0.0 {
+            eye += f64::from(pose.eye_offset) * right;
+            if conventions.plane_per_eye {
+                sight = (target - eye).normalize_or(sight);
+                right = hand * sight.cross(up).normalize_or(right);
+            }
+        }
+        let plane = |normal: DVec3| Plane {
+            normal: normal.as_vec3(),
+            at_origin: -normal.dot(target) as f32,
+            at_eye: normal.dot(eye - target) as f32,
+        };
+        let eye = eye.as_vec3().clamp(Vec3::MIN, Vec3::MAX);
+        Self { eye, sight: plane(sight), right: plane(right), up: plane(up) }
+    }
+
+    /// Where `point` falls on the image plane. One behind the eye comes out mirrored.
+    #[inline]
+    pub fn project(&self, point: Vec3) -> Vec2 {
+        let ray = point - self.eye;
+        let hit = self.eye + ray * (-self.sight.at_eye / self.sight.normal.dot(ray));
+        Vec2::new(
+            self.right.normal.dot(hit) + self.right.at_origin,
+            self.up.normal.dot(hit) + self.up.at_origin,
+        )
+    }
+
+    /// The point in the plane of `onto` that falls on `image`; not finite if it is seen edge-on.
+    #[inline]
+    pub fn unproject(&self, image: Vec2, onto: &Parallelogram) -> Vec2 {
+        let toward = |plane: &Plane, height: f32| {
+            plane.normal.as_dvec3() * (f64::from(height) - f64::from(plane.at_eye))
+        };
+        let ray =
+            toward(&self.sight, 0.0) + toward(&self.right, image.x) + toward(&self.up, image.y);
+        let (s_edge, t_edge) = (onto.s_edge.as_dvec3(), onto.t_edge.as_dvec3());
+        let side = (self.eye.as_dvec3() - onto.corner.as_dvec3()).cross(ray);
+        let scale = 1.0 / ray.dot(s_edge.cross(t_edge));
+        Vec2::new((-side.dot(t_edge) * scale) as f32, (side.dot(s_edge) * scale) as f32)
+    }
+}
