@@ -6,4 +6,5 @@ mod lightworks;
 mod performer;
 mod pointers;
 mod tdpack;
+mod triangle_list;
 mod trireme;
