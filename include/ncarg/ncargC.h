@@ -27,6 +27,38 @@
 extern "C" {
 #endif
 
+/* ---- Parameters ---- */
+
+/**
+ * Sets a parameter. Only the first three letters of `pnam` count, in either case.
+ *
+ *   FOV                 the field of view, in degrees (20)
+ *   VPL, VPR, VPB, VPT  the viewport, each 0 to 1 (.05, .95, .05, .95)
+ *   SET                 1: c_tdinit works out the window and calls SET (1)
+ *   HND                 1: U, V, W is left-handed (0)
+ *   STE                 1: each eye of a stereo pair has its own image plane (0)
+ *   CS1, CS2            size factors of NCAR's labels (1)
+ *   SHD, LSU, LSV, LSW  NCAR's shading model and the position of its light (0)
+ *
+ * Those of the view take effect at the next c_tdinit.
+ */
+void c_tdsetr(char *pnam, float rval);
+
+/**
+ * As c_tdsetr, from an integer.
+ */
+void c_tdseti(char *pnam, int ival);
+
+/**
+ * Reads a parameter; c_tdsetr lists them.
+ */
+void c_tdgetr(char *pnam, float *rval);
+
+/**
+ * As c_tdgetr, truncated to an integer.
+ */
+void c_tdgeti(char *pnam, int *ival);
+
 /* ---- The view ---- */
 
 /**
@@ -47,6 +79,36 @@ void c_tdinit(float umid,
               float vthi,
               float wthi,
               float otep);
+
+/**
+ * Projects (u, v, w) onto the image plane, in the window's units.
+ *
+ * Nothing is clipped: a point behind the eye comes out mirrored.
+ */
+void c_tdprpt(float u, float v, float w, float *x, float *y);
+
+/**
+ * Sets the parallelogram of c_tdprpa and c_tdprpi: the corner A, and the edge vectors X and Y.
+ */
+void c_tdpara(float ua,
+              float va,
+              float wa,
+              float ux,
+              float vx,
+              float wx,
+              float uy,
+              float vy,
+              float wy);
+
+/**
+ * Projects the point A + s X + t Y of the parallelogram's plane.
+ */
+void c_tdprpa(float s, float t, float *x, float *y);
+
+/**
+ * The inverse of c_tdprpa. If the plane is seen edge-on, the results are not finite.
+ */
+void c_tdprpi(float x, float y, float *s, float *t);
 
 /* ---- Ordering ---- */
 

@@ -5,7 +5,7 @@
 
 use std::ffi::c_int;
 
-use crate::depth::camera::{Camera, Pose, Rectangle};
+use crate::depth::camera::{Camera, Parallelogram, Pose, Rectangle};
 
 /// `/TDCOM1/`.
 #[repr(C)]
@@ -22,8 +22,19 @@ pub struct ViewBlock {
 
 const _: () = assert!(size_of::<ViewBlock>() == 160);
 
+/// `/TDCOM6/`.
+#[repr(C)]
+pub struct LightBlock {
+    pub model: c_int,
+    pub position: [f32; 3],
+}
+
 unsafe extern "C" {
     pub static mut tdcom1_: ViewBlock;
+    pub static mut tdcom2_: Parallelogram;
+    /// The label size factors.
+    pub static mut tdcom4_: [f32; 2];
+    pub static mut tdcom6_: LightBlock;
 }
 
 /// The current view: `eye` is E, and `sight.normal` is the line of sight.

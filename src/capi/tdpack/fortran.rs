@@ -40,17 +40,19 @@ impl<T> Argument for *mut T {
 }
 
 /// `fortran!(tdname_, "TDNAME", routine(a: f32, b: *mut f32))` exports `tdname_`, which calls
-/// `routine(a, b)` inside the `warning` boundary. The types are those of the C export.
+/// `routine(a, b)` inside the `warning` boundary. The types are those of the C export. A name
+/// after a semicolon receives the hidden length of a CHARACTER argument.
 macro_rules! fortran {
-    ($symbol:ident, $call:literal, $routine:ident($($name:ident: $type:ty),* $(,)?)) => {
+    ($symbol:ident, $call:literal, $routine:ident($($name:ident: $type:ty),* $(,)? $(; $length:ident)?)) => {
         #[unsafe(no_mangle)]
         unsafe extern "C" fn $symbol(
-            $($name: <$type as $crate::capi::tdpack::fortran::Argument>::Passed),*
+            $($name: <$type as $crate::capi::tdpack::fortran::Argument>::Passed,)*
+            $($length: std::ffi::c_int)?
         ) {
             use $crate::capi::tdpack::fortran::Argument;
             // SAFETY: the caller passes what the routine's C export asks for, by pointer.
             $crate::capi::boundary::warning($call, || unsafe {
-                $routine($(<$type>::receive($name, stringify!($name))?),*)
+                $routine($(<$type>::receive($name, stringify!($name))?,)* $($length)?)
             });
         }
     };

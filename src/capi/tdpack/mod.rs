@@ -7,4 +7,6 @@
 mod common;
 mod fortran;
 mod order;
+mod parameters;
+mod projection;
 mod view;

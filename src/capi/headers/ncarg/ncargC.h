@@ -26,9 +26,15 @@
 extern "C" {
 #endif
 
+/* ---- Parameters ---- */
+
+@declarations tdpack/parameters.rs
+
 /* ---- The view ---- */
 
 @declarations tdpack/view.rs
+
+@declarations tdpack/projection.rs
 
 /* ---- Ordering ---- */
 

@@ -1,0 +1,111 @@
+//! TDPRPT, TDPARA, TDPRPA and TDPRPI.
+
+use glam::{Vec2, vec2, vec3};
+
+use super::common::{camera, tdcom2_};
+use super::fortran::fortran;
+use crate::capi::boundary::{Outcome, computing, warning};
+use crate::capi::pointers::reference_mut;
+use crate::depth::camera::Parallelogram;
+
+/// Projects (u, v, w) onto the image plane, in the window's units.
+///
+/// Nothing is clipped: a point behind the eye comes out mirrored.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn c_tdprpt(u: f32, v: f32, w: f32, x: *mut f32, y: *mut f32) {
+    // SAFETY: the caller passes NULL or floats to write to.
+    warning("c_tdprpt", || unsafe { project(u, v, w, x, y) });
+}
+
+/// Sets the parallelogram of c_tdprpa and c_tdprpi: the corner A, and the edge vectors X and Y.
+#[unsafe(no_mangle)]
+pub extern "C" fn c_tdpara(
+    ua: f32,
+    va: f32,
+    wa: f32,
+    ux: f32,
+    vx: f32,
+    wx: f32,
+    uy: f32,
+    vy: f32,
+    wy: f32,
+) {
+    warning("c_tdpara", || set_parallelogram(ua, va, wa, ux, vx, wx, uy, vy, wy));
+}
+
+/// Projects the point A + s X + t Y of the parallelogram's plane.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn c_tdprpa(s: f32, t: f32, x: *mut f32, y: *mut f32) {
+    // SAFETY: the caller passes NULL or floats to write to.
+    warning("c_tdprpa", || unsafe { project_from_plane(s, t, x, y) });
+}
+
+/// The inverse of c_tdprpa. If the plane is seen edge-on, the results are not finite.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn c_tdprpi(x: f32, y: f32, s: *mut f32, t: *mut f32) {
+    // SAFETY: the caller passes NULL or floats to write to.
+    warning("c_tdprpi", || unsafe { unproject(x, y, s, t) });
+}
+
+fortran!(tdprpt_, "TDPRPT", project(u: f32, v: f32, w: f32, x: *mut f32, y: *mut f32));
+fortran!(tdpara_, "TDPARA", set_parallelogram(
+    ua: f32, va: f32, wa: f32, ux: f32, vx: f32, wx: f32, uy: f32, vy: f32, wy: f32,
+));
+fortran!(tdprpa_, "TDPRPA", project_from_plane(s: f32, t: f32, x: *mut f32, y: *mut f32));
+fortran!(tdprpi_, "TDPRPI", unproject(x: f32, y: f32, s: *mut f32, t: *mut f32));
+
+#[inline(always)]
+unsafe fn project(u: f32, v: f32, w: f32, x: *mut f32, y: *mut f32) -> Outcome<()> {
+    // SAFETY: the caller's promise.
+    unsafe { store([(x, "x"), (y, "y")], move || camera().project(vec3(u, v, w))) }
+}
+
+#[inline(always)]
+unsafe fn project_from_plane(s: f32, t: f32, x: *mut f32, y: *mut f32) -> Outcome<()> {
+    let image = move || camera().project(parallelogram().point(vec2(s, t)));
+    // SAFETY: the caller's promise.
+    unsafe { store([(x, "x"), (y, "y")], image) }
+}
+
+#[inline(always)]
+unsafe fn unproject(x: f32, y: f32, s: *mut f32, t: *mut f32) -> Outcome<()> {
+    // SAFETY: the caller's promise.
+    unsafe { store([(s, "s"), (t, "t")], move || camera().unproject(vec2(x, y), &parallelogram())) }
+}
+
+/// Writes both coordinates of `point`, or neither.
+#[inline(always)]
+unsafe fn store(results: [(*mut f32, &str); 2], point: impl FnOnce() -> Vec2) -> Outcome<()> {
+    for (result, name) in results {
+        // SAFETY: the caller passes NULL or a float.
+        unsafe { reference_mut(result, name)? };
+    }
+    let point = computing(point);
+    // SAFETY: neither is NULL. They may be the same float.
+    unsafe { (*results[0].0, *results[1].0) = (point.x, point.y) };
+    Ok(())
+}
+
+#[inline(always)]
+fn parallelogram() -> Parallelogram {
+    // SAFETY: any bits are a parallelogram, and no other thread is changing the block.
+    unsafe { tdcom2_ }
+}
+
+#[expect(clippy::too_many_arguments, reason = "TDPACK's own")]
+fn set_parallelogram(
+    ua: f32,
+    va: f32,
+    wa: f32,
+    ux: f32,
+    vx: f32,
+    wx: f32,
+    uy: f32,
+    vy: f32,
+    wy: f32,
+) -> Outcome<()> {
+    let (corner, s_edge, t_edge) = (vec3(ua, va, wa), vec3(ux, vx, wx), vec3(uy, vy, wy));
+    // SAFETY: no other thread is using the block.
+    unsafe { tdcom2_ = Parallelogram { corner, s_edge, t_edge } };
+    Ok(())
+}
