@@ -110,6 +110,94 @@ void c_tdprpa(float s, float t, float *x, float *y);
  */
 void c_tdprpi(float x, float y, float *s, float *t);
 
+/* ---- Making and cutting triangles ---- */
+
+/**
+ * Appends the surface whose height at (u[i], v[j]) is w[j * lw1d + i], in the style `irst`: two
+ * triangles for each cell, counterclockwise from above if `u` and `v` increase.
+ */
+void c_tdstri(float *u,
+              int nu,
+              float *v,
+              int nv,
+              float *w,
+              int lw1d,
+              float *rtri,
+              int mtri,
+              int *ntri,
+              int irst);
+
+/**
+ * Appends the surface on which a field equals `fiso`, in the style `irst`. The field's value at
+ * (u[i], v[j], w[k]) is f[(k * lf2d + j) * lf1d + i]; NaN counts as higher than `fiso`.
+ *
+ * The surface has no cracks, and runs counterclockwise from the higher side if the axes increase.
+ */
+void c_tditri(float *u,
+              int nu,
+              float *v,
+              int nv,
+              float *w,
+              int nw,
+              float *f,
+              int lf1d,
+              int lf2d,
+              float fiso,
+              float *rtri,
+              int mtri,
+              int *ntri,
+              int irst);
+
+/**
+ * Appends a solid centred on (u, v, w), with its vertices at `radius`, in the style `irst`.
+ *
+ * The magnitude of `imrk` picks it: 1 tetrahedron (4 triangles), 2 octahedron (8), 3 cube (12),
+ * 4 icosahedron (20), 5 sphere (80). If `imrk` is positive, it is clipped to the box.
+ */
+void c_tdmtri(int imrk,
+              float u,
+              float v,
+              float w,
+              float radius,
+              float *rtri,
+              int mtri,
+              int *ntri,
+              int irst,
+              float umin,
+              float vmin,
+              float wmin,
+              float umax,
+              float vmax,
+              float wmax);
+
+/**
+ * Appends the markers of c_tdmtri, evenly spaced along the path through `n` points, with at least
+ * `gap` between them; a negative gap makes them overlap. NCAR has this routine only for Fortran.
+ */
+void c_tdttri(float *u,
+              float *v,
+              float *w,
+              int n,
+              int imrk,
+              float radius,
+              float gap,
+              float *rtri,
+              int mtri,
+              int *ntri,
+              int irst,
+              float umin,
+              float vmin,
+              float wmin,
+              float umax,
+              float vmax,
+              float wmax);
+
+/**
+ * Cuts the triangles that cross the plane where coordinate `iaxs` (1 U, 2 V, 3 W) is `rcut`, and
+ * keeps the pieces on both sides. It stops when the list is full, with no area lost.
+ */
+void c_tdctri(float *rtri, int mtri, int *ntri, int iaxs, float rcut);
+
 /* ---- Ordering ---- */
 
 

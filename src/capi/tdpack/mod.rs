@@ -6,6 +6,9 @@
 
 mod common;
 mod fortran;
+mod grids;
+mod list;
+mod markers;
 mod order;
 mod parameters;
 mod projection;

@@ -36,6 +36,10 @@ extern "C" {
 
 @declarations tdpack/projection.rs
 
+/* ---- Making and cutting triangles ---- */
+
+@declarations tdpack/grids.rs tdpack/markers.rs tdpack/list.rs
+
 /* ---- Ordering ---- */
 
 @declarations tdpack/order.rs

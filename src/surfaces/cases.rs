@@ -1,0 +1,109 @@
+//! The triangles for each of the 256 ways in which a cell's corners can be low or high.
+//!
+//! The table is derived at compile time. On each face, a segment cuts off every run of low corners;
+//! the segments join into loops, and each loop becomes a fan. A face's segments depend on that face
+//! alone, so two cells agree about the face that they share.
+//!
+//! Bit `axis` of a corner's number says at which end of that axis it is. Edge `4 * axis + n` runs
+//! along `axis`; the low bit of `n` places it on the next axis, and the high bit on the one after.
+
+/// The triangles of one cell, as the edges on which their corners lie.
+#[derive(Clone, Copy)]
+pub struct Case {
+    pub count: u8,
+    pub triangles: [[u8; 3]; 5],
+}
+
+/// The case for each set of low corners.
+pub static CASES: [Case; 256] = {
+    let mut cases = [Case { count: 0, triangles: [[0; 3]; 5] }; 256];
+    let mut low = 0;
+    while low < 256 {
+        cases[low] = derive(low);
+        low += 1;
+    }
+    cases
+};
+
+const NONE: usize = usize::MAX;
+
+/// The corner at which `edge` starts.
+pub const fn start(edge: usize) -> usize {
+    let axis = edge / 4;
+    (edge & 1) << ((axis + 1) % 3) | (edge >> 1 & 1) << ((axis + 2) % 3)
+}
+
+const fn edge_between(a: usize, b: usize) -> usize {
+    let axis = (a ^ b).trailing_zeros() as usize;
+    4 * axis + (a >> ((axis + 1) % 3) & 1) + 2 * (a >> ((axis + 2) % 3) & 1)
+}
+
+/// Corner `step` of a counterclockwise walk round `face`, seen from outside the cell.
+const fn face_corner(face: usize, step: usize) -> usize {
+    let (axis, end) = (face / 2, face % 2);
+    let walk = if end == 1 { [0, 1, 3, 2] } else { [0, 2, 3, 1] };
+    start(4 * axis + walk[step % 4]) | end << axis
+}
+
+/// The two faces on `edge`, a bit for each.
+const fn faces(edge: usize) -> usize {
+    let axis = edge / 4;
+    1 << (2 * ((axis + 1) % 3) + (edge & 1)) | 1 << (2 * ((axis + 2) % 3) + (edge >> 1 & 1))
+}
+
+/// For each edge that the surface crosses, the next one in its loop.
+const fn successors(low: usize) -> [usize; 12] {
+    let mut next = [NONE; 12];
+    let mut side = 0;
+    while side < 24 {
+        let (face, mut step) = (side / 4, side % 4);
+        let (from, to) = (face_corner(face, step), face_corner(face, step + 1));
+        if low >> from & 1 == 0 && low >> to & 1 == 1 {
+            while low >> face_corner(face, step + 1) & 1 == 1 {
+                step += 1;
+            }
+            let leaving = edge_between(face_corner(face, step), face_corner(face, step + 1));
+            next[edge_between(from, to)] = leaving;
+        }
+        side += 1;
+    }
+    next
+}
+
+/// Whether a fan from `apex` has a diagonal in a face, where the next cell might have it too.
+const fn fan_touches_a_face(next: &[usize; 12], apex: usize) -> bool {
+    let mut edge = next[next[apex]];
+    while next[edge] != apex {
+        if faces(edge) & faces(apex) != 0 {
+            return true;
+        }
+        edge = next[edge];
+    }
+    false
+}
+
+const fn derive(low: usize) -> Case {
+    let mut case = Case { count: 0, triangles: [[0; 3]; 5] };
+    let mut next = successors(low);
+    let (mut apex, mut left) = (0, 0);
+    while apex < 12 {
+        if next[apex] != NONE && !fan_touches_a_face(&next, apex) {
+            let mut edge = std::mem::replace(&mut next[apex], NONE);
+            loop {
+                let after = std::mem::replace(&mut next[edge], NONE);
+                if after == apex {
+                    break;
+                }
+                case.triangles[case.count as usize] = [apex as u8, edge as u8, after as u8];
+                case.count += 1;
+                edge = after;
+            }
+        }
+        apex += 1;
+    }
+    while left < 12 {
+        assert!(next[left] == NONE, "every loop has a fan that stays off the faces");
+        left += 1;
+    }
+    case
+}

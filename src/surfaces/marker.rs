@@ -1,0 +1,142 @@
+//! A small solid at a point, clipped to a box.
+
+use glam::Vec3;
+
+use super::cut::crossing;
+use super::{Error, Solid, Triangle, TriangleList};
+
+/// A box with faces square to the axes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    /// Its least coordinates.
+    pub min: Vec3,
+    /// Its greatest coordinates.
+    pub max: Vec3,
+}
+
+/// What to put at a point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Marker {
+    /// The shape.
+    pub solid: Solid,
+    /// The distance from the centre to each vertex.
+    pub radius: f32,
+    /// The style of its triangles.
+    pub style: f32,
+    /// If given, only what is inside this box is kept, and the openings are not capped.
+    pub clip: Option<Bounds>,
+}
+
+/// Appends `marker`, centred on `centre`.
+///
+/// # Errors
+/// If the centre or the radius is not finite, or the box has a NaN.
+#[inline]
+pub fn marker(list: &mut TriangleList, marker: &Marker, centre: Vec3) -> Result<(), Error> {
+    if !centre.is_finite() {
+        return Err(Error::NotFinite("the centre"));
+    }
+    marker.check()?;
+    marker.place(list, centre);
+    Ok(())
+}
+
+impl Marker {
+    #[inline]
+    pub(super) fn check(&self) -> Result<(), Error> {
+        if !self.radius.is_finite() {
+            Err(Error::NotFinite("the radius"))
+        } else if self.clip.is_some_and(|bounds| bounds.min.is_nan() || bounds.max.is_nan()) {
+            Err(Error::NotFinite("the box"))
+        } else {
+            Ok(())
+        }
+    }
+
+    #[inline]
+    pub(super) fn place(&self, list: &mut TriangleList, centre: Vec3) {
+        let (faces, radius, style) = (self.solid.faces(), self.radius, self.style);
+        let placed = faces.iter().map(|face| face.map(|unit| centre + radius * unit));
+        let reached = |bounds: &Bounds| {
+            bounds.walls_reached(centre - radius.abs())
+                | bounds.walls_reached(centre + radius.abs())
+                != 0
+        };
+        if let Some(bounds) = self.clip.filter(reached) {
+            placed.for_each(|corners| bounds.clip(list, corners, style));
+        } else {
+            for (record, corners) in list.claim(faces.len()).iter_mut().zip(placed) {
+                *record = Triangle { corners, style };
+            }
+        }
+    }
+}
+
+/// A convex polygon gains a corner at each of six walls; rounding can dent it, and it gains more.
+const MOST_CORNERS: usize = 16;
+
+impl Bounds {
+    /// The walls that `point` is on or beyond: bits 0 to 2 for `min`, and 3 to 5 for `max`.
+    #[inline(always)]
+    fn walls_reached(&self, point: Vec3) -> u32 {
+        point.cmple(self.min).bitmask() | point.cmpge(self.max).bitmask() << 3
+    }
+
+    #[inline(always)]
+    fn clip(&self, list: &mut TriangleList, corners: [Vec3; 3], style: f32) {
+        let [a, b, c] = corners.map(|corner| self.walls_reached(corner));
+        if a | b | c == 0 {
+            list.push(corners, style);
+        } else if a & b & c == 0 {
+            self.clip_to_walls(list, corners, a | b | c, style);
+        }
+    }
+
+    /// Sutherland and Hodgman's method, 1974.
+    fn clip_to_walls(
+        &self,
+        list: &mut TriangleList,
+        corners: [Vec3; 3],
+        mut walls: u32,
+        style: f32,
+    ) {
+        let mut buffers = [[Vec3::ZERO; MOST_CORNERS]; 2];
+        let [mut polygon, mut clipped] = buffers.each_mut();
+        let mut count = 3;
+        polygon[..3].copy_from_slice(&corners);
+        while walls != 0 {
+            let wall = walls.trailing_zeros() as usize;
+            walls &= walls - 1;
+            let axis = wall % 3;
+            let (level, inward) =
+                if wall < 3 { (self.min[axis], 1.0) } else { (self.max[axis], -1.0) };
+            let depth = |point: Vec3| inward * (point[axis] - level);
+            let (mut kept, mut has_inside) = (0, false);
+            let mut keep = |point| {
+                clipped[kept] = point;
+                kept = (kept + 1).min(MOST_CORNERS - 1);
+            };
+            let mut from = polygon[count - 1];
+            for &to in &polygon[..count] {
+                // Always from the inner end, so that both triangles on an edge get the same point.
+                if depth(from) > 0.0 && depth(to) < 0.0 {
+                    keep(crossing(from, to, axis, level));
+                } else if depth(from) < 0.0 && depth(to) > 0.0 {
+                    keep(crossing(to, from, axis, level));
+                }
+                if depth(to) >= 0.0 {
+                    keep(to);
+                }
+                has_inside |= depth(to) > 0.0;
+                from = to;
+            }
+            if !has_inside {
+                return;
+            }
+            (polygon, clipped, count) = (clipped, polygon, kept);
+        }
+        for last in 2..count {
+            list.push([polygon[0], polygon[last - 1], polygon[last]], style);
+        }
+    }
+}
