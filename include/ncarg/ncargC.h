@@ -200,7 +200,30 @@ void c_tdctri(float *rtri, int mtri, int *ntri, int iaxs, float rcut);
 
 /* ---- Ordering ---- */
 
+/**
+ * Fills `iwrk` with the indices, from 1, that put the `nwrk` values of `rwrk` in ascending order if
+ * `iord` is 0, else in descending order. Ties stay in index order, and NaNs come last.
+ */
+void c_tdsort(float *rwrk, int nwrk, int iord, int *iwrk);
 
+/**
+ * Fills `itwk` with the indices, from 1, of the list's triangles in the order to paint them in.
+ * `itwk` holds `mtri` integers, and `rtwk` twice as many floats.
+ *
+ * If `iord` is 0, the order is by the squared distance from the eye to each centroid, which is left
+ * in `rtwk`. If it is negative, the order is by that to the farthest corner, and that to the nearest
+ * is left from `rtwk[mtri]` on.
+ *
+ * If `iord` is positive, the order is exact: along every ray from the eye, the nearer triangle comes
+ * later. Triangles that cross, or hide one another in a cycle, are cut, and `*ntri` grows. If it
+ * reaches `mtri`, no area is lost but the order may be wrong. Styles become whole and not negative.
+ */
+void c_tdotri(float *rtri,
+              int mtri,
+              int *ntri,
+              float *rtwk,
+              int *itwk,
+              int iord);
 
 #ifdef __cplusplus
 }

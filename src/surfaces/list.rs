@@ -15,8 +15,8 @@ pub struct Triangle {
 /// Triangles in a slice of records, whose length is the list's capacity.
 #[derive(Debug)]
 pub struct TriangleList<'a> {
-    pub(super) records: &'a mut [Triangle],
-    pub(super) used: usize,
+    pub(crate) records: &'a mut [Triangle],
+    pub(crate) used: usize,
 }
 
 impl<'a> TriangleList<'a> {

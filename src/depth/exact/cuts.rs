@@ -1,0 +1,79 @@
+//! Chooses the cut that parts two polygons that cross, or breaks a cycle.
+
+use super::polygon::{Cut, Sides};
+use super::scene::{Id, Scene};
+use super::sightlines::{Sightlines, edge_planes};
+
+/// Two polygons that pass through one another, and the cut of each by the other's plane.
+#[derive(Clone, Copy)]
+pub struct Crossing {
+    pub other: Id,
+    pub ours: Cut,
+    pub theirs: Cut,
+}
+
+impl Crossing {
+    /// Fewer triangles are better. So is a shorter chord, which meets fewer of the cuts to come.
+    pub fn favours_ours(&self) -> bool {
+        let price = |cut: &Cut| cut.length() * (1 + cut.cost) as f64;
+        price(&self.ours) < price(&self.theirs)
+    }
+}
+
+/// The cut to make in the polygon that has all these `crossings`, unless the others should be cut.
+pub fn for_crossings(scene: &Scene, crossings: &[Crossing]) -> Option<Cut> {
+    // One cut parts it from all that share a plane, such as the many triangles of a wall.
+    let middle = crossings.get(crossings.len() / 2)?;
+    let plane = scene.plane(middle.other);
+    let wall = crossings
+        .iter()
+        .filter(|crossing| plane.sides(&scene.corners(crossing.other)) == Sides::default());
+    if wall.map(|crossing| crossing.theirs.cost).sum::<usize>()
+        > middle.ours.cost.max(middle.theirs.cost)
+    {
+        return Some(middle.ours);
+    }
+    let ours = crossings.iter().filter(|crossing| crossing.favours_ours());
+    ours.map(|crossing| crossing.ours).max_by(|a, b| a.length().total_cmp(&b.length()))
+}
+
+/// The position in `cycle` of a polygon to cut, and the cut. Each member is hidden by the next.
+///
+/// Unless a member's neighbours hide one another, they overlap it in two convex regions that do not
+/// meet. An edge of one of the neighbours runs between those, and a cut there breaks the cycle.
+pub fn for_cycle(scene: &Scene, cycle: &[Id]) -> Option<(usize, Cut)> {
+    /// How many members are compared once there is a cut that works.
+    const ENOUGH: usize = 8;
+    let mut best: Option<((bool, usize, f64), usize, Cut)> = None;
+    for (tried, at) in (0..cycle.len()).rev().enumerate() {
+        if tried >= ENOUGH && best.is_some_and(|((fails, ..), ..)| !fails) {
+            break;
+        }
+        let (behind, ahead) =
+            (cycle[(at + cycle.len() - 1) % cycle.len()], cycle[(at + 1) % cycle.len()]);
+        let (corners, plane) = (scene.corners(cycle[at]), scene.plane(cycle[at]));
+        for neighbour in [behind, ahead] {
+            let (outline, its_plane) = (scene.corners(neighbour), scene.plane(neighbour));
+            let edges = edge_planes(&outline, &its_plane, scene.screen.eye);
+            for cut in edges.filter_map(|edge| edge.cut(&corners)) {
+                let length = cut.length();
+                if best.is_some_and(|(price, ..)| price <= (false, cut.cost, length)) {
+                    continue;
+                }
+                // The other part is clear of this neighbour.
+                let part = cut.part(&corners, 0);
+                let fails = if neighbour == behind {
+                    Sightlines::new(&part, &plane, &scene.screen)
+                        .are_blocked_by(&scene.corners(ahead))
+                } else {
+                    scene.sightlines(behind).are_blocked_by(&part)
+                };
+                let price = (fails, cut.cost, length);
+                if best.is_none_or(|(least, ..)| price < least) {
+                    best = Some((price, at, cut));
+                }
+            }
+        }
+    }
+    best.map(|(_, at, cut)| (at, cut))
+}

@@ -1,0 +1,149 @@
+//! A grid over the screen, each of whose cells lists its triangles nearest first.
+
+use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};
+
+use super::screen::{Extent, GUARDS, SCREEN_UNITS, scattered};
+use crate::memory::{self, OutOfMemory};
+
+/// How many entries are looked at in one step. A list of candidates needs this much room to spare.
+pub const LANES: usize = 16;
+/// The low bits of a tag say that the triangle is also in the previous column, and row.
+const TAG_BITS: u32 = 2;
+
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+struct Cell {
+    /// The first entry that may not have been placed yet.
+    head: u32,
+    end: u32,
+}
+
+pub struct Grid {
+    /// The numbers of columns and rows.
+    shape: [u32; 2],
+    cells: Vec<Cell>,
+    low: Vec<u32>,
+    high: Vec<u32>,
+    near: Vec<f32>,
+    tags: Vec<u32>,
+}
+
+/// The first and last column, then row, that `extent` touches.
+#[inline(always)]
+fn covered(shape: [u32; 2], extent: &Extent) -> [[u32; 2]; 2] {
+    let [[left, right], [bottom, top]] = extent.spans();
+    let cell = |units: u32, axis: usize| units * shape[axis] / SCREEN_UNITS;
+    [[cell(left, 0), cell(right, 0)], [cell(bottom, 1), cell(top, 1)]]
+}
+
+/// Calls `visit` with each cell that `extent` touches, and the low bits of its tag there.
+#[inline(always)]
+fn for_cells(shape: [u32; 2], extent: &Extent, mut visit: impl FnMut(usize, u32)) {
+    let [[left, right], [bottom, top]] = covered(shape, extent);
+    let (mut column, mut row) = (left, bottom);
+    while row <= top {
+        visit(
+            (row * shape[0] + column) as usize,
+            u32::from(column > left) | u32::from(row > bottom) << 1,
+        );
+        (column, row) = if column < right { (column + 1, row) } else { (left, row + 1) };
+    }
+}
+
+/// Cells a few times the size of a typical box, or larger if the big boxes would fill too many.
+fn choose_shape(extents: &[Extent]) -> [u32; 2] {
+    const SAMPLES: usize = 31;
+    const BOXES_PER_CELL: u32 = 6;
+    let count = extents.len();
+    if count <= 4 * LANES {
+        return [1, 1];
+    }
+    let mut shape = [0, 1].map(|axis| {
+        let mut sizes: [u32; SAMPLES] = std::array::from_fn(|sample| {
+            let [low, high] = extents[scattered(sample, count)].spans()[axis];
+            high - low + 1
+        });
+        (SCREEN_UNITS / (BOXES_PER_CELL * *sizes.select_nth_unstable(SAMPLES / 2).1)).max(1)
+    });
+    let entries = |shape| -> u64 {
+        let cells = |[[left, right], [bottom, top]]: [[u32; 2]; 2]| {
+            u64::from(right - left + 1) * u64::from(top - bottom + 1)
+        };
+        extents.iter().map(|extent| cells(covered(shape, extent))).sum()
+    };
+    while (shape[0] * shape[1]) as usize > count || entries(shape) > 4 * count as u64 {
+        shape = shape.map(|cells| (cells * 2 / 3).max(1));
+    }
+    shape
+}
+
+impl Grid {
+    /// The grid of triangles with these `extents`, which are in order of `near`.
+    pub fn new(extents: &[Extent]) -> Result<Self, OutOfMemory> {
+        let shape = choose_shape(extents);
+        let mut cells: Vec<Cell> = memory::zeroed((shape[0] * shape[1]) as usize)?;
+        for extent in extents {
+            for_cells(shape, extent, |cell, _| cells[cell].end += 1);
+        }
+        let entries = cells
+            .iter_mut()
+            .fold(0, |head, cell| head + std::mem::replace(cell, Cell { head, end: head }).end);
+        let room = entries as usize + LANES;
+        let (mut low, mut high) = (memory::zeroed(room)?, memory::zeroed(room)?);
+        let (mut near, mut tags) = (memory::zeroed(room)?, memory::zeroed(room)?);
+        for (rank, extent) in (0..).zip(extents) {
+            for_cells(shape, extent, |cell, continues| {
+                let at = cells[cell].end as usize;
+                cells[cell].end += 1;
+                (low[at], high[at], near[at]) = (extent.low, extent.high | GUARDS, extent.near);
+                tags[at] = rank << TAG_BITS | continues;
+            });
+        }
+        Ok(Self { shape, cells, low, high, near, tags })
+    }
+
+    /// Lists, once each, the triangles from rank `first` on whose extents may hide `extent`, except
+    /// `own`. Returns how many, and the steps taken. `first` must never decrease.
+    #[inline(always)]
+    pub fn search<S: Simd>(
+        &mut self,
+        simd: S,
+        extent: &Extent,
+        [first, own]: [u32; 2],
+        found: &mut [u32],
+    ) -> (usize, usize) {
+        let lanes = i32x16::from_fn(simd, |lane| lane as i32);
+        let (low, high) = (extent.low, u32x16::splat(simd, extent.high | GUARDS));
+        let (mut count, mut steps) = (0, 0);
+        for_cells(
+            self.shape,
+            extent,
+            #[inline(always)]
+            |cell, continues| {
+                let cell = &mut self.cells[cell];
+                for at in (cell.head..cell.end).step_by(LANES) {
+                    let block = at as usize..at as usize + LANES;
+                    let tags = u32x16::from_slice(simd, &self.tags[block.clone()]);
+                    let ranks = tags >> TAG_BITS;
+                    let inside = lanes.simd_lt((cell.end - at).cast_signed());
+                    let passed = ranks.simd_lt(first) & inside;
+                    cell.head += passed.to_bitmask().count_ones();
+                    let near = f32x16::from_slice(simd, &self.near[block.clone()]);
+                    let nearer = near.simd_le(extent.far) & inside;
+                    let meet = (u32x16::from_slice(simd, &self.high[block.clone()]) - low)
+                        & (high - u32x16::from_slice(simd, &self.low[block]));
+                    // A pair that shares several cells counts only in the first.
+                    let meets = ((meet & GUARDS) | (tags & continues)).simd_eq(GUARDS);
+                    let hits = meets & nearer & !passed & !ranks.simd_eq(own);
+                    ranks.compress(hits).store_slice(&mut found[count..count + LANES]);
+                    count += hits.to_bitmask().count_ones() as usize;
+                    steps += 1;
+                    if !nearer.all_true() {
+                        break;
+                    }
+                }
+                steps += 1;
+            },
+        );
+        (count, steps)
+    }
+}

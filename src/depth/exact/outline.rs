@@ -1,0 +1,119 @@
+//! A triangle's outline on the screen, and the quick f32 test that two do not overlap.
+
+use fearless_simd::{f32x4, f32x16, prelude::*, u8x64};
+use glam::DVec3;
+
+use super::screen::{Image, greatest, least};
+
+/// Where each triple starts: the corners' x and y on the screen, then their coordinates in space.
+const X: usize = 0;
+const Y: usize = 3;
+const SPACE: [usize; 3] = [6, 9, 12];
+/// This triangle's share of the error of an orientation test; negative if it runs clockwise.
+const MARGIN: usize = 15;
+
+/// One cache line.
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+pub struct Outline([f32; 16]);
+
+impl Outline {
+    #[inline(always)]
+    pub fn new(corners: [DVec3; 3], [a, b, c]: [Image; 3]) -> Self {
+        let span = |a, b, c| (least(least(a, b), c), greatest(greatest(a, b), c));
+        let ((left, right), (bottom, top)) = (span(a.x, b.x, c.x), span(a.y, b.y, c.y));
+        let size = (right - left) + (top - bottom);
+        let reach = greatest(greatest(right, -left), greatest(top, -bottom)) + 1e-7;
+        // For two triangles whose boxes meet, the sum of these bounds all the rounding.
+        let margin = 8.0 * f64::from(f32::EPSILON) * size * (2.0 * reach + size);
+        let margin = if a.is_sound & b.is_sound & c.is_sound { margin } else { f64::INFINITY };
+        let turn = (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+        let ([p, q, r], margin) = (corners, margin.copysign(turn));
+        let values =
+            [a.x, b.x, c.x, a.y, b.y, c.y, p.x, q.x, r.x, p.y, q.y, r.y, p.z, q.z, r.z, margin];
+        Self(values.map(|value| value as f32))
+    }
+
+    #[inline(always)]
+    pub fn corners(&self) -> [DVec3; 3] {
+        let corner = |corner: usize| DVec3::from(SPACE.map(|at| f64::from(self.0[at + corner])));
+        [corner(0), corner(1), corner(2)]
+    }
+}
+
+/// An outline laid out to meet others. Lane `4 * i + j` pairs its corner i with their corner j.
+pub struct Probe<S: Simd> {
+    simd: S,
+    x: f32x16<S>,
+    y: f32x16<S>,
+    edge_x: f32x16<S>,
+    edge_y: f32x16<S>,
+    space: [f32x16<S>; 3],
+    margin: f32,
+}
+
+impl<S: Simd> Probe<S> {
+    #[inline(always)]
+    pub fn new(simd: S, outline: &Outline) -> Self {
+        const THIS: [u8; 64] = shuffle([[0; 4], [1; 4], [2; 4], [0; 4]]);
+        const NEXT: [u8; 64] = shuffle([[1; 4], [2; 4], [0; 4], [1; 4]]);
+        let sign = 1f32.copysign(outline.0[MARGIN]);
+        let (x, y) = (triple(simd, outline, X), triple(simd, outline, Y));
+        Self {
+            simd,
+            x: pick(simd, x, THIS),
+            y: pick(simd, y, THIS),
+            edge_x: (pick(simd, x, NEXT) - pick(simd, x, THIS)) * sign,
+            edge_y: (pick(simd, y, NEXT) - pick(simd, y, THIS)) * sign,
+            space: [
+                pick(simd, triple(simd, outline, SPACE[0]), THIS),
+                pick(simd, triple(simd, outline, SPACE[1]), THIS),
+                pick(simd, triple(simd, outline, SPACE[2]), THIS),
+            ],
+            margin: outline.0[MARGIN].abs(),
+        }
+    }
+
+    /// True only if an edge of one triangle has each corner of the other outside it or at its ends.
+    #[inline(always)]
+    pub fn is_apart_from(&self, other: &Outline) -> bool {
+        const NEXT: [u8; 64] = shuffle([[1, 2, 0, 1]; 4]);
+        let simd = self.simd;
+        let (x, y) = (triple(simd, other, X), triple(simd, other, Y));
+        let (dx, dy) = (x - self.x, y - self.y);
+        let margin = f32x16::splat(simd, other.0[MARGIN]);
+        let sign = f32x16::splat(simd, 1.0).copysign(margin);
+        let margin = margin.abs() + self.margin;
+        let outside_ours = (self.edge_y * dx - self.edge_x * dy).simd_gt(margin).to_bitmask();
+        let (edge_x, edge_y) = (pick(simd, x, NEXT) - x, pick(simd, y, NEXT) - y);
+        let outside_theirs = ((edge_x * dy - edge_y * dx) * sign).simd_gt(margin).to_bitmask();
+
+        let same = triple(simd, other, SPACE[0]).simd_eq(self.space[0]).to_bitmask()
+            & triple(simd, other, SPACE[1]).simd_eq(self.space[1]).to_bitmask()
+            & triple(simd, other, SPACE[2]).simd_eq(self.space[2]).to_bitmask();
+        let ours = outside_ours | same | same >> 4;
+        let theirs = outside_theirs | same | (same >> 1 & 0x333) | (same << 2 & 0x444);
+        (ours & ours >> 1 & ours >> 2 & 0x111) | (theirs & theirs >> 4 & theirs >> 8 & 7) != 0
+    }
+}
+
+/// The three values from `start`, and one that means nothing, four times over.
+#[inline(always)]
+fn triple<S: Simd>(simd: S, outline: &Outline, start: usize) -> f32x16<S> {
+    f32x16::block_splat(f32x4::from_slice(simd, &outline.0[start..start + 4]))
+}
+
+#[inline(always)]
+fn pick<S: Simd>(simd: S, values: f32x16<S>, shuffle: [u8; 64]) -> f32x16<S> {
+    values.swizzle_dyn_within_blocks(u8x64::load_array(simd, shuffle))
+}
+
+/// The byte indices that fill each block of four lanes from these lanes of that block.
+const fn shuffle(lanes: [[u8; 4]; 4]) -> [u8; 64] {
+    let (mut bytes, mut at) = ([0; 64], 0);
+    while at < 64 {
+        bytes[at] = 4 * lanes[at / 16][at / 4 % 4] + at as u8 % 4;
+        at += 1;
+    }
+    bytes
+}

@@ -1,0 +1,240 @@
+//! A tree of planes taken from the scene itself, which cuts nothing: triangles that lie across a
+//! plane, or in it, get subtrees of their own.
+//!
+//! It tells apart what boxes cannot: the blades of a fan, long slivers, stacks of sheets, and
+//! overlapping triangles in one plane.
+
+use std::ops::Range;
+
+use glam::{DMat3, DVec3};
+
+use super::polygon::{Plane, Sides};
+use super::scene::{Id, Scene};
+use super::screen::{Extent, scattered};
+use super::sightlines::edge_planes;
+use crate::memory::{self, Grow, OutOfMemory};
+
+const LEAF_SIZE: usize = 24;
+/// A node's children, by where they are. A search visits them in this order: nearest first.
+const FRONT: usize = 0;
+const ACROSS: usize = 1;
+const WITHIN: usize = 2;
+const BACK: usize = 3;
+/// No node has the root for a child.
+const NO_CHILD: u32 = 0;
+
+#[derive(Clone, Copy)]
+struct Divider {
+    /// It has no slack, since it may come from a triangle far larger than those it divides.
+    plane: Plane,
+    /// If not, the eye is in front.
+    through_eye: bool,
+}
+
+struct Node {
+    extent: Extent,
+    parent: u32,
+    /// None for a leaf.
+    divider: Option<Divider>,
+    children: [u32; 4],
+    /// Its part of `triangles`. A leaf's shrinks as they are placed.
+    members: Range<usize>,
+    /// Whether its triangles are known to share a plane.
+    is_flat: bool,
+}
+
+pub struct Partition {
+    nodes: Vec<Node>,
+    triangles: Vec<Id>,
+    /// Has room for all the nodes.
+    to_visit: Vec<u32>,
+}
+
+impl Divider {
+    fn class(&self, scene: &Scene, triangle: Id) -> usize {
+        match self.plane.sides(&scene.outlines[triangle as usize].corners()) {
+            Sides { front: true, back: true } => ACROSS,
+            Sides { back: true, .. } => BACK,
+            Sides { front, .. } if front || self.through_eye => FRONT,
+            _ => WITHIN,
+        }
+    }
+
+    /// The share of the pairs in `sample` that it tells apart.
+    fn merit(&self, scene: &Scene, sample: &[Id]) -> f64 {
+        let mut shares = [0.0; 4];
+        for &triangle in sample {
+            shares[self.class(scene, triangle)] += 1.0 / sample.len() as f64;
+        }
+        let [front, _, within, back] = shares;
+        2.0 * front * back + within * (within + 2.0 * (front + back))
+    }
+
+    /// The best of the planes that a few of the `node`'s triangles suggest, if any is of use.
+    fn choose(scene: &Scene, node: &Node, members: &[Id]) -> Option<Self> {
+        let pick = |sample: usize| members[scattered(sample, members.len())];
+        let sample: [Id; LEAF_SIZE] = std::array::from_fn(pick);
+        let (eye, mut best, mut best_merit) = (scene.screen.eye, None, 0.1);
+        let tries = 2 * members.len().ilog2() as usize - 4;
+        for triangle in (LEAF_SIZE..LEAF_SIZE + tries).map(pick) {
+            let (corners, plane) = (scene.corners(triangle), scene.plane(triangle));
+            let face = (!node.is_flat).then(|| (fitted(scene, plane, members).facing(eye), false));
+            let edges = edge_planes(&corners, &plane, eye).map(|edge| (edge, true));
+            for (plane, through_eye) in face.into_iter().chain(edges) {
+                let divider = Self { plane: Plane { slack: 0.0, ..plane }, through_eye };
+                let merit = divider.merit(scene, &sample);
+                if merit > best_merit && plane.normal != DVec3::ZERO {
+                    (best, best_merit) = (Some(divider), merit);
+                }
+            }
+            if best_merit > 0.35 {
+                break;
+            }
+        }
+        best
+    }
+}
+
+/// `plane`, refitted by least squares to the triangles that are almost in it. One triangle's
+/// rounded corners do not fix a plane well enough to hold all the others that were made in it.
+fn fitted(scene: &Scene, plane: Plane, members: &[Id]) -> Plane {
+    const SAMPLES: usize = 256;
+    let loose = Plane { slack: 1000.0 * plane.slack, ..plane };
+    let Some(unit) = plane.normal.try_normalize() else { return plane };
+    let (s, t) = unit.any_orthonormal_pair();
+    let origin = scene.corners(members[0])[0];
+    let (mut moments, mut heights, mut count) = (DMat3::ZERO, DVec3::ZERO, 0);
+    for sample in 0..SAMPLES.min(members.len()) {
+        let corners = scene.corners(members[scattered(sample, members.len())]);
+        if loose.sides(&corners) == Sides::default() {
+            count += 1;
+            for &corner in corners.iter() {
+                let at = DVec3::new(s.dot(corner - origin), t.dot(corner - origin), 1.0);
+                moments += DMat3::from_cols(at * at.x, at * at.y, at);
+                heights += at * plane.height(corner);
+            }
+        } else if sample > 8 * (count + 1) {
+            return plane;
+        }
+    }
+    let Some(fit) = moments.try_inverse().map(|inverse| inverse * heights) else { return plane };
+    let tilt = s * fit.x + t * fit.y;
+    Plane { normal: plane.normal - tilt, offset: plane.offset + fit.z - tilt.dot(origin), ..plane }
+}
+
+impl Partition {
+    /// The partition of the triangles that are not placed yet, of which there must be some.
+    pub fn new(scene: &Scene) -> Result<Self, OutOfMemory> {
+        let mut triangles = memory::with_capacity(scene.triangle_count())?;
+        triangles.extend((0..scene.triangle_count() as Id).filter(|&id| !scene.is_placed(id)));
+        let mut classed = memory::with_capacity(triangles.len())?;
+        let mut tree = Self { nodes: Vec::new(), triangles, to_visit: Vec::new() };
+        tree.add(scene, 0, 0..tree.triangles.len(), false)?;
+        let mut next = 0;
+        while next < tree.nodes.len() {
+            tree.divide(scene, next, &mut classed)?;
+            next += 1;
+        }
+        tree.to_visit = memory::with_capacity(tree.nodes.len())?;
+        Ok(tree)
+    }
+
+    fn add(
+        &mut self,
+        scene: &Scene,
+        parent: u32,
+        members: Range<usize>,
+        is_flat: bool,
+    ) -> Result<u32, OutOfMemory> {
+        let extents = self.triangles[members.clone()].iter().map(|&id| *scene.extent(id));
+        let Some(extent) = extents.reduce(Extent::union) else { return Ok(NO_CHILD) };
+        let children = [NO_CHILD; 4];
+        self.nodes.try_push(Node { extent, parent, divider: None, children, members, is_flat })?;
+        Ok(self.nodes.len() as u32 - 1)
+    }
+
+    fn divide(
+        &mut self,
+        scene: &Scene,
+        at: usize,
+        classed: &mut Vec<(u8, Id)>,
+    ) -> Result<(), OutOfMemory> {
+        let node = &self.nodes[at];
+        let (mut start, is_flat) = (node.members.start, node.is_flat);
+        let members = &mut self.triangles[node.members.clone()];
+        if members.len() <= LEAF_SIZE {
+            return Ok(());
+        }
+        // A divider of merit splits the sample, or finds it flat, so the division comes to an end.
+        let Some(divider) = Divider::choose(scene, node, members) else { return Ok(()) };
+        classed.clear();
+        classed.extend(members.iter().map(|&id| (divider.class(scene, id) as u8, id)));
+        self.nodes[at].divider = Some(divider);
+        for class in [FRONT, ACROSS, WITHIN, BACK] {
+            let mut end = start;
+            for &(_, id) in classed.iter().filter(|member| usize::from(member.0) == class) {
+                self.triangles[end] = id;
+                end += 1;
+            }
+            self.nodes[at].children[class] =
+                self.add(scene, at as u32, start..end, is_flat || class == WITHIN)?;
+            start = end;
+        }
+        Ok(())
+    }
+
+    /// Lists the other triangles that may hide `id`. Returns how many, and the steps taken.
+    pub fn search(&mut self, scene: &Scene, id: Id, found: &mut [Id]) -> (usize, usize) {
+        const DIVIDER_STEPS: usize = 8;
+        let (corners, extent, own) = (scene.corners(id), scene.extent(id), scene.triangle(id));
+        let (mut count, mut steps) = (0, 0);
+        self.to_visit.push(0);
+        while let Some(at) = self.to_visit.pop() {
+            let node = &mut self.nodes[at as usize];
+            steps += 1;
+            if !node.extent.may_hide(extent) {
+                continue;
+            }
+            if let Some(divider) = &node.divider {
+                let Sides { front, back } = divider.plane.sides(&corners);
+                let wanted = [front || !divider.through_eye, true, back, back];
+                let children = node.children.iter().zip(wanted).rev();
+                self.to_visit.extend(
+                    children
+                        .filter(|&(&child, wanted)| wanted && child != NO_CHILD)
+                        .map(|(child, _)| child),
+                );
+                steps += DIVIDER_STEPS;
+                continue;
+            }
+            let mut kept = node.members.start;
+            for member in node.members.clone() {
+                let other = self.triangles[member];
+                let is_left = !scene.is_placed(other);
+                (self.triangles[kept], found[count]) = (other, other);
+                kept += usize::from(is_left);
+                count +=
+                    usize::from(is_left & (other != own) & scene.extent(other).may_hide(extent));
+            }
+            steps += node.members.len();
+            node.members.end = kept;
+            if node.members.is_empty() {
+                self.detach(at);
+            }
+        }
+        (count, steps)
+    }
+
+    /// Removes an empty leaf, and the nodes above it that are left with no child.
+    fn detach(&mut self, mut at: u32) {
+        while at != 0 {
+            let parent = self.nodes[at as usize].parent;
+            let children = &mut self.nodes[parent as usize].children;
+            *children = children.map(|child| if child == at { NO_CHILD } else { child });
+            if *children != [NO_CHILD; 4] {
+                return;
+            }
+            at = parent;
+        }
+    }
+}

@@ -1,0 +1,258 @@
+//! The triangles in order of their nearest corners, and the pieces that are cut from them.
+
+use fearless_simd::{Level, dispatch};
+use glam::DVec3;
+
+use super::outline::Outline;
+use super::polygon::{self, Cut, MOST_CORNERS, Plane};
+use super::screen::{Extent, Screen};
+use super::sightlines::Sightlines;
+use crate::geometry::sort::{self, Keyed, ascending};
+use crate::memory::{self, Grow, OutOfMemory};
+use crate::surfaces::Triangle;
+use crate::threads::Threads;
+
+/// A triangle, by its rank in depth, or a piece, numbered from after the last triangle.
+pub type Id = u32;
+
+/// Ids, and the positions in the walk's path, are below this.
+pub const MOST_IDS: usize = 1 << 30;
+
+/// What has become of a polygon.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    Waiting,
+    /// All of it has its place in the order.
+    Placed,
+    /// It is at this position in the walk's path, until what hides it has been placed.
+    Open(u32),
+    /// It has been cut into this piece and the next.
+    Cut(Id),
+}
+
+/// A state in four bytes; zero is `Waiting`.
+#[derive(Clone, Copy, PartialEq, Eq, bytemuck::Zeroable)]
+struct PackedState(u32);
+
+impl PackedState {
+    #[inline(always)]
+    fn new(state: State) -> Self {
+        Self(match state {
+            State::Waiting => 0,
+            State::Placed => 1,
+            State::Open(position) => position << 2 | 2,
+            State::Cut(first) => first << 2 | 3,
+        })
+    }
+
+    #[inline(always)]
+    fn get(self) -> State {
+        match self.0 & 3 {
+            0 => State::Waiting,
+            1 => State::Placed,
+            2 => State::Open(self.0 >> 2),
+            _ => State::Cut(self.0 >> 2),
+        }
+    }
+}
+
+struct Piece {
+    triangle: Id,
+    parent: Id,
+    first_corner: u32,
+    corner_count: u32,
+    plane: Plane,
+}
+
+/// The corners of a triangle or of a piece.
+pub enum Corners<'a> {
+    Triangle([DVec3; 3]),
+    Piece(&'a [DVec3]),
+}
+
+impl std::ops::Deref for Corners<'_> {
+    type Target = [DVec3];
+
+    #[inline(always)]
+    fn deref(&self) -> &[DVec3] {
+        match self {
+            Self::Triangle(corners) => corners,
+            Self::Piece(corners) => corners,
+        }
+    }
+}
+
+pub struct Scene {
+    pub screen: Screen,
+    /// The records by rank. Those past `outlines` cannot be seen.
+    pub ranking: Vec<Keyed>,
+    pub outlines: Vec<Outline>,
+    pub extents: Vec<Extent>,
+    states: Vec<PackedState>,
+    pieces: Vec<Piece>,
+    piece_corners: Vec<DVec3>,
+}
+
+/// How many triangles a thread takes at a time.
+const BATCH: usize = 1 << 13;
+
+impl Scene {
+    pub fn new(
+        records: &[Triangle],
+        screen: Screen,
+        threads: Threads,
+    ) -> Result<Self, OutOfMemory> {
+        let (level, threads) = (Level::new(), threads.for_work(records.len(), 2 * BATCH));
+        let mut ranking: Vec<Keyed> = memory::zeroed(records.len())?;
+        threads.map(
+            ranking.chunks_mut(BATCH).zip(records.chunks(BATCH)).enumerate(),
+            |(batch, (items, records))| {
+                dispatch!(level, _ => rank(&screen, records, batch * BATCH, items));
+            },
+        );
+        sort::sort(&mut ranking, &mut Vec::new())?;
+
+        let count = ranking.partition_point(|item| item.key() < ascending(f32::NAN));
+        let (mut outlines, mut extents) = (memory::zeroed(count)?, memory::zeroed(count)?);
+        let batches = outlines.chunks_mut(BATCH).zip(extents.chunks_mut(BATCH));
+        threads.map(batches.zip(ranking.chunks(BATCH)), |((outlines, extents), ranking)| {
+            dispatch!(level, _ => project(&screen, records, ranking, outlines, extents));
+        });
+        let (states, pieces, piece_corners) = (memory::zeroed(count)?, Vec::new(), Vec::new());
+        Ok(Self { screen, ranking, outlines, extents, states, pieces, piece_corners })
+    }
+
+    /// How many triangles can be seen.
+    #[inline(always)]
+    pub fn triangle_count(&self) -> usize {
+        self.outlines.len()
+    }
+
+    #[inline(always)]
+    fn piece(&self, id: Id) -> Option<&Piece> {
+        self.pieces.get((id as usize).wrapping_sub(self.triangle_count()))
+    }
+
+    /// The triangle that `id` is, or was cut from.
+    #[inline(always)]
+    pub fn triangle(&self, id: Id) -> Id {
+        self.piece(id).map_or(id, |piece| piece.triangle)
+    }
+
+    #[inline(always)]
+    pub fn extent(&self, id: Id) -> &Extent {
+        &self.extents[id as usize]
+    }
+
+    #[inline(always)]
+    pub fn corners(&self, id: Id) -> Corners<'_> {
+        match self.piece(id) {
+            None => Corners::Triangle(self.outlines[id as usize].corners()),
+            Some(piece) => Corners::Piece(
+                &self.piece_corners[piece.first_corner as usize..][..piece.corner_count as usize],
+            ),
+        }
+    }
+
+    /// Its front is the side from which the corners run counterclockwise.
+    #[inline(always)]
+    pub fn plane(&self, id: Id) -> Plane {
+        match self.piece(id) {
+            Some(piece) => piece.plane,
+            None => {
+                let corners = self.outlines[id as usize].corners();
+                Plane::of(&corners, polygon::normal(corners), self.screen.rounding)
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn sightlines(&self, id: Id) -> Sightlines {
+        Sightlines::new(&self.corners(id), &self.plane(id), &self.screen)
+    }
+
+    #[inline(always)]
+    pub fn state(&self, id: Id) -> State {
+        self.states[id as usize].get()
+    }
+
+    #[inline(always)]
+    pub fn is_placed(&self, id: Id) -> bool {
+        self.states[id as usize] == PackedState::new(State::Placed)
+    }
+
+    #[inline(always)]
+    pub fn set_state(&mut self, id: Id, state: State) {
+        self.states[id as usize] = PackedState::new(state);
+    }
+
+    /// Marks `id` as placed, with everything of which it was the last part left.
+    #[inline(always)]
+    pub fn place(&mut self, mut id: Id) {
+        loop {
+            self.set_state(id, State::Placed);
+            let Some(piece) = self.piece(id) else { return };
+            let triangles = self.triangle_count() as Id;
+            if !self.is_placed(triangles + ((id - triangles) ^ 1)) {
+                return;
+            }
+            id = piece.parent;
+        }
+    }
+
+    /// Replaces `id` by the parts of `cut`.
+    pub fn cut(&mut self, id: Id, cut: &Cut) -> Result<(), OutOfMemory> {
+        let first = self.states.len() as Id;
+        let (triangle, normal) = (self.triangle(id), self.plane(id).normal);
+        let parts = [0, 1].map(|part| cut.part(&self.corners(id), part));
+        for part in &parts {
+            let first_corner = u32::try_from(self.piece_corners.len()).map_err(|_| OutOfMemory)?;
+            let (corner_count, plane) =
+                (part.len() as u32, Plane::of(part, normal, self.screen.rounding));
+            self.pieces.try_push(Piece {
+                triangle,
+                parent: id,
+                first_corner,
+                corner_count,
+                plane,
+            })?;
+            self.piece_corners.try_reserve(part.len())?;
+            self.piece_corners.extend_from_slice(part);
+            let images = part.iter().map(|&corner| self.screen.image(corner));
+            self.extents.try_push(self.screen.extent(part, images))?;
+            self.states.try_push(PackedState::new(State::Waiting))?;
+        }
+        if self.states.len() > MOST_IDS {
+            return Err(OutOfMemory);
+        }
+        self.set_state(id, State::Cut(first));
+        // Only a part of a polygon with the most corners can have too many, and its halves cannot.
+        for (id, part) in (first..).zip(&parts).filter(|(_, part)| part.len() > MOST_CORNERS) {
+            self.cut(id, &Cut::diagonal(part))?;
+        }
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn rank(screen: &Screen, records: &[Triangle], first_index: usize, items: &mut [Keyed]) {
+    for (index, (item, record)) in items.iter_mut().zip(records).enumerate() {
+        let nearest = screen.nearest(polygon::corners(record));
+        *item = Keyed::new(ascending(nearest), (first_index + index) as u32);
+    }
+}
+
+#[inline(always)]
+fn project(
+    screen: &Screen,
+    records: &[Triangle],
+    ranking: &[Keyed],
+    outlines: &mut [Outline],
+    extents: &mut [Extent],
+) {
+    for ((outline, extent), item) in outlines.iter_mut().zip(extents).zip(ranking) {
+        let corners = polygon::corners(&records[item.index() as usize]);
+        let images = [screen.image(corners[0]), screen.image(corners[1]), screen.image(corners[2])];
+        (*outline, *extent) = (Outline::new(corners, images), screen.extent(&corners, images));
+    }
+}

@@ -1,0 +1,254 @@
+//! Places the polygons from front to back, depth first: whatever hides a polygon goes before it.
+//!
+//! Going from the front spends the room for cuts on what is seen, if there is not room for all.
+
+use super::cuts::{self, Crossing};
+use super::polygon::Cut;
+use super::scene::{Id, Scene, State};
+use super::search::Search;
+use super::sightlines::Sightlines;
+use crate::memory::{self, Grow, OutOfMemory};
+
+/// A polygon that waits for those that hide it.
+struct Step {
+    id: Id,
+    /// Where they start in `pending`.
+    first_pending: usize,
+    /// False if some were dropped to save memory, and must be found again.
+    is_complete: bool,
+}
+
+pub struct Walk {
+    pub scene: Scene,
+    /// The polygons that have their places, nearest first.
+    pub placed: Vec<Id>,
+    /// How many more triangles the cuts may make.
+    pub room: usize,
+    /// The last polygon that there was no room to cut.
+    pub refused: Option<Id>,
+    search: Search,
+    /// Each step is hidden by the next, which is also the last of its pending polygons.
+    path: Vec<Step>,
+    pending: Vec<Id>,
+    hiders: Hiders,
+    cycle: Vec<Id>,
+}
+
+/// Finds the uncut polygons that hide a given one.
+#[derive(Default)]
+struct Hiders {
+    to_test: Vec<Id>,
+    crossings: Vec<Crossing>,
+}
+
+impl Hiders {
+    /// Appends to `pending` those among `suspects` and their pieces that hide `id`, last first.
+    /// If `can_cut`, those that also cross it go into `crossings` instead.
+    fn find(
+        &mut self,
+        scene: &Scene,
+        id: Id,
+        suspects: &[Id],
+        can_cut: bool,
+        pending: &mut Vec<Id>,
+    ) -> Result<(), OutOfMemory> {
+        let (corners, plane, extent) = (scene.corners(id), scene.plane(id), scene.extent(id));
+        let sightlines = Sightlines::new(&corners, &plane, &scene.screen);
+        let mut suspects = suspects.iter().copied();
+        while let Some(other) = self.to_test.pop().or_else(|| suspects.next_back()) {
+            let its_corners = scene.corners(other);
+            if !sightlines.are_blocked_by(&its_corners) {
+                continue;
+            }
+            let state = scene.state(other);
+            if let State::Cut(first) = state {
+                for part in [first, first + 1] {
+                    if !scene.is_placed(part) & scene.extent(part).may_hide(extent) {
+                        self.to_test.try_push(part)?;
+                    }
+                }
+                continue;
+            }
+            let its_face = scene.plane(other).facing(scene.screen.eye);
+            let sides = its_face.sides(&corners);
+            if !sides.back {
+                continue;
+            }
+            if can_cut
+                && sides.front
+                && state == State::Waiting
+                && let Some(theirs) = sightlines.face.cut(&its_corners)
+                && scene.sightlines(other).are_blocked_by(&corners)
+                && let Some(ours) = its_face.cut(&corners)
+            {
+                self.crossings.try_push(Crossing { other, ours, theirs })?;
+            } else {
+                pending.try_push(other)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Walk {
+    /// Places all of `scene`, with cuts that add at most `room` triangles.
+    pub fn through(scene: Scene, room: usize) -> Result<Self, OutOfMemory> {
+        let count = scene.triangle_count();
+        let mut walk = Self {
+            search: Search::new(&scene)?,
+            scene,
+            placed: memory::with_capacity(count)?,
+            room,
+            refused: None,
+            path: Vec::new(),
+            pending: Vec::new(),
+            hiders: Hiders::default(),
+            cycle: Vec::new(),
+        };
+        for first in 0..count as Id {
+            walk.pending.try_push(first)?;
+            while let Some(&id) = walk.pending.last() {
+                walk.advance(id, first)?;
+            }
+        }
+        Ok(walk)
+    }
+
+    /// Deals with `id`, the last of the pending polygons. All triangles before `first` are placed.
+    #[inline(always)]
+    fn advance(&mut self, id: Id, first: Id) -> Result<(), OutOfMemory> {
+        match self.scene.state(id) {
+            State::Waiting => self.open(id, first),
+            State::Placed => {
+                self.pending.pop();
+                Ok(())
+            }
+            State::Cut(part) => {
+                self.pending.pop();
+                if let Some(step) = self.path.last() {
+                    return self.hiders.find(&self.scene, step.id, &[id], false, &mut self.pending);
+                }
+                let is_nearer = self.scene.extent(part).near < self.scene.extent(part + 1).near;
+                self.pending.try_push(part + Id::from(is_nearer))?;
+                self.pending.try_push(part + Id::from(!is_nearer))
+            }
+            State::Open(position) if position as usize + 1 < self.path.len() => {
+                self.break_cycle(position as usize)
+            }
+            State::Open(_) => match self.path.pop() {
+                Some(Step { is_complete: true, .. }) => self.place(id),
+                _ => {
+                    self.scene.set_state(id, State::Waiting);
+                    Ok(())
+                }
+            },
+        }
+    }
+
+    #[inline(always)]
+    fn place(&mut self, id: Id) -> Result<(), OutOfMemory> {
+        self.pending.pop();
+        self.scene.place(id);
+        self.placed.try_push(id)
+    }
+
+    /// Places `id`, or cuts it, or makes it wait for what hides it.
+    #[inline(always)]
+    fn open(&mut self, id: Id, first: Id) -> Result<(), OutOfMemory> {
+        let suspects = self.search.suspects(&self.scene, id, first)?;
+        if suspects.is_empty() {
+            return self.place(id);
+        }
+        let first_pending = self.pending.len();
+        self.hiders.crossings.clear();
+        self.hiders.find(&self.scene, id, suspects, self.refused.is_none(), &mut self.pending)?;
+        if let Some(cut) = cuts::for_crossings(&self.scene, &self.hiders.crossings) {
+            self.pending.truncate(first_pending);
+            return self.cut(id, &cut);
+        }
+        for at in 0..self.hiders.crossings.len() {
+            let Crossing { other, theirs, .. } = self.hiders.crossings[at];
+            self.cut(other, &theirs)?;
+            self.pending.try_push(other)?;
+        }
+        if self.pending.len() == first_pending {
+            return self.place(id);
+        }
+        self.wait(Step { id, first_pending, is_complete: true })
+    }
+
+    fn wait(&mut self, step: Step) -> Result<(), OutOfMemory> {
+        // The shortest cycle that this step closes is dealt with first.
+        let hiders = &mut self.pending[step.first_pending..];
+        if let Some((_, at)) = last_open(&self.scene, hiders) {
+            hiders.swap(at, hiders.len() - 1);
+        }
+        self.scene.set_state(step.id, State::Open(self.path.len() as u32));
+        self.path.try_push(step)?;
+        if self.pending.len() > 8 * self.scene.extents.len() {
+            self.forget();
+        }
+        Ok(())
+    }
+
+    /// Keeps memory linear, by dropping what all but the last step are waiting for.
+    #[cold]
+    fn forget(&mut self) {
+        let [earlier @ .., last] = &mut self.path[..] else { return };
+        let Some(start) = earlier.first().map(|step| step.first_pending) else { return };
+        for (at, step) in (start..).zip(earlier.iter_mut()) {
+            (self.pending[at - 1], step.first_pending, step.is_complete) = (step.id, at, false);
+        }
+        let end = start + earlier.len();
+        self.pending[end - 1] = last.id;
+        self.pending.drain(end..std::mem::replace(&mut last.first_pending, end));
+    }
+
+    /// Makes the cut if there is room.
+    fn cut(&mut self, id: Id, cut: &Cut) -> Result<(), OutOfMemory> {
+        if self.refused.is_some() || cut.cost > self.room {
+            self.refused.get_or_insert(id);
+            return Ok(());
+        }
+        self.room -= cut.cost;
+        self.scene.cut(id, cut)
+    }
+
+    /// The step at `start` hides the last one.
+    fn break_cycle(&mut self, start: usize) -> Result<(), OutOfMemory> {
+        self.cycle.clear();
+        let mut position = start;
+        while self.refused.is_none() {
+            let step = &self.path[position];
+            self.cycle.try_push(step.id)?;
+            let Some(next) = self.path.get(position + 1) else { break };
+            // Leaving out the steps that can be skipped gives a cycle that one cut breaks.
+            let shortcut =
+                last_open(&self.scene, &self.pending[step.first_pending..next.first_pending]);
+            position = shortcut.map_or(0, |(later, _)| later).max(position + 1);
+        }
+        // Without a cut, the list is full or the cycle is within rounding.
+        let Some((member, cut)) = cuts::for_cycle(&self.scene, &self.cycle) else {
+            self.pending.pop();
+            return Ok(());
+        };
+        let id = self.cycle[member];
+        while let Some(step) = self.path.pop() {
+            self.scene.set_state(step.id, State::Waiting);
+            self.pending.truncate(step.first_pending);
+            if step.id == id {
+                break;
+            }
+        }
+        self.cut(id, &cut)
+    }
+}
+
+/// The latest position in the path that one of `ids` has, and which of them that is.
+fn last_open(scene: &Scene, ids: &[Id]) -> Option<(usize, usize)> {
+    let position = |(at, &id)| match scene.state(id) {
+        State::Open(position) => Some((position as usize, at)),
+        _ => None,
+    };
+    ids.iter().enumerate().filter_map(position).max()
+}
