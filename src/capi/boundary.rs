@@ -93,3 +93,14 @@ pub fn computing<T>(work: impl FnOnce() -> T) -> T {
     let _mode = DefaultFloatMode::enter();
     apart(work)
 }
+
+/// As `computing`, for `work` of a few nanoseconds, which is inlined for callers in the default mode.
+#[inline(always)]
+pub fn computing_briefly<T>(work: impl FnOnce() -> T) -> T {
+    #[cold]
+    #[inline(never)]
+    fn in_another_mode<T>(work: impl FnOnce() -> T) -> T {
+        computing(work)
+    }
+    if DefaultFloatMode::is_in_force() { work() } else { in_another_mode(work) }
+}

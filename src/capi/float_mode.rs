@@ -4,6 +4,12 @@
 pub struct DefaultFloatMode(Option<register::Value>);
 
 impl DefaultFloatMode {
+    /// Whether the caller has left the mode alone.
+    #[inline(always)]
+    pub fn is_in_force() -> bool {
+        register::read() & register::CONTROL_BITS == register::DEFAULT
+    }
+
     #[inline(always)]
     pub fn enter() -> Self {
         let callers = register::read();

@@ -7,20 +7,26 @@
 //! Bit `axis` of a corner's number says at which end of that axis it is. Edge `4 * axis + n` runs
 //! along `axis`; the low bit of `n` places it on the next axis, and the high bit on the one after.
 
-/// The triangles of one cell, as the edges on which their corners lie.
-#[derive(Clone, Copy)]
-pub struct Case {
-    pub count: u8,
-    pub triangles: [[u8; 3]; 5],
+/// The most triangles in one cell.
+pub const MOST: usize = 5;
+
+/// Where a triangle's nine coordinates are among its cell's numbers. Number `edge` is the place of
+/// the crossing along that edge; numbers `12 + 2 * axis` and the next are the ends of the cell.
+pub type Recipe = [u8; 9];
+
+/// The triangles of every case. Bit `4 * v + 2 * u + w` of a case says that the corner at those ends
+/// of U, V and W is low.
+pub struct Cases {
+    pub counts: [u8; 256],
+    pub recipes: [[Recipe; MOST]; 256],
 }
 
-/// The case for each set of low corners.
-pub static CASES: [Case; 256] = {
-    let mut cases = [Case { count: 0, triangles: [[0; 3]; 5] }; 256];
-    let mut low = 0;
-    while low < 256 {
-        cases[low] = derive(low);
-        low += 1;
+pub static CASES: Cases = {
+    let mut cases = Cases { counts: [0; 256], recipes: [[[0; 9]; MOST]; 256] };
+    let mut case = 0;
+    while case < 256 {
+        cases.counts[case] = derive(case, &mut cases.recipes[case]);
+        case += 1;
     }
     cases
 };
@@ -28,9 +34,13 @@ pub static CASES: [Case; 256] = {
 const NONE: usize = usize::MAX;
 
 /// The corner at which `edge` starts.
-pub const fn start(edge: usize) -> usize {
+const fn start(edge: usize) -> usize {
     let axis = edge / 4;
     (edge & 1) << ((axis + 1) % 3) | (edge >> 1 & 1) << ((axis + 2) % 3)
+}
+
+const fn is_low(case: usize, corner: usize) -> bool {
+    case >> ((corner << 1 | corner >> 2) & 7) & 1 == 1
 }
 
 const fn edge_between(a: usize, b: usize) -> usize {
@@ -52,14 +62,14 @@ const fn faces(edge: usize) -> usize {
 }
 
 /// For each edge that the surface crosses, the next one in its loop.
-const fn successors(low: usize) -> [usize; 12] {
+const fn successors(case: usize) -> [usize; 12] {
     let mut next = [NONE; 12];
     let mut side = 0;
     while side < 24 {
         let (face, mut step) = (side / 4, side % 4);
         let (from, to) = (face_corner(face, step), face_corner(face, step + 1));
-        if low >> from & 1 == 0 && low >> to & 1 == 1 {
-            while low >> face_corner(face, step + 1) & 1 == 1 {
+        if !is_low(case, from) && is_low(case, to) {
+            while is_low(case, face_corner(face, step + 1)) {
                 step += 1;
             }
             let leaving = edge_between(face_corner(face, step), face_corner(face, step + 1));
@@ -82,10 +92,22 @@ const fn fan_touches_a_face(next: &[usize; 12], apex: usize) -> bool {
     false
 }
 
-const fn derive(low: usize) -> Case {
-    let mut case = Case { count: 0, triangles: [[0; 3]; 5] };
-    let mut next = successors(low);
-    let (mut apex, mut left) = (0, 0);
+const fn recipe(edges: [usize; 3]) -> Recipe {
+    let (mut recipe, mut n) = ([0; 9], 0);
+    while n < 9 {
+        let (edge, axis) = (edges[n / 3], n % 3);
+        let number =
+            if axis == edge / 4 { edge } else { 12 + 2 * axis + (start(edge) >> axis & 1) };
+        recipe[n] = number as u8;
+        n += 1;
+    }
+    recipe
+}
+
+/// Fills in the triangles of `case`, and returns how many there are.
+const fn derive(case: usize, recipes: &mut [Recipe; MOST]) -> u8 {
+    let mut next = successors(case);
+    let (mut apex, mut left, mut count) = (0, 0, 0);
     while apex < 12 {
         if next[apex] != NONE && !fan_touches_a_face(&next, apex) {
             let mut edge = std::mem::replace(&mut next[apex], NONE);
@@ -94,8 +116,8 @@ const fn derive(low: usize) -> Case {
                 if after == apex {
                     break;
                 }
-                case.triangles[case.count as usize] = [apex as u8, edge as u8, after as u8];
-                case.count += 1;
+                recipes[count] = recipe([apex, edge, after]);
+                count += 1;
                 edge = after;
             }
         }
@@ -105,5 +127,5 @@ const fn derive(low: usize) -> Case {
         assert!(next[left] == NONE, "every loop has a fan that stays off the faces");
         left += 1;
     }
-    case
+    count as u8
 }

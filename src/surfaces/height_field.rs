@@ -1,6 +1,6 @@
 //! The surface through heights on a grid.
 
-use glam::vec3;
+use glam::{Vec4, vec4};
 
 use super::{Error, Triangle, TriangleList};
 
@@ -29,21 +29,27 @@ pub fn height_field(
     }
     for i in 0..u.len() - 1 {
         let (near, far) = (u[i], u[i + 1]);
-        let rung = |j: usize| {
-            let pair = &heights[j * row_length + i..][..2];
-            (vec3(near, v[j], pair[0]), vec3(far, v[j], pair[1]))
-        };
-        let cell =
-            |(a, b), (c, d)| [[c, a, b], [b, d, c]].map(|corners| Triangle { corners, style });
-        let (pairs, odd) = list.claim(2 * cells).as_chunks_mut();
-        let mut behind = rung(0);
-        for (j, pair) in pairs.iter_mut().enumerate() {
-            let ahead = rung(j + 1);
-            *pair = cell(behind, ahead);
+        let rung = |(&v, row): (&f32, &[f32])| vec4(v, row[0], row[1], style);
+        let mut rungs = v.iter().zip(heights[i..].chunks(row_length)).map(rung);
+        let mut behind = rungs.next().unwrap_or_default();
+        let mut cell = |ahead: Vec4| -> [Triangle; 2] {
+            let ([v0, a, b, _], [v1, c, d, style]) = (behind.to_array(), ahead.to_array());
             behind = ahead;
+            // The twenty numbers in fours, so that they are stored four at a time.
+            bytemuck::cast([
+                vec4(near, v1, c, near),
+                vec4(v0, a, far, v0),
+                vec4(b, style, far, v0),
+                vec4(b, far, v1, d),
+                vec4(near, v1, c, style),
+            ])
+        };
+        let (pairs, odd) = list.claim(2 * cells).as_chunks_mut();
+        for (pair, ahead) in pairs.iter_mut().zip(&mut rungs) {
+            *pair = cell(ahead);
         }
-        if let [last] = odd {
-            *last = cell(behind, rung(pairs.len() + 1))[0];
+        if let ([last], Some(ahead)) = (odd, rungs.next()) {
+            *last = cell(ahead)[0];
         }
         if list.is_full() {
             break;

@@ -3,13 +3,15 @@
 //! Marching cubes (Lorensen and Cline, 1987). One pass in memory order reduces each node to a bit;
 //! the cells that the surface crosses are then found a word at a time, and only they are read again.
 
-use std::array;
+use std::ops::Range;
 
-use glam::Vec3;
+use fearless_simd::{Level, dispatch};
+use glam::{Vec4, vec4};
 
 use super::cases::{self, CASES};
 use super::{Error, TriangleList};
 use crate::memory;
+use crate::threads::Threads;
 
 /// Values at the nodes of a grid.
 #[derive(Clone, Copy, Debug)]
@@ -27,6 +29,12 @@ pub struct Field<'a> {
 /// The cells along W that one word covers. Its last node is also the next word's first.
 const DEPTH: usize = u32::BITS as usize - 1;
 
+const LEAST_NODES_PER_THREAD: usize = 200_000;
+
+/// Cells are worked in batches, each stage a loop with no branch to mispredict, so that the reads
+/// of the field overlap.
+const BATCH: usize = 64;
+
 /// Appends the surface between the nodes of `field` that are at most `level` and all others.
 ///
 /// It has no cracks, and runs counterclockwise from the higher side if the axes increase. Cells come
@@ -39,6 +47,7 @@ pub fn isosurface(
     field: &Field,
     level: f32,
     style: f32,
+    threads: Threads,
 ) -> Result<(), Error> {
     let [nu, nv, nw] = field.axes.map(<[f32]>::len);
     if nu < 2 || nv < 2 || nw < 2 {
@@ -49,92 +58,177 @@ pub fn isosurface(
     if field.row_length < nu || field.rows < nv || field.values.len() < needed {
         return Err(Error::ShortArray);
     }
+    let (threads, simd) = (threads.for_work(nu * nv * nw, LEAST_NODES_PER_THREAD), Level::new());
     let mut low = memory::zeroed(nu * nv * (nw - 1).div_ceil(DEPTH))?;
-    for (slab, words) in low.chunks_exact_mut(nu * nv).enumerate() {
-        field.classify(slab * DEPTH, level, words);
+    threads.map(low.chunks_exact_mut(nu * nv).enumerate(), |(slab, words)| {
+        dispatch!(simd, _ => field.classify(slab * DEPTH, level, words));
+    });
+    let grid = Grid { field, low: &low, level, style };
+    let march = |layers, list: &mut TriangleList| dispatch!(simd, _ => grid.march(layers, list));
+    if threads == Threads::ONE {
+        march(0..nu - 1, list);
+        return Ok(());
     }
-    for i in 0..nu - 1 {
-        field.for_crossed_cells(&low, i, |cell, case| {
-            let points = field.crossings(cell, level);
-            let case = &CASES[case];
-            for (record, edges) in list.claim(case.count.into()).iter_mut().zip(&case.triangles) {
-                record.corners = edges.map(|edge| points[usize::from(edge)]);
-                record.style = style;
-            }
-        });
-        if list.is_full() {
-            break;
-        }
-    }
+    // Counting first gives each share of the layers its own place in the list.
+    let width = (nu - 1).div_ceil(4 * threads.count());
+    let shares = (0..nu - 1).step_by(width).map(|first| first..(first + width).min(nu - 1));
+    let counts = threads.map(shares.clone(), |layers| dispatch!(simd, _ => grid.count(layers)));
+    let mut free = list.claim(counts.iter().sum());
+    let jobs = shares.zip(counts).map(|(layers, count)| {
+        (layers, free.split_off_mut(..count.min(free.len())).unwrap_or_default())
+    });
+    threads.map(jobs, |(layers, records)| march(layers, &mut TriangleList::new(records, 0)));
     Ok(())
 }
 
-/// `value`, or the nearest finite number; NaN counts as high.
-#[inline(always)]
-fn finite(value: f32) -> f64 {
-    let capped = if value < f32::MAX { value } else { f32::MAX };
-    f64::from(if capped > f32::MIN { capped } else { f32::MIN })
-}
-
 impl Field<'_> {
-    #[inline(always)]
-    fn row(&self, j: usize, k: usize) -> &[f32] {
-        &self.values[(k * self.rows + j) * self.row_length..]
-    }
-
     /// Sets bit `k - first` of word `j * nu + i` for each low node `(i, j, k)` of a slab.
+    #[inline(always)]
     fn classify(&self, first: usize, level: f32, words: &mut [u32]) {
         let [nu, _, nw] = self.axes.map(<[f32]>::len);
+        let run = if self.row_length == nu { words.len() } else { nu };
         for k in first..nw.min(first + DEPTH + 1) {
             let bit = 1 << (k - first);
-            for (j, row) in words.chunks_exact_mut(nu).enumerate() {
-                for (word, &value) in row.iter_mut().zip(self.row(j, k)) {
+            for (j, row) in words.chunks_exact_mut(run).enumerate() {
+                let values = &self.values[(k * self.rows + j) * self.row_length..];
+                for (word, &value) in row.iter_mut().zip(values) {
                     *word |= if value <= level { bit } else { 0 };
                 }
             }
         }
     }
+}
 
-    /// Gives `visit` each cell at `i` that has both low and high corners, and the set of low ones.
+/// A cell of some layer along U, with both low and high corners.
+#[derive(Clone, Copy, Default)]
+struct Cell {
+    j: usize,
+    k: usize,
+    case: u8,
+}
+
+/// A field whose nodes have been classified.
+struct Grid<'a> {
+    field: &'a Field<'a>,
+    low: &'a [u32],
+    level: f32,
+    style: f32,
+}
+
+/// Scratch space for a batch.
+struct Workspace {
+    /// What recipes index, for each cell; a power of two, so that a mask checks the index.
+    numbers: [[Vec4; 8]; BATCH],
+    /// For each triangle, in fields of 16 bits: its cell, and its recipe.
+    plan: [u32; BATCH * cases::MOST + 8],
+}
+
+impl Grid<'_> {
     #[inline(always)]
-    fn for_crossed_cells(&self, low: &[u32], i: usize, mut visit: impl FnMut([usize; 3], usize)) {
-        let [nu, nv, nw] = self.axes.map(<[f32]>::len);
+    fn for_crossed_cells(&self, i: usize, mut visit: impl FnMut(Cell)) {
+        let [nu, nv, nw] = self.field.axes.map(<[f32]>::len);
         for j in 0..nv - 1 {
-            for (slab, first) in (0..nw - 1).step_by(DEPTH).enumerate() {
-                let words = &low[(slab * nv + j) * nu + i..][..nu + 2];
-                let [a, b, c, d] = [words[0], words[1], words[nu], words[nu + 1]];
-                let (any, all) = (a | b | c | d, a & b & c & d);
-                let cells = (1 << DEPTH.min(nw - 1 - first)) - 1;
-                let mut crossed = (any | any >> 1) & !(all & all >> 1) & cells;
+            let (mut first, mut at) = (0, j * nu + i);
+            while first < nw - 1 {
+                let words = &self.low[at..at + nu + 2];
+                let pair = |n: usize| u64::from(words[n]) | u64::from(words[n + 1]) << 32;
+                let (near, far) = (pair(0), pair(nu));
+                let unlike = (near ^ near >> 32 | near ^ far | far ^ far >> 32) as u32;
+                let cells = u32::MAX >> (32 - DEPTH.min(nw - 1 - first));
+                let mut crossed = (unlike | unlike >> 1 | (near ^ near >> 1) as u32) & cells;
                 while crossed != 0 {
                     let k = crossed.trailing_zeros();
                     crossed &= crossed - 1;
-                    let ends = |word: u32| (word >> k & 1) | (word >> k & 2) << 3;
-                    let case = ends(a) | ends(b) << 1 | ends(c) << 2 | ends(d) << 3;
-                    visit([i, j, first + k as usize], case as usize);
+                    let ends = |pair: u64| pair >> k & (3 << 32 | 3);
+                    let bits = ends(near) | ends(far) << 4;
+                    visit(Cell { j, k: first + k as usize, case: (bits | bits >> 30) as u8 });
                 }
+                (first, at) = (first + DEPTH, at + nu * nv);
             }
         }
     }
 
-    /// Where `level` falls on each edge of `cell` that it crosses.
-    ///
-    /// Each edge is worked from its lower index, so all four of its cells get the same bits.
     #[inline(always)]
-    fn crossings(&self, cell @ [i, j, k]: [usize; 3], level: f32) -> [Vec3; 12] {
-        let rows: [_; 4] = array::from_fn(|n| &self.row(j + n % 2, k + n / 2)[i..][..2]);
-        let values: [_; 8] = array::from_fn(|corner| finite(rows[corner / 2][corner % 2]));
-        let ends: [_; 3] = array::from_fn(|axis| &self.axes[axis][cell[axis]..][..2]);
-        let level = finite(level);
-        array::from_fn(|edge| {
-            let (axis, corner) = (edge / 4, cases::start(edge));
-            let (from, to) = (values[corner], values[corner | 1 << axis]);
-            let share = (level - from) / (to - from);
-            let share = if share > 0.0 { share } else { 0.0 };
-            let (near, far) = (f64::from(ends[axis][0]), f64::from(ends[axis][1]));
-            let mut point = Vec3::from_array(array::from_fn(|n| ends[n][corner >> n & 1]));
-            point[axis] = (near + share * (far - near)) as f32;
-            point
-        })
+    fn count(&self, layers: Range<usize>) -> usize {
+        let mut count = 0;
+        for i in layers {
+            self.for_crossed_cells(i, |cell| {
+                count += usize::from(CASES.counts[usize::from(cell.case)])
+            });
+        }
+        count
     }
+
+    #[inline(always)]
+    fn march(&self, layers: Range<usize>, list: &mut TriangleList) {
+        let mut cells = [Cell::default(); BATCH];
+        let mut workspace = Workspace { numbers: [[Vec4::ZERO; 8]; BATCH], plan: [0; _] };
+        for i in layers {
+            if list.is_full() {
+                return;
+            }
+            let mut waiting = 0;
+            self.for_crossed_cells(
+                i,
+                #[inline(always)]
+                |cell| {
+                    cells[waiting % BATCH] = cell;
+                    waiting += 1;
+                    if waiting == BATCH {
+                        self.emit(i, &cells, &mut workspace, list);
+                        waiting = 0;
+                    }
+                },
+            );
+            self.emit(i, &cells[..waiting], &mut workspace, list);
+        }
+    }
+
+    #[inline(always)]
+    fn emit(&self, i: usize, cells: &[Cell], workspace: &mut Workspace, list: &mut TriangleList) {
+        let Field { axes: [u, v, w], values, row_length, rows } = *self.field;
+        let (level, layer, style) = (tamed(Vec4::splat(self.level)), rows * row_length, self.style);
+        let (u, mut count) = ([u[i], u[i + 1]], 0);
+        for (slot, (cell, numbers)) in cells.iter().zip(&mut workspace.numbers).enumerate() {
+            let face = |at: usize| {
+                let values = &values[at..at + row_length + 2];
+                tamed(vec4(values[0], values[1], values[row_length], values[row_length + 1]))
+            };
+            let at = cell.k * layer + cell.j * row_length + i;
+            let (a, b) = (face(at), face(at + layer));
+            let (v, w) = ([v[cell.j], v[cell.j + 1]], [w[cell.k], w[cell.k + 1]]);
+            numbers[0] = crossings(vec4(a.x, a.z, b.x, b.z), vec4(a.y, a.w, b.y, b.w), level, u);
+            numbers[1] = crossings(vec4(a.x, b.x, a.y, b.y), vec4(a.z, b.z, a.w, b.w), level, v);
+            numbers[2] = crossings(a, b, level, w);
+            numbers[3] = vec4(u[0], u[1], v[0], v[1]);
+            numbers[4] = vec4(w[0], w[1], 0.0, 0.0);
+            let case = usize::from(cell.case);
+            let first = (slot << 16 | (case * cases::MOST)) as u32;
+            workspace.plan[count..count + 8]
+                .copy_from_slice(&[0, 1, 2, 3, 4, 5, 6, 7].map(|n| first + n));
+            count += usize::from(CASES.counts[case]);
+        }
+        for (record, &step) in list.claim(count).iter_mut().zip(&workspace.plan) {
+            let numbers: &[f32; 32] =
+                bytemuck::cast_ref(&workspace.numbers[(step >> 16) as usize % BATCH]);
+            let recipe = &CASES.recipes.as_flattened()[step as u16 as usize];
+            record.corners = bytemuck::cast(recipe.map(|index| numbers[usize::from(index) % 32]));
+            record.style = style;
+        }
+    }
+}
+
+/// Half of the nearest finite numbers, so that differences are finite. NaN counts as high.
+#[inline(always)]
+fn tamed(values: Vec4) -> Vec4 {
+    let capped = Vec4::select(values.cmplt(Vec4::MAX), values, Vec4::MAX);
+    0.5 * capped.max(Vec4::MIN)
+}
+
+/// Where `level` falls on four parallel edges, whose values run from `from` at `near` to `to` at
+/// `far`. An edge is always worked in this direction, so all four of its cells get the same bits.
+#[inline(always)]
+fn crossings(from: Vec4, to: Vec4, level: Vec4, [near, far]: [f32; 2]) -> Vec4 {
+    let share = (level - from) / (to - from);
+    Vec4::select(share.cmplt(Vec4::ONE), near + share * (far - near), Vec4::splat(far))
 }

@@ -31,7 +31,7 @@ pub struct Marker {
 ///
 /// # Errors
 /// If the centre or the radius is not finite, or the box has a NaN.
-#[inline]
+#[inline(always)]
 pub fn marker(list: &mut TriangleList, marker: &Marker, centre: Vec3) -> Result<(), Error> {
     if !centre.is_finite() {
         return Err(Error::NotFinite("the centre"));
@@ -42,7 +42,7 @@ pub fn marker(list: &mut TriangleList, marker: &Marker, centre: Vec3) -> Result<
 }
 
 impl Marker {
-    #[inline]
+    #[inline(always)]
     pub(super) fn check(&self) -> Result<(), Error> {
         if !self.radius.is_finite() {
             Err(Error::NotFinite("the radius"))
@@ -53,17 +53,17 @@ impl Marker {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn place(&self, list: &mut TriangleList, centre: Vec3) {
         let (faces, radius, style) = (self.solid.faces(), self.radius, self.style);
-        let placed = faces.iter().map(|face| face.map(|unit| centre + radius * unit));
+        let placed = faces.iter().map(move |face| face.map(|unit| centre + radius * unit));
         let reached = |bounds: &Bounds| {
             bounds.walls_reached(centre - radius.abs())
                 | bounds.walls_reached(centre + radius.abs())
                 != 0
         };
         if let Some(bounds) = self.clip.filter(reached) {
-            placed.for_each(|corners| bounds.clip(list, corners, style));
+            bounds.clip_all(list, placed, style);
         } else {
             for (record, corners) in list.claim(faces.len()).iter_mut().zip(placed) {
                 *record = Triangle { corners, style };
@@ -82,13 +82,20 @@ impl Bounds {
         point.cmple(self.min).bitmask() | point.cmpge(self.max).bitmask() << 3
     }
 
-    #[inline(always)]
-    fn clip(&self, list: &mut TriangleList, corners: [Vec3; 3], style: f32) {
-        let [a, b, c] = corners.map(|corner| self.walls_reached(corner));
-        if a | b | c == 0 {
-            list.push(corners, style);
-        } else if a & b & c == 0 {
-            self.clip_to_walls(list, corners, a | b | c, style);
+    #[inline(never)]
+    fn clip_all(
+        &self,
+        list: &mut TriangleList,
+        faces: impl Iterator<Item = [Vec3; 3]>,
+        style: f32,
+    ) {
+        for corners in faces {
+            let [a, b, c] = corners.map(|corner| self.walls_reached(corner));
+            if a | b | c == 0 {
+                list.push(corners, style);
+            } else if a & b & c == 0 {
+                self.clip_to_walls(list, corners, a | b | c, style);
+            }
         }
     }
 

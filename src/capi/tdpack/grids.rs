@@ -6,6 +6,7 @@ use super::fortran::fortran;
 use super::list::with_list;
 use crate::capi::boundary::{Outcome, warning};
 use crate::capi::pointers::slice;
+use crate::capi::trireme::library::threads;
 use crate::surfaces::{self, Field};
 
 /// Appends the surface whose height at (u[i], v[j]) is w[j * lw1d + i], in the style `irst`: two
@@ -127,6 +128,8 @@ unsafe fn isosurface(
     unsafe {
         let axes = [slice(u, nu, "u")?, slice(v, nv, "v")?, slice(w, nw, "w")?];
         let field = Field { axes, values: slice(f, size, "f")?, row_length, rows };
-        with_list(rtri, mtri, ntri, |list| surfaces::isosurface(list, &field, fiso, irst as f32))
+        with_list(rtri, mtri, ntri, |list| {
+            surfaces::isosurface(list, &field, fiso, irst as f32, threads())
+        })
     }
 }

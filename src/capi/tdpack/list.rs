@@ -3,7 +3,7 @@
 use std::ffi::c_int;
 
 use super::fortran::fortran;
-use crate::capi::boundary::{Outcome, computing, warning};
+use crate::capi::boundary::{Outcome, computing_briefly, warning};
 use crate::capi::pointers::{reference_mut, slice_mut};
 use crate::surfaces::{self, Axis, TriangleList};
 
@@ -25,10 +25,14 @@ pub(super) unsafe fn with_list(
     }
     let used = usize::try_from(*ntri).map_err(|_| "ntri is negative")?;
     // SAFETY: the caller's promise.
-    let mut list =
-        TriangleList::new(unsafe { slice_mut(rtri.cast(), mtri as usize, "rtri")? }, used);
-    computing(|| edit(&mut list))?;
-    *ntri = list.triangles().len() as c_int;
+    let records = unsafe { slice_mut(rtri.cast(), mtri as usize, "rtri")? };
+    *ntri = computing_briefly(
+        #[inline(always)]
+        move || {
+            let mut list = TriangleList::new(records, used);
+            edit(&mut list).map(|()| list.triangles().len() as c_int)
+        },
+    )?;
     Ok(())
 }
 
@@ -48,6 +52,7 @@ pub unsafe extern "C" fn c_tdctri(
 
 fortran!(tdctri_, "TDCTRI", cut(rtri: *mut f32, mtri: c_int, ntri: *mut c_int, iaxs: c_int, rcut: f32));
 
+#[inline(always)]
 unsafe fn cut(
     rtri: *mut f32,
     mtri: c_int,

@@ -59,6 +59,7 @@ fortran!(tdmtri_, "TDMTRI", marker(
 ));
 
 #[expect(clippy::too_many_arguments, reason = "TDPACK's own")]
+#[inline(always)]
 unsafe fn marker(
     imrk: c_int,
     u: f32,
@@ -79,10 +80,16 @@ unsafe fn marker(
     let bounds = Bounds { min: vec3(umin, vmin, wmin), max: vec3(umax, vmax, wmax) };
     // SAFETY: the caller's promise.
     unsafe {
-        with_list(rtri, mtri, ntri, |list| {
-            named(imrk, radius, irst, bounds)
-                .map_or(Ok(()), |marker| surfaces::marker(list, &marker, vec3(u, v, w)))
-        })
+        with_list(
+            rtri,
+            mtri,
+            ntri,
+            #[inline(always)]
+            move |list| {
+                named(imrk, radius, irst, bounds)
+                    .map_or(Ok(()), |marker| surfaces::marker(list, &marker, vec3(u, v, w)))
+            },
+        )
     }
 }
 
@@ -148,9 +155,15 @@ unsafe fn trail(
     // SAFETY: the caller's promise.
     unsafe {
         let path = [slice(u, count, "u")?, slice(v, count, "v")?, slice(w, count, "w")?];
-        with_list(rtri, mtri, ntri, |list| {
-            named(imrk, radius, irst, bounds)
-                .map_or(Ok(()), |marker| surfaces::trail(list, &marker, path, gap))
-        })
+        with_list(
+            rtri,
+            mtri,
+            ntri,
+            #[inline(always)]
+            move |list| {
+                named(imrk, radius, irst, bounds)
+                    .map_or(Ok(()), |marker| surfaces::trail(list, &marker, path, gap))
+            },
+        )
     }
 }

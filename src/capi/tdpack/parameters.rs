@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_int};
 
 use super::common::{tdcom1_, tdcom4_, tdcom6_};
 use super::fortran::fortran;
-use crate::capi::boundary::{Outcome, computing, warning};
+use crate::capi::boundary::{Failure, Outcome, computing_briefly, warning};
 use crate::capi::pointers::{reference, reference_mut};
 
 /// Sets a parameter. Only the first three letters of `pnam` count, in either case.
@@ -75,11 +75,17 @@ impl Value for f32 {
 
 impl Value for c_int {
     fn real(self) -> f32 {
-        self as f32
+        computing_briefly(move || self as f32)
     }
     fn from_real(real: f32) -> Self {
-        real as Self
+        computing_briefly(move || real as Self)
     }
+}
+
+#[cold]
+fn unknown(name: [u8; 3]) -> Failure {
+    let shown = name.split(|&letter| letter == 0).next().unwrap_or_default();
+    format!("no parameter is named \"{}\"", shown.escape_ascii()).into()
 }
 
 /// The parameter named by `pnam`, which is NULL, or ends at a NUL or after `length` characters.
@@ -98,7 +104,7 @@ unsafe fn find(pnam: *const c_char, length: c_int) -> Outcome<Parameter> {
     let any = |field| within(field, f32::NEG_INFINITY, f32::INFINITY);
     // SAFETY: this only takes addresses within the blocks.
     Ok(unsafe {
-        match &name {
+        match &{ name } {
             b"CS1" => within(&raw mut tdcom4_[0], 0.0, f32::INFINITY),
             b"CS2" => within(&raw mut tdcom4_[1], 0.0, f32::INFINITY),
             b"FOV" => any(&raw mut tdcom1_.field_of_view),
@@ -113,45 +119,41 @@ unsafe fn find(pnam: *const c_char, length: c_int) -> Outcome<Parameter> {
             b"VPR" => within(&raw mut tdcom1_.viewport.right, 0.0, 1.0),
             b"VPB" => within(&raw mut tdcom1_.viewport.bottom, 0.0, 1.0),
             b"VPT" => within(&raw mut tdcom1_.viewport.top, 0.0, 1.0),
-            _ => {
-                let shown = name.split(|&letter| letter == 0).next().unwrap_or_default();
-                return Err(format!("no parameter is named \"{}\"", shown.escape_ascii()).into());
-            }
+            _ => return Err(unknown(name)),
         }
     })
 }
 
+#[inline(always)]
 unsafe fn set(pnam: *const c_char, value: impl Value, length: c_int) -> Outcome<()> {
     // SAFETY: the caller's promise.
-    let parameter = unsafe { find(pnam, length)? };
-    computing(move || {
-        let value = value.real();
-        if value.is_nan() {
-            return Err("the value is not a number".into());
+    let (parameter, value) = (unsafe { find(pnam, length)? }, value.real());
+    // Comparisons of the bits alone, which need no change of floating-point mode.
+    let is_below = |a: f32, b: f32| a.total_cmp(&b).is_lt();
+    if is_below(f32::INFINITY, value.abs()) {
+        return Err("the value is not a number".into());
+    }
+    // SAFETY: these are fields of the blocks, which no other thread is using.
+    unsafe {
+        match parameter {
+            Parameter::Flag(field) => *field = c_int::from(!is_below(value, 1.0)),
+            Parameter::Real { field, least, .. } if is_below(value, least) => *field = least,
+            Parameter::Real { field, most, .. } if is_below(most, value) => *field = most,
+            Parameter::Real { field, .. } => *field = value,
         }
-        // SAFETY: these are fields of the blocks, which no other thread is using.
-        unsafe {
-            match parameter {
-                Parameter::Flag(field) => *field = c_int::from(value >= 1.0),
-                Parameter::Real { field, least, most } => *field = value.clamp(least, most),
-            }
-        }
-        Ok(())
-    })
+    }
+    Ok(())
 }
 
+#[inline(always)]
 unsafe fn get<T: Value>(pnam: *const c_char, result: *mut T, length: c_int) -> Outcome<()> {
-    // SAFETY: the caller's promise.
-    let (parameter, result) =
-        unsafe { (find(pnam, length)?, reference_mut(result, "the result")?) };
-    *result = computing(move || {
-        // SAFETY: these are fields of the blocks, which no other thread is changing.
-        T::from_real(unsafe {
-            match parameter {
-                Parameter::Flag(field) => (*field).real(),
-                Parameter::Real { field, .. } => *field,
-            }
-        })
-    });
+    // SAFETY: the caller's promise; and no other thread is changing the blocks.
+    unsafe {
+        let value = match find(pnam, length)? {
+            Parameter::Flag(field) => (*field).real(),
+            Parameter::Real { field, .. } => *field,
+        };
+        *reference_mut(result, "the result")? = T::from_real(value);
+    }
     Ok(())
 }

@@ -4,7 +4,7 @@ use glam::{Vec2, vec2, vec3};
 
 use super::common::{camera, tdcom2_};
 use super::fortran::fortran;
-use crate::capi::boundary::{Outcome, computing, warning};
+use crate::capi::boundary::{Outcome, computing_briefly, warning};
 use crate::capi::pointers::reference_mut;
 use crate::depth::camera::Parallelogram;
 
@@ -57,32 +57,59 @@ fortran!(tdprpi_, "TDPRPI", unproject(x: f32, y: f32, s: *mut f32, t: *mut f32))
 #[inline(always)]
 unsafe fn project(u: f32, v: f32, w: f32, x: *mut f32, y: *mut f32) -> Outcome<()> {
     // SAFETY: the caller's promise.
-    unsafe { store([(x, "x"), (y, "y")], move || camera().project(vec3(u, v, w))) }
+    unsafe {
+        store(
+            (x, "x"),
+            (y, "y"),
+            #[inline(always)]
+            move || camera().project(vec3(u, v, w)),
+        )
+    }
 }
 
 #[inline(always)]
 unsafe fn project_from_plane(s: f32, t: f32, x: *mut f32, y: *mut f32) -> Outcome<()> {
-    let image = move || camera().project(parallelogram().point(vec2(s, t)));
     // SAFETY: the caller's promise.
-    unsafe { store([(x, "x"), (y, "y")], image) }
+    unsafe {
+        store(
+            (x, "x"),
+            (y, "y"),
+            #[inline(always)]
+            move || camera().project(parallelogram().point(vec2(s, t))),
+        )
+    }
 }
 
 #[inline(always)]
 unsafe fn unproject(x: f32, y: f32, s: *mut f32, t: *mut f32) -> Outcome<()> {
     // SAFETY: the caller's promise.
-    unsafe { store([(s, "s"), (t, "t")], move || camera().unproject(vec2(x, y), &parallelogram())) }
+    unsafe {
+        store(
+            (s, "s"),
+            (t, "t"),
+            #[inline(always)]
+            move || camera().unproject(vec2(x, y), &parallelogram()),
+        )
+    }
 }
 
 /// Writes both coordinates of `point`, or neither.
 #[inline(always)]
-unsafe fn store(results: [(*mut f32, &str); 2], point: impl FnOnce() -> Vec2) -> Outcome<()> {
-    for (result, name) in results {
-        // SAFETY: the caller passes NULL or a float.
-        unsafe { reference_mut(result, name)? };
-    }
-    let point = computing(point);
-    // SAFETY: neither is NULL. They may be the same float.
-    unsafe { (*results[0].0, *results[1].0) = (point.x, point.y) };
+unsafe fn store(
+    first: (*mut f32, &str),
+    second: (*mut f32, &str),
+    point: impl FnOnce() -> Vec2,
+) -> Outcome<()> {
+    // SAFETY: the caller passes NULL or floats. They may be the same one.
+    let [first, second] = unsafe {
+        [
+            reference_mut(first.0, first.1).map(|_| first.0)?,
+            reference_mut(second.0, second.1).map(|_| second.0)?,
+        ]
+    };
+    let point = computing_briefly(point);
+    // SAFETY: neither is NULL.
+    unsafe { (*first, *second) = (point.x, point.y) };
     Ok(())
 }
 
