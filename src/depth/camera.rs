@@ -110,7 +110,7 @@ impl Pose {
 
 impl Camera {
     /// The camera of a finite `pose`. A direction that the pose leaves open is chosen freely.
-    #[inline]
+    #[inline(always)]
     pub fn new(pose: &Pose, conventions: Conventions) -> Self {
         let (midpoint, target) = (pose.midpoint.as_dvec3(), pose.target.as_dvec3());
         let hand = if conventions.left_handed { -1.0 } else { 1.0 };

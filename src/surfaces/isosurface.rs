@@ -133,7 +133,7 @@ impl Grid<'_> {
                 let words = &self.low[at..at + nu + 2];
                 let pair = |n: usize| u64::from(words[n]) | u64::from(words[n + 1]) << 32;
                 let (near, far) = (pair(0), pair(nu));
-                let unlike = (near ^ near >> 32 | near ^ far | far ^ far >> 32) as u32;
+                let unlike = ((near ^ (near >> 32)) | (near ^ far) | (far ^ (far >> 32))) as u32;
                 let cells = u32::MAX >> (32 - DEPTH.min(nw - 1 - first));
                 let mut crossed = (unlike | unlike >> 1 | (near ^ near >> 1) as u32) & cells;
                 while crossed != 0 {

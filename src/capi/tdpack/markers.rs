@@ -85,9 +85,9 @@ unsafe fn marker(
             mtri,
             ntri,
             #[inline(always)]
-            move |list| {
-                named(imrk, radius, irst, bounds)
-                    .map_or(Ok(()), |marker| surfaces::marker(list, &marker, vec3(u, v, w)))
+            move |list| match named(imrk, radius, irst, bounds) {
+                Some(marker) => surfaces::marker(list, &marker, vec3(u, v, w)),
+                None => Ok(()),
             },
         )
     }
@@ -155,15 +155,9 @@ unsafe fn trail(
     // SAFETY: the caller's promise.
     unsafe {
         let path = [slice(u, count, "u")?, slice(v, count, "v")?, slice(w, count, "w")?];
-        with_list(
-            rtri,
-            mtri,
-            ntri,
-            #[inline(always)]
-            move |list| {
-                named(imrk, radius, irst, bounds)
-                    .map_or(Ok(()), |marker| surfaces::trail(list, &marker, path, gap))
-            },
-        )
+        with_list(rtri, mtri, ntri, move |list| {
+            named(imrk, radius, irst, bounds)
+                .map_or(Ok(()), |marker| surfaces::trail(list, &marker, path, gap))
+        })
     }
 }

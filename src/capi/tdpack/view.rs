@@ -73,12 +73,12 @@ fn init(
                 left_handed: view.left_handed != 0,
                 plane_per_eye: view.plane_per_eye != 0,
             };
-            view.pose = Pose { midpoint, target, above, eye_offset: otep };
-            view.camera = Camera::new(&view.pose, conventions);
+            let pose = Pose { midpoint, target, above, eye_offset: otep };
+            (view.pose, view.camera) = (pose, Camera::new(&pose, conventions));
             if view.calls_set == 0 {
                 return Ok(None);
             }
-            view.window = view.pose.window(view.field_of_view, &view.viewport);
+            view.window = pose.window(view.field_of_view, &view.viewport);
             // NCAR's SET would report an error for these, and its next error ends the program.
             if !(view.viewport.is_proper() && view.window.is_proper()) {
                 return Err(
