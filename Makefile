@@ -1,4 +1,9 @@
-# make demo | test | bench | install PREFIX=...
+# make                      the libraries, in target/lib
+# make demo [MODEL=path]    draws target/demo.svg
+# make test
+# make bench [ONLY=suite]
+# make install | uninstall  [PREFIX=...] [LIBDIR=...] [INCLUDEDIR=...] [DESTDIR=...]
+# make dist | distcheck     writes the source archive; installs from it and from a clone
 
 PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
@@ -12,27 +17,34 @@ SYSTEM_LIBS := -lpthread -ldl -lm
 SYMBOLS := $(wildcard abi/*.symbols)
 ARCHIVE := target/release/libtrireme.a
 LIB := target/lib
+HEADERS := $(patsubst include/%,%,$(shell find include -type f))
+PACKAGE_FILES := pkgconfig/trireme.pc pkgconfig/trireme-ncarg.pc \
+    cmake/trireme/triremeConfig.cmake cmake/trireme/triremeConfigVersion.cmake
+DIST_FILES := $(wildcard .ci .gitignore *.md *.toml Cargo.lock LICENSE* Makefile build.rs \
+    abi benches c_tests docs examples_c fuzz include packaging src tests)
 
-.PHONY: lib headers test bench install clean FORCE
+.PHONY: lib headers demo test bench install uninstall dist distcheck clean FORCE
 .DELETE_ON_ERROR:
 
 lib: $(LIB)/$(SONAME) $(LIB)/libtrireme.a
 
-$(ARCHIVE): FORCE
+# Cargo knows what is stale. Under sudo it is often not on the PATH, and what is built will do.
+$(ARCHIVE): $(if $(shell command -v $(CARGO)),FORCE)
 	$(CARGO) build --release --locked --target-dir target
 
-$(LIB)/libtrireme.a: $(ARCHIVE)
+$(LIB)/libtrireme.a: $(ARCHIVE) $(SYMBOLS) packaging/archive.sh packaging/jumps.S
 	@mkdir -p $(LIB)
-	cp $< $@
+	bash packaging/archive.sh $@ $(ARCHIVE) $(SYMBOLS)
 
 # A linker script that pulls each listed symbol out of the archive and hides all others.
 $(LIB)/exports.ld: $(SYMBOLS)
 	@mkdir -p $(LIB)
 	{ echo 'EXTERN('; cat $^; echo ') VERSION { { global:'; sed 's/$$/;/' $^; echo 'local: *; }; }'; } >$@
 
+# nodelete: a thread that outlives dlclose still has this library's destructors to run.
 $(LIB)/$(SONAME): $(wildcard src/capi/*/glue.c) $(LIB)/exports.ld $(ARCHIVE)
 	$(CC) $(CFLAGS) -fPIC -shared -DTRIREME_SHARED -o $@ $^ $(LDFLAGS) $(SYSTEM_LIBS) \
-	    -Wl,-soname,$(SONAME),--gc-sections,--strip-debug,--no-undefined-version,-z,defs
+	    -Wl,-soname,$(SONAME),--gc-sections,--strip-debug,--no-undefined-version,-z,defs,-z,nodelete,-z,relro,-z,now
 	ln -sf $(SONAME) $(LIB)/libtrireme.so
 	ln -sf $(SONAME) $(LIB)/libpf.so
 
@@ -47,6 +59,38 @@ test: lib
 
 bench: lib
 	bash benches/run.sh $(ONLY)
+
+install: lib
+	for header in $(HEADERS); do \
+	    install -Dm644 include/$$header "$(DESTDIR)$(INCLUDEDIR)/trireme/$$header" || exit; done
+	install -d "$(DESTDIR)$(LIBDIR)/pkgconfig" "$(DESTDIR)$(LIBDIR)/cmake/trireme"
+	install -m755 $(LIB)/$(SONAME) "$(DESTDIR)$(LIBDIR)"
+	install -m644 $(LIB)/libtrireme.a "$(DESTDIR)$(LIBDIR)"
+	ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/libtrireme.so"
+	@# A real Performer in the same folder keeps its library.
+	test -e "$(DESTDIR)$(LIBDIR)/libpf.so" || ln -s $(SONAME) "$(DESTDIR)$(LIBDIR)/libpf.so"
+	set -e; prefix=$$(realpath -ms "$(PREFIX)") lib=$$(realpath -ms "$(LIBDIR)") include=$$(realpath -ms "$(INCLUDEDIR)"); \
+	for file in $(PACKAGE_FILES); do \
+	    sed -e "s|@PREFIX@|$$prefix|; s|@LIBDIR@|$$lib|; s|@INCLUDEDIR@|$$include|" \
+	        -e "s|@LIB_TO_INCLUDE@|$$(realpath -m --relative-to "$(DESTDIR)$$lib" "$(DESTDIR)$$include")|" \
+	        -e 's|@VERSION@|$(VERSION)|; s|@SONAME@|$(SONAME)|; s|@SYSTEM_LIBS@|$(SYSTEM_LIBS)|' \
+	        -e '/^[a-z]*=/s/ /\\ /g' packaging/$${file##*/}.in >"$(DESTDIR)$(LIBDIR)/$$file"; \
+	    chmod 644 "$(DESTDIR)$(LIBDIR)/$$file"; done
+
+uninstall:
+	test "$$(readlink "$(DESTDIR)$(LIBDIR)/libpf.so")" != $(SONAME) || rm "$(DESTDIR)$(LIBDIR)/libpf.so"
+	rm -f $(foreach file,$(SONAME) libtrireme.so libtrireme.a $(PACKAGE_FILES),"$(DESTDIR)$(LIBDIR)/$(file)") \
+	    $(foreach file,$(HEADERS),"$(DESTDIR)$(INCLUDEDIR)/trireme/$(file)")
+	for folder in "$(DESTDIR)$(LIBDIR)/cmake/trireme" "$(DESTDIR)$(INCLUDEDIR)/trireme"; do \
+	    test ! -d "$$folder" || find "$$folder" -type d -empty -delete; done
+
+dist:
+	@mkdir -p target
+	tar -czf target/trireme-$(VERSION).tar.gz --sort=name --owner=0 --group=0 --transform 's|^|trireme-$(VERSION)/|S' \
+	    --exclude=target --exclude=fuzz/corpus --exclude=fuzz/artifacts $(DIST_FILES)
+
+distcheck: dist
+	bash c_tests/install/from_source.sh target/trireme-$(VERSION).tar.gz
 
 clean:
 	rm -rf target benches/target
