@@ -51,7 +51,402 @@ trireme_status trireme_set_threads(int count);
 
 /* ---- Models ---- */
 
+/**
+ * The flags of trireme_model_simplify, with the values of Tinman 3D's ModelSimplifyFlags.
+ */
+#define TRIREME_SIMPLIFY_NONE 0
 
+/**
+ * Step 2: joins nodes, and clears flags and material fields that have no effect.
+ */
+#define TRIREME_SIMPLIFY_REMOVE_REDUNDANT 1
+
+/**
+ * Step 1: drops empty parts.
+ */
+#define TRIREME_SIMPLIFY_REMOVE_EMPTY_PARTS 2
+
+/**
+ * Step 6: drops children that have no parts and no children, named or not.
+ */
+#define TRIREME_SIMPLIFY_REMOVE_EMPTY_CHILDREN 4
+
+/**
+ * Step 5: replaces geometries, textures and materials by the first one met with equal contents.
+ */
+#define TRIREME_SIMPLIFY_REPLACE_EQUIVALENT 8
+
+/**
+ * Step 3: puts parts that could be merged next to each other.
+ */
+#define TRIREME_SIMPLIFY_SORT_PARTS 16
+
+/**
+ * Step 7: sorts children by name, then by most parts, then by most children.
+ */
+#define TRIREME_SIMPLIFY_SORT_CHILDREN 32
+
+/**
+ * Step 4: joins consecutive parts that differ only in having adjacent batches.
+ */
+#define TRIREME_SIMPLIFY_MERGE_PARTS 64
+
+/**
+ * Runs the steps on the model itself.
+ */
+#define TRIREME_SIMPLIFY_PROCESS_THIS 128
+
+/**
+ * Runs them on its children, between its own steps 5 and 6.
+ */
+#define TRIREME_SIMPLIFY_PROCESS_CHILDREN 256
+
+/**
+ * With PROCESS_CHILDREN, runs them on all its descendants.
+ */
+#define TRIREME_SIMPLIFY_PROCESS_RECURSIVELY 512
+
+#define TRIREME_SIMPLIFY_ALL 1023
+
+/**
+ * A model whose children are variants: it is not drawn, and the application picks one of them.
+ */
+#define TRIREME_MODEL_GROUP 1
+
+/**
+ * A model that is hidden from spatial queries, with all below it.
+ */
+#define TRIREME_MODEL_NO_SPATIAL_QUERY 2
+
+/**
+ * The sides of a part's triangles that are drawn. Fronts are counter-clockwise.
+ */
+#define TRIREME_PART_FRONT_FACES 1
+
+#define TRIREME_PART_BACK_FACES 2
+
+/**
+ * A part that is blended.
+ */
+#define TRIREME_PART_TRANSPARENT 4
+
+/**
+ * A part that ignores all alpha, and TRIREME_PART_TRANSPARENT.
+ */
+#define TRIREME_PART_OPAQUE 8
+
+/**
+ * The types of batch.
+ */
+#define TRIREME_BATCH_POINTS 0
+
+#define TRIREME_BATCH_LINES 1
+
+#define TRIREME_BATCH_LINE_STRIP 2
+
+#define TRIREME_BATCH_TRIANGLES 3
+
+#define TRIREME_BATCH_TRIANGLE_STRIP 4
+
+/**
+ * The slots of a material. BASE_COLOR, EMISSIVE, NORMAL, REFLECTIVITY and TRANSLUCENCY read all
+ * channels of their map, and the others one.
+ */
+#define TRIREME_SLOT_BASE_COLOR 0
+
+#define TRIREME_SLOT_DISPLACEMENT 1
+
+#define TRIREME_SLOT_EMISSIVE 2
+
+#define TRIREME_SLOT_GLOSSINESS 3
+
+#define TRIREME_SLOT_METALNESS 4
+
+#define TRIREME_SLOT_NORMAL 5
+
+#define TRIREME_SLOT_OCCLUSION 6
+
+#define TRIREME_SLOT_OPACITY 7
+
+#define TRIREME_SLOT_REFLECTIVITY 8
+
+#define TRIREME_SLOT_ROUGHNESS 9
+
+#define TRIREME_SLOT_SPECULARITY 10
+
+#define TRIREME_SLOT_TRANSLUCENCY 11
+
+#define TRIREME_SLOT_TRANSMISSION 12
+
+#define TRIREME_SLOT_COUNT 13
+
+/**
+ * A node of a hierarchy: a name, flags, a unit, parts and children. It may have many parents.
+ *
+ * A `_create` call or trireme_model_flatten gives the caller one reference to a new handle, or NULL
+ * on error. Objects retain what they point to. Whatever is read back is borrowed until its owner is
+ * changed or freed, and handles compare by address. Threads may read a hierarchy at once, but a
+ * call that changes a model needs sole use of its hierarchy.
+ */
+typedef struct trireme_model trireme_model;
+
+/**
+ * An immutable copy of vertex and index arrays.
+ */
+typedef struct trireme_model_geometry trireme_model_geometry;
+
+/**
+ * An immutable copy of a trireme_model_material_desc.
+ */
+typedef struct trireme_model_material trireme_model_material;
+
+/**
+ * An immutable copy of bytes that identify an image.
+ */
+typedef struct trireme_model_texture trireme_model_texture;
+
+/**
+ * The arrays of a geometry. Any may be NULL if its count is 0.
+ */
+typedef struct trireme_model_geometry_desc {
+  uint32_t vertex_count;
+  uint32_t index_count;
+  /**
+   * 3 for each vertex, all finite.
+   */
+  const float *positions;
+  /**
+   * 3 for each vertex, or NULL.
+   */
+  const float *normals;
+  /**
+   * 2 for each vertex, or NULL.
+   */
+  const float *texcoords;
+  /**
+   * 4 for each vertex, or NULL.
+   */
+  const float *colors;
+  /**
+   * They are checked when a part uses them.
+   */
+  const uint32_t *indices;
+} trireme_model_geometry_desc;
+
+/**
+ * One property of a material.
+ */
+typedef struct trireme_model_slot {
+  /**
+   * Red, green, blue and alpha, or a scalar in value[0].
+   */
+  float value[4];
+  /**
+   * May be NULL.
+   */
+  const struct trireme_model_texture *map;
+  /**
+   * The channel of `map` that a scalar reads: 0 to 3, red to alpha.
+   */
+  uint32_t channel;
+  /**
+   * The caller's sampler bits.
+   */
+  uint32_t flags;
+} trireme_model_slot;
+
+/**
+ * What a material is made from. All values are finite.
+ */
+typedef struct trireme_model_material_desc {
+  struct trireme_model_slot slots[TRIREME_SLOT_COUNT];
+  float line_thickness;
+  float refraction;
+} trireme_model_material_desc;
+
+/**
+ * A run of a geometry's vertices or indices.
+ */
+typedef struct trireme_model_batch {
+  /**
+   * A TRIREME_BATCH_ value.
+   */
+  uint32_t type;
+  /**
+   * 1 if `first` and `count` are in indices, 0 if they are in vertices.
+   */
+  uint32_t indexed;
+  /**
+   * Added to each index. 0 unless `indexed`.
+   */
+  uint32_t zero;
+  uint32_t first;
+  uint32_t count;
+} trireme_model_batch;
+
+/**
+ * One draw.
+ */
+typedef struct trireme_model_part {
+  /**
+   * May be NULL.
+   */
+  const struct trireme_model_geometry *geometry;
+  /**
+   * NULL stores the default material.
+   */
+  const struct trireme_model_material *material;
+  struct trireme_model_batch batch;
+  /**
+   * TRIREME_PART_ bits. Others are the caller's: they are kept and compared.
+   */
+  uint32_t flags;
+  /**
+   * A depth offset, clamped to -500..500.
+   */
+  int32_t layer;
+} trireme_model_part;
+
+/**
+ * What trireme_model_get tells.
+ */
+typedef struct trireme_model_info {
+  /**
+   * NULL if it has none.
+   */
+  const char *name;
+  uint32_t flags;
+  double unit;
+  size_t part_count;
+  size_t child_count;
+} trireme_model_info;
+
+/**
+ * Adds a reference to a model, geometry, material or texture. NULL is ignored. Counts are atomic.
+ */
+void trireme_model_retain(const void *handle);
+
+/**
+ * Gives up a reference, and frees the object if it was the last. NULL is ignored.
+ */
+void trireme_model_release(const void *handle);
+
+/**
+ * Makes a geometry from a copy of the arrays in `desc`.
+ */
+struct trireme_model_geometry *trireme_model_geometry_create(const struct trireme_model_geometry_desc *desc);
+
+/**
+ * Reads a geometry back. Arrays that are absent or empty are NULL.
+ */
+trireme_status trireme_model_geometry_get(const struct trireme_model_geometry *geometry,
+                                          struct trireme_model_geometry_desc *out);
+
+/**
+ * Makes a texture from a copy of any bytes that identify an image: its file's contents, or its path.
+ */
+struct trireme_model_texture *trireme_model_texture_create(const void *bytes,
+                                                           size_t size);
+
+/**
+ * Reads a texture back.
+ */
+trireme_status trireme_model_texture_get(const struct trireme_model_texture *texture,
+                                         const void **bytes,
+                                         size_t *size);
+
+/**
+ * Fills `out` with the default material: base colour (1, 1, 1, 1), emissive (0, 0, 0, 1),
+ * reflectivity (.04, .04, .04, 1), metalness -1, refraction 1.5; normal, occlusion, roughness,
+ * specularity and line thickness 1; all else 0, and no maps.
+ */
+trireme_status trireme_model_material_defaults(struct trireme_model_material_desc *out);
+
+/**
+ * Makes a material from a copy of `desc`, and retains its maps.
+ */
+struct trireme_model_material *trireme_model_material_create(const struct trireme_model_material_desc *desc);
+
+/**
+ * Reads a material back.
+ */
+trireme_status trireme_model_material_get(const struct trireme_model_material *material,
+                                          struct trireme_model_material_desc *out);
+
+/**
+ * Makes a model with no parts or children. A `name` that is NULL or empty is none. `flags` are
+ * TRIREME_MODEL_ bits and any of the caller's own. `unit` is metres per unit, and must be positive.
+ */
+struct trireme_model *trireme_model_create(const char *name, uint32_t flags, double unit);
+
+/**
+ * Appends a part. Its batch must be whole primitives within the geometry's arrays, unless the part
+ * is empty: it has a count of 0, no geometry, no vertices, or an indexed batch and no indices.
+ */
+trireme_status trireme_model_add_part(struct trireme_model *model,
+                                      const struct trireme_model_part *part);
+
+/**
+ * Appends an edge to `child`, unless it would close a cycle.
+ *
+ * `transform` is 12 doubles, the three rows of [A | t], or NULL for the identity. A point p of the
+ * child lies in `model` at A (p * child's unit / model's unit) + t.
+ */
+trireme_status trireme_model_add_child(struct trireme_model *model,
+                                       struct trireme_model *child,
+                                       const double *transform);
+
+/**
+ * Reads a model's name, flags, unit and counts.
+ */
+trireme_status trireme_model_get(const struct trireme_model *model, struct trireme_model_info *out);
+
+/**
+ * Reads part `index` of a model, counting from 0.
+ */
+trireme_status trireme_model_part_at(const struct trireme_model *model,
+                                     size_t index,
+                                     struct trireme_model_part *out);
+
+/**
+ * Reads edge `index` of a model, counting from 0: its child, and 12 doubles of `transform` unless
+ * that is NULL.
+ */
+trireme_status trireme_model_child_at(const struct trireme_model *model,
+                                      size_t index,
+                                      struct trireme_model **child,
+                                      double *transform);
+
+/**
+ * Tidies a hierarchy in place, by the TRIREME_SIMPLIFY_ bits in `flags`. It touches no vertex.
+ *
+ * What each node draws, and where, stays the same, even for a node that is joined to its parent;
+ * only the order of draws may change. A second call changes nothing.
+ */
+trireme_status trireme_model_simplify(struct trireme_model *model, uint32_t flags);
+
+/**
+ * Makes a model with the same name, flags and unit that draws the same, with every instance baked
+ * into one indexed list for each distinct material, flags, layer, kind of primitive and set of
+ * vertex attributes. `model` stays as it is.
+ *
+ * A descendant with flags is not baked: it becomes a child of the result. A GROUP gives a shallow
+ * copy. Fails if the result would have more than 2^31 - 1 corners or edges.
+ */
+struct trireme_model *trireme_model_flatten(const struct trireme_model *model);
+
+/**
+ * Appends each triangle that `model` draws to the TDPACK list `rtri`, as ten floats: three corners
+ * in the model's space, then `style`. Nothing in or under a GROUP is drawn.
+ *
+ * `*ntri` is the count before and after, and `mtri` the capacity. If the triangles do not all fit,
+ * the call fails and writes nothing. With `rtri` NULL, it only adds their number to `*ntri`.
+ */
+trireme_status trireme_model_append_tdpack(const struct trireme_model *model,
+                                           float *rtri,
+                                           int mtri,
+                                           int *ntri,
+                                           int style);
 
 #ifdef __cplusplus
 }

@@ -21,7 +21,7 @@ extern "C" {
 
 /* ---- Models ---- */
 
-@declarations trireme/model/mod.rs
+@declarations trireme/model/constants.rs trireme/model/handles.rs trireme/model/geometry.rs trireme/model/material.rs trireme/model/hierarchy.rs trireme/model/operations.rs
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,143 @@
+//! Sorting geometries, textures and materials into classes of equal contents.
+
+use std::hash::Hash;
+
+use hashbrown::{HashMap, HashTable};
+
+use super::survey::number;
+use super::{Error, Geometry, Material, Texture};
+use crate::memory::Grow;
+
+/// Objects of no more bytes than this are compared each time they are met: to remember the answer
+/// would cost as much.
+const QUICK_TO_COMPARE: usize = 1024;
+
+/// The classes of one kind of object, numbered in the order in which they are met.
+struct Classes<T> {
+    /// What stands for each class.
+    firsts: Vec<T>,
+    by_fingerprint: HashTable<(u64, u32)>,
+    /// The classes of large objects that have been compared.
+    compared: HashMap<T, u32>,
+}
+
+impl<T> Default for Classes<T> {
+    fn default() -> Self {
+        Self { firsts: Vec::new(), by_fingerprint: HashTable::new(), compared: HashMap::new() }
+    }
+}
+
+impl<T: Clone + Eq + Hash> Classes<T> {
+    /// The class of `object`, which has `size` bytes, if one has been met.
+    #[inline]
+    fn find(
+        &mut self,
+        object: &T,
+        fingerprint: u64,
+        size: usize,
+        mut is_equivalent_to: impl FnMut(&T) -> Result<bool, Error>,
+    ) -> Result<Option<u32>, Error> {
+        let is_large = size > QUICK_TO_COMPARE;
+        if is_large && let Some(&class) = self.compared.get(object) {
+            return Ok(Some(class));
+        }
+        let candidates = self.by_fingerprint.iter_hash(fingerprint);
+        for &(_, class) in candidates.filter(|candidate| candidate.0 == fingerprint) {
+            let first = &self.firsts[class as usize];
+            if first == object {
+                return Ok(Some(class));
+            }
+            if is_equivalent_to(first)? {
+                if is_large {
+                    self.compared.try_reserve(1)?;
+                    self.compared.insert(object.clone(), class);
+                }
+                return Ok(Some(class));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Starts a class.
+    fn add(&mut self, first: T, fingerprint: u64) -> Result<u32, Error> {
+        let class = number(self.firsts.len())?;
+        self.firsts.try_push(first)?;
+        self.by_fingerprint.try_reserve(1, |entry| entry.0)?;
+        self.by_fingerprint.insert_unique(fingerprint, (fingerprint, class), |entry| entry.0);
+        Ok(class)
+    }
+}
+
+impl Classes<Texture> {
+    /// The first texture met that is equivalent to `texture`.
+    fn first_like(&mut self, texture: &Texture) -> Result<&Texture, Error> {
+        let (fingerprint, bytes) = (texture.fingerprint(), texture.bytes());
+        let found =
+            self.find(texture, fingerprint, bytes.len(), |first| Ok(first.bytes() == bytes))?;
+        let class = found.map_or_else(|| self.add(texture.clone(), fingerprint), Ok)?;
+        Ok(&self.firsts[class as usize])
+    }
+}
+
+/// The geometries, materials and textures that one call has met.
+#[derive(Default)]
+pub(super) struct Equivalence {
+    geometries: Classes<Geometry>,
+    materials: Classes<Material>,
+    textures: Classes<Texture>,
+}
+
+impl Equivalence {
+    /// A number that equivalent geometries, and only they, have in common.
+    #[inline]
+    pub fn geometry_class(&mut self, geometry: &Geometry) -> Result<u32, Error> {
+        let (fingerprint, words) = (geometry.fingerprint(), geometry.words());
+        let found = self.geometries.find(geometry, fingerprint, size_of_val(words), |first| {
+            Ok(first.layout() == geometry.layout() && first.words() == words)
+        })?;
+        found.map_or_else(|| self.geometries.add(geometry.clone(), fingerprint), Ok)
+    }
+
+    /// A number that equivalent materials, and only they, have in common.
+    #[inline]
+    pub fn material_class(&mut self, material: &Material) -> Result<u32, Error> {
+        let (fingerprint, ours) = (material.fingerprint(), material.properties());
+        let found = self.materials.find(material, fingerprint, size_of_val(ours), |first| {
+            let theirs = first.properties();
+            for (our, their) in ours.slots.iter().zip(&theirs.slots) {
+                let map = our.map.as_ref().map(|map| self.textures.first_like(map)).transpose()?;
+                if our.bits() != their.bits() || map != their.map.as_ref() {
+                    return Ok(false);
+                }
+            }
+            Ok(ours.bits() == theirs.bits())
+        })?;
+        found.map_or_else(|| self.add_material(material), Ok)
+    }
+
+    fn add_material(&mut self, material: &Material) -> Result<u32, Error> {
+        let mut remapped = None;
+        for (at, slot) in material.properties().slots.iter().enumerate() {
+            let Some(map) = &slot.map else { continue };
+            let first = self.textures.first_like(map)?;
+            if first != map {
+                let properties = remapped.get_or_insert_with(|| material.properties().clone());
+                properties.slots[at].map = Some(first.clone());
+            }
+        }
+        let first = remapped.map_or_else(|| Ok(material.clone()), Material::new)?;
+        self.materials.add(first, material.fingerprint())
+    }
+
+    /// The first geometry met of a class.
+    #[inline]
+    pub fn geometry(&self, class: u32) -> &Geometry {
+        &self.geometries.firsts[class as usize]
+    }
+
+    /// The first material met of a class, or a copy of it if its maps were not the first of theirs.
+    #[inline]
+    pub fn material(&self, class: u32) -> &Material {
+        &self.materials.firsts[class as usize]
+    }
+}

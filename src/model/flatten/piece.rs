@@ -1,0 +1,166 @@
+//! A part as flatten copies it: a run of vertices, all of them used, and corners that name them.
+
+use std::ops::Range;
+
+use hashbrown::HashMap;
+
+use crate::memory;
+use crate::model::geometry::{ArraysMut, Draft, Layout, all_finite};
+use crate::model::placement::Placement;
+use crate::model::survey::places;
+use crate::model::{Batch, Error, Geometry, Primitive};
+
+#[derive(Clone)]
+pub struct Piece {
+    geometry: Geometry,
+    batch: Batch,
+    /// The vertices that the batch uses. Empty until that is known.
+    vertices: Range<u32>,
+    /// The part of the result that it goes into.
+    pub draw: u32,
+}
+
+impl Piece {
+    #[inline]
+    pub fn new(geometry: &Geometry, batch: Batch, draw: u32) -> Self {
+        let layout = geometry.layout();
+        let vertices = match batch.zero {
+            None => batch.first..batch.first + batch.count,
+            Some(_) if batch.count == layout.indices && geometry.is_compact() => 0..layout.vertices,
+            Some(_) => 0..0,
+        };
+        Self { geometry: geometry.clone(), batch, vertices, draw }
+    }
+
+    /// Adds the sizes of `count` instances to those of a layout.
+    #[inline]
+    pub fn add_to(&self, layout: &mut Layout, count: u32) {
+        layout.vertices += count * self.vertices.len() as u32;
+        layout.indices += count * self.batch.corners() as u32;
+    }
+
+    /// Writes an instance at the front of `room`, whose first vertex has the number `*base`, and moves
+    /// both past it.
+    #[inline(always)]
+    pub fn bake(
+        &self,
+        placement: &Placement,
+        room: &mut ArraysMut,
+        base: &mut u32,
+    ) -> Result<(), Error> {
+        let (from, vertices) = (self.geometry.arrays(), places(&self.vertices));
+        let to = room.split_off(vertices.len(), self.batch.corners() as usize);
+        for (to, &from) in to.positions.iter_mut().zip(&from.positions[vertices.clone()]) {
+            *to = placement.position(from);
+        }
+        for (to, &from) in to.normals.iter_mut().zip(of_vertices(from.normals, &vertices)) {
+            *to = placement.normal(from);
+        }
+        if !to.texcoords.is_empty() {
+            to.texcoords.copy_from_slice(of_vertices(from.texcoords, &vertices));
+        }
+        if !to.colors.is_empty() {
+            to.colors.copy_from_slice(of_vertices(from.colors, &vertices));
+        }
+        let (primitive, mirrored, first) = (self.batch.primitive, placement.is_mirrored, *base);
+        if let Some(zero) = self.batch.zero {
+            let shift = first.wrapping_add(zero).wrapping_sub(self.vertices.start);
+            let indices = &from.indices[self.batch.range()];
+            unroll(primitive, mirrored, to.indices, |place| indices[place].wrapping_add(shift));
+        } else {
+            unroll(primitive, mirrored, to.indices, |place| first + place as u32);
+        }
+        *base += vertices.len() as u32;
+        if all_finite(to.positions) { Ok(()) } else { Err(Error::CoordinateOverflow) }
+    }
+}
+
+/// The values that an attribute has at `vertices`: none if it is absent.
+#[inline(always)]
+fn of_vertices<'a, T>(attribute: &'a [T], vertices: &Range<usize>) -> &'a [T] {
+    attribute.get(vertices.clone()).unwrap_or_default()
+}
+
+/// Writes the corners of a batch as a list, given the vertex at each place in the batch.
+#[inline(always)]
+fn unroll(primitive: Primitive, mirrored: bool, list: &mut [u32], vertex: impl Fn(usize) -> u32) {
+    let turns_triangles = mirrored && primitive == Primitive::Triangles;
+    if turns_triangles || primitive == Primitive::TriangleStrip {
+        for (number, corners) in list.as_chunks_mut().0.iter_mut().enumerate() {
+            let [a, b, c] = primitive.triangle(number, mirrored);
+            *corners = [vertex(a), vertex(b), vertex(c)];
+        }
+    } else if primitive == Primitive::LineStrip {
+        list.iter_mut().enumerate().for_each(|(at, corner)| *corner = vertex(at.div_ceil(2)));
+    } else {
+        list.iter_mut().enumerate().for_each(|(at, corner)| *corner = vertex(at));
+    }
+}
+
+/// Finds the vertices of indexed batches, in time that does not depend on the size of their geometry.
+#[derive(Default)]
+pub struct Compactor {
+    /// For each vertex, 0 or one more than its place in `used`. All 0 between batches.
+    ranks: Vec<u32>,
+    used: Vec<u32>,
+    /// The pieces that needed a geometry of their own.
+    copied: HashMap<(Geometry, Batch), Piece>,
+}
+
+impl Compactor {
+    /// Makes sure that `piece` has its vertices, copying them if they are not a run.
+    #[inline]
+    pub fn compact(&mut self, piece: &mut Piece) -> Result<(), Error> {
+        match piece.batch.zero {
+            Some(zero) if piece.vertices.is_empty() => self.find_vertices(piece, zero),
+            _ => Ok(()),
+        }
+    }
+
+    fn find_vertices(&mut self, piece: &mut Piece, zero: u32) -> Result<(), Error> {
+        let key = (piece.geometry.clone(), piece.batch);
+        if let Some(copy) = self.copied.get(&key) {
+            *piece = Piece { draw: piece.draw, ..copy.clone() };
+            return Ok(());
+        }
+        let from = key.0.arrays();
+        let indices = &from.indices[piece.batch.range()];
+        if self.ranks.len() < from.positions.len() {
+            self.ranks = memory::zeroed(from.positions.len().max(2 * self.ranks.len()))?;
+        }
+        self.used.try_reserve(indices.len().min(from.positions.len()))?;
+        let (mut lowest, mut highest) = (u32::MAX, 0);
+        for vertex in indices.iter().map(|index| index + zero) {
+            if self.ranks[vertex as usize] == 0 {
+                self.used.push(vertex);
+                self.ranks[vertex as usize] = self.used.len() as u32;
+                (lowest, highest) = (lowest.min(vertex), highest.max(vertex));
+            }
+        }
+        let count = self.used.len() as u32;
+        if highest - lowest + 1 == count {
+            piece.vertices = lowest..highest + 1;
+        } else {
+            let layout = Layout { vertices: count, indices: piece.batch.count, ..key.0.layout() };
+            let mut draft = Draft::new(layout)?;
+            let to = draft.arrays();
+            self.pick(from.positions, to.positions);
+            self.pick(from.normals, to.normals);
+            self.pick(from.texcoords, to.texcoords);
+            self.pick(from.colors, to.colors);
+            for (to, index) in to.indices.iter_mut().zip(indices) {
+                *to = self.ranks[(index + zero) as usize] - 1;
+            }
+            let batch = Batch::indices(piece.batch.primitive, 0, piece.batch.count);
+            *piece = Piece::new(&draft.finish()?, batch, piece.draw);
+            self.copied.try_reserve(1)?;
+            self.copied.insert(key, piece.clone());
+        }
+        self.used.drain(..).for_each(|vertex| self.ranks[vertex as usize] = 0);
+        Ok(())
+    }
+
+    fn pick<T: Copy>(&self, from: &[T], to: &mut [T]) {
+        to.iter_mut().zip(&self.used).for_each(|(to, &vertex)| *to = from[vertex as usize]);
+    }
+}

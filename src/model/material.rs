@@ -1,0 +1,201 @@
+//! Immutable materials and textures.
+
+use std::ops::{Index, IndexMut};
+use std::sync::LazyLock;
+
+use super::Error;
+use super::redundancy::Fields;
+use super::shared::{Kind, Object, Shared, fingerprint, identified_by_address, share};
+use crate::memory;
+
+pub(crate) struct Image {
+    bytes: Vec<u8>,
+    fingerprint: u64,
+}
+
+/// A handle to bytes that identify an image: its file's contents, or its path.
+#[derive(Clone)]
+pub struct Texture(pub(crate) Shared<Image>);
+
+identified_by_address!(Texture);
+
+impl Texture {
+    /// Copies `bytes`.
+    pub fn new(bytes: &[u8]) -> Result<Self, Error> {
+        let image = Image { bytes: memory::copied(bytes)?, fingerprint: fingerprint(bytes) };
+        share(Kind::Texture, image).map(Self)
+    }
+
+    /// What it was made from.
+    pub fn bytes(&self) -> &[u8] {
+        &self.0.value.bytes
+    }
+
+    pub(crate) fn object(&self) -> &Object<Image> {
+        &self.0
+    }
+
+    pub(super) fn fingerprint(&self) -> u64 {
+        self.0.value.fingerprint
+    }
+}
+
+/// What a slot of a material stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the usual terms of physically based shading")]
+pub enum Role {
+    BaseColor,
+    Displacement,
+    Emissive,
+    Glossiness,
+    Metalness,
+    Normal,
+    Occlusion,
+    Opacity,
+    Reflectivity,
+    Roughness,
+    Specularity,
+    Translucency,
+    Transmission,
+}
+
+impl Role {
+    /// How many slots a material has.
+    pub const COUNT: usize = Self::Transmission as usize + 1;
+}
+
+/// One property of a material.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Slot {
+    /// Red, green, blue and alpha, or a scalar in the first place.
+    pub value: [f32; 4],
+    /// The image that varies it over a surface.
+    pub map: Option<Texture>,
+    /// The channel of `map` that a scalar reads: 0 to 3, red to alpha.
+    pub channel: u32,
+    /// The caller's sampler bits.
+    pub flags: u32,
+}
+
+/// What a material is made from. Index it by [`Role`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Properties {
+    /// One slot for each [`Role`].
+    pub slots: [Slot; Role::COUNT],
+    /// How wide lines are drawn.
+    pub line_thickness: f32,
+    /// The index of refraction.
+    pub refraction: f32,
+}
+
+impl Index<Role> for Properties {
+    type Output = Slot;
+
+    fn index(&self, role: Role) -> &Slot {
+        &self.slots[role as usize]
+    }
+}
+
+impl IndexMut<Role> for Properties {
+    fn index_mut(&mut self, role: Role) -> &mut Slot {
+        &mut self.slots[role as usize]
+    }
+}
+
+impl Default for Properties {
+    fn default() -> Self {
+        let mut properties =
+            Self { slots: Default::default(), line_thickness: 1.0, refraction: 1.5 };
+        properties[Role::BaseColor].value = [1.0; 4];
+        properties[Role::Emissive].value = [0.0, 0.0, 0.0, 1.0];
+        properties[Role::Reflectivity].value = [0.04, 0.04, 0.04, 1.0];
+        properties[Role::Metalness].value[0] = -1.0;
+        for role in [Role::Normal, Role::Occlusion, Role::Roughness, Role::Specularity] {
+            properties[role].value[0] = 1.0;
+        }
+        properties
+    }
+}
+
+impl Slot {
+    /// The bits of all but the map.
+    #[inline]
+    pub(super) fn bits(&self) -> [u32; 6] {
+        let [red, green, blue, alpha] = self.value.map(f32::to_bits);
+        [red, green, blue, alpha, self.channel, self.flags]
+    }
+}
+
+impl Properties {
+    /// The bits of all but the slots.
+    #[inline]
+    pub(super) fn bits(&self) -> [u32; 2] {
+        [self.line_thickness.to_bits(), self.refraction.to_bits()]
+    }
+}
+
+// In this order, so that what is read for every part shares a cache line with the count.
+#[repr(C)]
+pub(crate) struct Surface {
+    fingerprint: u64,
+    fields: Fields,
+    properties: Properties,
+}
+
+impl Surface {
+    fn new(properties: Properties) -> Self {
+        let slots = &properties.slots;
+        let maps = slots.each_ref().map(|slot| slot.map.as_ref().map_or(0, Texture::fingerprint));
+        let values = slots.each_ref().map(Slot::bits);
+        Self {
+            fingerprint: fingerprint((values.as_flattened(), maps, properties.bits())),
+            fields: Fields::of(&properties),
+            properties,
+        }
+    }
+}
+
+/// A handle to immutable [`Properties`]. The default material is a constant, and takes no memory.
+#[derive(Clone, Default)]
+pub struct Material(pub(crate) Option<Shared<Surface>>);
+
+identified_by_address!(Material);
+
+impl Material {
+    /// Makes a material. Values must be finite, and channels at most 3.
+    pub fn new(properties: Properties) -> Result<Self, Error> {
+        if let Some(slot) = properties.slots.iter().find(|slot| slot.channel > 3) {
+            return Err(Error::Channel(slot.channel));
+        }
+        let scalars = [properties.line_thickness, properties.refraction];
+        if !properties.slots.iter().flat_map(|slot| slot.value).chain(scalars).all(f32::is_finite) {
+            return Err(Error::NotFinite("a material value"));
+        }
+        Ok(Self(Some(share(Kind::Material, Surface::new(properties))?)))
+    }
+
+    /// What it was made from.
+    #[inline]
+    pub fn properties(&self) -> &Properties {
+        &self.object().value.properties
+    }
+
+    #[inline]
+    pub(crate) fn object(&self) -> &Object<Surface> {
+        static DEFAULT: LazyLock<Object<Surface>> = LazyLock::new(|| Object {
+            kind: Kind::Material,
+            value: Surface::new(Properties::default()),
+        });
+        self.0.as_deref().unwrap_or_else(|| &DEFAULT)
+    }
+
+    #[inline]
+    pub(super) fn fingerprint(&self) -> u64 {
+        self.object().value.fingerprint
+    }
+
+    #[inline]
+    pub(super) fn fields(&self) -> Fields {
+        self.object().value.fields
+    }
+}

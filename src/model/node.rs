@@ -1,0 +1,216 @@
+//! The nodes and edges of a hierarchy.
+
+use std::mem;
+use std::ops::Deref;
+use std::sync::{PoisonError, RwLock, RwLockWriteGuard};
+
+use glam::DAffine3;
+use smallvec::SmallVec;
+use triomphe::Arc;
+
+use super::cycles::{self, Standing};
+use super::shared::{Kind, Object, Shared, identified_by_address, share};
+use super::{Error, Part};
+use crate::memory;
+
+const LAYER_LIMIT: i32 = 500;
+
+bitflags::bitflags! {
+    /// What a model is for. Other bits are the caller's: they are kept and compared.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct ModelFlags: u32 {
+        /// Its children are variants: it is not drawn, and the application picks one of them.
+        const GROUP = 1;
+        /// It and all below it are hidden from spatial queries.
+        const NO_SPATIAL_QUERY = 2;
+        const _ = !0;
+    }
+}
+
+/// A model's link to a child.
+#[derive(Debug)]
+pub struct Edge {
+    /// The child, which may have other parents.
+    pub child: Model,
+    /// A point `p` of the child lies at `transform * (p * child.unit() / parent.unit())`.
+    pub transform: DAffine3,
+}
+
+/// A list of edges that keeps their children's counts of parents, and is dropped without recursion.
+#[derive(Default)]
+pub(super) struct Edges(Vec<Edge>);
+
+impl Edges {
+    pub fn with_capacity(capacity: usize) -> Result<Self, Error> {
+        Ok(Self(memory::with_capacity(capacity)?))
+    }
+
+    /// Appends an edge that closes no cycle.
+    #[inline]
+    pub fn push(&mut self, child: &Model, transform: DAffine3) -> Result<(), Error> {
+        // Many nodes have one child, and a vector would start with room for four.
+        if self.0.is_empty() { self.0.try_reserve_exact(1) } else { self.0.try_reserve(1) }?;
+        child.standing().gain_parent();
+        self.0.push(Edge { child: child.clone(), transform });
+        Ok(())
+    }
+}
+
+impl Drop for Edges {
+    /// To need no memory either, it keeps its way back in the nodes that it is freeing: each holds
+    /// the edges that its parent has left, and on top of those an edge to the one before it.
+    fn drop(&mut self) {
+        let edges = &mut self.0;
+        let (mut way_back, mut depth) = (None, 0usize);
+        loop {
+            while let Some(Edge { child, transform }) = edges.pop() {
+                child.standing().lose_parent();
+                let Some(mut dying) = Arc::into_unique(child.0) else { continue };
+                let contents = dying.value.contents.get_mut();
+                let own = &mut contents.unwrap_or_else(PoisonError::into_inner).children.0;
+                if !own.is_empty() {
+                    // There is room where the edge just taken was.
+                    edges.extend(way_back);
+                    mem::swap(edges, own);
+                    way_back = Some(Edge { child: Model(dying.shareable()), transform });
+                    depth += 1;
+                }
+            }
+            let Some(Edge { child: dying, .. }) = way_back else { return };
+            mem::swap(edges, &mut dying.write().children.0);
+            depth -= 1;
+            way_back = if depth > 0 { edges.pop() } else { None };
+        }
+    }
+}
+
+/// Most nodes have at most one part.
+pub(super) type Parts = SmallVec<[Part; 1]>;
+
+/// No bytes, or a name's bytes and then a zero, so that it can be lent to C as it is.
+#[derive(Default)]
+pub(super) struct Name(Box<[u8]>);
+
+impl Name {
+    pub fn new(name: &[u8]) -> Result<Self, Error> {
+        if name.is_empty() {
+            return Ok(Self::default());
+        }
+        let mut bytes = memory::with_capacity(name.len() + 1)?;
+        bytes.extend_from_slice(name);
+        bytes.push(0);
+        Ok(Self(bytes.into_boxed_slice()))
+    }
+}
+
+/// What can change in a model.
+#[derive(Default)]
+pub struct Contents {
+    pub(super) name: Name,
+    pub(super) parts: Parts,
+    pub(super) children: Edges,
+}
+
+impl Contents {
+    /// Its name, which is empty if it has none.
+    #[inline]
+    pub fn name(&self) -> &[u8] {
+        self.name.0.split_last().map_or(&[], |(_, name)| name)
+    }
+
+    /// Its name with a zero after it, if it has one.
+    #[cfg(feature = "capi")]
+    pub(crate) fn terminated_name(&self) -> Option<&[u8]> {
+        Some(&*self.name.0).filter(|bytes| !bytes.is_empty())
+    }
+
+    /// What it draws itself.
+    #[inline]
+    pub fn parts(&self) -> &[Part] {
+        &self.parts
+    }
+
+    /// The edges to its children.
+    #[inline]
+    pub fn children(&self) -> &[Edge] {
+        &self.children.0
+    }
+}
+
+pub(crate) struct Node {
+    standing: Standing,
+    flags: ModelFlags,
+    unit: f64,
+    contents: RwLock<Contents>,
+}
+
+/// A handle to a node of a hierarchy. A clone is another handle to the same node.
+///
+/// Threads may read a hierarchy at once, but a call that changes a model needs sole use of it.
+#[derive(Clone)]
+pub struct Model(pub(crate) Shared<Node>);
+
+identified_by_address!(Model);
+
+impl Model {
+    /// A model with no parts or children. An empty name is none; `unit` is in metres.
+    pub fn new(name: impl AsRef<[u8]>, flags: ModelFlags, unit: f64) -> Result<Self, Error> {
+        if !(unit > 0.0 && unit.is_finite()) {
+            return Err(Error::Unit);
+        }
+        let contents =
+            RwLock::new(Contents { name: Name::new(name.as_ref())?, ..Contents::default() });
+        share(Kind::Model, Node { standing: Standing::default(), flags, unit, contents }).map(Self)
+    }
+
+    /// What it is for.
+    #[inline]
+    pub fn flags(&self) -> ModelFlags {
+        self.0.value.flags
+    }
+
+    /// How many metres its unit of length is.
+    #[inline]
+    pub fn unit(&self) -> f64 {
+        self.0.value.unit
+    }
+
+    /// Its name, parts and children. A call that would change them waits until this is dropped.
+    #[inline]
+    pub fn read(&self) -> impl Deref<Target = Contents> + '_ {
+        self.0.value.contents.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Appends `part`, which must be empty or have a batch of whole primitives within its geometry.
+    pub fn add_part(&self, part: Part) -> Result<(), Error> {
+        part.check()?;
+        let parts = &mut self.write().parts;
+        parts.try_reserve(1)?;
+        parts.push(Part { layer: part.layer.clamp(-LAYER_LIMIT, LAYER_LIMIT), ..part });
+        Ok(())
+    }
+
+    /// Appends an edge to `child`, unless that would close a cycle. See [`Edge::transform`].
+    pub fn add_child(&self, child: &Self, transform: DAffine3) -> Result<(), Error> {
+        if !transform.is_finite() {
+            return Err(Error::NotFinite("the transform"));
+        }
+        cycles::place_below(self, child)?;
+        self.write().children.push(child, transform)
+    }
+
+    #[inline]
+    pub(crate) fn object(&self) -> &Object<Node> {
+        &self.0
+    }
+
+    #[inline]
+    pub(super) fn standing(&self) -> &Standing {
+        &self.0.value.standing
+    }
+
+    #[inline]
+    pub(super) fn write(&self) -> RwLockWriteGuard<'_, Contents> {
+        self.0.value.contents.write().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,83 @@
+//! Tidying a hierarchy in place, by the steps of Tinman 3D's `IModel.Simplify`.
+//!
+//! Taken literally, the steps are repeated until nothing changes, and move a chain's parts up one
+//! level at a time. Here `outlook` first works out from the bottom up what will become of each node.
+//! Then `round` goes down once and gathers into each surviving node all that is joined to it. The
+//! new lists go into a `journal`, and the models change only when all of them are made.
+
+mod journal;
+mod outlook;
+mod parts;
+mod round;
+
+use self::journal::Journal;
+use self::parts::PartSteps;
+use super::{Error, Model};
+use crate::memory::Grow;
+
+bitflags::bitflags! {
+    /// The steps of [`Model::simplify`] and the nodes that they run on, with Tinman 3D's values.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct SimplifyFlags: u32 {
+        /// Step 2: joins nodes, and clears flags and material fields that have no effect.
+        const REMOVE_REDUNDANT = 1;
+        /// Step 1: drops parts that have nothing to draw.
+        const REMOVE_EMPTY_PARTS = 2;
+        /// Step 6: drops children that have no parts and no children.
+        const REMOVE_EMPTY_CHILDREN = 4;
+        /// Step 5: replaces geometries, textures and materials by the first equivalent one met.
+        const REPLACE_EQUIVALENT = 8;
+        /// Step 3: puts parts that could be merged next to each other.
+        const SORT_PARTS = 16;
+        /// Step 7: sorts children by name, then by most parts, then by most children.
+        const SORT_CHILDREN = 32;
+        /// Step 4: joins consecutive parts that differ only in having adjacent batches.
+        const MERGE_PARTS = 64;
+        /// Runs the steps on the model itself.
+        const PROCESS_THIS = 128;
+        /// Runs them on its children.
+        const PROCESS_CHILDREN = 256;
+        /// With `PROCESS_CHILDREN`, runs them on all its descendants.
+        const PROCESS_RECURSIVELY = 512;
+    }
+}
+
+impl SimplifyFlags {
+    fn reaches_all_descendants(self) -> bool {
+        self.contains(Self::PROCESS_CHILDREN | Self::PROCESS_RECURSIVELY)
+    }
+
+    /// Whether outlooks foresee everything. They do not if tidying a child can bring other nodes within
+    /// reach, or if a child of only empty parts vanishes when it is dissolved but not otherwise.
+    fn need_one_round(self) -> bool {
+        let removals = self & (Self::REMOVE_EMPTY_PARTS | Self::REMOVE_EMPTY_CHILDREN);
+        !self.contains(Self::PROCESS_CHILDREN)
+            || self.reaches_all_descendants() && removals != Self::REMOVE_EMPTY_PARTS
+    }
+}
+
+impl Model {
+    /// Tidies the hierarchy in place. No node changes what it draws, and a second call does nothing.
+    pub fn simplify(&self, flags: SimplifyFlags) -> Result<(), Error> {
+        if !flags.intersects(SimplifyFlags::PROCESS_THIS | SimplifyFlags::PROCESS_CHILDREN) {
+            return Ok(());
+        }
+        let mut applied = Vec::new();
+        run_rounds(self, flags, &mut applied)
+            .inspect_err(|_| applied.iter_mut().rev().for_each(Journal::exchange))
+    }
+}
+
+fn run_rounds(root: &Model, flags: SimplifyFlags, applied: &mut Vec<Journal>) -> Result<(), Error> {
+    let mut part_steps = PartSteps::new(flags);
+    loop {
+        applied.try_push(round::plan(root, flags, &mut part_steps)?)?;
+        let Some(journal) = applied.last_mut().filter(|journal| !journal.is_empty()) else {
+            return Ok(());
+        };
+        journal.exchange();
+        if flags.need_one_round() {
+            return Ok(());
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! What will become of each node, known before any is changed.
+
+use std::ops::Range;
+
+use super::SimplifyFlags;
+use crate::model::survey::{ROOT, Survey, number, places};
+use crate::model::{Error, Model, Part};
+
+/// What a node will have once the steps have run on it, as far as its parents care.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Outlook {
+    /// Nothing, and step 6 will drop it.
+    Dropped,
+    /// No parts, and just the one edge that is at this place in its list.
+    OneChild(u32),
+    /// No parts, and any other number of edges.
+    NoParts,
+    /// Parts.
+    #[default]
+    Parts,
+}
+
+/// Who looks at a node. It matters when only the root's children are processed: a node that is
+/// deeper now is processed if joining makes it one of them.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Viewer {
+    Root,
+    Descendant,
+}
+
+/// What is known of a node. Its name and counts are brought up to date when it is processed.
+#[derive(Default)]
+pub struct Facts {
+    /// Where its name is in [`Hierarchy::names`].
+    pub name: Range<u32>,
+    pub part_count: u32,
+    pub child_count: u32,
+    /// By [`Viewer`].
+    pub outlooks: [Outlook; 2],
+    /// Whether it has no name and no flags.
+    pub is_plain: bool,
+    pub is_processed: bool,
+    has_drawn_part: bool,
+    is_child_of_root: bool,
+}
+
+/// The nodes under a model, with the outlook of each.
+pub struct Hierarchy {
+    pub nodes: Survey<Facts>,
+    names: Vec<u8>,
+}
+
+impl Hierarchy {
+    pub fn survey(root: &Model, flags: SimplifyFlags) -> Result<Self, Error> {
+        let mut names = Vec::new();
+        let mut nodes = Survey::of(root, |model, contents| {
+            let (name, start) = (contents.name(), number(names.len())?);
+            names.try_reserve(name.len())?;
+            names.extend_from_slice(name);
+            let facts = Facts {
+                name: start..number(names.len())?,
+                part_count: number(contents.parts().len())?,
+                child_count: number(contents.children().len())?,
+                is_plain: name.is_empty() && model.flags().is_empty(),
+                has_drawn_part: !contents.parts().iter().all(Part::is_empty),
+                ..Facts::default()
+            };
+            Ok((facts, true))
+        })?;
+        for edge in places(&nodes[ROOT].edges) {
+            let child = nodes.targets[edge];
+            nodes[child].facts.is_child_of_root = true;
+        }
+        let processes_children = flags.contains(SimplifyFlags::PROCESS_CHILDREN);
+        for at in 0..nodes.bottom_up.len() {
+            let node = nodes.bottom_up[at];
+            let for_root = outlook(&nodes, node, flags, processes_children);
+            let agree = flags.reaches_all_descendants() || nodes[node].facts.is_child_of_root;
+            let for_descendant = if agree { for_root } else { outlook(&nodes, node, flags, false) };
+            nodes[node].facts.outlooks = [for_root, for_descendant];
+        }
+        Ok(Self { nodes, names })
+    }
+
+    #[inline]
+    pub fn name(&self, node: u32) -> &[u8] {
+        &self.names[places(&self.nodes[node].facts.name)]
+    }
+}
+
+/// The outlook of `node`, given those of its children.
+#[inline]
+fn outlook(nodes: &Survey<Facts>, node: u32, flags: SimplifyFlags, is_processed: bool) -> Outlook {
+    let facts = &nodes[node].facts;
+    let loses_empty_parts = is_processed && flags.contains(SimplifyFlags::REMOVE_EMPTY_PARTS);
+    if facts.has_drawn_part || facts.part_count > 0 && !loses_empty_parts {
+        return Outlook::Parts;
+    }
+    let is_dropped = |child: u32| {
+        is_processed && nodes[child].facts.outlooks[Viewer::Descendant as usize] == Outlook::Dropped
+    };
+    let mut kept = (0..).zip(nodes.children(node)).filter(|&(_, &child)| !is_dropped(child));
+    match (kept.next(), kept.next()) {
+        (None, _) if flags.contains(SimplifyFlags::REMOVE_EMPTY_CHILDREN) => Outlook::Dropped,
+        (Some((place, _)), None) => Outlook::OneChild(place),
+        _ => Outlook::NoParts,
+    }
+}

@@ -1,0 +1,60 @@
+//! The triangles that a hierarchy draws, one by one.
+
+use glam::Vec3;
+
+use super::instances::{Instance, Instances, Passage};
+use super::placement::Placement;
+use super::{Batch, Error, Geometry, Model, ModelFlags, Primitive};
+use crate::memory;
+
+/// The triangles that a model draws, counted but not yet worked out.
+pub struct Triangles(Instances<(Geometry, Batch)>);
+
+impl Model {
+    /// The triangles of every instance under this model, which may have at most 2^31 - 1 corners.
+    ///
+    /// A `GROUP` is not drawn, so nothing in or under one is among them.
+    pub fn triangles(&self) -> Result<Triangles, Error> {
+        let passage = |model: &Model| match model.flags().contains(ModelFlags::GROUP) {
+            true => Passage::Ignore,
+            false => Passage::Enter,
+        };
+        let instances = Instances::count(self, passage, |part| {
+            let has_triangles = part.batch.primitive.list() == Primitive::Triangles;
+            Ok(part.geometry.clone().filter(|_| has_triangles).zip(Some(part.batch)))
+        })?;
+        Ok(Triangles(instances))
+    }
+}
+
+impl Triangles {
+    /// How many there are.
+    pub fn count(&self) -> usize {
+        self.0.corners() / 3
+    }
+
+    /// Their corners in the model's own space, counter-clockwise from the front.
+    pub fn to_vec(&self) -> Result<Vec<[Vec3; 3]>, Error> {
+        let mut triangles = memory::with_capacity(self.count())?;
+        self.0.walk(self.0.steps(), |instance| {
+            let Instance::Pieces(pieces, transform) = instance else { return Ok(()) };
+            let placement = Placement::new(transform);
+            for (geometry, batch) in pieces {
+                let arrays = geometry.arrays();
+                let corner = |place: usize| {
+                    let place = batch.first as usize + place;
+                    let vertex =
+                        batch.zero.map_or(place, |zero| (arrays.indices[place] + zero) as usize);
+                    Vec3::from(placement.position(arrays.positions[vertex]))
+                };
+                triangles.extend((0..batch.corners() as usize / 3).map(|number| {
+                    let [a, b, c] = batch.primitive.triangle(number, placement.is_mirrored);
+                    [corner(a), corner(b), corner(c)]
+                }));
+            }
+            Ok(())
+        })?;
+        let is_finite = super::geometry::all_finite(bytemuck::cast_slice(&triangles));
+        if is_finite { Ok(triangles) } else { Err(Error::CoordinateOverflow) }
+    }
+}

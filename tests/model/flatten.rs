@@ -1,0 +1,132 @@
+//! What flatten does with particular hierarchies.
+
+use trireme::model::{
+    Arrays, Batch, DAffine3, Error, Geometry, Model, ModelFlags, Part, Primitive, Role,
+};
+use trireme::threads::Threads;
+
+use crate::checker::{check_flattened, snapshot};
+use crate::shapes::*;
+
+fn placed(transform: DAffine3) -> Model {
+    node("", &[], &[(&leaf(""), transform)])
+}
+
+/// The z of the right-hand normal of each triangle.
+fn facing(geometry: &Geometry) -> Vec<f32> {
+    let Arrays { positions, indices, .. } = geometry.arrays();
+    let turn = |corners: &[u32; 3]| {
+        let [a, b, c] = corners.map(|corner| positions[corner as usize]);
+        (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
+    };
+    indices.as_chunks().0.iter().map(turn).collect()
+}
+
+#[test]
+fn a_mirrored_part_is_not_inside_out() {
+    let mirror = scaling(-1.0, 1.0, 1.0);
+    let twice = node("", &[], &[(&placed(mirror), mirror)]);
+    for (model, z) in [(placed(mirror), 1.0), (twice, 1.0), (placed(scaling(1.0, 1.0, -1.0)), -1.0)]
+    {
+        let geometry = baked(&model);
+        assert_eq!(facing(&geometry), [z; 2]);
+        assert_eq!(geometry.arrays().normals, [[0.0, 0.0, z]; 4]);
+    }
+}
+
+#[test]
+fn the_triangles_of_a_strip_all_face_one_way() {
+    let strip = Part::new(&square(), Batch::vertices(Primitive::TriangleStrip, 0, 4));
+    assert_eq!(facing(&baked(&node("", &[strip], &[]))), [1.0; 2]);
+}
+
+#[test]
+fn normals_stay_perpendicular_at_any_scale() {
+    // z grows by 3 for each 4 of x.
+    let slope =
+        DAffine3::from_cols_array(&[4.0, 0.0, 3.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0]);
+    for size in [1e-300, 1e-120, 1.0, 1e30] {
+        let geometry = baked(&placed(scaling(size, size, size) * slope));
+        assert_eq!(geometry.arrays().normals, [[-0.6, 0.0, 0.8]; 4]);
+    }
+    assert_eq!(baked(&placed(scaling(2.0, 2.0, 0.0))).arrays().normals, [[0.0, 0.0, 1.0]; 4]);
+    assert_eq!(baked(&placed(scaling(0.0, 1.0, 1.0))).arrays().normals, [[0.0; 3]; 4]);
+}
+
+#[test]
+fn offsets_that_cancel_lose_nothing() {
+    let root = node("", &[], &[(&placed(shift(1e12 + 0.25)), shift(-1e12))]);
+    assert_eq!(baked(&root).arrays().positions[1], [1.25, 0.0, 0.0]);
+}
+
+#[test]
+fn only_the_vertices_in_use_are_copied() {
+    let positions: Vec<_> = (0..100).map(|x| [x as f32, 0.0, 0.0]).collect();
+    let indices = [90, 7, 50, 12, 11, 10];
+    let shape =
+        Geometry::new(&Arrays { positions: &positions, indices: &indices, ..Arrays::default() })
+            .unwrap();
+    let geometry = baked(&node("", &[triangles(&shape, 0, 3), triangles(&shape, 3, 3)], &[]));
+    let Arrays { positions, indices: copied, .. } = geometry.arrays();
+    assert_eq!(positions.len(), 6);
+    assert!(copied.iter().map(|&at| positions[at as usize][0] as u32).eq(indices));
+}
+
+#[test]
+fn a_flagged_descendant_is_shared_under_its_composed_transform() {
+    let variants = flagged("lod", ModelFlags::GROUP, &[], &[(&leaf("near"), SAME_PLACE)]);
+    let holder = node("holder", &[], &[(&variants, shift(1.0))]);
+    let root = node("root", &[], &[(&holder, shift(10.0)), (&holder, shift(20.0))]);
+    let edges = vec![(variants.clone(), shift(11.0)), (variants, shift(21.0))];
+    assert_eq!(snapshot(&flat(&root)), (b"root".to_vec(), vec![], edges));
+    assert_eq!(root.triangles().unwrap().count(), 0);
+}
+
+#[test]
+fn an_explosion_of_instances_is_refused() {
+    let refusal = |model: &Model| model.flatten(Threads::ONE).err();
+    for levels in [29, 40, 200] {
+        let model = doubled(&leaf(""), levels);
+        assert_eq!(refusal(&model), Some(Error::TooMany("corners")));
+        assert_eq!(model.triangles().err(), Some(Error::TooMany("corners")));
+    }
+    assert_eq!(doubled(&leaf(""), 28).triangles().unwrap().count(), 1 << 29);
+    let hidden = flagged("", ModelFlags::NO_SPATIAL_QUERY, &[], &[]);
+    assert_eq!(refusal(&doubled(&hidden, 31)), Some(Error::TooMany("edges")));
+}
+
+#[test]
+fn countless_instances_of_nothing_cost_nothing() {
+    let hollow = doubled(&node("", &[empty_part()], &[]), 200);
+    assert_eq!(baked(&node("", &[tile()], &[(&hollow, SAME_PLACE)])).arrays().indices.len(), 6);
+}
+
+#[test]
+fn results_that_overflow_are_refused() {
+    let (far, huge) = (placed(shift(1e39)), scaling(1e200, 1.0, 1.0));
+    assert_eq!(far.flatten(Threads::ONE), Err(Error::CoordinateOverflow));
+    assert_eq!(far.triangles().unwrap().to_vec(), Err(Error::CoordinateOverflow));
+    let beyond = node("", &[], &[(&placed(huge), huge)]);
+    assert_eq!(beyond.flatten(Threads::ONE), Err(Error::TransformOverflow));
+}
+
+#[test]
+fn any_number_of_threads_gives_the_same_bits() {
+    let red = Part { material: material(|it| it[Role::BaseColor].value[1] = 0.0), ..tile() };
+    let hidden = flagged("", ModelFlags::NO_SPATIAL_QUERY, &[tile()], &[]);
+    let turn = DAffine3::from_rotation_y(0.3) * scaling(-1.0, 2.0, 1.0);
+    let unit = node("", &[red], &[(&leaf(""), turn), (&hidden, turn), (&leaf(""), shift(0.1))]);
+    check_flattened(&unit, &unit.flatten(Threads::at_most(4)).unwrap());
+    let model =
+        node("", &[tile()], &[(&doubled(&unit, 15), turn), (&doubled(&unit, 14), shift(0.7))]);
+    let contents = |threads| {
+        let (_, parts, edges) = snapshot(&model.flatten(Threads::at_most(threads)).unwrap());
+        let arrays = parts.iter().flat_map(|part| &part.geometry).map(Geometry::arrays);
+        let arrays: Vec<_> = arrays
+            .map(|it| (it.positions.to_vec(), it.normals.to_vec(), it.indices.to_vec()))
+            .collect();
+        (arrays, edges)
+    };
+    let alone = contents(1);
+    assert!([2, 3, 4].into_iter().all(|threads| contents(threads) == alone));
+}

@@ -1,0 +1,9 @@
+//! Model hierarchies.
+
+mod checker;
+mod flatten;
+mod properties;
+mod random;
+mod scale;
+mod shapes;
+mod steps;
