@@ -1,6 +1,8 @@
 //! Points, exact predicates and ordering.
 
+pub mod hilbert;
 pub mod predicates;
+pub mod predicates_in_space;
 pub mod sort;
 
 pub use glam::{DVec2, DVec3};

@@ -3,7 +3,7 @@
 //! The error bounds are from Shewchuk, "Adaptive Precision Floating-Point Arithmetic and Fast
 //! Robust Geometric Predicates" (1997). They assume that no product overflows or underflows.
 
-use glam::{DVec2, DVec3};
+use glam::DVec2;
 
 const ROUNDOFF: f64 = f64::EPSILON / 2.0;
 const ORIENT_ERROR: f64 = (3.0 + 16.0 * ROUNDOFF) * ROUNDOFF;
@@ -50,11 +50,4 @@ pub fn in_circle(a: DVec2, b: DVec2, c: DVec2, d: DVec2) -> f64 {
 #[inline(never)]
 fn in_circle_exactly(a: DVec2, b: DVec2, c: DVec2, d: DVec2) -> f64 {
     robust::incircle(coord(a), coord(b), coord(c), coord(d))
-}
-
-/// Positive if `d` is on the side from which `a`, `b`, `c` run clockwise; zero if coplanar.
-#[inline]
-pub fn orient_in_space(a: DVec3, b: DVec3, c: DVec3, d: DVec3) -> f64 {
-    let [a, b, c, d] = [a, b, c, d].map(|p| robust::Coord3D { x: p.x, y: p.y, z: p.z });
-    robust::orient3d(a, b, c, d)
 }

@@ -2,6 +2,10 @@
 //!
 //! Directed edge `3t + k` runs from corner `k` of triangle `t` to its next corner.
 
+pub mod insertion;
+pub mod site;
+pub mod walk;
+
 use crate::memory::OutOfMemory;
 
 /// The link of an edge that has no other face.

@@ -17,7 +17,7 @@ extern "C" {
 
 /* ---- World meshes ---- */
 
-@declarations trireme/world/mod.rs
+@declarations trireme/world/coordinates.rs trireme/world/mesh.rs trireme/world/loops.rs
 
 /* ---- Models ---- */
 

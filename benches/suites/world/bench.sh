@@ -1,0 +1,7 @@
+#!/usr/bin/env bash
+# World meshes against the crate delaunator, on one thread.
+set -euo pipefail
+
+cc $BENCH_FLAGS benches/suites/world/runner.c $BENCH_LINK -o "$OUT/world"
+TRIREME_THREADS=1 cargo run --quiet --release --locked --manifest-path benches/Cargo.toml --bin world -- \
+    "$OUT/world" "$OUT/world.points"

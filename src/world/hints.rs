@@ -1,0 +1,130 @@
+//! A triangle near any point of the oval, from a grid that has finer grids where vertices crowd.
+
+use glam::{DVec2, UVec2};
+
+use crate::geometry::hilbert::bounds;
+use crate::memory::{self, Grow, OutOfMemory};
+
+const VERTICES_PER_CELL: usize = 2;
+
+/// A cell with more vertices than this gets a grid of its own.
+const CROWD: u32 = 32;
+
+/// Marks a cell that holds the index of a finer grid, not of a triangle.
+const FINER: u32 = 1 << 31;
+
+#[derive(Clone, Debug)]
+struct Grid {
+    low: DVec2,
+    cell_size: DVec2,
+    shape: UVec2,
+    first_cell: usize,
+    /// The triangle for points that are in the parent's cell but outside this grid.
+    around: u32,
+}
+
+impl Grid {
+    /// About `cells` cells, as square as they can be, that cover a box.
+    fn new((low, high): (DVec2, DVec2), cells: usize, first_cell: usize, around: u32) -> Self {
+        let (size, cells) = ((high - low).max(DVec2::splat(1e-100)), cells as f64);
+        let columns = (cells * size.x / size.y).sqrt().clamp(1.0, cells).ceil();
+        let shape = DVec2::new(columns, (cells / columns).ceil());
+        Self { low, cell_size: size / shape, shape: shape.as_uvec2(), first_cell, around }
+    }
+
+    fn cell_count(&self) -> usize {
+        self.shape.element_product() as usize
+    }
+
+    /// The cell that holds `point`, or has it just past its far sides.
+    #[inline]
+    fn cell(&self, point: DVec2) -> Option<usize> {
+        let place = ((point - self.low) / self.cell_size).as_uvec2();
+        let cell = place.min(self.shape - 1);
+        (point.cmpge(self.low) & place.cmple(self.shape))
+            .all()
+            .then_some((cell.y * self.shape.x + cell.x) as usize)
+    }
+}
+
+/// Where to start walking.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Hints {
+    grids: Vec<Grid>,
+    cells: Vec<u32>,
+}
+
+impl Hints {
+    /// The hints for a mesh of `points`, in which `find` walks from a triangle to a point.
+    pub fn new(points: &[DVec2], find: impl Fn(u32, DVec2) -> u32) -> Result<Self, OutOfMemory> {
+        let mut hints = Self::default();
+        let oval = DVec2::new(3.2, 1.6);
+        let mut crowds = hints.add_grid(points, (-oval, oval), 0, &find)?;
+        while let Some((cell, members)) = crowds.pop() {
+            let (low, high) = bounds(members.iter().copied());
+            if (high - low).max_element() > 1e-60 {
+                let finer = FINER | hints.grids.len() as u32;
+                let around = std::mem::replace(&mut hints.cells[cell], finer);
+                for crowd in hints.add_grid(&members, (low, high), around, &find)? {
+                    crowds.try_push(crowd)?;
+                }
+            }
+        }
+        Ok(hints)
+    }
+
+    /// Adds a grid over `points`, and returns its crowded cells with the points in each.
+    fn add_grid(
+        &mut self,
+        points: &[DVec2],
+        bounds: (DVec2, DVec2),
+        around: u32,
+        find: impl Fn(u32, DVec2) -> u32,
+    ) -> Result<Vec<(usize, Vec<DVec2>)>, OutOfMemory> {
+        let cells = points.len().div_ceil(VERTICES_PER_CELL);
+        let grid = Grid::new(bounds, cells, self.cells.len(), around);
+        self.cells.try_reserve(grid.cell_count())?;
+        self.cells.resize(grid.first_cell + grid.cell_count(), 0);
+        let cells = &mut self.cells[grid.first_cell..];
+
+        // Until they get their triangles, the cells count their points and then name their crowds.
+        points.iter().filter_map(|&point| grid.cell(point)).for_each(|cell| cells[cell] += 1);
+        let mut crowds = Vec::new();
+        for (index, cell) in (grid.first_cell..).zip(&mut *cells) {
+            let count = std::mem::replace(cell, u32::MAX);
+            if count > CROWD {
+                *cell = crowds.len() as u32;
+                crowds.try_push((index, memory::with_capacity(count as usize)?))?;
+            }
+        }
+        for &point in if crowds.is_empty() { &[] } else { points } {
+            if let Some(crowd) = grid.cell(point).and_then(|at| crowds.get_mut(cells[at] as usize))
+            {
+                crowd.1.push(point);
+            }
+        }
+
+        let mut triangle = around;
+        for (row, cells) in (0..).zip(cells.chunks_mut(grid.shape.x as usize)) {
+            for step in 0..grid.shape.x {
+                let column = if row % 2 == 0 { step } else { grid.shape.x - 1 - step };
+                let centre = grid.low + (UVec2::new(column, row).as_dvec2() + 0.5) * grid.cell_size;
+                triangle = find(triangle, centre);
+                cells[column as usize] = triangle;
+            }
+        }
+        self.grids.try_push(grid)?;
+        Ok(crowds)
+    }
+
+    /// A triangle near `point`.
+    #[inline]
+    pub fn near(&self, point: DVec2) -> u32 {
+        let mut entry = FINER;
+        while entry & FINER != 0 {
+            let grid = &self.grids[(entry & !FINER) as usize];
+            entry = grid.cell(point).map_or(grid.around, |cell| self.cells[grid.first_cell + cell]);
+        }
+        entry
+    }
+}

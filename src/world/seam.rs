@@ -1,0 +1,141 @@
+//! The seam of a map: its two sides, and the vertices that keep the mesh simple once they are one.
+
+use glam::DVec2;
+
+use super::Error;
+use super::outline::Outline;
+use super::projection::flushed;
+use crate::memory::{self, Grow, OutOfMemory};
+use crate::mesh::insertion::Delaunay;
+use crate::mesh::site::Site;
+use crate::mesh::{TriangleMesh, next, previous};
+
+/// The right-hand and left-hand edge of each side of the outline, from south to north.
+pub(super) type Seam = Vec<[u32; 2]>;
+
+/// An edge, with its ends to tell whether it is still there.
+#[derive(Clone, Copy)]
+struct Witness {
+    edge: u32,
+    ends: [u32; 2],
+}
+
+impl Witness {
+    fn of(mesh: &TriangleMesh, edge: u32) -> Self {
+        Self { edge, ends: [mesh.origin(edge), mesh.origin(next(edge))] }
+    }
+
+    fn holds(self, mesh: &TriangleMesh) -> bool {
+        Self::of(mesh, self.edge).ends == self.ends
+    }
+
+    fn length_squared(self, sites: &[DVec2]) -> f64 {
+        sites[self.ends[0] as usize].distance_squared(sites[self.ends[1] as usize])
+    }
+}
+
+/// Adds vertices until welding the seam would give no edge the same ends as another, nor the same
+/// vertex at both ends. Returns the edges to join.
+pub(super) fn prepare(delaunay: &mut Delaunay<DVec2>, outline: &Outline) -> Result<Seam, Error> {
+    loop {
+        let seam = trace(delaunay, outline)?;
+        let mut clashes = clashes(delaunay, &seam)?;
+        if clashes.is_empty() {
+            return Ok(seam);
+        }
+        // A vertex that breaks a long edge breaks many of the shorter ones too.
+        let length = |clash: &[Witness; 2]| clash[0].length_squared(delaunay.sites());
+        clashes.sort_unstable_by(|a, b| length(b).total_cmp(&length(a)));
+        for clash in clashes {
+            if clash.iter().all(|witness| witness.holds(&delaunay.mesh)) {
+                break_edge(delaunay, outline, clash[0])?;
+            }
+        }
+    }
+}
+
+/// The edges that leave the origin of the open edge `first`, from that one to the last.
+fn fan(mesh: &TriangleMesh, first: u32) -> impl Iterator<Item = u32> {
+    std::iter::successors(Some(first), |&edge| mesh.free_twin(previous(edge)))
+}
+
+/// Goes round the open edges.
+fn trace(delaunay: &Delaunay<DVec2>, outline: &Outline) -> Result<Seam, OutOfMemory> {
+    let (mesh, sites) = (&delaunay.mesh, delaunay.sites());
+    let triangle = mesh.walk(sites, 0, sites[0]).0;
+    let mut edge = 3 * triangle;
+    while mesh.origin(edge) != 0 {
+        edge += 1;
+    }
+    while let Some(twin) = mesh.free_twin(edge) {
+        edge = next(twin);
+    }
+    // Against the clock from the south pole: up the right-hand sides and down the left.
+    let mut seam = memory::filled([0; 2], outline.side_count())?;
+    let rights = (0..seam.len()).map(|side| (side, 0));
+    for (side, hand) in rights.chain((0..seam.len()).rev().map(|side| (side, 1))) {
+        edge = previous(fan(mesh, edge).last().unwrap_or(edge));
+        seam[side][hand] = edge;
+    }
+    Ok(seam)
+}
+
+/// Pairs of edges that welding would give the same ends, the longer one first.
+fn clashes(delaunay: &Delaunay<DVec2>, seam: &Seam) -> Result<Vec<[Witness; 2]>, OutOfMemory> {
+    let (mesh, sites) = (&delaunay.mesh, delaunay.sites());
+    let corners = 2 * seam.len() as u32;
+    let weld =
+        |vertex: u32| if vertex < corners { Outline::level(vertex) } else { vertex as usize };
+    // For each welded vertex, one more than the last edge that was seen to end there.
+    let mut arrivals: Vec<u32> = memory::zeroed(sites.len())?;
+    let mut clashes = Vec::new();
+    for level in 1..seam.len() {
+        for edge in fan(mesh, seam[level - 1][0]).chain(fan(mesh, seam[level][1])) {
+            let end = weld(mesh.origin(next(edge)));
+            let earlier = std::mem::replace(&mut arrivals[end], edge + 1).checked_sub(1);
+            // The two directions of an edge from one copy to the other clash in the same way.
+            if let Some(earlier) = earlier.filter(|&other| weld(mesh.origin(other)) == level) {
+                let [a, b] = [earlier, edge].map(|edge| Witness::of(mesh, edge));
+                let is_open = |witness: Witness| mesh.free_twin(witness.edge).is_none();
+                let is_longer = a.length_squared(sites) >= b.length_squared(sites);
+                let a_goes = is_open(b) || is_longer && !is_open(a);
+                clashes.try_push(if a_goes { [a, b] } else { [b, a] })?;
+            }
+        }
+    }
+    Ok(clashes)
+}
+
+/// Adds a vertex that takes the place of an edge, and its mirror image, which keeps edges on their
+/// own side of the map.
+fn break_edge(
+    delaunay: &mut Delaunay<DVec2>,
+    outline: &Outline,
+    Witness { edge, ends }: Witness,
+) -> Result<(), Error> {
+    let (mesh, sites) = (&delaunay.mesh, delaunay.sites());
+    let triangles = [edge, mesh.twins[edge as usize]].map(|edge| mesh.sites(sites, edge / 3));
+    let breaks = |point: DVec2| {
+        outline.surrounds(point) && triangles.iter().all(|&corners| point.is_encircled(corners))
+    };
+    // The edge goes if the point is in both triangles' circles. Half way from the edge to the
+    // limit of those, towards the centre of the map, it is well clear of every other vertex.
+    let [from, to] = ends.map(|vertex| sites[vertex as usize]);
+    let (middle, across) = (from.midpoint(to), (to - from).perp().normalize());
+    let inwards = if across.dot(middle) > 0.0 { -across } else { across };
+    let offsets = std::iter::successors(Some(1.0), |offset| Some(0.5 * offset)).take(60);
+    let point = offsets
+        .flat_map(|offset| [offset * inwards, -offset * inwards])
+        .map(|step| [middle + 2.0 * step, middle + step].map(flushed))
+        .find(|points| points.iter().all(|&point| breaks(point)))
+        .map(|[_, point]| point)
+        .ok_or(Error::NoRoomAtSeam { point: from })?;
+    let near = delaunay.insert_site(point, edge / 3)?;
+    let image = point.with_x(-point.x);
+    let (near, _) = delaunay.mesh.walk(delaunay.sites(), near, image);
+    let is_clear = |other: DVec2| 16.0 * image.distance(other) > from.distance(to);
+    if delaunay.mesh.sites(delaunay.sites(), near).into_iter().all(is_clear) {
+        delaunay.insert_site(image, near)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,6 @@
+//! World meshes, against an independent checker.
+
+mod check;
+mod meshes;
+mod queries;
+mod shapes;
