@@ -47,7 +47,171 @@ trireme_status trireme_set_threads(int count);
 
 /* ---- World meshes ---- */
 
+/**
+ * The most points that one of the trireme_world calls takes.
+ */
+#define TRIREME_WORLD_MAX_POINTS 100000000
 
+/**
+ * The most seam points that trireme_world_on_map may be asked for.
+ */
+#define TRIREME_WORLD_MAX_SEAM_POINTS 1000000
+
+/**
+ * Closed loops of a world's directed edges. Its arrays live until it is destroyed.
+ */
+typedef struct trireme_loops trireme_loops;
+
+/**
+ * A closed triangle mesh of the oval map or of the globe.
+ *
+ * It never changes, so threads may share it. Its arrays live until it is destroyed.
+ */
+typedef struct trireme_world trireme_world;
+
+/**
+ * Writes `count` points, uniform in the oval, to `xy`: two doubles each.
+ *
+ * The oval has x in [-pi, pi] and y in [-pi/2, pi/2]. A seed gives the same points on every
+ * machine and in every release, and a larger count only adds to them.
+ */
+trireme_status trireme_world_random_points(uint64_t seed, size_t count, double *xy);
+
+/**
+ * Writes the longitude and latitude, in radians, of `count` points of the oval.
+ *
+ * The oval is a Mollweide map, with north at +y and east at +x. `lonlat` may be `xy`. Fails if a
+ * point is outside the oval.
+ */
+trireme_status trireme_world_to_lonlat(const double *xy, size_t count, double *lonlat);
+
+/**
+ * Writes the point of the oval for each of `count` pairs of longitude and latitude in radians.
+ *
+ * Longitudes past pi either way wrap round. `xy` may be `lonlat`. Fails if a number is not finite
+ * or a latitude is past a pole.
+ */
+trireme_status trireme_world_from_lonlat(const double *lonlat, size_t count, double *xy);
+
+/**
+ * Makes the Delaunay mesh of `count` points on the flat map, closed along the seam.
+ *
+ * The outline is the two poles and `seam_points` mirrored pairs on the ellipse; 0 picks a number
+ * that suits `count`. A point on the ellipse is a seam point too. A pair is added beside any point
+ * that would be left outside, and a few more vertices if the welded mesh would not be simple.
+ *
+ * Returns NULL if a point is NaN or outside the oval; trireme_last_error() names its index.
+ */
+struct trireme_world *trireme_world_on_map(const double *xy, size_t count, size_t seam_points);
+
+/**
+ * Makes the Delaunay mesh of `count` points of the oval on the globe. No vertex is added, and
+ * points within 1e-7 radians are welded.
+ *
+ * Returns NULL for a bad point, for fewer than 4, and if they are all in one hemisphere.
+ */
+struct trireme_world *trireme_world_on_sphere(const double *xy, size_t count);
+
+/**
+ * Frees `world` and its arrays. NULL is ignored.
+ */
+void trireme_world_destroy(struct trireme_world *world);
+
+/**
+ * How many vertices there are: the caller's points, and then those that were added.
+ */
+size_t trireme_world_vertex_count(const struct trireme_world *world);
+
+/**
+ * How many triangles there are.
+ */
+size_t trireme_world_triangle_count(const struct trireme_world *world);
+
+/**
+ * The x and y of each vertex on the map.
+ */
+const double *trireme_world_points(const struct trireme_world *world);
+
+/**
+ * For each vertex, the lowest index of a vertex at the same place on the globe.
+ *
+ * Seen through this, the mesh is a simple triangulated sphere.
+ */
+const uint32_t *trireme_world_welded(const struct trireme_world *world);
+
+/**
+ * Three vertices for each triangle: clockwise on the map with y up, or from outside the globe.
+ *
+ * Directed edge 3t + k runs from corner k of triangle t to corner (k + 1) % 3.
+ */
+const uint32_t *trireme_world_triangles(const struct trireme_world *world);
+
+/**
+ * The opposed edge of each directed edge. The neighbour across edge e is triangle twins[e] / 3.
+ */
+const uint32_t *trireme_world_twins(const struct trireme_world *world);
+
+/**
+ * Writes one area and three edge lengths for each triangle. Either array may be NULL.
+ *
+ * They are measured on the map or on the unit sphere, whichever the mesh was made on.
+ */
+trireme_status trireme_world_measure(const struct trireme_world *world,
+                                     double *areas,
+                                     double *lengths);
+
+/**
+ * Writes the triangle that holds each of `count` points; UINT32_MAX for one outside the oval.
+ *
+ * A point between a map's outline and the ellipse gets the triangle beside it. The first call
+ * builds an index, after which each point takes about constant time.
+ */
+trireme_status trireme_world_locate(const struct trireme_world *world,
+                                    const double *xy,
+                                    size_t count,
+                                    uint32_t *triangles);
+
+/**
+ * Sets `*inside` to 1 if the point is in `triangle` or on its border, and otherwise to 0.
+ *
+ * A point is always in the triangle that trireme_world_locate gives for it.
+ */
+trireme_status trireme_world_contains(const struct trireme_world *world,
+                                      uint32_t triangle,
+                                      double x,
+                                      double y,
+                                      int *inside);
+
+/**
+ * Traces the outline of the region made of `count` triangles, in any order, repeats allowed.
+ *
+ * The edges are the region's own, so it is on their right: loops run clockwise round an island and
+ * the other way round a lake, and on across the seam. Triangles that meet only at a vertex are
+ * not joined there. Returns NULL if a triangle is not one of the world's.
+ */
+struct trireme_loops *trireme_world_outline(const struct trireme_world *world,
+                                            const uint32_t *triangles,
+                                            size_t count);
+
+/**
+ * Frees `loops` and its arrays. NULL is ignored.
+ */
+void trireme_loops_destroy(struct trireme_loops *loops);
+
+/**
+ * How many loops there are: none for no triangles, or for all of them.
+ */
+size_t trireme_loops_count(const struct trireme_loops *loops);
+
+/**
+ * One more offset than there are loops: loop i is edges[starts[i]] to edges[starts[i + 1] - 1].
+ */
+const uint32_t *trireme_loops_starts(const struct trireme_loops *loops);
+
+/**
+ * The directed edges of all loops. Each starts where the one before it ends, once welded.
+ */
+const uint32_t *trireme_loops_edges(const struct trireme_loops *loops);
 
 /* ---- Models ---- */
 
