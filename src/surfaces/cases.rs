@@ -1,8 +1,8 @@
 //! The triangles for each of the 256 ways in which a cell's corners can be low or high.
 //!
 //! The table is derived at compile time. On each face, a segment cuts off every run of low corners;
-//! the segments join into loops, and each loop becomes a fan. A face's segments depend on that face
-//! alone, so two cells agree about the face that they share.
+//! the segments join into loops, and diagonals cut each loop into triangles. A face's segments
+//! depend on that face alone, so two cells agree about the face that they share.
 //!
 //! Bit `axis` of a corner's number says at which end of that axis it is. Edge `4 * axis + n` runs
 //! along `axis`; the low bit of `n` places it on the next axis, and the high bit on the one after.
@@ -61,8 +61,8 @@ const fn faces(edge: usize) -> usize {
     1 << (2 * ((axis + 1) % 3) + (edge & 1)) | 1 << (2 * ((axis + 2) % 3) + (edge >> 1 & 1))
 }
 
-/// For each edge that the surface crosses, the next one in its loop.
-const fn successors(case: usize) -> [usize; 12] {
+/// For each edge that the surface crosses, the next one in its loop, or the one before.
+const fn successors(case: usize, is_reversed: bool) -> [usize; 12] {
     let mut next = [NONE; 12];
     let mut side = 0;
     while side < 24 {
@@ -73,24 +73,85 @@ const fn successors(case: usize) -> [usize; 12] {
                 step += 1;
             }
             let leaving = edge_between(face_corner(face, step), face_corner(face, step + 1));
-            next[edge_between(from, to)] = leaving;
+            let entering = edge_between(from, to);
+            if is_reversed { next[leaving] = entering } else { next[entering] = leaving }
         }
         side += 1;
     }
     next
 }
 
-/// Whether a fan from `apex` has a diagonal in a face, where the next cell might have it too.
-const fn fan_touches_a_face(next: &[usize; 12], apex: usize) -> bool {
-    let mut edge = next[next[apex]];
-    while next[edge] != apex {
-        if faces(edge) & faces(apex) != 0 {
-            return true;
-        }
-        edge = next[edge];
-    }
-    false
+/// The edges of one loop, in order.
+struct Loop {
+    edges: [usize; 12],
+    length: usize,
 }
+
+impl Loop {
+    const fn from(first: usize, next: &[usize; 12]) -> Self {
+        let (mut edges, mut length) = ([first; 12], 1);
+        while next[edges[length - 1]] != first {
+            edges[length] = next[edges[length - 1]];
+            length += 1;
+        }
+        Self { edges, length }
+    }
+
+    /// Whether its sides are those of `course`: straight across a face, or round a corner that is
+    /// like or unlike the cell's last corner.
+    const fn follows(&self, course: &[u8], case: usize) -> bool {
+        let (mut follows, mut side) = (self.length == course.len(), 0);
+        while follows && side < self.length {
+            let (from, to) = (self.edges[side], self.edges[(side + 1) % self.length]);
+            let is_like = is_low(case, start(from) | start(to)) == is_low(case, 7);
+            follows = course[side]
+                == if from / 4 == to / 4 {
+                    b'-'
+                } else if is_like {
+                    b'L'
+                } else {
+                    b'U'
+                };
+            side += 1;
+        }
+        follows
+    }
+
+    /// Whether its diagonals stay off the faces, where the next cell might have them too.
+    const fn stays_inside(&self, cuts: &Cuts) -> bool {
+        let (mut inside, mut n) = (true, 0);
+        while n < 3 * (self.length - 2) {
+            let (from, to) = (cuts[n / 3][n % 3], cuts[n / 3][(n + 1) % 3]);
+            inside &= (from + 1) % self.length == to
+                || faces(self.edges[from]) & faces(self.edges[to]) == 0;
+            n += 1;
+        }
+        inside
+    }
+}
+
+/// The triangles of a loop, by the places of their corners in it.
+type Cuts = [[usize; 3]; MOST];
+
+const FAN: Cuts = [[0, 1, 2], [0, 2, 3], [0, 3, 4], [0, 4, 5], [0, 5, 6]];
+const ZIGZAG: Cuts = [[0, 1, 2], [0, 2, 3], [0, 3, 5], [3, 4, 5], [0; 3]];
+
+// Any diagonals would make a sound surface, but flat shading shows them. These two conventions give
+// the common shapes the facets that TDPACK's pictures have. Other loops are fans.
+
+/// Where to start a loop of each course, and how to cut it from there.
+const SHAPES: [(&[u8], Cuts); 7] = [
+    (b"U-U-", FAN),
+    (b"-L-L", FAN),
+    (b"ULU--", FAN),
+    (b"--LUL", FAN),
+    (b"LULULU", ZIGZAG),
+    (b"-UL-UL", ZIGZAG),
+    (b"LU-LU-", FAN),
+];
+
+/// Among starts that are alike, the first of these edges is taken.
+const STARTS: [usize; 12] = [10, 2, 4, 8, 11, 0, 1, 3, 5, 6, 7, 9];
 
 const fn recipe(edges: [usize; 3]) -> Recipe {
     let (mut recipe, mut n) = ([0; 9], 0);
@@ -106,26 +167,36 @@ const fn recipe(edges: [usize; 3]) -> Recipe {
 
 /// Fills in the triangles of `case`, and returns how many there are.
 const fn derive(case: usize, recipes: &mut [Recipe; MOST]) -> u8 {
-    let mut next = successors(case);
-    let (mut apex, mut left, mut count) = (0, 0, 0);
-    while apex < 12 {
-        if next[apex] != NONE && !fan_touches_a_face(&next, apex) {
-            let mut edge = std::mem::replace(&mut next[apex], NONE);
-            loop {
-                let after = std::mem::replace(&mut next[edge], NONE);
-                if after == apex {
-                    break;
+    // So that a case and its opposite are cut alike.
+    let is_reversed = is_low(case, 7);
+    let mut next = successors(case, is_reversed);
+    let (mut attempt, mut count) = (0, 0);
+    while attempt < 12 * (SHAPES.len() + 1) {
+        let (shape, first) = (attempt / 12, STARTS[attempt % 12]);
+        attempt += 1;
+        if next[first] == NONE {
+            continue;
+        }
+        let ring = Loop::from(first, &next);
+        let cuts = if shape < SHAPES.len() { &SHAPES[shape].1 } else { &FAN };
+        if (shape == SHAPES.len() || ring.follows(SHAPES[shape].0, case)) && ring.stays_inside(cuts)
+        {
+            let mut n = 0;
+            while n < ring.length {
+                next[ring.edges[n]] = NONE;
+                if n >= 2 {
+                    let [a, b, c] = cuts[n - 2];
+                    let [a, b, c] = [ring.edges[a], ring.edges[b], ring.edges[c]];
+                    recipes[count] = recipe(if is_reversed { [a, c, b] } else { [a, b, c] });
+                    count += 1;
                 }
-                recipes[count] = recipe([apex, edge, after]);
-                count += 1;
-                edge = after;
+                n += 1;
             }
         }
-        apex += 1;
     }
-    while left < 12 {
-        assert!(next[left] == NONE, "every loop has a fan that stays off the faces");
-        left += 1;
-    }
+    assert!(
+        matches!(next, [NONE, NONE, NONE, NONE, NONE, NONE, NONE, NONE, NONE, NONE, NONE, NONE]),
+        "a loop is left"
+    );
     count as u8
 }
