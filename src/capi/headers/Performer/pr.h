@@ -1,0 +1,106 @@
+/* The part of OpenGL Performer's libpr that programs need in order to fill a pfMesh. */
+#ifndef TRIREME_PERFORMER_PR_H
+#define TRIREME_PERFORMER_PR_H
+
+#include <stddef.h>
+
+/* Selects the classes. C++ that first defines it as 0 sees just what C sees. */
+#ifndef PF_CPLUSPLUS_API
+#ifdef __cplusplus
+#define PF_CPLUSPLUS_API 1
+#else
+#define PF_CPLUSPLUS_API 0
+#endif
+#endif
+
+/* The C functions are declared whatever this is, because the classes call them. */
+#ifndef PF_C_API
+#if PF_CPLUSPLUS_API
+#define PF_C_API 0
+#else
+#define PF_C_API 1
+#endif
+#endif
+
+@declarations performer/tokens.rs
+
+#if PF_CPLUSPLUS_API
+
+#include "pr/pfLinMath.h"
+
+class pfGeoSet;
+class pfGeoState;
+
+typedef pfVec2 &PFVEC2;
+typedef pfVec3 &PFVEC3;
+typedef const pfVec3 &PFCONSTVEC3;
+typedef pfMatrix &PFMATRIX;
+
+#else
+
+typedef float pfVec2[2];
+typedef float pfVec3[3];
+/* Points are rows: p' = p * M, and M[3] is the translation. */
+typedef float pfMatrix[4][4];
+
+typedef struct pfGeoSet pfGeoSet;
+typedef struct pfGeoState pfGeoState;
+
+typedef pfVec2 PFVEC2;
+typedef pfVec3 PFVEC3;
+typedef const pfVec3 PFCONSTVEC3;
+typedef pfMatrix PFMATRIX;
+
+#endif
+
+typedef struct pfBox {
+    pfVec3 min, max;
+} pfBox;
+
+typedef struct pfSphere {
+    pfVec3 center;
+    float radius;
+} pfSphere;
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Notices ----
+ *
+ * Bad input to any call changes nothing, sets trireme_last_error() and raises a notice of
+ * PFNFY_WARN and PFNFY_USAGE. The call then returns NULL, -1 for an index, or else 0.
+ */
+
+typedef struct pfNotifyData {
+    int severity;
+    int pferrno;
+    char *emsg;
+} pfNotifyData;
+
+typedef void (*pfNotifyFuncType)(pfNotifyData *data);
+
+/**
+ * Raises a notice, whose text is formatted as by printf.
+ */
+void pfNotify(int severity, int error, const char *format, ...);
+
+@declarations performer/notify.rs
+
+/* ---- Memory and reference counts ---- */
+
+@declarations performer/objects.rs
+
+/* ---- Geosets ---- */
+
+@declarations performer/geoset.rs
+
+/* ---- Vectors and matrices ---- */
+
+@declarations performer/linmath.rs
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

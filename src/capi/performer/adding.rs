@@ -1,0 +1,187 @@
+//! The calls that add faces to a pfMesh.
+
+use std::ffi::c_int;
+
+use glam::{DAffine3, Vec3};
+use smallvec::SmallVec;
+
+use super::geoset::{Attribute, GeoSet};
+use super::notify::noticing;
+use super::shared::edit_mesh;
+use super::tokens::*;
+use super::types::{count, pfGeoSet, pfGeoState, pfMatrix, pfMesh, pfVec3};
+use crate::capi::boundary::{Outcome, computing};
+use crate::capi::pointers::{reference, slice};
+use crate::memory::OutOfMemory;
+use crate::topology::{Batch, Error, MAX_COUNT, Point, Primitive, Style};
+
+/// Adds the faces that `fill` gives, all or none, and returns the index of the first, or -1.
+///
+/// # Safety
+/// The promises of every export.
+#[inline(always)]
+pub(super) unsafe fn add(
+    mesh: *mut pfMesh,
+    xform: *const pfMatrix,
+    part: c_int,
+    gstate: *mut pfGeoState,
+    fill: impl FnOnce(&mut Batch) -> Outcome<()>,
+) -> Outcome<c_int> {
+    // SAFETY: the caller's promise.
+    let (mesh, matrix) = unsafe { (edit_mesh(mesh)?, xform.as_ref()) };
+    let style = Style { part, material: gstate.expose_provenance() };
+    computing(|| {
+        let transform = matrix.map(|rows| {
+            let [x, y, z, offset] = rows.map(|row| Vec3::from_slice(&row).as_dvec3());
+            DAffine3::from_cols(x, y, z, offset)
+        });
+        Ok(mesh.add_batch(style, transform.as_ref(), fill)?.map_or(-1, |face| face as c_int))
+    })
+}
+
+/// The caller's point at `position`.
+///
+/// # Safety
+/// `position` is NULL or points to a vector.
+#[inline(always)]
+unsafe fn point(position: *const pfVec3, name: &str) -> Outcome<Point> {
+    // SAFETY: the caller's promise.
+    let point = Point::at(*unsafe { reference(position, name) }?);
+    Ok(Point { source: position.expose_provenance(), ..point })
+}
+
+/// Room for the `count` points of one primitive.
+#[inline(always)]
+fn reserve_points(points: &mut SmallVec<[Point; 8]>, count: usize) -> Outcome<()> {
+    if count > MAX_COUNT {
+        return Err(Error::TooMany("points in a primitive").into());
+    }
+    points.clear();
+    Ok(points.try_reserve(count).map_err(|_| OutOfMemory)?)
+}
+
+/// Adds a triangle, as pfMeshAddFace does.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pfMeshAddTriangle(
+    mesh: *mut pfMesh,
+    v1: *mut pfVec3,
+    v2: *mut pfVec3,
+    v3: *mut pfVec3,
+    xform: *mut pfMatrix,
+    part: c_int,
+    gstate: *mut pfGeoState,
+) -> c_int {
+    // SAFETY: the caller's promise.
+    noticing("pfMeshAddTriangle", -1, || unsafe {
+        let points = [point(v1, "v1")?, point(v2, "v2")?, point(v3, "v3")?];
+        add(mesh, xform, part, gstate, |batch| Ok(batch.add_face(&points, None)?))
+    })
+}
+
+/// Adds the face through the `num` points of `verts`, moved by `xform` unless that is NULL.
+///
+/// Returns its index, or the first one's if it was triangulated. Consecutive points that weld
+/// together count once; if under three are left, it returns -1 with no warning.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pfMeshAddFace(
+    mesh: *mut pfMesh,
+    verts: *mut *mut pfVec3,
+    num: c_int,
+    xform: *mut pfMatrix,
+    part: c_int,
+    gstate: *mut pfGeoState,
+) -> c_int {
+    // SAFETY: the caller's promise.
+    noticing("pfMeshAddFace", -1, || unsafe {
+        let mut points = SmallVec::new();
+        reserve_points(&mut points, count(num)?)?;
+        for &position in slice(verts, count(num)?, "verts")? {
+            points.push(point(position, "a point of verts")?);
+        }
+        add(mesh, xform, part, gstate, |batch| Ok(batch.add_face(&points, None)?))
+    })
+}
+
+/// Adds every polygon of `gset`, with its geostate and any texture coordinates at its vertices.
+///
+/// Points and lines are skipped. On bad input anywhere in the geoset, none of it is added.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pfMeshAddGeoSet(
+    mesh: *mut pfMesh,
+    gset: *mut pfGeoSet,
+    part: c_int,
+    xform: *mut pfMatrix,
+) {
+    // SAFETY: the caller's promise.
+    noticing("pfMeshAddGeoSet", (), || unsafe {
+        let gset = reference(gset, "gset")?;
+        add(mesh, xform, part, gset.state.pointer, |batch| add_geoset(batch, gset)).map(drop)
+    });
+}
+
+/// Item `index` of an attribute, or NULL if it has no array.
+///
+/// # Safety
+/// The attribute's arrays hold `T`s and reach that far.
+#[inline(always)]
+unsafe fn item<T>(attribute: &Attribute, index: usize) -> *const T {
+    let (values, indices) = (attribute.values.pointer.cast::<T>(), attribute.indices.pointer);
+    if values.is_null() {
+        return values;
+    }
+    // SAFETY: the caller's promise.
+    unsafe { values.add(if indices.is_null() { index } else { (*indices.add(index)).into() }) }
+}
+
+/// # Safety
+/// The arrays of `gset` are as long as its counts say.
+unsafe fn add_geoset(batch: &mut Batch, gset: &GeoSet) -> Outcome<()> {
+    let (primitive, length) = match gset.primitive {
+        PFGS_TRIS => (Primitive::Polygon, Some(3)),
+        PFGS_QUADS => (Primitive::Polygon, Some(4)),
+        PFGS_POLYS => (Primitive::Polygon, None),
+        PFGS_TRISTRIPS | PFGS_FLAT_TRISTRIPS => (Primitive::Strip, None),
+        PFGS_TRIFANS | PFGS_FLAT_TRIFANS => (Primitive::Fan, None),
+        _ => return Ok(()),
+    };
+    if gset.count > MAX_COUNT {
+        return Err(Error::TooMany("primitives").into());
+    }
+    let is_flat = matches!(gset.primitive, PFGS_FLAT_TRISTRIPS | PFGS_FLAT_TRIFANS);
+    let [normals, textures, positions] =
+        [PFGS_NORMAL3, PFGS_TEXCOORD2, PFGS_COORD3].map(|attr| &gset.attributes[attr as usize]);
+    let listed = if length.is_some() { 0 } else { gset.count };
+    // SAFETY: the caller's promise.
+    let lengths = unsafe { slice(gset.lengths.pointer, listed, "the geoset's array of lengths") }?;
+
+    let (mut points, mut first_point, mut first_triangle) = (SmallVec::new(), 0, 0);
+    for number in 0..gset.count {
+        let length = count(length.or(lengths.get(number).copied()).unwrap_or(0))?;
+        reserve_points(&mut points, length)?;
+        for index in first_point..first_point + length {
+            // SAFETY: the caller's promise.
+            unsafe {
+                let mut point = point(item(positions, index), "the geoset's array of coordinates")?;
+                if textures.binding == PFGS_PER_VERTEX {
+                    point.texture =
+                        item::<[f32; 2]>(textures, index).as_ref().copied().unwrap_or_default();
+                }
+                points.push(point);
+            }
+        }
+        batch.add_primitive(primitive, &points, |triangle, point| {
+            let index = match normals.binding {
+                PFGS_OVERALL => 0,
+                PFGS_PER_PRIM => number,
+                PFGS_PER_VERTEX if is_flat => first_triangle + triangle,
+                PFGS_PER_VERTEX => first_point + point,
+                _ => return None,
+            };
+            // SAFETY: the caller's promise.
+            unsafe { item::<pfVec3>(normals, index).as_ref().copied() }
+        })?;
+        first_point += length;
+        first_triangle += length.saturating_sub(2);
+    }
+    Ok(())
+}

@@ -1,0 +1,309 @@
+//! The calls on a pfMesh, other than those that add faces.
+
+use std::ffi::{c_int, c_void};
+use std::ptr::{null_mut, with_exposed_provenance};
+
+use super::notify::noticing;
+use super::objects::{Kind, create};
+use super::shared::{SharedMesh, edit_mesh};
+use super::tokens::{
+    PFM_EPSILON, PFM_VERTEX_GRID_SIZE, PFM_VERTEX_GRID_SIZE_X, PFM_VERTEX_GRID_SIZE_Z,
+};
+use super::types::{
+    count, lent, pfBox, pfMesh, pfMeshFace, pfMeshVertex, pfSphere, pfVec3, store, switched,
+};
+use crate::capi::boundary::{Outcome, computing};
+use crate::capi::pointers::{reference, reference_mut};
+use crate::memory;
+use crate::topology::{Error, Options};
+
+fn unknown<T>(which: c_int) -> Outcome<T> {
+    Err(format!("the token {which} is unknown").into())
+}
+
+/// The axes of the grid that the token `which` stands for.
+fn grid_axes(which: c_int) -> Outcome<std::ops::Range<usize>> {
+    match which {
+        PFM_VERTEX_GRID_SIZE_X..=PFM_VERTEX_GRID_SIZE_Z => {
+            let axis = (which - PFM_VERTEX_GRID_SIZE_X) as usize;
+            Ok(axis..axis + 1)
+        }
+        PFM_VERTEX_GRID_SIZE => Ok(0..3),
+        _ => unknown(which),
+    }
+}
+
+/// A new, empty mesh, to be freed by pfDelete.
+#[unsafe(no_mangle)]
+pub extern "C" fn pfNewMesh(arena: *mut c_void) -> *mut pfMesh {
+    let _ = arena;
+    noticing("pfNewMesh", null_mut(), || create(Kind::Mesh, SharedMesh::new))
+}
+
+/// Sets the PFM_FLAG_ bits of `which` if `value` is not 0, and else clears them, for later adds.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pfMeshFlags(mesh: *mut pfMesh, which: c_int, value: c_int) {
+    noticing("pfMeshFlags", (), || {
+        // SAFETY: the caller's promise.
+        let mesh = unsafe { edit_mesh(mesh) }?;
+        let flags = switched(mesh.options().bits(), which, value);
+        Ok(mesh.set_options(Options::from_bits_retain(flags))?)
+    });
+}
+
+/// Those bits of `which` that are set.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pfGetMeshFlags(mesh: *mut pfMesh, which: c_int) -> c_int {
+    noticing("pfGetMeshFlags", 0, || {
+        // SAFETY: the caller's promise.
+        Ok(unsafe { reference(mesh, "mesh") }?.flags() & which)
+    })
+}
+
+/// Sets PFM_EPSILON or a grid size.
+///
+/// A later point joins the lowest-numbered vertex that is within the epsilon, at first 0, on every
+/// axis. The grid sizes are kept, but change nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pfMeshVal(mesh: *mut pfMesh, which: c_int, val: f32) {
+    noticing("pfMeshVal", (), || {
+        // SAFETY: the caller's promise.
+        let mesh = unsafe { reference_mut(mesh, "mesh") }?;
+        computing(|| match which {
+            PFM_EPSILON => Ok(mesh.edit().set_epsilon(val)?),
+            _ if !(0.0..f32::INFINITY).contains(&val) => {
+                Err("the grid size is negative or not finite".into())
+            }
+            _ => grid_axes(which).map(|axes| mesh.grid_size[axes].fill(val)),
+        })
+    });
+}
+
+/// Stores PFM_EPSILON or a grid size in `val`. PFM_VERTEX_GRID_SIZE gives that along X.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pfGetMeshVal(mesh: *mut pfMesh, which: c_int, val: *mut f32) {
+    noticing("pfGetMeshVal", (), || {
+        // SAFETY: the caller's promise.
+        let mesh = unsafe { reference(mesh, "mesh") }?;
+        let value = match which {
+            PFM_EPSILON => mesh.vertices().epsilon(),
+            _ => mesh.grid_size[grid_axes(which)?.start],
+        };
+        // SAFETY: the caller's promise.
+        unsafe { store(val, value, "val") }
+    });
+}
+
+/// A mesh has no attributes, so this always raises a warning.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pfMeshAttr(mesh: *mut pfMesh, which: c_int, attr: *mut c_void) {
+    noticing("pfMeshAttr", (), || {
+        let _ = attr;
+        // SAFETY: the caller's promise.
+        unsafe { reference(mesh, "mesh") }.and_then(|_| unknown(which))
+    });
+}
+
+/// A mesh has no attributes, so this always raises a warning.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pfGetMeshAttr(mesh: *mut pfMesh, which: c_int, attr: *mut *mut c_void) {
+    noticing("pfGetMeshAttr", (), || {
+        let _ = attr;
+        // SAFETY: the caller's promise.
+        unsafe { reference(mesh, "mesh") }.and_then(|_| unknown(which))
+    });
+}
+
+/// Gives the mesh `num` vertices. New ones are at the origin, with no neighbours.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pfMeshNumVertices(mesh: *mut pfMesh, num: c_int) {
+    noticing("pfMeshNumVertices", (), || {
+        // SAFETY: the caller's promise.
+        let mesh = unsafe { edit_mesh(mesh) }?;
+        computing(|| Ok(mesh.set_vertex_count(count(num)?)?))
+    });
+}
+
+/// How many vertices the mesh has.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pfGetMeshNumVertices(mesh: *mut pfMesh) -> c_int {
+    noticing("pfGetMeshNumVertices", 0, || {
+        // SAFETY: the caller's promise.
+        Ok(unsafe { reference(mesh, "mesh") }?.vertices().len() as c_int)
+    })
+}
+
+/// Gives the mesh `num` faces. New ones have no corners.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pfMeshNumFaces(mesh: *mut pfMesh, num: c_int) {
+    noticing("pfMeshNumFaces", (), || {
+        // SAFETY: the caller's promise.
+        Ok(unsafe { edit_mesh(mesh) }?.set_face_count(count(num)?)?)
+    });
+}
+
+/// How many faces the mesh has.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pfGetMeshNumFaces(mesh: *mut pfMesh) -> c_int {
+    noticing("pfGetMeshNumFaces", 0, || {
+        // SAFETY: the caller's promise.
+        Ok(unsafe { reference(mesh, "mesh") }?.faces().len() as c_int)
+    })
+}
+
+/// Vertex `i`. The pointer stays valid as the mesh grows.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pfGetMeshVertex(mesh: *mut pfMesh, i: c_int) -> *mut pfMeshVertex {
+    noticing("pfGetMeshVertex", null_mut(), || {
+        // SAFETY: the caller's promise.
+        Ok(lent(unsafe { reference(mesh, "mesh") }?.vertices().get(i as usize)?))
+    })
+}
+
+/// The coordinates of vertex `i`, as from pfGetMeshVertexCoord.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pfGetMeshVertexCoords(mesh: *mut pfMesh, i: c_int) -> *mut pfVec3 {
+    noticing("pfGetMeshVertexCoords", null_mut(), || {
+        // SAFETY: the caller's promise.
+        let vertices = unsafe { reference(mesh, "mesh") }?.vertices();
+        let vertex = vertices.get(i as usize)?;
+        vertices.lend(i as usize);
+        Ok(lent(&vertex.position))
+    })
+}
+
+/// The type of the edge from vertex `v` to vertex `v1`, or 0 if there is none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pfGetMeshEdgeType(mesh: *mut pfMesh, v: c_int, v1: c_int) -> c_int {
+    noticing("pfGetMeshEdgeType", 0, || {
+        // SAFETY: the caller's promise.
+        let mesh = unsafe { reference(mesh, "mesh") }?;
+        Ok(mesh.rings()?.find(v as usize, v1)?.map_or(0, |slot| slot.kind.into()))
+    })
+}
+
+/// Face `t`. The pointer stays valid as the mesh grows.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pfGetMeshFace(mesh: *mut pfMesh, t: c_int) -> *mut pfMeshFace {
+    noticing("pfGetMeshFace", null_mut(), || {
+        // SAFETY: the caller's promise.
+        Ok(lent(unsafe { reference(mesh, "mesh") }?.faces().get(t as usize)?))
+    })
+}
+
+/// Stores the first three vertices of face `t`, with a warning if it has more.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pfGetMeshTriangle(
+    mesh: *mut pfMesh,
+    t: c_int,
+    v1: *mut c_int,
+    v2: *mut c_int,
+    v3: *mut c_int,
+) {
+    noticing("pfGetMeshTriangle", (), || {
+        // SAFETY: the caller's promise.
+        let faces = unsafe { reference(mesh, "mesh") }?.faces();
+        let corners = faces.corners(faces.get(t as usize)?);
+        if v1.is_null() || v2.is_null() || v3.is_null() {
+            return Err("v1, v2 or v3 is NULL".into());
+        }
+        if let [a, b, c, ..] = *corners {
+            // SAFETY: the caller's promise, and none is NULL.
+            unsafe { (*v1, *v2, *v3) = (a, b, c) };
+        }
+        match corners.len() {
+            3 => Ok(()),
+            len => Err(format!("face {t} has {len} vertices, so is not a triangle").into()),
+        }
+    });
+}
+
+/// Copies `b` into the mesh's box.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pfMeshBBox(mesh: *mut pfMesh, b: *mut pfBox) {
+    noticing("pfMeshBBox", (), || {
+        // SAFETY: the caller's promise.
+        let bounds = *unsafe { reference(b, "b") }?;
+        // SAFETY: the caller's promise.
+        let mesh = unsafe { edit_mesh(mesh) }?;
+        Ok(computing(|| mesh.set_bounds(bounds))?)
+    });
+}
+
+/// The mesh's box. It starts empty, with min above max, and grows with each added vertex.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pfGetMeshBBox(mesh: *mut pfMesh) -> *mut pfBox {
+    noticing("pfGetMeshBBox", null_mut(), || {
+        // SAFETY: the caller's promise.
+        Ok(lent(unsafe { reference(mesh, "mesh") }?.vertices().bounds()))
+    })
+}
+
+/// Copies `b` into the grid's sphere, which is kept, but changes nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pfMeshGridBsphere(mesh: *mut pfMesh, b: *mut pfSphere) {
+    noticing("pfMeshGridBsphere", (), || {
+        // SAFETY: the caller's promise.
+        let sphere = *unsafe { reference(b, "b") }?;
+        if !computing(|| {
+            sphere.center.iter().all(|value| value.is_finite()) && sphere.radius.is_finite()
+        }) {
+            return Err(Error::NotFinite.into());
+        }
+        // SAFETY: the caller's promise.
+        unsafe { reference_mut(mesh, "mesh") }?.grid_sphere = sphere;
+        Ok(())
+    });
+}
+
+/// The grid's sphere.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pfGetMeshGridBsphere(mesh: *mut pfMesh) -> *mut pfSphere {
+    noticing("pfGetMeshGridBsphere", null_mut(), || {
+        // SAFETY: the caller's promise.
+        Ok(lent(&unsafe { reference(mesh, "mesh") }?.grid_sphere))
+    })
+}
+
+/// As pfMeshSplitVertices, for the vertices from `vbegin` up to but not including `vend`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pfMeshSplitVertex(mesh: *mut pfMesh, vbegin: c_int, vend: c_int) {
+    noticing("pfMeshSplitVertex", (), || {
+        // SAFETY: the caller's promise.
+        Ok(unsafe { edit_mesh(mesh) }?.split(vbegin as usize..vend as usize)?)
+    });
+}
+
+/// Turns each vertex with several loops of neighbours into one vertex for each loop.
+///
+/// The loop with the earliest corner keeps the index, and the others are appended. All get
+/// PFMV_FLAG_VERTEX_SPLIT, and their next vertices form a circle.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pfMeshSplitVertices(mesh: *mut pfMesh) {
+    noticing("pfMeshSplitVertices", (), || {
+        // SAFETY: the caller's promise.
+        let mesh = unsafe { edit_mesh(mesh) }?;
+        Ok(mesh.split(0..mesh.vertices().len())?)
+    });
+}
+
+/// Copies in the coordinates behind each vertex's pointer, and recomputes the box.
+///
+/// The CHANGED flags of vertices and faces then tell what this call moved. Nothing is welded.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pfMeshUpdateMesh(mesh: *mut pfMesh) {
+    noticing("pfMeshUpdateMesh", (), || {
+        // SAFETY: the caller's promise.
+        let vertices = unsafe { reference(mesh, "mesh") }?.vertices();
+        // All are read first, because a caller's pointer may lead into the mesh itself.
+        let mut positions = memory::with_capacity(vertices.len())?;
+        positions.extend(vertices.iter().map(|vertex| {
+            // SAFETY: the caller keeps the coordinates that a vertex points to alive.
+            *unsafe { with_exposed_provenance::<pfVec3>(vertex.source).as_ref() }
+                .unwrap_or(&vertex.position)
+        }));
+        // SAFETY: the caller's promise.
+        let mesh = unsafe { edit_mesh(mesh) }?;
+        Ok(computing(|| mesh.update(&positions))?)
+    });
+}

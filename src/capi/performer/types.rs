@@ -1,0 +1,66 @@
+//! Performer's types. The headers spell them by hand, since they differ between C and C++.
+
+use std::ffi::{c_char, c_int};
+
+use crate::capi::boundary::Outcome;
+use crate::capi::pointers::reference_mut;
+use crate::topology::{Bounds, Face, Slot, Vertex};
+
+pub type pfVec2 = [f32; 2];
+pub type pfVec3 = [f32; 3];
+pub type pfMatrix = [[f32; 4]; 4];
+/// Arguments that are arrays in C and references in C++.
+pub type PFVEC2 = *mut pfVec2;
+pub type PFVEC3 = *mut pfVec3;
+pub type PFCONSTVEC3 = *const pfVec3;
+pub type PFMATRIX = *mut pfMatrix;
+pub type pfBox = Bounds;
+pub type pfMeshVertexNeighbor = Slot;
+pub type pfMeshVertex = Vertex;
+pub type pfMeshFace = Face;
+pub type pfMesh = super::shared::SharedMesh;
+pub type pfGeoSet = super::geoset::GeoSet;
+/// Only its address means anything, so it has a size in order to have an address of its own.
+pub type pfGeoState = u8;
+pub type pfNotifyFuncType = Option<unsafe extern "C" fn(*mut pfNotifyData)>;
+
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct pfSphere {
+    pub center: pfVec3,
+    pub radius: f32,
+}
+
+#[repr(C)]
+pub struct pfNotifyData {
+    pub severity: c_int,
+    pub pferrno: c_int,
+    pub emsg: *mut c_char,
+}
+
+/// A pointer that callers may write through, as Performer lets them.
+#[inline(always)]
+pub fn lent<T>(record: &T) -> *mut T {
+    std::ptr::from_ref(record).cast_mut()
+}
+
+/// A caller's count.
+#[inline(always)]
+pub fn count(value: c_int) -> Outcome<usize> {
+    usize::try_from(value).map_err(|_| format!("the count {value} is negative").into())
+}
+
+/// `flags` with the bits of `which` set if `value` is not 0, and else cleared.
+pub fn switched(flags: c_int, which: c_int, value: c_int) -> c_int {
+    if value == 0 { flags & !which } else { flags | which }
+}
+
+/// Writes `value` to the argument `name`.
+///
+/// # Safety
+/// `destination` is NULL, or points to a `T`.
+#[inline(always)]
+pub unsafe fn store<T>(destination: *mut T, value: T, name: &str) -> Outcome<()> {
+    // SAFETY: the caller's promise.
+    unsafe { reference_mut(destination, name) }.map(|place| *place = value)
+}

@@ -1,0 +1,223 @@
+//! Adding faces: all of a batch, or none.
+
+use glam::{DAffine3, Vec3};
+
+use super::records::{Bounds, Options, Position, Style, is_finite};
+use super::{Error, Mesh};
+use crate::memory::Grow;
+
+/// A corner of a face to be added.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Point {
+    /// Where it is.
+    pub position: Position,
+    /// Any word that says where the position came from, or 0. A vertex that it makes keeps this.
+    pub source: usize,
+    /// Its texture coordinates.
+    pub texture: [f32; 2],
+}
+
+impl Point {
+    /// A point with nothing but a position.
+    pub fn at(position: Position) -> Self {
+        Self { position, ..Self::default() }
+    }
+}
+
+/// Buffers for the face in hand.
+#[derive(Default)]
+pub struct Scratch {
+    /// The vertex of each point.
+    welded: Vec<i32>,
+    /// The points that become corners, in order.
+    kept: Vec<u32>,
+    corners: Vec<i32>,
+}
+
+/// Faces of one style that are added together. See [`Mesh::add_batch`].
+pub struct Batch<'a> {
+    pub(super) mesh: &'a mut Mesh,
+    style: Style,
+    transform: Option<&'a DAffine3>,
+}
+
+/// The state to go back to if an add fails.
+struct Mark {
+    vertices: usize,
+    faces: usize,
+    bounds: Bounds,
+}
+
+impl Mesh {
+    /// Adds one face, as [`Batch::add_face`] does, and returns as [`Self::add_batch`] does.
+    #[inline(always)]
+    pub fn add_face(&mut self, points: &[Point], style: Style) -> Result<Option<usize>, Error> {
+        self.add_batch(style, None, |batch| batch.add_face(points, None))
+    }
+
+    /// Adds the faces that `fill` gives to the batch, or none if it returns an error.
+    ///
+    /// Points are moved by `transform` before they are welded, and then lose their `source`.
+    /// Returns the index of the first new face, if there is one.
+    #[inline(always)]
+    pub fn add_batch<E: From<Error>>(
+        &mut self,
+        style: Style,
+        transform: Option<&DAffine3>,
+        fill: impl FnOnce(&mut Batch) -> Result<(), E>,
+    ) -> Result<Option<usize>, E> {
+        self.vertices.catch_up();
+        let mark = self.mark();
+        let mut outcome = fill(&mut Batch { mesh: self, style, transform });
+        if outcome.is_ok() && self.rings.backlog.crowded {
+            let checked = self.rings.check_degrees(self.vertices.len(), &self.faces, mark.faces);
+            outcome = checked.map_err(E::from);
+        }
+        outcome.inspect_err(|_| self.roll_back(&mark))?;
+        Ok((self.faces.len() > mark.faces).then_some(mark.faces))
+    }
+
+    #[inline(always)]
+    fn mark(&self) -> Mark {
+        Mark {
+            vertices: self.vertices.len(),
+            faces: self.faces.len(),
+            bounds: self.vertices.bounds,
+        }
+    }
+
+    #[cold]
+    fn roll_back(&mut self, mark: &Mark) {
+        self.rings.withdraw(&self.faces, mark.faces);
+        self.rings.truncate(mark.vertices);
+        self.faces.truncate(mark.faces);
+        self.vertices.truncate(mark.vertices);
+        self.vertices.bounds = mark.bounds;
+    }
+
+    #[cold]
+    fn prepare_to_weld(&mut self, count: usize) -> Result<(), Error> {
+        let room = self.vertices.room_for(count)?;
+        self.rings.backlog.reserve(room)?;
+        self.vertices.prepare_to_weld(room)
+    }
+}
+
+impl Batch<'_> {
+    /// Adds the polygon through `points`, which faces the way of `normal` if that is tested.
+    ///
+    /// Consecutive points that weld together count once. If fewer than three are left, nothing is
+    /// added, and that is no error.
+    #[inline(always)]
+    pub fn add_face(&mut self, points: &[Point], normal: Option<Position>) -> Result<(), Error> {
+        let options = self.mesh.options;
+        let is_backward = options.contains(Options::TEST_ORIENTATION)
+            && normal.is_some_and(|normal| opposes(points, normal));
+        let reverse = options.contains(Options::REVERSE) != is_backward;
+        match points.len() {
+            3 => self.add_welding(&points[..3], &mut [0; 3], reverse),
+            4 => self.add_welding(&points[..4], &mut [0; 4], reverse),
+            _ => self.add_large(points, reverse),
+        }
+    }
+
+    #[inline(never)]
+    fn add_large(&mut self, points: &[Point], reverse: bool) -> Result<(), Error> {
+        let mut welded = std::mem::take(&mut self.mesh.scratch.welded);
+        welded.try_refill(0, points.len())?;
+        self.add_welding(points, &mut welded, reverse)?;
+        self.mesh.scratch.welded = welded;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn add_welding(
+        &mut self,
+        points: &[Point],
+        welded: &mut [i32],
+        reverse: bool,
+    ) -> Result<(), Error> {
+        if !self.mesh.vertices.can_weld(points.len()) {
+            self.mesh.prepare_to_weld(points.len())?;
+        }
+        let mark = self.mesh.mark();
+        for (point, vertex) in points.iter().zip(&mut *welded) {
+            let (position, source) = match self.transform {
+                None => (point.position, point.source),
+                Some(transform) => (transformed(transform, point.position), 0),
+            };
+            if !is_finite(position) {
+                return Err(Error::NotFinite);
+            }
+            *vertex = self.mesh.vertices.weld(position, source);
+        }
+        let count = welded.len();
+        let repeats = (0..count).any(|place| welded[place] == welded[(place + 1) % count]);
+        let to_cut = count > 3 && self.mesh.options.contains(Options::TRIANGULATE);
+        if repeats || reverse || to_cut || count < 3 {
+            return self.add_reshaped(points, welded, reverse, &mark);
+        }
+        self.push(welded, |corner| points[corner].texture)
+    }
+
+    /// Adds a face whose corners are not simply its points.
+    #[inline(never)]
+    fn add_reshaped(
+        &mut self,
+        points: &[Point],
+        welded: &[i32],
+        reverse: bool,
+        mark: &Mark,
+    ) -> Result<(), Error> {
+        let mut kept = std::mem::take(&mut self.mesh.scratch.kept);
+        let mut corners = std::mem::take(&mut self.mesh.scratch.corners);
+        kept.clear();
+        kept.try_reserve(points.len())?;
+        kept.extend(0..points.len() as u32);
+        kept.dedup_by_key(|point| welded[*point as usize]);
+        kept.pop_if(|last| welded[*last as usize] == welded[0]);
+        if reverse {
+            kept.reverse();
+        }
+        corners.clear();
+        corners.try_reserve(kept.len())?;
+        corners.extend(kept.iter().map(|&point| welded[point as usize]));
+        let texture = |corner: usize| points[kept[corner] as usize].texture;
+        if corners.len() >= 3 {
+            self.push(&corners, texture)?;
+        }
+        if self.mesh.faces.len() == mark.faces {
+            self.mesh.roll_back(mark);
+        }
+        (self.mesh.scratch.kept, self.mesh.scratch.corners) = (kept, corners);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn push(&mut self, corners: &[i32], texture: impl Fn(usize) -> [f32; 2]) -> Result<(), Error> {
+        let Mesh { faces, rings, .. } = &mut *self.mesh;
+        rings.vet(corners)?;
+        faces.push(corners, self.style)?;
+        rings.expect(corners);
+        if (0..corners.len()).any(|corner| texture(corner).map(f32::to_bits) != [0; 2]) {
+            for (corner, stored) in faces.textures_mut(faces.len() - 1)?.iter_mut().enumerate() {
+                *stored = texture(corner);
+            }
+        }
+        Ok(())
+    }
+}
+
+#[inline]
+fn transformed(transform: &DAffine3, position: Position) -> Position {
+    transform.transform_point3(Vec3::from(position).as_dvec3()).as_vec3().into()
+}
+
+/// Whether the polygon through `points` runs clockwise around `normal`.
+fn opposes(points: &[Point], normal: Position) -> bool {
+    let widened = |position: Position| Vec3::from(position).as_dvec3();
+    let spoke = |point: &Point| widened(point.position) - widened(points[0].position);
+    let area: glam::DVec3 =
+        points.windows(2).map(|ends| spoke(&ends[0]).cross(spoke(&ends[1]))).sum();
+    area.dot(widened(normal)) < 0.0
+}

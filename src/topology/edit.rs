@@ -1,0 +1,132 @@
+//! Setters, which store what they are given and derive nothing.
+//!
+//! Those that bear on the rings first link the waiting faces, as the faces were when added.
+
+use super::records::{Bounds, Position, Slot, Style, is_finite};
+use super::{Error, Mesh, in_range};
+
+impl Mesh {
+    /// Sets how far apart on each axis later points may be from a vertex and still join it.
+    pub fn set_epsilon(&mut self, epsilon: f32) -> Result<(), Error> {
+        if !(0.0..f32::INFINITY).contains(&epsilon) {
+            return Err(Error::BadEpsilon);
+        }
+        if epsilon != self.vertices.epsilon() {
+            self.vertices.reset_welder(epsilon);
+        }
+        Ok(())
+    }
+
+    /// Sets the box that later vertices will grow.
+    pub fn set_bounds(&mut self, bounds: Bounds) -> Result<(), Error> {
+        if !(is_finite(bounds.min) && is_finite(bounds.max)) {
+            return Err(Error::NotFinite);
+        }
+        self.vertices.bounds = bounds;
+        Ok(())
+    }
+
+    /// Drops vertices, or appends vertices at the origin with no neighbours, until there are `count`.
+    pub fn set_vertex_count(&mut self, count: usize) -> Result<(), Error> {
+        self.link()?;
+        self.vertices.reserve(count)?;
+        self.rings.resize(count)?;
+        if count < self.vertices.len() {
+            self.vertices.truncate(count);
+            self.rings.doubt();
+        }
+        for _ in self.vertices.len()..count {
+            self.vertices.push(self.vertices.fresh([0.0; 3], 0));
+        }
+        Ok(())
+    }
+
+    /// Moves `vertex`, without welding it to any other.
+    pub fn set_position(&mut self, vertex: usize, position: Position) -> Result<(), Error> {
+        if !is_finite(position) {
+            return Err(Error::NotFinite);
+        }
+        self.vertices.get_mut(vertex)?.position = position;
+        self.vertices.lend(vertex);
+        Ok(())
+    }
+
+    /// Sets the `source` of `vertex`.
+    pub fn set_source(&mut self, vertex: usize, source: usize) -> Result<(), Error> {
+        self.vertices.get_mut(vertex).map(|vertex| vertex.source = source)
+    }
+
+    /// Sets the `next_copy` of `vertex`.
+    pub fn set_next_copy(&mut self, vertex: usize, next_copy: i32) -> Result<(), Error> {
+        self.vertices.get_mut(vertex).map(|vertex| vertex.next_copy = next_copy)
+    }
+
+    /// The `flags` of `vertex`.
+    pub fn vertex_flags_mut(&mut self, vertex: usize) -> Result<&mut i32, Error> {
+        Ok(&mut self.vertices.get_mut(vertex)?.flags)
+    }
+
+    /// Drops slots of `vertex`, or appends slots of zeros, until it has `degree`.
+    pub fn set_degree(&mut self, vertex: usize, degree: usize) -> Result<(), Error> {
+        self.link()?;
+        self.rings.set_degree(vertex, degree)
+    }
+
+    /// Sets the slot at `place` in the ring of `vertex`.
+    pub fn set_slot(&mut self, vertex: usize, place: usize, slot: Slot) -> Result<(), Error> {
+        self.link()?;
+        self.rings.set_slot(vertex, place, slot)
+    }
+
+    /// Drops faces, or appends faces with no corners, until there are `count`.
+    pub fn set_face_count(&mut self, count: usize) -> Result<(), Error> {
+        self.link()?;
+        if count < self.faces.len() {
+            self.rings.doubt();
+        }
+        self.faces.resize(count)?;
+        self.rings.backlog.first_face = count;
+        Ok(())
+    }
+
+    /// Sets the style of `face`. Edges that already have two faces keep their kind.
+    pub fn set_style(&mut self, face: usize, style: Style) -> Result<(), Error> {
+        self.link()?;
+        self.faces.get_mut(face).map(|face| face.style = style)
+    }
+
+    /// The `flags` of `face`.
+    pub fn face_flags_mut(&mut self, face: usize) -> Result<&mut i32, Error> {
+        Ok(&mut self.faces.get_mut(face)?.flags)
+    }
+
+    /// Drops corners of `face`, or appends corners at vertex 0, until it has `count`. Returns them.
+    pub fn set_corner_count(&mut self, face: usize, count: usize) -> Result<&mut [i32], Error> {
+        self.link()?;
+        self.faces.resize_corners(face, count)?;
+        self.faces.corners_mut(face)
+    }
+
+    /// Sets the vertex at one `corner` of `face`.
+    pub fn set_corner(&mut self, face: usize, corner: usize, vertex: i32) -> Result<(), Error> {
+        self.link()?;
+        let corners = self.faces.corners_mut(face)?;
+        corners[in_range("corner", corner, corners.len())?] = vertex;
+        Ok(())
+    }
+
+    /// Sets the texture coordinates at one `corner` of `face`.
+    pub fn set_texture(
+        &mut self,
+        face: usize,
+        corner: usize,
+        [s, t]: [f32; 2],
+    ) -> Result<(), Error> {
+        if !is_finite([s, t, 0.0]) {
+            return Err(Error::NotFinite);
+        }
+        let textures = self.faces.textures_mut(face)?;
+        textures[in_range("corner", corner, textures.len())?] = [s, t];
+        Ok(())
+    }
+}

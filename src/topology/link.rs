@@ -1,0 +1,289 @@
+//! Works waiting faces into the rings.
+//!
+//! A vertex sees both directions of each of its edges, so its ring follows from its own corners
+//! alone. The corners are therefore grouped by vertex, and each ring is then built in one go. The
+//! slots come out the same however the faces were divided into batches.
+
+use bytemuck::{Pod, Zeroable};
+use hashbrown::HashMap;
+
+use super::faces::Faces;
+use super::pool::Run;
+use super::records::Slot;
+use super::rings::Rings;
+use super::weave::Weaver;
+use super::{Error, MAX_NEIGHBORS};
+use crate::memory::{self, OutOfMemory};
+
+/// A face's passage through a vertex. It is the size of a slot, so that it can wait in one.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Corner {
+    /// The vertex that the face goes on to.
+    pub to: i32,
+    /// The vertex that it came from.
+    pub from: i32,
+    pub face: i32,
+    /// Its position in the face.
+    pub place: u32,
+}
+
+/// The faces that are not yet in the rings.
+#[derive(Default)]
+pub struct Backlog {
+    /// The first of them.
+    pub first_face: usize,
+    /// How many corners they have at each vertex.
+    counts: Vec<u32>,
+    /// How many corners they have in all.
+    total: usize,
+    /// Whether some vertex may get too many neighbours.
+    pub crowded: bool,
+    sorted: Vec<(i32, Corner)>,
+    corners: Vec<Corner>,
+}
+
+impl Backlog {
+    /// Makes room for at least `count` vertices.
+    pub fn reserve(&mut self, count: usize) -> Result<(), OutOfMemory> {
+        self.counts.try_reserve(count.saturating_sub(self.counts.len()))?;
+        self.counts.resize(count.max(self.counts.len()), 0);
+        Ok(())
+    }
+}
+
+/// Calls `visit` with each corner of the faces in `range`, and its vertex.
+#[inline(always)]
+fn for_each_corner(
+    faces: &Faces,
+    range: std::ops::Range<usize>,
+    mut visit: impl FnMut(i32, Corner),
+) {
+    let mut face = range.start as i32;
+    faces.records.iter_from(range.start).take(range.len()).for_each(|record| {
+        match *faces.corners(record) {
+            [a, b, c] => {
+                visit(a, Corner { to: b, from: c, face, place: 0 });
+                visit(b, Corner { to: c, from: a, face, place: 1 });
+                visit(c, Corner { to: a, from: b, face, place: 2 });
+            }
+            ref vertices @ [first, .., mut from] => {
+                for (place, &vertex) in vertices.iter().enumerate() {
+                    let to = vertices.get(place + 1).copied().unwrap_or(first);
+                    visit(vertex, Corner { to, from, face, place: place as u32 });
+                    from = vertex;
+                }
+            }
+            _ => {}
+        }
+        face += 1;
+    });
+}
+
+impl Rings {
+    /// Checks the rings that a face with these `vertices` would be the first in the backlog to join.
+    #[inline(always)]
+    pub(super) fn vet(&mut self, vertices: &[i32]) -> Result<(), Error> {
+        for &vertex in vertices {
+            if (vertex as usize) < self.runs.len() && self.backlog.counts[vertex as usize] == 0 {
+                self.recheck(vertex as usize, self.backlog.first_face)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds a face with these `vertices` to the backlog.
+    #[inline(always)]
+    pub(super) fn expect(&mut self, vertices: &[i32]) {
+        let backlog = &mut self.backlog;
+        let mut most = 0;
+        for &vertex in vertices {
+            let count = &mut backlog.counts[vertex as usize];
+            *count += 1;
+            most = most.max(*count);
+        }
+        backlog.total += vertices.len();
+        backlog.crowded |= self.longest + 2 * most as usize > MAX_NEIGHBORS;
+    }
+
+    /// Takes the faces from `first` on out of the backlog.
+    pub(super) fn withdraw(&mut self, faces: &Faces, first: usize) {
+        for_each_corner(faces, first..faces.len(), |vertex, _| {
+            self.backlog.counts[vertex as usize] -= 1;
+            self.backlog.total -= 1;
+        });
+    }
+
+    /// Checks that the faces from `first` on, which end the backlog, overfill no ring.
+    #[cold]
+    pub(super) fn check_degrees(
+        &mut self,
+        vertex_count: usize,
+        faces: &Faces,
+        first: usize,
+    ) -> Result<(), Error> {
+        self.backlog.crowded = false;
+        // For each edge at a vertex in doubt, how often these faces leave and arrive by it.
+        let mut uses: HashMap<(usize, i32), [usize; 2]> = HashMap::new();
+        let mut has_memory = true;
+        for_each_corner(faces, first..faces.len(), |vertex, corner| {
+            let vertex = vertex as usize;
+            let count = self.backlog.counts[vertex] as usize;
+            if self.degree(vertex).unwrap_or(0) + 2 * count > MAX_NEIGHBORS {
+                has_memory &= uses.try_reserve(2).is_ok();
+                if has_memory {
+                    uses.entry((vertex, corner.to)).or_default()[0] += 1;
+                    uses.entry((vertex, corner.from)).or_default()[1] += 1;
+                }
+            }
+        });
+        if !has_memory {
+            return Err(OutOfMemory.into());
+        } else if uses.is_empty() {
+            return Ok(());
+        }
+
+        self.withdraw(faces, first);
+        let linked = self.link(vertex_count, faces, first);
+        faces.records.iter_from(first).for_each(|face| self.expect(faces.corners(face)));
+        self.backlog.crowded = false;
+        linked?;
+
+        let mut degrees: HashMap<usize, usize> = HashMap::new();
+        for (&(vertex, neighbor), &[leaving, arriving]) in &uses {
+            let unpaired =
+                |count, kind| count - self.count_boundaries(vertex, neighbor, kind, count);
+            degrees.try_reserve(1).map_err(|_| OutOfMemory)?;
+            *degrees.entry(vertex).or_insert(self.degree(vertex).unwrap_or(0)) +=
+                unpaired(leaving, Slot::RIGHT_ONLY).max(unpaired(arriving, Slot::LEFT_ONLY));
+        }
+        let overfull = degrees.into_iter().filter(|&(_, degree)| degree > MAX_NEIGHBORS).min();
+        overfull.map_or(Ok(()), |(vertex, _)| Err(Error::TooManyNeighbors(vertex)))
+    }
+
+    /// How many boundaries of this `kind`, up to `most`, lead from `vertex` to `neighbor`.
+    fn count_boundaries(&self, vertex: usize, neighbor: i32, kind: i16, most: usize) -> usize {
+        let ring = self.ring(vertex).unwrap_or_default();
+        match self.hubs.get(&vertex).and_then(|hub| hub.index(ring)) {
+            Some(index) => index.boundaries(neighbor, kind).take(most).count(),
+            None => {
+                ring.iter().filter(|s| (s.vertex, s.kind) == (neighbor, kind)).take(most).count()
+            }
+        }
+    }
+
+    /// Links the backlog, which ends before face `end`. All memory is found before any ring changes.
+    #[inline]
+    pub(crate) fn link(
+        &mut self,
+        vertex_count: usize,
+        faces: &Faces,
+        end: usize,
+    ) -> Result<(), Error> {
+        if self.backlog.total == 0 {
+            return Ok(());
+        }
+        self.resize(vertex_count)?;
+        // Grouping by counting visits every vertex, so it pays only for a large share of them.
+        if self.backlog.total > 16.max(vertex_count / 8) {
+            self.link_many(faces, end)?;
+        } else {
+            self.link_few(faces, end)?;
+        }
+        (self.backlog.first_face, self.backlog.total) = (end, 0);
+        Ok(())
+    }
+
+    fn link_few(&mut self, faces: &Faces, end: usize) -> Result<(), Error> {
+        let mut sorted = std::mem::take(&mut self.backlog.sorted);
+        let mut corners = std::mem::take(&mut self.backlog.corners);
+        sorted.clear();
+        corners.clear();
+        sorted.try_reserve(self.backlog.total)?;
+        corners.try_reserve(self.backlog.total)?;
+        for_each_corner(faces, self.backlog.first_face..end, |vertex, corner| {
+            sorted.push((vertex, corner));
+        });
+        sorted.sort_unstable_by_key(|&(vertex, corner)| (vertex, corner.face, corner.place));
+        let groups =
+            || sorted.chunk_by(|a, b| a.0 == b.0).map(|group| (group[0].0 as usize, group));
+        self.slots
+            .reserve(groups().map(|(at, group)| room_for(self.runs[at], group.len())).sum())?;
+        for (vertex, group) in groups() {
+            corners.clear();
+            corners.extend(group.iter().map(|&(_, corner)| corner));
+            self.extend(vertex, &corners, faces);
+            self.backlog.counts[vertex] = 0;
+        }
+        (self.backlog.sorted, self.backlog.corners) = (sorted, corners);
+        Ok(())
+    }
+
+    /// Groups the corners in the very slots where a closed ring will then lie.
+    fn link_many(&mut self, faces: &Faces, end: usize) -> Result<(), Error> {
+        let (vertex_count, total) = (self.runs.len(), self.backlog.total);
+        let (mut growth, mut most) = (0, 0);
+        for (&run, &count) in self.runs.iter().zip(&self.backlog.counts) {
+            growth += if count == 0 { 0 } else { room_for(run, count as usize) };
+            most = most.max(count as usize);
+        }
+        let mut corners: Vec<Corner> = memory::with_capacity(most)?;
+        let mut weaver = Weaver::new(vertex_count)?;
+        self.slots.reserve(total + growth)?;
+        let block = self.slots.take(total);
+
+        let mut counts = std::mem::take(&mut self.backlog.counts);
+        let ends = &mut counts[..vertex_count];
+        ends.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+        let grouped: &mut [Corner] = bytemuck::cast_slice_mut(self.slots.get_mut(block));
+        let range = self.backlog.first_face..end;
+        for_each_corner(faces, range.clone(), |vertex, corner| {
+            let end = &mut ends[vertex as usize];
+            grouped[*end as usize] = corner;
+            *end += 1;
+        });
+        let style = |face: i32| faces.records[face as usize].style;
+        let first_style = style(range.start as i32);
+        let has_creases = (faces.records.iter_from(range.start).take(range.len()))
+            .any(|face| self.creases.edge_between(face.style, first_style) == Slot::CREASE);
+
+        let mut start = 0;
+        for (vertex, end) in ends.iter_mut().enumerate() {
+            let count = *end - start;
+            let home = Run { start: block.start + start, len: count, room: count, ..block };
+            start = std::mem::take(end);
+            if count == 0 {
+                continue;
+            }
+            let waiting = bytemuck::cast_slice(self.slots.get(home));
+            if self.runs[vertex].room == 0
+                && let Some(ring) = weaver.weave(waiting)
+            {
+                if has_creases {
+                    Weaver::mark_creases(ring, |a, b| {
+                        self.creases.edge_between(style(a), style(b))
+                    });
+                }
+                self.longest = self.longest.max(ring.len());
+                self.runs[vertex] = if ring.len() == count as usize {
+                    self.slots.get_mut(home).copy_from_slice(ring);
+                    home
+                } else {
+                    self.slots.store(ring)
+                };
+            } else {
+                corners.clear();
+                corners.extend_from_slice(waiting);
+                self.extend(vertex, &corners, faces);
+            }
+        }
+        self.backlog.counts = counts;
+        Ok(())
+    }
+}
+
+/// The room that a ring moves to if it overflows while it gains `corners`.
+#[inline]
+pub(super) fn room_for(run: Run, corners: usize) -> usize {
+    run.room_for(run.len as usize + 2 * corners)
+}

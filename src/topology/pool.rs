@@ -1,0 +1,134 @@
+//! Many short arrays in a few allocations. An array moves only when it outgrows its room.
+
+use bytemuck::Pod;
+use hashbrown::HashMap;
+
+use crate::memory::{self, Grow, OutOfMemory};
+
+const FIRST_CHUNK: usize = 192;
+/// Chunks double up to this many items.
+const LARGE_CHUNK: usize = 1 << 22;
+
+/// Where one array is.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Run {
+    pub chunk: u32,
+    pub start: u32,
+    pub len: u32,
+    pub room: u32,
+}
+
+impl Run {
+    #[inline(always)]
+    pub fn range(self) -> std::ops::Range<usize> {
+        self.start as usize..self.start as usize + self.len as usize
+    }
+
+    /// The room to move to in order to hold `len` items, so that growing costs linear time.
+    pub fn room_for(self, len: usize) -> usize {
+        if self.room == 0 { len } else { len.next_power_of_two().max(8) }
+    }
+}
+
+#[derive(Default)]
+pub struct Pool<T> {
+    chunks: Vec<Vec<T>>,
+    /// Runs that were given back, by their room.
+    spare: HashMap<u32, Vec<Run>>,
+}
+
+impl<T: Pod> Pool<T> {
+    /// Makes sure that runs with `count` items of room in all can be had.
+    #[inline(always)]
+    pub fn reserve(&mut self, count: usize) -> Result<(), OutOfMemory> {
+        match self.chunks.last() {
+            Some(chunk) if chunk.capacity() - chunk.len() >= count => Ok(()),
+            _ => self.open_chunk(count),
+        }
+    }
+
+    #[cold]
+    fn open_chunk(&mut self, count: usize) -> Result<(), OutOfMemory> {
+        u32::try_from(count).map_err(|_| OutOfMemory)?;
+        let usual = self.chunks.last().map_or(FIRST_CHUNK, |chunk| 2 * chunk.capacity());
+        self.chunks.try_push(memory::with_capacity(usual.min(LARGE_CHUNK).max(count))?)
+    }
+
+    /// The size of each chunk.
+    pub fn chunk_sizes(&self) -> impl ExactSizeIterator<Item = usize> {
+        self.chunks.iter().map(Vec::capacity)
+    }
+
+    /// A new run with the `len` items that `fill` appends, in reserved space.
+    #[inline(always)]
+    fn append(&mut self, len: usize, fill: impl FnOnce(&mut Vec<T>)) -> Run {
+        let chunk = self.chunks.len() - 1;
+        let start = self.chunks[chunk].len();
+        fill(&mut self.chunks[chunk]);
+        Run { chunk: chunk as u32, start: start as u32, len: len as u32, room: len as u32 }
+    }
+
+    fn reuse(&mut self, room: usize) -> Option<Run> {
+        let runs = self.spare.get_mut(&(room as u32))?;
+        let run = runs.pop()?;
+        Some(Run { len: run.room, ..run })
+    }
+
+    /// A run of `len` items of no particular value, in reserved space.
+    pub fn take(&mut self, len: usize) -> Run {
+        self.reuse(len).unwrap_or_else(|| {
+            self.append(len, |chunk| chunk.resize(chunk.len() + len, T::zeroed()))
+        })
+    }
+
+    /// A run that holds `items`, in reserved space.
+    #[inline(always)]
+    pub fn store(&mut self, items: &[T]) -> Run {
+        if self.spare.is_empty() {
+            return self.append(items.len(), |chunk| chunk.extend_from_slice(items));
+        }
+        let run = self.take(items.len());
+        self.get_mut(run).copy_from_slice(items);
+        run
+    }
+
+    /// Gives `run` back. Without the memory to note that, it lies idle until the pool goes.
+    pub fn release(&mut self, run: Run) {
+        if run.room > 0 && self.spare.try_reserve(1).is_ok() {
+            let _ = self.spare.entry(run.room).or_default().try_push(run);
+        }
+    }
+
+    /// Moves `run` to reserved space with this much `room`.
+    pub fn relocate(&mut self, run: Run, room: usize) -> Run {
+        let moved = Run { len: run.len, ..self.take(room) };
+        for place in 0..run.len as usize {
+            self.get_mut(moved)[place] = self.get(run)[place];
+        }
+        self.release(run);
+        moved
+    }
+
+    /// `run` with `len` items, of which the new ones are zero.
+    pub fn resize(&mut self, mut run: Run, len: usize) -> Result<Run, OutOfMemory> {
+        if len > run.room as usize {
+            self.reserve(run.room_for(len))?;
+            run = self.relocate(run, run.room_for(len));
+        }
+        let kept = len.min(run.len as usize);
+        run.len = len as u32;
+        self.get_mut(run)[kept..].fill(T::zeroed());
+        Ok(run)
+    }
+
+    #[inline(always)]
+    pub fn get(&self, run: Run) -> &[T] {
+        self.chunks.get(run.chunk as usize).and_then(|chunk| chunk.get(run.range())).unwrap_or(&[])
+    }
+
+    #[inline(always)]
+    pub fn get_mut(&mut self, run: Run) -> &mut [T] {
+        let chunk = self.chunks.get_mut(run.chunk as usize);
+        chunk.and_then(|chunk| chunk.get_mut(run.range())).unwrap_or(&mut [])
+    }
+}

@@ -1,0 +1,54 @@
+//! Strips and fans, taken apart into faces.
+
+use super::Error;
+use super::add::{Batch, Point};
+use super::records::{Options, Position};
+
+/// How a run of points makes faces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Primitive {
+    /// One face through all of them.
+    Polygon,
+    /// A triangle of each point and the two before it.
+    Strip,
+    /// A triangle of each point, the one before it and the first.
+    Fan,
+}
+
+impl Batch<'_> {
+    /// Adds the faces of one `primitive`, all with the winding of its first.
+    ///
+    /// `normal` gives a face's normal from the number of its first triangle and of its first point.
+    #[inline(always)]
+    pub fn add_primitive(
+        &mut self,
+        primitive: Primitive,
+        points: &[Point],
+        normal: impl Fn(usize, usize) -> Option<Position>,
+    ) -> Result<(), Error> {
+        let options = self.mesh.options();
+        let in_quads =
+            options.contains(Options::QUAD_STRIPS) && !options.contains(Options::TRIANGULATE);
+        let mut gathered;
+        let mut at = 0;
+        while at + 2 < points.len() {
+            let (picks, count) = match primitive {
+                Primitive::Polygon => ([0; 4], points.len()),
+                Primitive::Fan => ([0, at + 1, at + 2, 0], 3),
+                Primitive::Strip if in_quads && at + 3 < points.len() => {
+                    ([at, at + 1, at + 3, at + 2], 4)
+                }
+                Primitive::Strip => ([at + at % 2, at + 1 - at % 2, at + 2, 0], 3),
+            };
+            let face = if primitive == Primitive::Polygon {
+                points
+            } else {
+                gathered = picks.map(|pick| points[pick]);
+                &gathered[..count]
+            };
+            self.add_face(face, normal(at, picks[0]))?;
+            at += count - 2;
+        }
+        Ok(())
+    }
+}

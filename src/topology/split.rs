@@ -1,0 +1,278 @@
+//! Splitting each vertex with several loops into one vertex for each loop.
+//!
+//! Every slot that starts or ends at such a vertex is first matched to the edge of a face that it
+//! stands for. The faces' corners are then renumbered, and the slots take their names from them.
+//! Only what the setters can give is used, and nothing changes until all of it has been checked.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use hashbrown::HashMap;
+
+use super::records::{Slot, Vertex};
+use super::{Error, Mesh, in_range, out_of_range};
+use crate::memory::{self, Grow, OutOfMemory};
+
+/// A vertex to split.
+struct Knot {
+    vertex: usize,
+    /// For each slot, the number of its loop: at first as found, then by earliest corner.
+    loop_of: Vec<u16>,
+    /// For each loop as found, its earliest corner as a face and a place in it.
+    earliest: Vec<(i32, u32)>,
+    /// The vertex that the second loop gets; later loops get the following ones.
+    first_copy: usize,
+}
+
+impl Knot {
+    fn vertex_of_loop(&self, number: usize) -> usize {
+        if number == 0 { self.vertex } else { self.first_copy + number - 1 }
+    }
+}
+
+/// An edge of a face, as one of its ends sees it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Sighting {
+    vertex: i32,
+    neighbor: i32,
+    face: i32,
+    /// Whether the face runs from `neighbor` to `vertex`.
+    arrives: bool,
+}
+
+/// A slot, with the places in its face of the vertex that has it and of the one that it names.
+struct Match {
+    sighting: Sighting,
+    slot: usize,
+    near: u32,
+    far: u32,
+}
+
+/// The knots, and which vertex is which of them.
+struct Knots {
+    list: Vec<Knot>,
+    ranks: HashMap<i32, usize>,
+}
+
+impl Mesh {
+    /// Gives each loop of each vertex in `range` a vertex of its own, at the same place.
+    ///
+    /// The loop with the earliest corner keeps the index; the others are appended in that order.
+    pub fn split(&mut self, range: Range<usize>) -> Result<(), Error> {
+        let count = self.vertices.len();
+        if let Some(bound) =
+            [range.start, range.end].into_iter().find(|&at| at > range.end.min(count))
+        {
+            return Err(out_of_range("vertex", bound, count));
+        }
+        self.link()?;
+        let mut knots = self.find_knots(range)?;
+        if knots.list.is_empty() {
+            return Ok(());
+        }
+        let matches = self.match_slots(&knots)?;
+        let total = knots.number_loops(&matches, count)?;
+
+        let longest = knots.list.iter().map(|knot| knot.loop_of.len()).max().unwrap_or(0);
+        let (mut order, mut ring) =
+            (memory::with_capacity(longest)?, memory::with_capacity(longest)?);
+        let mut new_places = memory::filled(0, longest)?;
+        self.rings.slots.reserve(knots.list.iter().map(|knot| knot.loop_of.len()).sum())?;
+        self.vertices.reserve(total)?;
+        self.rings.resize(total)?;
+
+        self.rename(&knots, &matches)?;
+        for knot in &knots.list {
+            self.copy_vertex(knot);
+            self.deal_slots(knot, &mut order, &mut new_places, &mut ring);
+        }
+        Ok(())
+    }
+
+    fn find_knots(&self, range: Range<usize>) -> Result<Knots, Error> {
+        let mut knots = Knots { list: Vec::new(), ranks: HashMap::new() };
+        for vertex in range {
+            self.rings.check(vertex, self.faces.len())?;
+            let ring = self.rings.ring(vertex)?;
+            if ring.is_empty() || walk(ring, 0).count() == ring.len() {
+                continue;
+            }
+            let (mut loop_of, mut loops) = (memory::filled(u16::MAX, ring.len())?, 0);
+            for first in 0..ring.len() {
+                if loop_of[first] == u16::MAX {
+                    walk(ring, first).for_each(|slot| loop_of[slot] = loops);
+                    loops += 1;
+                }
+            }
+            let earliest = memory::filled((i32::MAX, 0), loops.into())?;
+            knots.ranks.try_reserve(1).map_err(|_| OutOfMemory)?;
+            knots.ranks.insert(vertex as i32, knots.list.len());
+            knots.list.try_push(Knot { vertex, loop_of, earliest, first_copy: 0 })?;
+        }
+        Ok(knots)
+    }
+
+    /// Matches each slot that has a knot at either end to its edge.
+    fn match_slots(&self, knots: &Knots) -> Result<Vec<Match>, Error> {
+        let is_knot = |vertex: i32| knots.ranks.contains_key(&vertex);
+        let (mut vertices, mut faces) = (Vec::new(), Vec::new());
+        for knot in &knots.list {
+            vertices.try_push(knot.vertex as i32)?;
+            for slot in self.rings.ring(knot.vertex)? {
+                vertices.try_push(slot.vertex)?;
+                faces.try_push(slot.face)?;
+            }
+        }
+        for list in [&mut vertices, &mut faces] {
+            list.sort_unstable();
+            list.dedup();
+        }
+
+        let mut matches = Vec::new();
+        for vertex in vertices {
+            self.rings.check(vertex as usize, self.faces.len())?;
+            let all = is_knot(vertex);
+            for (place, slot) in self.rings.ring(vertex as usize)?.iter().enumerate() {
+                if all || is_knot(slot.vertex) {
+                    let arrives = slot.kind == Slot::RIGHT_ONLY;
+                    let sighting =
+                        Sighting { vertex, neighbor: slot.vertex, face: slot.face, arrives };
+                    matches.try_push(Match { sighting, slot: place, near: 0, far: 0 })?;
+                }
+            }
+        }
+        let mut edges = Vec::new();
+        for face in faces {
+            let corners = self.faces.corners(self.faces.get(face as usize)?);
+            for (start, &from) in corners.iter().enumerate() {
+                in_range("vertex", from as usize, self.vertices.len())?;
+                let end = (start + 1) % corners.len();
+                let to = corners[end];
+                if is_knot(from) || is_knot(to) {
+                    let places = Reverse((start as u32, end as u32));
+                    edges.try_push((
+                        Sighting { vertex: from, neighbor: to, face, arrives: false },
+                        places,
+                    ))?;
+                    edges.try_push((
+                        Sighting { vertex: to, neighbor: from, face, arrives: true },
+                        places,
+                    ))?;
+                }
+            }
+        }
+
+        // Where a face has one edge several times, its slots come in the same order, and those
+        // left unpaired are the last. So both lists are matched from the back.
+        matches.sort_unstable_by_key(|found| (found.sighting, Reverse(found.slot)));
+        edges.sort_unstable();
+        let mut edges = edges.into_iter();
+        for found in &mut matches {
+            let Sighting { vertex, face, arrives, .. } = found.sighting;
+            let (_, Reverse((start, end))) = edges
+                .find(|edge| edge.0 == found.sighting)
+                .ok_or(Error::MissingEdge { vertex: vertex as usize, face: face as usize })?;
+            (found.near, found.far) = if arrives { (end, start) } else { (start, end) };
+        }
+        Ok(matches)
+    }
+
+    /// Renumbers the faces' corners, and then the slots that name them.
+    fn rename(&mut self, knots: &Knots, matches: &[Match]) -> Result<(), Error> {
+        for found in matches {
+            if let Some(&rank) = knots.ranks.get(&found.sighting.vertex) {
+                let knot = &knots.list[rank];
+                let corners = self.faces.corners_mut(found.sighting.face as usize)?;
+                corners[found.near as usize] =
+                    knot.vertex_of_loop(knot.loop_of[found.slot].into()) as i32;
+            }
+        }
+        for found in matches {
+            let (vertex, face) = (found.sighting.vertex as usize, found.sighting.face as usize);
+            let neighbor = self.faces.corners_mut(face)?[found.far as usize];
+            let slot = Slot { vertex: neighbor, ..self.rings.ring(vertex)?[found.slot] };
+            self.rings.set_slot(vertex, found.slot, slot)?;
+        }
+        Ok(())
+    }
+
+    /// Appends the copies of a knot, and links them into its circle.
+    fn copy_vertex(&mut self, knot: &Knot) {
+        let original = &mut self.vertices.records[knot.vertex];
+        original.flags |= Vertex::SPLIT;
+        let mut copy = *original;
+        let after_last = if copy.next_copy < 0 { knot.vertex as i32 } else { copy.next_copy };
+        original.next_copy = knot.first_copy as i32;
+        let end = knot.vertex_of_loop(knot.earliest.len());
+        for following in knot.first_copy + 1..=end {
+            copy.next_copy = if following == end { after_last } else { following as i32 };
+            self.vertices.push(copy);
+        }
+    }
+
+    /// Deals the slots of a knot out to its vertices, in their order. The buffers have the room.
+    fn deal_slots(
+        &mut self,
+        knot: &Knot,
+        order: &mut Vec<usize>,
+        new_places: &mut [i16],
+        ring: &mut Vec<Slot>,
+    ) {
+        let old = self.rings.runs[knot.vertex];
+        order.clear();
+        order.extend(0..knot.loop_of.len());
+        order.sort_unstable_by_key(|&slot| (knot.loop_of[slot], slot));
+        for (number, members) in
+            order.chunk_by(|&a, &b| knot.loop_of[a] == knot.loop_of[b]).enumerate()
+        {
+            for (place, &slot) in members.iter().enumerate() {
+                new_places[slot] = place as i16;
+            }
+            let slots = self.rings.slots.get(old);
+            ring.clear();
+            ring.extend(members.iter().map(|&slot| slots[slot]).map(|slot| Slot {
+                next: new_places[slot.next as usize],
+                previous: new_places[slot.previous as usize],
+                ..slot
+            }));
+            let vertex = knot.vertex_of_loop(number);
+            self.rings.runs[vertex] = self.rings.slots.store(ring);
+            self.rings.rewritten(vertex);
+        }
+        self.rings.slots.release(old);
+    }
+}
+
+impl Knots {
+    /// Orders each knot's loops, and gives them vertices from `count` on. Returns the new count.
+    fn number_loops(&mut self, matches: &[Match], mut count: usize) -> Result<usize, Error> {
+        for found in matches {
+            if let Some(&rank) = self.ranks.get(&found.sighting.vertex) {
+                let knot = &mut self.list[rank];
+                let earliest = &mut knot.earliest[usize::from(knot.loop_of[found.slot])];
+                *earliest = (found.sighting.face, found.near).min(*earliest);
+            }
+        }
+        let mut sorted = Vec::new();
+        for knot in &mut self.list {
+            sorted.clear();
+            sorted.try_reserve(knot.earliest.len())?;
+            sorted.extend(knot.earliest.iter().copied().zip(0u16..));
+            sorted.sort_unstable();
+            for number in &mut knot.loop_of {
+                let found = (knot.earliest[usize::from(*number)], *number);
+                *number = sorted.partition_point(|&other| other < found) as u16;
+            }
+            knot.first_copy = count;
+            count += knot.earliest.len() - 1;
+        }
+        Ok(count)
+    }
+}
+
+/// The slots of the loop through `first`, in a ring that has been checked.
+fn walk(ring: &[Slot], first: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(first), move |&slot| {
+        Some(ring[slot].next as usize).filter(|&next| next != first)
+    })
+}

@@ -1,0 +1,216 @@
+//! Finds the lowest-numbered vertex at or near a position.
+//!
+//! A hash table whose chains ascend, so the first match in a chain is its lowest. The key is the
+//! position itself or, with a tolerance, the cell of a grid in which it lies.
+
+use super::records::Position;
+use crate::memory::{self, OutOfMemory};
+
+/// The end of a chain. It is above every index.
+const END: u32 = u32::MAX;
+/// The side of a cell in tolerances. Larger cells mean fewer to search, but more vertices in each.
+const CELL_SIDE: f64 = 8.0;
+/// Keeps round coordinates away from the walls of cells.
+const CELL_OFFSET: f64 = 0.07;
+
+/// The bits of a position, with one zero.
+type Key = [u32; 3];
+
+#[inline(always)]
+fn key(position: Position) -> Key {
+    position.map(|value| (value + 0.0).to_bits())
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    key: Key,
+    later: u32,
+}
+
+/// Holds vertices `0..len()`, at the positions that it was last told.
+#[derive(Default)]
+pub struct Welder {
+    /// The first vertex of each chain. Their number is a power of two.
+    heads: Vec<u32>,
+    entries: Vec<Entry>,
+    epsilon: f32,
+    /// Cells to a unit of length, or 0 to weld equal values only.
+    density: f64,
+}
+
+impl Welder {
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn epsilon(&self) -> f32 {
+        self.epsilon
+    }
+
+    /// Sets the tolerance, and forgets all vertices.
+    pub fn reset(&mut self, epsilon: f32) {
+        let density = if epsilon > 0.0 { 1.0 / (CELL_SIDE * f64::from(epsilon)) } else { 0.0 };
+        *self = Self { epsilon, density, ..Self::default() };
+    }
+
+    /// Makes room for `total` vertices.
+    pub fn reserve(&mut self, total: usize) -> Result<(), OutOfMemory> {
+        self.entries.try_reserve_exact(total - self.len())?;
+        if self.heads.len() < 2 * total {
+            // While the table fits in the cache, a sparser one saves mispredicted branches.
+            let spread = if total < 1 << 14 { 8 } else { 2 };
+            self.heads = memory::filled(END, (spread * total).next_power_of_two())?;
+            self.chain_all();
+        }
+        Ok(())
+    }
+
+    /// Replaces all vertices by those at `positions`, for which there is room.
+    pub fn refill(&mut self, positions: impl Iterator<Item = Position>) {
+        self.entries.clear();
+        self.entries.extend(positions.map(|position| Entry { key: key(position), later: END }));
+        self.heads.fill(END);
+        self.chain_all();
+    }
+
+    fn chain_all(&mut self) {
+        for index in (0..self.len()).rev() {
+            let chain = self.home(self.entries[index].key);
+            self.entries[index].later = std::mem::replace(&mut self.heads[chain], index as u32);
+        }
+    }
+
+    #[inline(always)]
+    fn chain(&self, [x, y, z]: [u64; 3]) -> usize {
+        let sum = x
+            .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+            .wrapping_add(y.wrapping_mul(0xc13f_a9a9_02a6_328f))
+            .wrapping_add(z.wrapping_mul(0x91e1_0da5_c79e_7b1d));
+        let mixed = (sum ^ sum >> 32).wrapping_mul(0xd1b5_4a32_d192_ed03);
+        (mixed >> 32) as usize & self.heads.len().wrapping_sub(1)
+    }
+
+    /// A name for the layer of cells that holds `coordinate`.
+    #[inline(always)]
+    fn layer(&self, coordinate: f64) -> u64 {
+        const ROUNDER: f64 = (3u64 << 51) as f64;
+        let bits = (coordinate * self.density + CELL_OFFSET + ROUNDER).to_bits();
+        // Far out, a layer's name is a widened float, whose low bits are all alike.
+        bits ^ bits >> 32
+    }
+
+    /// The chain in which a vertex with this key belongs.
+    #[inline(always)]
+    fn home(&self, key: Key) -> usize {
+        self.chain(if self.density == 0.0 {
+            key.map(u64::from)
+        } else {
+            key.map(|bits| self.layer(f32::from_bits(bits).into()))
+        })
+    }
+
+    /// The first vertex of `chain` that is below `limit` and `matches`.
+    #[inline(always)]
+    fn search(&self, chain: usize, limit: u32, matches: impl Fn(Key) -> bool) -> Option<u32> {
+        let mut index = self.heads[chain];
+        while index < limit {
+            let entry = &self.entries[index as usize];
+            if matches(entry.key) {
+                return Some(index);
+            }
+            index = entry.later;
+        }
+        None
+    }
+
+    /// The lowest vertex that is within the tolerance of `position` on every axis.
+    #[inline(always)]
+    pub fn find(&self, position: Position) -> Option<u32> {
+        if self.density != 0.0 {
+            return self.find_near(position);
+        }
+        let [x, y, z] = key(position);
+        self.search(self.home([x, y, z]), END, |[a, b, c]| (a ^ x) | (b ^ y) | (c ^ z) == 0)
+    }
+
+    #[inline(never)]
+    fn find_near(&self, position: Position) -> Option<u32> {
+        let reach = f64::from(self.epsilon);
+        let spans = position.map(|value| [f64::from(value) - reach, f64::from(value) + reach]);
+        let within = |key: Key| {
+            key.iter().zip(&spans).fold(true, |within, (&bits, &[low, high])| {
+                let value = f64::from(f32::from_bits(bits));
+                within & (low <= value) & (value <= high)
+            })
+        };
+        let layers = spans.map(|span| span.map(|end| self.layer(end)));
+        // A bit for each axis on which the span crosses a wall. Each subset of them is a cell.
+        let crossed: usize =
+            (0..3).map(|axis| usize::from(layers[axis][0] != layers[axis][1]) << axis).sum();
+        let (mut lowest, mut sides) = (END, crossed);
+        loop {
+            let cell = std::array::from_fn(|axis| layers[axis][sides >> axis & 1]);
+            lowest = self.search(self.chain(cell), lowest, within).unwrap_or(lowest);
+            if sides == 0 {
+                return (lowest != END).then_some(lowest);
+            }
+            sides = (sides - 1) & crossed;
+        }
+    }
+
+    /// The link that leads to where vertex `index` belongs in its chain, and the steps to there.
+    #[inline(always)]
+    fn link_to(&mut self, index: u32, key: Key) -> (&mut u32, usize) {
+        let chain = self.home(key);
+        if self.heads[chain] >= index {
+            return (&mut self.heads[chain], 0);
+        }
+        let (mut before, mut steps) = (self.heads[chain] as usize, 1);
+        while self.entries[before].later < index {
+            (before, steps) = (self.entries[before].later as usize, steps + 1);
+        }
+        (&mut self.entries[before].later, steps)
+    }
+
+    /// Appends a vertex, for which there is room. Returns the steps that this took.
+    #[inline(always)]
+    pub fn push(&mut self, position: Position) -> usize {
+        let (index, key) = (self.len() as u32, key(position));
+        let (link, steps) = self.link_to(index, key);
+        *link = index;
+        self.entries.push(Entry { key, later: END });
+        steps
+    }
+
+    fn unlink(&mut self, index: usize) -> usize {
+        let Entry { key, later } = self.entries[index];
+        let (link, steps) = self.link_to(index as u32, key);
+        *link = later;
+        steps
+    }
+
+    /// Forgets the vertices from `len` on.
+    pub fn truncate(&mut self, len: usize) {
+        // In ascending order, so that a crowd at one place leaves from the front of its chain.
+        for index in len..self.len() {
+            self.unlink(index);
+        }
+        self.entries.truncate(len);
+    }
+
+    /// Whether vertex `index` is held, but not at `position`.
+    #[inline]
+    pub fn is_stale(&self, index: usize, position: Position) -> bool {
+        self.entries.get(index).is_some_and(|entry| entry.key != key(position))
+    }
+
+    /// Moves vertex `index` to `position`. Returns the steps that this took.
+    pub fn shift(&mut self, index: usize, position: Position) -> usize {
+        let (steps_out, key) = (self.unlink(index), key(position));
+        let (link, steps_in) = self.link_to(index as u32, key);
+        let later = std::mem::replace(link, index as u32);
+        self.entries[index] = Entry { key, later };
+        steps_out + steps_in
+    }
+}
