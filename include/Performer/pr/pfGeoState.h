@@ -1,0 +1,18 @@
+/* Generated from src/capi by `make headers`. */
+/* The geostate class. It holds no state: faces are only told apart by it. */
+#ifndef TRIREME_PERFORMER_PFGEOSTATE_H
+#define TRIREME_PERFORMER_PFGEOSTATE_H
+
+#include "pfObject.h"
+
+#if PF_CPLUSPLUS_API
+
+class pfGeoState : public pfObject {
+public:
+    TRIREME_PF_NEW_AND_DELETE(pfNewGState)
+    pfGeoState() {}
+};
+
+#endif
+
+#endif
