@@ -1,6 +1,7 @@
 # make                      the libraries, in target/lib
 # make demo [MODEL=path]    draws target/demo.svg
 # make test
+# make headers | abi        rewrite include/ and abi/layouts.txt
 # make bench [ONLY=suite]
 # make install | uninstall  [PREFIX=...] [LIBDIR=...] [INCLUDEDIR=...] [DESTDIR=...]
 # make dist | distcheck     writes the source archive; installs from it and from a clone
@@ -23,7 +24,7 @@ PACKAGE_FILES := pkgconfig/trireme.pc pkgconfig/trireme-ncarg.pc \
 DIST_FILES := $(wildcard .ci .gitignore *.md *.toml Cargo.lock LICENSE* Makefile build.rs \
     abi benches c_tests docs examples_c fuzz include packaging src tests)
 
-.PHONY: lib headers demo test bench install uninstall dist distcheck clean FORCE
+.PHONY: lib headers abi demo test bench install uninstall dist distcheck clean FORCE
 .DELETE_ON_ERROR:
 
 lib: $(LIB)/$(SONAME) $(LIB)/libtrireme.a
@@ -52,6 +53,20 @@ $(LIB)/$(SONAME): $(wildcard src/capi/*/glue.c) $(LIB)/exports.ld $(ARCHIVE)
 headers:
 	cp -R "$$($(CARGO) build --release --locked --target-dir target --message-format json-render-diagnostics \
 	    | sed -n 's/.*"out_dir":"\([^"]*\/trireme-[^"]*\)".*/\1/p')/include" .
+
+abi:
+	bash c_tests/abi/layouts.sh >abi/layouts.txt
+
+# An example finds the library beside its own folder, so it runs where it is built.
+target/examples/%: examples_c/%.c $(wildcard examples_c/*.h) $(LIB)/$(SONAME)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) -Wall -Wextra -Iinclude $< -o $@ -L$(LIB) -Wl,-rpath,'$$ORIGIN/../lib' -ltrireme $(EXAMPLE_LIBS) -lm
+
+target/examples/demo_model: EXAMPLE_LIBS = $(or $(shell pkg-config --libs assimp), \
+    $(error MODEL= needs assimp and pkg-config: apt-get install libassimp-dev pkg-config))
+
+demo: target/examples/$(if $(MODEL),demo_model,demo)
+	$< $(if $(MODEL),"$$MODEL") target/demo.svg
 
 test: lib
 	$(CARGO) test --locked
