@@ -1,6 +1,6 @@
 //! An independent judge of the exact order: every pair for the order, and areas for the pieces.
 
-use glam::{DVec2, DVec3, dvec2};
+use glam::DVec3;
 use trireme::depth::camera::Camera;
 use trireme::surfaces::Triangle;
 
@@ -91,12 +91,11 @@ fn hides(front: Corners, back: Corners, camera: &Camera) -> bool {
         }
         limits.push(DVec3::new(b - a, c - a, a));
     }
-    let allows = |at: DVec2, pair: [usize; 2]| {
-        (0..limits.len()).all(|k| pair.contains(&k) || limits[k].dot(at.extend(1.0)) >= 0.0)
-    };
-    let reaches = (0..limits.len()).flat_map(|i| (0..i).map(move |j| [i, j])).any(|pair| {
-        let meeting = limits[pair[0]].cross(limits[pair[1]]);
-        allows(dvec2(meeting.x, meeting.y) / meeting.z, pair)
+    let holds = |limit: &DVec3, at: DVec3| limit.dot(at) >= -1e-14 * limit.abs().dot(at.abs());
+    let reaches = (0..limits.len()).flat_map(|i| (0..i).map(move |j| (i, j))).any(|(i, j)| {
+        let meeting = limits[i].cross(limits[j]);
+        let at = meeting / meeting.z;
+        at.is_finite() && limits.iter().all(|limit| holds(limit, at))
     });
     // It is also enough to move `back` to the near side of `front`.
     let away = area(front).normalize_or_zero() * area(front).dot(front[0] - eye).signum();
