@@ -2,7 +2,7 @@
 
 use super::polygon::{Cut, Sides};
 use super::scene::{Id, Scene};
-use super::sightlines::{Sightlines, edge_planes};
+use super::sightlines::{Clipper, Sightlines, edge_planes};
 
 /// Two polygons that pass through one another, and the cut of each by the other's plane.
 #[derive(Clone, Copy)]
@@ -41,7 +41,7 @@ pub fn for_crossings(scene: &Scene, crossings: &[Crossing]) -> Option<Cut> {
 ///
 /// Unless a member's neighbours hide one another, they overlap it in two convex regions that do not
 /// meet. An edge of one of the neighbours runs between those, and a cut there breaks the cycle.
-pub fn for_cycle(scene: &Scene, cycle: &[Id]) -> Option<(usize, Cut)> {
+pub fn for_cycle(scene: &Scene, cycle: &[Id], clipper: &mut Clipper) -> Option<(usize, Cut)> {
     /// How many members are compared once there is a cut that works.
     const ENOUGH: usize = 8;
     let mut best: Option<((bool, usize, f64), usize, Cut)> = None;
@@ -63,10 +63,12 @@ pub fn for_cycle(scene: &Scene, cycle: &[Id]) -> Option<(usize, Cut)> {
                 // The other part is clear of this neighbour.
                 let part = cut.part(&corners, 0);
                 let fails = if neighbour == behind {
-                    Sightlines::new(&part, &plane, &scene.screen)
-                        .are_blocked_by(&scene.corners(ahead))
+                    clipper.blocks(
+                        &scene.corners(ahead),
+                        &Sightlines::new(&part, &plane, &scene.screen),
+                    )
                 } else {
-                    scene.sightlines(behind).are_blocked_by(&part)
+                    clipper.blocks(&part, &scene.sightlines(behind))
                 };
                 let price = (fails, cut.cost, length);
                 if best.is_none_or(|(least, ..)| price < least) {

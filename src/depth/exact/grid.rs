@@ -1,6 +1,6 @@
 //! A grid over the screen, each of whose cells lists its triangles nearest first.
 
-use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};
+use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u32x16};
 
 use super::screen::{Extent, GUARDS, SCREEN_UNITS, scattered};
 use crate::memory::{self, OutOfMemory};
@@ -11,10 +11,10 @@ pub const LANES: usize = 16;
 const TAG_BITS: u32 = 2;
 
 #[derive(Clone, Copy, bytemuck::Zeroable)]
-struct Cell {
+pub struct Cell {
     /// The first entry that may not have been placed yet.
-    head: u32,
-    end: u32,
+    pub head: u32,
+    pub end: u32,
 }
 
 pub struct Grid {
@@ -101,6 +101,29 @@ impl Grid {
         Ok(Self { shape, cells, low, high, near, tags })
     }
 
+    /// Compares the entries from `at`, as far as `end`, with a polygon that has this `extent`.
+    #[inline(always)]
+    fn compare<S: Simd>(
+        &self,
+        simd: S,
+        at: u32,
+        end: u32,
+        extent: &Extent,
+        continues: u32,
+    ) -> Block<S> {
+        let block = at as usize..at as usize + LANES;
+        let tags = u32x16::from_slice(simd, &self.tags[block.clone()]);
+        let inside = i32x16::from_fn(simd, |lane| lane as i32).simd_lt((end - at).cast_signed());
+        let nearer =
+            f32x16::from_slice(simd, &self.near[block.clone()]).simd_le(extent.far) & inside;
+        let high = u32x16::splat(simd, extent.high | GUARDS);
+        let meet = (u32x16::from_slice(simd, &self.high[block.clone()]) - extent.low)
+            & (high - u32x16::from_slice(simd, &self.low[block]));
+        // A pair that shares several cells counts only in the first.
+        let hits = ((meet & GUARDS) | (tags & continues)).simd_eq(GUARDS) & nearer;
+        Block { ranks: tags >> TAG_BITS, inside, hits, is_last: !nearer.all_true() }
+    }
+
     /// Lists, once each, the triangles from rank `first` on whose extents may hide `extent`, except
     /// `own`. Returns how many, and the steps taken. `first` must never decrease.
     #[inline(always)]
@@ -111,39 +134,87 @@ impl Grid {
         [first, own]: [u32; 2],
         found: &mut [u32],
     ) -> (usize, usize) {
-        let lanes = i32x16::from_fn(simd, |lane| lane as i32);
-        let (low, high) = (extent.low, u32x16::splat(simd, extent.high | GUARDS));
         let (mut count, mut steps) = (0, 0);
         for_cells(
             self.shape,
             extent,
             #[inline(always)]
             |cell, continues| {
-                let cell = &mut self.cells[cell];
-                for at in (cell.head..cell.end).step_by(LANES) {
-                    let block = at as usize..at as usize + LANES;
-                    let tags = u32x16::from_slice(simd, &self.tags[block.clone()]);
-                    let ranks = tags >> TAG_BITS;
-                    let inside = lanes.simd_lt((cell.end - at).cast_signed());
-                    let passed = ranks.simd_lt(first) & inside;
-                    cell.head += passed.to_bitmask().count_ones();
-                    let near = f32x16::from_slice(simd, &self.near[block.clone()]);
-                    let nearer = near.simd_le(extent.far) & inside;
-                    let meet = (u32x16::from_slice(simd, &self.high[block.clone()]) - low)
-                        & (high - u32x16::from_slice(simd, &self.low[block]));
-                    // A pair that shares several cells counts only in the first.
-                    let meets = ((meet & GUARDS) | (tags & continues)).simd_eq(GUARDS);
-                    let hits = meets & nearer & !passed & !ranks.simd_eq(own);
-                    ranks.compress(hits).store_slice(&mut found[count..count + LANES]);
-                    count += hits.to_bitmask().count_ones() as usize;
-                    steps += 1;
-                    if !nearer.all_true() {
+                let Cell { head: mut at, end } = self.cells[cell];
+                loop {
+                    let block = self.compare(simd, at, end, extent, continues);
+                    let passed = block.ranks.simd_lt(first) & block.inside;
+                    self.cells[cell].head += passed.to_bitmask().count_ones();
+                    count += append(
+                        block.ranks,
+                        block.hits & !passed & !block.ranks.simd_eq(own),
+                        &mut found[count..],
+                    );
+                    (at, steps) = (at + LANES as u32, steps + 1);
+                    if block.is_last {
                         break;
                     }
                 }
-                steps += 1;
             },
         );
         (count, steps)
     }
+
+    /// The entries in runs of whole cells, each with at least `least` of them but the last.
+    pub fn regions(&self, least: u32) -> impl Iterator<Item = &[Cell]> + Send {
+        let mut cells = &self.cells[..];
+        std::iter::from_fn(move || {
+            let start = cells.first()?.head;
+            let count = cells.partition_point(|cell| cell.head < start + least);
+            cells.split_off(..count)
+        })
+    }
+
+    /// The rank of the triangle of an entry.
+    #[inline(always)]
+    pub fn rank(&self, entry: u32) -> u32 {
+        self.tags[entry as usize] >> TAG_BITS
+    }
+
+    /// Lists the triangles after `entry` in its `cell` that may hide it, and returns how many.
+    /// Gives up if they may not all be among as many entries as `found` has room for.
+    #[inline(always)]
+    pub fn later<S: Simd>(
+        &self,
+        simd: S,
+        cell: Cell,
+        entry: u32,
+        far: f32,
+        found: &mut [u32],
+    ) -> Option<usize> {
+        let at = entry as usize;
+        let extent = Extent { low: self.low[at], high: self.high[at], near: self.near[at], far };
+        let (continues, mut count) = (self.tags[at] % (1 << TAG_BITS), 0);
+        for at in (entry + 1..).step_by(LANES).take(found.len() / LANES) {
+            let block = self.compare(simd, at, cell.end, &extent, continues);
+            count += append(block.ranks, block.hits, &mut found[count..]);
+            if block.is_last {
+                return Some(count);
+            }
+        }
+        None
+    }
+}
+
+/// How some consecutive entries compare with a polygon.
+struct Block<S: Simd> {
+    ranks: u32x16<S>,
+    /// Those that are in the cell.
+    inside: mask32x16<S>,
+    /// Those that may hide it.
+    hits: mask32x16<S>,
+    /// No entry after these can.
+    is_last: bool,
+}
+
+/// Puts the `chosen` lanes at the start of `list`, and returns how many they are.
+#[inline(always)]
+fn append<S: Simd>(values: u32x16<S>, chosen: mask32x16<S>, list: &mut [u32]) -> usize {
+    values.compress(chosen).store_slice(&mut list[..LANES]);
+    chosen.to_bitmask().count_ones() as usize
 }

@@ -5,6 +5,7 @@
 mod cuts;
 mod grid;
 mod height_field;
+mod hiders;
 mod outline;
 mod partition;
 mod polygon;
@@ -12,6 +13,7 @@ mod scene;
 mod screen;
 mod search;
 mod sightlines;
+mod sweep;
 mod walk;
 
 use glam::DVec3;
@@ -48,7 +50,8 @@ pub fn exactly(
         return Ok(());
     }
     let scene = Scene::new(given, Screen::new(camera, given), threads)?;
-    let Walk { scene, placed, room, refused, .. } = Walk::through(scene, capacity - count)?;
+    let Walk { scene, placed, room, refused, .. } =
+        Walk::through(scene, capacity - count, threads)?;
     let triangles = scene.triangle_count();
     let mut is_reused: Vec<bool> = memory::zeroed(triangles)?;
 

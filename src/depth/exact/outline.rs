@@ -3,7 +3,11 @@
 use fearless_simd::{f32x4, f32x16, prelude::*, u8x64};
 use glam::DVec3;
 
-use super::screen::{Image, greatest, least};
+use super::screen::{Extent, Screen, Spread, greatest};
+use crate::surfaces::Triangle;
+
+/// The most triangles that `Outline::project` takes.
+pub const PROJECTED_TOGETHER: usize = 64;
 
 /// Where each triple starts: the corners' x and y on the screen, then their coordinates in space.
 const X: usize = 0;
@@ -18,26 +22,80 @@ const MARGIN: usize = 15;
 pub struct Outline([f32; 16]);
 
 impl Outline {
+    /// The outlines and extents of some triangles. It works by columns, to be done in vectors.
     #[inline(always)]
-    pub fn new(corners: [DVec3; 3], [a, b, c]: [Image; 3]) -> Self {
-        let span = |a, b, c| (least(least(a, b), c), greatest(greatest(a, b), c));
-        let ((left, right), (bottom, top)) = (span(a.x, b.x, c.x), span(a.y, b.y, c.y));
-        let size = (right - left) + (top - bottom);
-        let reach = greatest(greatest(right, -left), greatest(top, -bottom)) + 1e-7;
-        // For two triangles whose boxes meet, the sum of these bounds all the rounding.
-        let margin = 8.0 * f64::from(f32::EPSILON) * size * (2.0 * reach + size);
-        let margin = if a.is_sound & b.is_sound & c.is_sound { margin } else { f64::INFINITY };
-        let turn = (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
-        let ([p, q, r], margin) = (corners, margin.copysign(turn));
-        let values =
-            [a.x, b.x, c.x, a.y, b.y, c.y, p.x, q.x, r.x, p.y, q.y, r.y, p.z, q.z, r.z, margin];
-        Self(values.map(|value| value as f32))
+    pub fn project<'a>(
+        screen: &Screen,
+        triangles: impl Iterator<Item = &'a Triangle>,
+        outlines: &mut [Self],
+        extents: &mut [Extent],
+    ) {
+        let mut columns = [[0.0; PROJECTED_TOGETHER]; 16];
+        let mut boxes = [[0; PROJECTED_TOGETHER]; 2];
+        let mut depths = [[0.0; PROJECTED_TOGETHER]; 2];
+        for (lane, triangle) in (0..PROJECTED_TOGETHER).zip(triangles) {
+            for at in 0..9 {
+                columns[SPACE[0] + at][lane] = triangle.corners[at % 3][at / 3];
+            }
+        }
+        for lane in 0..PROJECTED_TOGETHER {
+            let image = |corner: usize| {
+                let along = |axis: usize| f64::from(columns[SPACE[axis] + corner][lane]);
+                screen.image(DVec3::new(along(0), along(1), along(2)))
+            };
+            let [a, b, c] = [image(0), image(1), image(2)];
+            let spread = Spread::from(a).union(b.into()).union(c.into());
+            for (corner, image) in [a, b, c].iter().enumerate() {
+                (columns[X + corner][lane], columns[Y + corner][lane]) =
+                    (image.x as f32, image.y as f32);
+            }
+            let turn = (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+            columns[MARGIN][lane] = margin(&spread).copysign(turn) as f32;
+            let Extent { low, high, near, far } = screen.extent_of(&spread);
+            (boxes[0][lane], boxes[1][lane], depths[0][lane], depths[1][lane]) =
+                (low, high, near, far);
+        }
+        for (lane, (outline, extent)) in
+            (0..PROJECTED_TOGETHER).zip(outlines.iter_mut().zip(extents))
+        {
+            for (value, column) in outline.0.iter_mut().zip(&columns) {
+                *value = column[lane];
+            }
+            *extent = if columns[MARGIN][lane].is_finite() {
+                Extent {
+                    low: boxes[0][lane],
+                    high: boxes[1][lane],
+                    near: depths[0][lane],
+                    far: depths[1][lane],
+                }
+            } else {
+                screen.extent(&outline.corners())
+            };
+        }
+    }
+
+    /// Something to read, to bring it into the cache.
+    #[inline(always)]
+    pub fn any_bits(&self) -> u32 {
+        self.0[0].to_bits()
     }
 
     #[inline(always)]
     pub fn corners(&self) -> [DVec3; 3] {
         let corner = |corner: usize| DVec3::from(SPACE.map(|at| f64::from(self.0[at + corner])));
         [corner(0), corner(1), corner(2)]
+    }
+}
+
+/// For two triangles whose boxes meet, the sum of their margins bounds all the rounding.
+#[inline(always)]
+fn margin(&Spread { low, high, is_sound }: &Spread) -> f64 {
+    let size = (high[0] - low[0]) + (high[1] - low[1]);
+    let reach = greatest(greatest(high[0], -low[0]), greatest(high[1], -low[1])) + 1e-7;
+    if is_sound {
+        8.0 * f64::from(f32::EPSILON) * size * (2.0 * reach + size)
+    } else {
+        f64::INFINITY
     }
 }
 

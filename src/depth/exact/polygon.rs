@@ -23,9 +23,12 @@ impl Rounding {
     pub fn at(self, point: DVec3) -> DVec3 {
         let size = point.abs();
         let largest = least(greatest(greatest(size.x, size.y), size.z), self.ordinary);
-        size.max(DVec3::splat(largest)) * UNCERTAINTY
+        size.map(|size| greatest(size, largest)) * UNCERTAINTY
     }
 }
+
+/// The ratio of squared lengths from which a corner is too far off to compute from.
+const FAR_OFF: f64 = 1e4;
 
 /// The most corners that a piece keeps. A cut can leave one more.
 pub const MOST_CORNERS: usize = 6;
@@ -39,10 +42,10 @@ pub fn corners(record: &Triangle) -> [DVec3; 3] {
 /// The normal from which a triangle runs counterclockwise.
 #[inline(always)]
 pub fn normal([a, b, c]: [DVec3; 3]) -> DVec3 {
-    // The shortest side with either other, so that one far-off corner causes no cancellation.
+    // The two sides that meet at a far-off corner would cancel.
     let (ab, bc, ca) = (b - a, c - b, a - c);
     let (first, second) =
-        if ab.length_squared() < ca.length_squared() { (ab, bc) } else { (bc, ca) };
+        if ab.length_squared() < FAR_OFF * ca.length_squared() { (ab, bc) } else { (bc, ca) };
     first.cross(second)
 }
 
@@ -81,8 +84,9 @@ impl Plane {
     /// The plane through `eye` and an edge. Its front is on the edge's left, as `eye` sees it.
     #[inline(always)]
     pub fn beside(from: DVec3, to: DVec3, eye: DVec3, rounding: Rounding) -> Self {
-        let nearer = if from.distance_squared(eye) < to.distance_squared(eye) { from } else { to };
-        Self::new((to - from).cross(nearer - eye), nearer, from.abs().max(to.abs()), rounding)
+        let anchor =
+            if from.distance_squared(eye) < FAR_OFF * to.distance_squared(eye) { from } else { to };
+        Self::new((to - from).cross(anchor - eye), anchor, from.abs().max(to.abs()), rounding)
     }
 
     /// 1 if `point` is in front, -1 if it is behind, else 0.
@@ -106,6 +110,13 @@ impl Plane {
     #[inline(always)]
     pub fn height(&self, point: DVec3) -> f64 {
         self.normal.dot(point) - self.offset
+    }
+
+    /// False only if no corner is surely in front. It is quicker than `sides`, and less sharp.
+    #[inline(always)]
+    pub fn may_be_behind(&self, corners: [DVec3; 3]) -> bool {
+        let [a, b, c] = corners.map(|corner| self.normal.dot(corner));
+        greatest(greatest(a, b), c) > self.offset + self.slack
     }
 
     #[inline(always)]

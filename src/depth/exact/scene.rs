@@ -3,7 +3,7 @@
 use fearless_simd::{Level, dispatch};
 use glam::DVec3;
 
-use super::outline::Outline;
+use super::outline::{Outline, PROJECTED_TOGETHER};
 use super::polygon::{self, Cut, MOST_CORNERS, Plane};
 use super::screen::{Extent, Screen};
 use super::sightlines::Sightlines;
@@ -186,17 +186,20 @@ impl Scene {
         self.states[id as usize] = PackedState::new(state);
     }
 
-    /// Marks `id` as placed, with everything of which it was the last part left.
+    /// Marks `id` as placed. What it was cut from is placed too, or shrinks to what is left of it.
     #[inline(always)]
     pub fn place(&mut self, mut id: Id) {
-        loop {
-            self.set_state(id, State::Placed);
-            let Some(piece) = self.piece(id) else { return };
+        self.set_state(id, State::Placed);
+        while let Some(&Piece { parent, .. }) = self.piece(id) {
             let triangles = self.triangle_count() as Id;
-            if !self.is_placed(triangles + ((id - triangles) ^ 1)) {
-                return;
+            let parts = [id, triangles + ((id - triangles) ^ 1)].into_iter();
+            let left = parts.filter(|&part| !self.is_placed(part)).map(|part| *self.extent(part));
+            match left.reduce(Extent::union) {
+                Some(left) if left == *self.extent(parent) => return,
+                Some(left) => self.extents[parent as usize] = left,
+                None => self.set_state(parent, State::Placed),
             }
-            id = piece.parent;
+            id = parent;
         }
     }
 
@@ -218,8 +221,7 @@ impl Scene {
             })?;
             self.piece_corners.try_reserve(part.len())?;
             self.piece_corners.extend_from_slice(part);
-            let images = part.iter().map(|&corner| self.screen.image(corner));
-            self.extents.try_push(self.screen.extent(part, images))?;
+            self.extents.try_push(self.screen.extent(part))?;
             self.states.try_push(PackedState::new(State::Waiting))?;
         }
         if self.states.len() > MOST_IDS {
@@ -250,9 +252,10 @@ fn project(
     outlines: &mut [Outline],
     extents: &mut [Extent],
 ) {
-    for ((outline, extent), item) in outlines.iter_mut().zip(extents).zip(ranking) {
-        let corners = polygon::corners(&records[item.index() as usize]);
-        let images = [screen.image(corners[0]), screen.image(corners[1]), screen.image(corners[2])];
-        (*outline, *extent) = (Outline::new(corners, images), screen.extent(&corners, images));
+    let groups =
+        outlines.chunks_mut(PROJECTED_TOGETHER).zip(extents.chunks_mut(PROJECTED_TOGETHER));
+    for ((outlines, extents), ranking) in groups.zip(ranking.chunks(PROJECTED_TOGETHER)) {
+        let triangles = ranking.iter().map(|item| &records[item.index() as usize]);
+        Outline::project(screen, triangles, outlines, extents);
     }
 }

@@ -1,6 +1,6 @@
 //! Where things fall on the screen, and how deep they lie.
 
-use glam::{DMat3, DVec3, Vec4, Vec4Swizzles};
+use glam::{DMat3, DVec3};
 
 use super::polygon::{Rounding, corners};
 use crate::depth::camera::Camera;
@@ -12,7 +12,7 @@ pub const SCREEN_UNITS: u32 = 1 << 15;
 pub const GUARDS: u32 = SCREEN_UNITS << 16 | SCREEN_UNITS;
 
 /// A box on the screen, and a range of depths, that contain a polygon.
-#[derive(Clone, Copy, Debug, bytemuck::Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Zeroable)]
 pub struct Extent {
     /// The least x, and the least y in the upper half of the word.
     pub low: u32,
@@ -58,8 +58,8 @@ pub struct Screen {
     up: DVec3,
     /// The x, y and depth that count as zero.
     centre: DVec3,
-    /// What brings most of the scene within 1/2 of the centre: x, y, x, y.
-    zoom: Vec4,
+    /// What brings most of the scene within 1/2 of the centre, in x and y.
+    zoom: [f64; 2],
 }
 
 /// A point's x and y on the screen, and its depth.
@@ -70,6 +70,34 @@ pub struct Image {
     pub depth: f64,
     /// False if the point is behind the eye, or so far to one side that x and y mean little.
     pub is_sound: bool,
+}
+
+/// The least and greatest x, y and depth of some images.
+#[derive(Clone, Copy)]
+pub struct Spread {
+    pub low: [f64; 3],
+    pub high: [f64; 3],
+    pub is_sound: bool,
+}
+
+impl From<Image> for Spread {
+    #[inline(always)]
+    fn from(Image { x, y, depth, is_sound }: Image) -> Self {
+        Self { low: [x, y, depth], high: [x, y, depth], is_sound }
+    }
+}
+
+impl Spread {
+    const NOTHING: Self = Self { low: [f64::MAX; 3], high: [f64::MIN; 3], is_sound: true };
+
+    #[inline(always)]
+    pub fn union(mut self, other: Self) -> Self {
+        for axis in 0..3 {
+            self.low[axis] = least(self.low[axis], other.low[axis]);
+            self.high[axis] = greatest(self.high[axis], other.high[axis]);
+        }
+        Self { is_sound: self.is_sound & other.is_sound, ..self }
+    }
 }
 
 #[inline(always)]
@@ -94,7 +122,7 @@ impl Screen {
         let eye = camera.eye.as_dvec3();
         let rounding = Rounding { ordinary: 16.0 * eye.abs().max_element() };
         let mut screen =
-            Self { eye, sight, rounding, right, up, centre: DVec3::ZERO, zoom: Vec4::ONE };
+            Self { eye, sight, rounding, right, up, centre: DVec3::ZERO, zoom: [1.0; 2] };
 
         let (mut samples, mut count) = ([[0.0; SAMPLES]; 3], 0);
         for sample in 0..SAMPLES.min(3 * records.len()) {
@@ -110,11 +138,11 @@ impl Screen {
             let [x, y, depth] = samples.map(|mut values| {
                 values[..count].sort_unstable_by(f64::total_cmp);
                 let spread = values[count - 1 - count / 16] - values[count / 16];
-                (values[count / 2], spread.recip().min(1e12) as f32)
+                (values[count / 2], spread.recip().min(1e12))
             });
             screen.rounding.ordinary += 16.0 * depth.0;
             screen.centre = DVec3::new(x.0, y.0, depth.0);
-            screen.zoom = Vec4::new(x.1, y.1, x.1, y.1);
+            screen.zoom = [x.1, y.1];
         }
         screen
     }
@@ -140,25 +168,34 @@ impl Screen {
         if shows { (least(least(a, b), c) - self.centre.z) as f32 } else { f32::NAN }
     }
 
-    /// The extent of a convex polygon, given its `corners` and their `images`.
-    #[inline(always)]
-    pub fn extent(&self, corners: &[DVec3], images: impl IntoIterator<Item = Image>) -> Extent {
-        let (mut low, mut high, mut sound) = ([f64::MAX; 3], [f64::MIN; 3], true);
-        for image in images {
-            for (axis, value) in [image.x, image.y, image.depth].into_iter().enumerate() {
-                (low[axis], high[axis]) = (least(value, low[axis]), greatest(value, high[axis]));
-            }
-            sound &= image.is_sound;
+    /// The extent of a convex polygon.
+    pub fn extent(&self, corners: &[DVec3]) -> Extent {
+        let images = corners.iter().map(|&corner| Spread::from(self.image(corner)));
+        let mut spread = images.fold(Spread::NOTHING, Spread::union);
+        if !spread.is_sound {
+            [spread.low[0], spread.low[1], spread.high[0], spread.high[1]] = self.bounds(corners);
         }
-        let bounds = if sound { [low[0], low[1], high[0], high[1]] } else { self.bounds(corners) };
-        // All of the plane is squeezed into the units, its middle evenly. The margin covers rounding.
-        let zoomed = Vec4::from(bounds.map(|bound| bound as f32)) * self.zoom;
-        let zoomed = zoomed.clamp(Vec4::splat(-1e6), Vec4::splat(1e6));
-        let half = (SCREEN_UNITS / 2) as f32;
-        let middle = half + Vec4::new(-0.02, -0.02, 0.02, 0.02);
-        let units = (zoomed / (1.0 + zoomed.abs()) * (half - 1.0) + middle).as_ivec4().as_uvec4();
-        let packed = units.xz() | units.yw() << 16u32;
-        Extent { low: packed.x, high: packed.y, near: low[2] as f32, far: high[2] as f32 }
+        self.extent_of(&spread)
+    }
+
+    /// The extent of a `spread` that is sound.
+    #[inline(always)]
+    pub fn extent_of(&self, Spread { low, high, .. }: &Spread) -> Extent {
+        // All of the plane is squeezed into the units, its middle evenly. The nudge covers rounding.
+        let units = |bound: f64, axis: usize, nudge: f32| {
+            const HALF: f32 = (SCREEN_UNITS / 2) as f32;
+            /// Added to a small number, it leaves the nearest integer in the low bits.
+            const SHIFTER: f32 = (1 << 23) as f32;
+            let zoomed = least(greatest(bound * self.zoom[axis], -1e6), 1e6) as f32;
+            let units = zoomed / (1.0 + zoomed.abs()) * (HALF - 2.0) + (HALF + nudge);
+            (units + SHIFTER).to_bits() % SCREEN_UNITS
+        };
+        Extent {
+            low: units(low[1], 1, -0.02) << 16 | units(low[0], 0, -0.02),
+            high: units(high[1], 1, 0.02) << 16 | units(high[0], 0, 0.02),
+            near: low[2] as f32,
+            far: high[2] as f32,
+        }
     }
 
     /// The least x and y, then the greatest, of the part of a polygon that is ahead of the eye.

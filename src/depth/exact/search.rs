@@ -24,30 +24,32 @@ pub struct Search {
     partition_lead: i64,
     steps_to_next_trial: i64,
     found: Vec<Id>,
+    suspects: Vec<Id>,
 }
 
 impl Search {
-    pub fn new(scene: &Scene) -> Result<Self, OutOfMemory> {
+    pub fn new(scene: &Scene, grid: Grid) -> Result<Self, OutOfMemory> {
         let count = scene.triangle_count();
         Ok(Self {
             level: Level::new(),
-            grid: Grid::new(&scene.extents)?,
+            grid,
             partition: None,
             partition_lead: 0,
             steps_to_next_trial: BUILDING_STEPS * count as i64,
             found: memory::zeroed(count + LANES)?,
+            suspects: memory::zeroed(count)?,
         })
     }
 
     /// The triangles, not yet wholly placed, that may hide `id`. All before rank `first` are placed.
     #[inline]
-    pub fn suspects(&mut self, scene: &Scene, id: Id, first: Id) -> Result<&[Id], OutOfMemory> {
+    pub fn suspects(&mut self, scene: &Scene, id: Id, first: Id) -> Result<&mut [Id], OutOfMemory> {
         if self.steps_to_next_trial < 0 {
             self.try_both(scene, id, first)?;
         }
         let (count, steps) = self.run(scene, id, first, self.partition_lead > 0);
         self.steps_to_next_trial -= steps;
-        Ok(&self.found[..count])
+        Ok(&mut self.suspects[..count])
     }
 
     #[cold]
@@ -61,7 +63,7 @@ impl Search {
         Ok(())
     }
 
-    /// Returns how many suspects it has put in `found`, and the steps taken.
+    /// Returns how many suspects it has listed, and the steps taken.
     #[inline]
     fn run(&mut self, scene: &Scene, id: Id, first: Id, by_partition: bool) -> (usize, i64) {
         let (own, found) = (scene.triangle(id), &mut self.found);
@@ -72,20 +74,25 @@ impl Search {
                 Some(listed) => listed,
                 None => self.grid.search(simd, scene.extent(id), [first, own], found),
             };
-            let suspects = keep_overlapping(simd, scene, own, &mut found[..count]);
+            let suspects = keep_overlapping(simd, scene, own, &found[..count], &mut self.suspects);
             (suspects, (steps + CANDIDATE_STEPS * (count + suspects)) as i64)
         })
     }
 }
 
-/// Moves to the front the `candidates` that are not placed and may overlap `triangle` on screen.
+/// Lists the `candidates` that are not placed and may overlap `triangle` on the screen.
 #[inline(always)]
-fn keep_overlapping<S: Simd>(simd: S, scene: &Scene, triangle: Id, candidates: &mut [Id]) -> usize {
+fn keep_overlapping<S: Simd>(
+    simd: S,
+    scene: &Scene,
+    triangle: Id,
+    candidates: &[Id],
+    suspects: &mut [Id],
+) -> usize {
     let probe = Probe::new(simd, &scene.outlines[triangle as usize]);
     let mut kept = 0;
-    for at in 0..candidates.len() {
-        let other = candidates[at];
-        candidates[kept] = other;
+    for &other in candidates {
+        suspects[kept] = other;
         let is_clear =
             scene.is_placed(other) | probe.is_apart_from(&scene.outlines[other as usize]);
         kept += usize::from(!is_clear);

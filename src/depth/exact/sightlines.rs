@@ -3,7 +3,7 @@
 use fearless_simd::{Level, dispatch, f64x8, prelude::*};
 use glam::DVec3;
 
-use super::polygon::{MOST_CORNERS, Plane};
+use super::polygon::{MOST_CORNERS, Plane, Rounding};
 use super::screen::Screen;
 
 /// The polygon's own plane, the one that the eye faces from, and one for each edge.
@@ -16,9 +16,7 @@ pub struct Sightlines {
     normals: [[f64; PLANES]; 3],
     /// Each offset with its slack.
     thresholds: [f64; PLANES],
-    /// The polygon's plane, facing the eye.
-    pub face: Plane,
-    level: Level,
+    rounding: Rounding,
 }
 
 /// The planes through the eye and each edge of a polygon in `plane`, with the polygon in front.
@@ -32,11 +30,11 @@ pub fn edge_planes(corners: &[DVec3], plane: &Plane, eye: DVec3) -> impl Iterato
 
 impl Sightlines {
     /// The sightlines to the polygon with these `corners`, which lies in `plane`.
+    #[inline]
     pub fn new(corners: &[DVec3], plane: &Plane, screen: &Screen) -> Self {
-        let (face, level) = (plane.facing(screen.eye), Level::new());
-        let mut lines =
-            Self { normals: [[0.0; PLANES]; 3], thresholds: [-1.0; PLANES], face, level };
-        lines.set(0, face);
+        let (normals, thresholds) = ([[0.0; PLANES]; 3], [-1.0; PLANES]);
+        let mut lines = Self { normals, thresholds, rounding: plane.rounding };
+        lines.set(0, plane.facing(screen.eye));
         lines.set(1, Plane::new(screen.sight, screen.eye, DVec3::ZERO, plane.rounding));
         for (lane, edge) in (2..PLANES).zip(edge_planes(corners, plane, screen.eye)) {
             lines.set(lane, edge);
@@ -52,16 +50,10 @@ impl Sightlines {
         self.thresholds[lane] = plane.offset + plane.slack;
     }
 
-    /// Whether some point of a convex polygon is surely inside.
-    #[inline]
-    pub fn are_blocked_by(&self, corners: &[DVec3]) -> bool {
-        dispatch!(self.level, simd => self.clip(simd, corners))
-    }
-
     /// How far `point` is surely in front of each plane.
     #[inline(always)]
     fn heights<S: Simd>(&self, simd: S, point: DVec3) -> f64x8<S> {
-        let doubt = self.face.rounding.at(point);
+        let doubt = self.rounding.at(point);
         let mut height = -f64x8::load_array(simd, self.thresholds);
         for axis in 0..3 {
             let normal = f64x8::load_array(simd, self.normals[axis]);
@@ -69,55 +61,65 @@ impl Sightlines {
         }
         height
     }
+}
 
-    /// Sutherland and Hodgman's clipping, with each corner known only by its heights.
+/// The most corners that clipping can leave.
+const ROOM: usize = 16;
+
+/// Sutherland and Hodgman's clipping, with each corner known only by its heights above the planes.
+#[repr(C, align(64))]
+pub struct Clipper {
+    buffers: [[[f64; PLANES]; ROOM]; 2],
+    level: Level,
+}
+
+impl Clipper {
+    pub fn new() -> Self {
+        Self { buffers: [[[0.0; PLANES]; ROOM]; 2], level: Level::new() }
+    }
+
+    /// Whether some point of a convex polygon is surely inside `sightlines`.
+    #[inline]
+    pub fn blocks(&mut self, corners: &[DVec3], sightlines: &Sightlines) -> bool {
+        dispatch!(self.level, simd => self.clip(simd, corners, sightlines))
+    }
+
     #[inline(always)]
-    fn clip<S: Simd>(&self, simd: S, corners: &[DVec3]) -> bool {
-        let mut seen = Seen::NOTHING;
-        for &corner in corners {
-            seen.note(self.heights(simd, corner));
+    fn clip<S: Simd>(&mut self, simd: S, corners: &[DVec3], sightlines: &Sightlines) -> bool {
+        let [mut polygon, mut clipped] = self.buffers.each_mut();
+        let (mut seen, mut count, mut done) = (Seen::NOTHING, corners.len(), 0);
+        for (place, &corner) in polygon.iter_mut().zip(corners) {
+            let heights = sightlines.heights(simd, corner);
+            seen.note(heights, done);
+            *place = heights.to_array();
         }
-        if let Some(answer) = seen.answer() {
-            return answer;
-        }
-        const ROOM: usize = 16;
-        let mut buffers = [[f64x8::splat(simd, 0.0); ROOM]; 2];
-        let [mut polygon, mut clipped] = buffers.each_mut();
-        for (heights, &corner) in polygon.iter_mut().zip(corners) {
-            *heights = self.heights(simd, corner);
-        }
-        let (mut count, mut done) = (corners.len(), 0);
-        loop {
-            let plane = (seen.by_all | done).trailing_ones() as usize;
-            if plane >= PLANES {
-                return true;
-            }
-            done |= 1 << plane;
-            seen = Seen::NOTHING;
+        while !seen.corner_inside & (seen.by_any == ALL_PLANES) {
+            let plane = seen.by_all.trailing_ones() as usize % PLANES;
+            (seen, done) = (Seen::NOTHING, done | 1 << plane);
             let (mut from, mut kept) = (&polygon[count - 1], 0);
             for to in &polygon[..count] {
-                let (before, after) = (from.as_slice()[plane], to.as_slice()[plane]);
-                if (before > 0.0) != (after > 0.0) {
+                if (from[plane] > 0.0) != (to[plane] > 0.0) {
                     // From the nearer end, since the other may be very far off.
                     let (near, far) =
-                        if before.abs() < after.abs() { (from, to) } else { (to, from) };
-                    let (a, b) = (near.as_slice()[plane], far.as_slice()[plane]);
-                    clipped[kept % ROOM] = *near + (*far - *near) * (a / (a - b));
+                        if from[plane].abs() < to[plane].abs() { (from, to) } else { (to, from) };
+                    let share = near[plane] / (near[plane] - far[plane]);
+                    let (near, far) =
+                        (f64x8::load_array(simd, *near), f64x8::load_array(simd, *far));
+                    let crossing = near + (far - near) * share;
+                    seen.note(crossing, done);
+                    clipped[kept % ROOM] = crossing.to_array();
                     kept += 1;
                 }
-                clipped[kept % ROOM] = *to;
-                kept += usize::from(after > 0.0);
+                if to[plane] > 0.0 {
+                    seen.note(f64x8::load_array(simd, *to), done);
+                    clipped[kept % ROOM] = *to;
+                    kept += 1;
+                }
                 from = to;
             }
-            count = kept.min(ROOM);
-            for &heights in &clipped[..count] {
-                seen.note_except(heights, done);
-            }
-            if let Some(answer) = seen.answer() {
-                return answer;
-            }
-            (polygon, clipped) = (clipped, polygon);
+            (polygon, clipped, count) = (clipped, polygon, kept.min(ROOM));
         }
+        seen.corner_inside
     }
 }
 
@@ -131,21 +133,12 @@ struct Seen {
 impl Seen {
     const NOTHING: Self = Self { by_any: 0, by_all: ALL_PLANES, corner_inside: false };
 
+    /// The planes that it has been `clipped` by count as passed, whatever rounding says.
     #[inline(always)]
-    fn note<S: Simd>(&mut self, heights: f64x8<S>) {
-        self.note_except(heights, 0);
-    }
-
-    #[inline(always)]
-    fn note_except<S: Simd>(&mut self, heights: f64x8<S>, clipped: u64) {
+    fn note<S: Simd>(&mut self, heights: f64x8<S>, clipped: u64) {
         let front = heights.simd_gt(0.0).to_bitmask() | clipped;
         self.by_any |= front;
         self.by_all &= front;
         self.corner_inside |= front == ALL_PLANES;
-    }
-
-    #[inline(always)]
-    fn answer(&self) -> Option<bool> {
-        (self.corner_inside | (self.by_any != ALL_PLANES)).then_some(self.corner_inside)
     }
 }

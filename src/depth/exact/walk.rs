@@ -3,11 +3,14 @@
 //! Going from the front spends the room for cuts on what is seen, if there is not room for all.
 
 use super::cuts::{self, Crossing};
+use super::grid::Grid;
+use super::hiders::Hiders;
 use super::polygon::Cut;
 use super::scene::{Id, Scene, State};
 use super::search::Search;
-use super::sightlines::Sightlines;
+use super::sweep;
 use crate::memory::{self, Grow, OutOfMemory};
+use crate::threads::Threads;
 
 /// A polygon that waits for those that hide it.
 struct Step {
@@ -34,78 +37,29 @@ pub struct Walk {
     cycle: Vec<Id>,
 }
 
-/// Finds the uncut polygons that hide a given one.
-#[derive(Default)]
-struct Hiders {
-    to_test: Vec<Id>,
-    crossings: Vec<Crossing>,
-}
-
-impl Hiders {
-    /// Appends to `pending` those among `suspects` and their pieces that hide `id`, last first.
-    /// If `can_cut`, those that also cross it go into `crossings` instead.
-    fn find(
-        &mut self,
-        scene: &Scene,
-        id: Id,
-        suspects: &[Id],
-        can_cut: bool,
-        pending: &mut Vec<Id>,
-    ) -> Result<(), OutOfMemory> {
-        let (corners, plane, extent) = (scene.corners(id), scene.plane(id), scene.extent(id));
-        let sightlines = Sightlines::new(&corners, &plane, &scene.screen);
-        let mut suspects = suspects.iter().copied();
-        while let Some(other) = self.to_test.pop().or_else(|| suspects.next_back()) {
-            let its_corners = scene.corners(other);
-            if !sightlines.are_blocked_by(&its_corners) {
-                continue;
-            }
-            let state = scene.state(other);
-            if let State::Cut(first) = state {
-                for part in [first, first + 1] {
-                    if !scene.is_placed(part) & scene.extent(part).may_hide(extent) {
-                        self.to_test.try_push(part)?;
-                    }
-                }
-                continue;
-            }
-            let its_face = scene.plane(other).facing(scene.screen.eye);
-            let sides = its_face.sides(&corners);
-            if !sides.back {
-                continue;
-            }
-            if can_cut
-                && sides.front
-                && state == State::Waiting
-                && let Some(theirs) = sightlines.face.cut(&its_corners)
-                && scene.sightlines(other).are_blocked_by(&corners)
-                && let Some(ours) = its_face.cut(&corners)
-            {
-                self.crossings.try_push(Crossing { other, ours, theirs })?;
-            } else {
-                pending.try_push(other)?;
-            }
-        }
-        Ok(())
-    }
-}
-
 impl Walk {
     /// Places all of `scene`, with cuts that add at most `room` triangles.
-    pub fn through(scene: Scene, room: usize) -> Result<Self, OutOfMemory> {
+    pub fn through(scene: Scene, room: usize, threads: Threads) -> Result<Self, OutOfMemory> {
         let count = scene.triangle_count();
+        let grid = Grid::new(&scene.extents)?;
+        let doubtful = sweep::doubtful(&scene, &grid, threads)?;
         let mut walk = Self {
-            search: Search::new(&scene)?,
+            search: Search::new(&scene, grid)?,
             scene,
             placed: memory::with_capacity(count)?,
             room,
             refused: None,
             path: Vec::new(),
             pending: Vec::new(),
-            hiders: Hiders::default(),
+            hiders: Hiders::new(),
             cycle: Vec::new(),
         };
-        for first in 0..count as Id {
+        for (first, is_doubtful) in (0..).zip(doubtful) {
+            if !is_doubtful.into_inner() && walk.scene.state(first) == State::Waiting {
+                walk.scene.set_state(first, State::Placed);
+                walk.placed.try_push(first)?;
+                continue;
+            }
             walk.pending.try_push(first)?;
             while let Some(&id) = walk.pending.last() {
                 walk.advance(id, first)?;
@@ -126,7 +80,13 @@ impl Walk {
             State::Cut(part) => {
                 self.pending.pop();
                 if let Some(step) = self.path.last() {
-                    return self.hiders.find(&self.scene, step.id, &[id], false, &mut self.pending);
+                    return self.hiders.find(
+                        &self.scene,
+                        step.id,
+                        &mut [id],
+                        false,
+                        &mut self.pending,
+                    );
                 }
                 let is_nearer = self.scene.extent(part).near < self.scene.extent(part + 1).near;
                 self.pending.try_push(part + Id::from(is_nearer))?;
@@ -228,7 +188,9 @@ impl Walk {
             position = shortcut.map_or(0, |(later, _)| later).max(position + 1);
         }
         // Without a cut, the list is full or the cycle is within rounding.
-        let Some((member, cut)) = cuts::for_cycle(&self.scene, &self.cycle) else {
+        let Some((member, cut)) =
+            cuts::for_cycle(&self.scene, &self.cycle, &mut self.hiders.clipper)
+        else {
             self.pending.pop();
             return Ok(());
         };

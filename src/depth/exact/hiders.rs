@@ -1,0 +1,83 @@
+//! Decides which of a polygon's suspects hide it, and which pass through it.
+
+use super::cuts::Crossing;
+use super::polygon::Plane;
+use super::scene::{Id, Scene, State};
+use super::sightlines::{Clipper, Sightlines};
+use crate::memory::{Grow, OutOfMemory};
+
+pub struct Hiders {
+    pub crossings: Vec<Crossing>,
+    pub clipper: Clipper,
+    parts_to_test: Vec<Id>,
+}
+
+impl Hiders {
+    pub fn new() -> Self {
+        Self { crossings: Vec::new(), clipper: Clipper::new(), parts_to_test: Vec::new() }
+    }
+
+    /// Appends to `pending`, last first, the uncut polygons that hide `id` and are among `suspects`
+    /// or their pieces. If `can_cut`, those that also cross it go into `crossings` instead.
+    pub fn find(
+        &mut self,
+        scene: &Scene,
+        id: Id,
+        suspects: &mut [Id],
+        can_cut: bool,
+        pending: &mut Vec<Id>,
+    ) -> Result<(), OutOfMemory> {
+        let (corners, plane, extent) = (scene.corners(id), scene.plane(id), scene.extent(id));
+        let (eye, mut sightlines) = (scene.screen.eye, None);
+        let face = plane.facing(eye);
+        let mut kept = 0;
+        for at in 0..suspects.len() {
+            let other = suspects[at];
+            let whole = scene.outlines[scene.triangle(other) as usize].corners();
+            suspects[kept] = other;
+            kept += usize::from(face.may_be_behind(whole) & scene.extent(other).may_hide(extent));
+        }
+
+        for &suspect in suspects[..kept].iter().rev() {
+            let mut next = Some(suspect);
+            while let Some(other) = next.take().or_else(|| self.parts_to_test.pop()) {
+                let state = scene.state(other);
+                if let State::Cut(first) = state {
+                    let its_face = || Plane { slack: 0.0, ..scene.plane(other).facing(eye) };
+                    if other == suspect && !its_face().sides(&corners).back {
+                        continue;
+                    }
+                    for part in [first, first + 1] {
+                        if !scene.is_placed(part) & scene.extent(part).may_hide(extent) {
+                            self.parts_to_test.try_push(part)?;
+                        }
+                    }
+                    continue;
+                }
+                let its_face = scene.plane(other).facing(eye);
+                let sides = its_face.sides(&corners);
+                if !sides.back {
+                    continue;
+                }
+                let its_corners = scene.corners(other);
+                let sightlines = sightlines
+                    .get_or_insert_with(|| Sightlines::new(&corners, &plane, &scene.screen));
+                if !self.clipper.blocks(&its_corners, sightlines) {
+                    continue;
+                }
+                if can_cut
+                    && sides.front
+                    && state == State::Waiting
+                    && let Some(theirs) = face.cut(&its_corners)
+                    && self.clipper.blocks(&corners, &scene.sightlines(other))
+                    && let Some(ours) = its_face.cut(&corners)
+                {
+                    self.crossings.try_push(Crossing { other, ours, theirs })?;
+                } else {
+                    pending.try_push(other)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
