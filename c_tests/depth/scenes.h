@@ -160,6 +160,12 @@ static inline void add_shape(Scene *scene, const char *shape, int n) {
         scene->eye = point(.1, -.2, 5);
     } else if (IS("coplanar")) while (n--) add_on_slope(scene, 0);
     else if (IS("stack")) for (int k = 0; k < n; k++) add_on_slope(scene, (double)k / n - 0.5);
+    else if (IS("copies")) while (n--) add(scene, point(-1, -.7, .1), point(.9, -.3, .3), point(.2, 1, -.2));
+    else if (IS("pages")) {
+        for (int k = 0; k < n; k++) add(scene, point(0, 0, -1), point(0, 0, 1), on_circle((double)k / n, 1, 0));
+    } else if (IS("sheets")) {
+        for (int k = 0; k < n / 200; k++) add_surface(scene, 200, wall, k * 20.0 / n);
+    } else if (IS("specks")) add_soup(scene, n, 1e-3, 0);
     else if (IS("fan")) {
         for (int k = 0; k < n; k++) add(scene, point(0, 0, .5), on_circle((double)k / n, 1, 0), on_circle((k + 1.0) / n, 1, 0));
     } else if (IS("slivers")) {
