@@ -60,38 +60,44 @@ impl Divider {
         }
     }
 
-    /// The share of the pairs in `sample` that it tells apart.
+    /// The share of the ordered pairs in `sample` in which it shows that one cannot hide the other.
     fn merit(&self, scene: &Scene, sample: &[Id]) -> f64 {
-        let mut shares = [0.0; 4];
+        let mut counts = [0u32; 4];
         for &triangle in sample {
-            shares[self.class(scene, triangle)] += 1.0 / sample.len() as f64;
+            counts[self.class(scene, triangle)] += 1;
         }
-        let [front, _, within, back] = shares;
-        2.0 * front * back + within * (within + 2.0 * (front + back))
+        let [front, _, within, back] = counts.map(|count| f64::from(count) / sample.len() as f64);
+        if self.through_eye { 2.0 * front * back } else { (front + within) * (within + back) }
     }
 
     /// The best of the planes that a few of the `node`'s triangles suggest, if any is of use.
     fn choose(scene: &Scene, node: &Node, members: &[Id]) -> Option<Self> {
+        const USELESS: f64 = 0.06;
+        const GOOD: f64 = 0.3;
         let pick = |sample: usize| members[scattered(sample, members.len())];
         let sample: [Id; LEAF_SIZE] = std::array::from_fn(pick);
-        let (eye, mut best, mut best_merit) = (scene.screen.eye, None, 0.1);
-        let tries = 2 * members.len().ilog2() as usize - 4;
-        for triangle in (LEAF_SIZE..LEAF_SIZE + tries).map(pick) {
-            let (corners, plane) = (scene.corners(triangle), scene.plane(triangle));
-            let face = (!node.is_flat).then(|| (fitted(scene, plane, members).facing(eye), false));
-            let edges = edge_planes(&corners, &plane, eye).map(|edge| (edge, true));
-            for (plane, through_eye) in face.into_iter().chain(edges) {
-                let divider = Self { plane: Plane { slack: 0.0, ..plane }, through_eye };
-                let merit = divider.merit(scene, &sample);
-                if merit > best_merit && plane.normal != DVec3::ZERO {
-                    (best, best_merit) = (Some(divider), merit);
-                }
+        let sources = (LEAF_SIZE..).map(pick).take(members.len().ilog2() as usize - 1);
+        let eye = scene.screen.eye;
+        let mut best = (None, USELESS);
+        let mut is_good = |plane: Plane, through_eye: bool| {
+            let divider = Self { plane: Plane { slack: 0.0, ..plane }, through_eye };
+            let merit = divider.merit(scene, &sample);
+            if merit > best.1 && plane.normal != DVec3::ZERO {
+                best = (Some(divider), merit);
             }
-            if best_merit > 0.35 {
-                break;
-            }
+            best.1 > GOOD
+        };
+        // Planes through the eye come first, because they also serve triangles from elsewhere.
+        let by_edge = sources.clone().any(|source| {
+            edge_planes(&scene.corners(source), &scene.plane(source), eye).any(|edge| is_good(edge, true))
+        });
+        if !by_edge && !node.is_flat {
+            sources.map(|source| scene.plane(source).facing(eye)).any(|face| {
+                is_good(face, false);
+                is_good(fitted(scene, face, members), false)
+            });
         }
-        best
+        best.0
     }
 }
 

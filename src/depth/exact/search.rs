@@ -8,8 +8,8 @@ use super::partition::Partition;
 use super::scene::{Id, Scene};
 use crate::memory::{self, OutOfMemory};
 
-/// What building the partition costs for each triangle, in steps of a search.
-const BUILDING_STEPS: i64 = 600;
+/// What building a level of the partition costs for each triangle, in steps of a search.
+const BUILDING_STEPS: i64 = 24;
 /// What a candidate costs to look at, in the same steps.
 const CANDIDATE_STEPS: usize = 2;
 /// The index in use does this many times the work of a trial of the other before the next trial.
@@ -35,7 +35,7 @@ impl Search {
             grid,
             partition: None,
             partition_lead: 0,
-            steps_to_next_trial: BUILDING_STEPS * count as i64,
+            steps_to_next_trial: BUILDING_STEPS * count as i64 * i64::from(count.max(64).ilog2()),
             found: memory::zeroed(count + LANES)?,
             suspects: memory::zeroed(count)?,
         })
