@@ -2,9 +2,9 @@
 #ifndef SCENES_H
 #define SCENES_H
 
+#include <inttypes.h>
 #include <math.h>
 #include <ncarg/ncargC.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -211,13 +211,14 @@ static inline void change_scene(Scene *scene, const char *change) {
             set_corner(scene->records[k], 0, corner_of(scene->records[k], 2));
             set_corner(scene->records[k], 2, first);
         }
-    } else fprintf(stderr, "no change is called %s\n", change), exit(2);
+    } else if (strncmp(change, "seed=", 5) != 0) fprintf(stderr, "no change is called %s\n", change), exit(2);
 }
 
 /* Makes the scene that `words` describe, a shape, a size and any changes, and sets the view. */
 static inline Scene make_scene(int word_count, char **words) {
     int size = atoi(words[1]), capacity = 6 * size + 400000;
     Scene scene = {malloc((size_t)capacity * sizeof *scene.records), 0, capacity, {5.2, -4.1, 3.6}, {0, 0, 0}, 26};
+    for (int word = 2; word < word_count; word++) sscanf(words[word], "seed=%" SCNu64, &seed);
     add_shape(&scene, words[0], size);
     for (int word = 2; word < word_count; word++) change_scene(&scene, words[word]);
     Point e = scene.eye, t = scene.target;

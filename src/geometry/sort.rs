@@ -61,8 +61,9 @@ pub fn sort(items: &mut [Keyed], scratch: &mut Vec<Keyed>) -> Result<(), OutOfMe
     Ok(())
 }
 
-/// Each level of recursion has at least six bits fewer to sort.
-fn sort_using(items: &mut [Keyed], spare: &mut [Keyed]) {
+/// Does what [`sort`] does, in `spare` room of the same length as `items`.
+pub fn sort_using(items: &mut [Keyed], spare: &mut [Keyed]) {
+    // Each level of recursion has at least six bits fewer to sort.
     if items.len() <= FEW {
         return items.sort_unstable();
     }
@@ -143,12 +144,14 @@ fn sort_leading_bits<const DIGITS: usize>(items: &mut [Keyed], spare: &mut [Keye
         low[leading % DIGITS] += 1;
         high[leading / DIGITS % DIGITS] += 1;
     }
-    // A third digit is worth its pass if two would leave many items in runs.
-    let pairs: u64 = high.iter().map(|&count| u64::from(count).pow(2)).sum();
-    if sorted_from > 0 && pairs > (items.len() * DIGITS / 3) as u64 {
-        if items.len() <= SOME {
-            return items.sort_unstable();
-        }
+    let pairs = |counts: &[u32]| counts.iter().map(|&count| u64::from(count).pow(2)).sum::<u64>();
+    let count = items.len() as u64;
+    let leaves_runs = sorted_from > 0 && pairs(&high) > count * DIGITS as u64 / 3;
+    if leaves_runs && items.len() <= SOME {
+        return items.sort_unstable();
+    }
+    // A third digit is worth its pass against many short runs, but not against a few long ones.
+    if leaves_runs && pairs(&low) < 3 * (count + count * count / DIGITS as u64) {
         sorted_from = sorted_from.saturating_sub(width);
         range.deal(items, spare, sorted_from, &mut range.count::<DIGITS>(items, sorted_from));
         range.deal(spare, items, low_shift, &mut low);

@@ -1,5 +1,5 @@
 /* measure IORD|sort SHAPE SIZE [CHANGE...]: prints the seconds and peak megabytes of TDOTRI on a
-   scene, or of TDSORT on its first coordinates, and the triangles in and out. */
+   scene, or of TDSORT on its first corners' heights, and the triangles in and out. */
 #include "../../../c_tests/depth/scenes.h"
 #include "bench.h"
 
@@ -30,7 +30,7 @@ int main(int argc, char **argv) {
     given = memcpy(malloc((size_t)given_count * sizeof *given), scene.records, (size_t)given_count * sizeof *given);
     order = malloc((size_t)scene.capacity * sizeof *order);
     workspace = malloc(2 * (size_t)scene.capacity * sizeof *workspace);
-    for (int k = 0; k < given_count; k++) workspace[k] = given[k][0];
+    for (int k = 0; k < given_count; k++) workspace[k] = given[k][2];
     double seconds = best_seconds(mode > 0 ? restore : NULL, strcmp(argv[1], "sort") ? order_triangles : sort_values, NULL);
     printf("%.9g %.1f %d %d\n", seconds, peak_megabytes(), given_count, scene.count);
     return 0;

@@ -1,6 +1,5 @@
 //! TDSORT and TDOTRI.
 
-use std::cmp::Ordering;
 use std::ffi::c_int;
 
 use super::common::camera;
@@ -94,11 +93,10 @@ unsafe fn order(
     let (keys, rest) = workspace.split_at_mut(count);
     let outcome = computing(|| {
         let (records, eye) = (&records[..count], camera().eye);
-        match iord.cmp(&0) {
-            Ordering::Less => {
-                distance::to_corners(records, eye, keys, &mut rest[capacity - count..])
-            }
-            _ => distance::to_centroids(records, eye, keys),
+        if iord < 0 {
+            distance::to_corners(records, eye, [keys, &mut rest[capacity - count..]], threads());
+        } else {
+            distance::to_centroids(records, eye, keys, threads());
         }
         distance::by_value(keys, First::Greatest, order)
     });

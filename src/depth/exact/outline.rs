@@ -38,7 +38,7 @@ impl Outline {
                 columns[SPACE[0] + at][lane] = triangle.corners[at % 3][at / 3];
             }
         }
-        for lane in 0..PROJECTED_TOGETHER {
+        for lane in 0..outlines.len().min(PROJECTED_TOGETHER) {
             let image = |corner: usize| {
                 let along = |axis: usize| f64::from(columns[SPACE[axis] + corner][lane]);
                 screen.image(DVec3::new(along(0), along(1), along(2)))

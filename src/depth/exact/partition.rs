@@ -89,7 +89,8 @@ impl Divider {
         };
         // Planes through the eye come first, because they also serve triangles from elsewhere.
         let by_edge = sources.clone().any(|source| {
-            edge_planes(&scene.corners(source), &scene.plane(source), eye).any(|edge| is_good(edge, true))
+            edge_planes(&scene.corners(source), &scene.plane(source), eye)
+                .any(|edge| is_good(edge, true))
         });
         if !by_edge && !node.is_flat {
             sources.map(|source| scene.plane(source).facing(eye)).any(|face| {

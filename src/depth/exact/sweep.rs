@@ -48,7 +48,9 @@ fn sweep<S: Simd>(simd: S, scene: &Scene, grid: &Grid, cells: &[Cell], doubtful:
         cells.iter().flat_map(|&cell| (cell.head..cell.end).map(move |entry| (cell, entry)));
     // Reading them all at once lets the memory fetch many at a time.
     let ranks = entries.clone().map(|(_, entry)| grid.rank(entry));
-    black_box(ranks.fold(0, |sum, rank| sum ^ scene.outlines[rank as usize].any_bits() ^ scene.extent(rank).low));
+    black_box(ranks.fold(0, |sum, rank| {
+        sum ^ scene.outlines[rank as usize].any_bits() ^ scene.extent(rank).low
+    }));
     let (mut earlier, mut later) = ([0; PAIRS + MOST_PAIRS], [0; PAIRS + MOST_ENTRIES]);
     let (mut tested, mut overlaps) = (0, 0);
     // Where most triangles overlap others, looking twice would only cost time.
