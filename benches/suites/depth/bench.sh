@@ -1,0 +1,54 @@
+#!/usr/bin/env bash
+# TDOTRI and TDSORT beside NCAR's own: one program, built against each library.
+set -euo pipefail
+source c_tests/depth/original.sh
+
+declare -r SOURCE=benches/suites/depth/measure.c
+"${CC:-cc}" $BENCH_FLAGS "$SOURCE" $BENCH_LINK -o "$OUT/depth"
+build_original "$SOURCE" "$OUT/depth_original"
+
+# row FEATURE MODE LABEL SCENE...
+row() {
+    local seconds megabytes given returned peer_seconds peer_returned cuts=
+    read -r seconds megabytes given returned < <("$OUT/depth" "$2" "${@:4}")
+    read -r peer_seconds _ _ peer_returned < <("$OUT/depth_original" "$2" "${@:4}")
+    ((returned == given && peer_returned == given)) || cuts=" to $returned (NCAR: $peer_returned)"
+    printf '%s\t%s\t%s\t%s\tNCAR\t%s\n' "$1" "$3, $given$cuts" "$seconds" "$megabytes" "$peer_seconds"
+}
+
+declare feature="TDOTRI +1"
+row "$feature" 1 "smooth surface" smooth 10000 reversed
+row "$feature" 1 "smooth surface" smooth 100000 reversed
+row "$feature" 1 "rough surface" rough 50000 reversed
+row "$feature" 1 "interlocked tori" tori 100000
+row "$feature" 1 "isosurface" isosurface 100000
+row "$feature" 1 "terrain and a water level" flooded 20000
+row "$feature" 1 "random soup" soup 10000
+
+feature="TDOTRI +1, one TDSTRI surface"
+row "$feature" 1 "smooth" smooth 10000
+row "$feature" 1 "smooth" smooth 100000
+row "$feature" 1 "rough" rough 50000
+
+feature="TDOTRI +1, awkward scenes"
+row "$feature" 1 "big crossing triangles" crossing 100
+row "$feature" 1 "boxes that share walls" shared-walls 12000
+row "$feature" 1 "boxes that cross" boxes 12000
+row "$feature" 1 "one fan" fan 20000
+row "$feature" 1 "long slivers" slivers 20000
+row "$feature" 1 "overlapping in one plane" coplanar 10000
+row "$feature" 1 "a stack of big triangles" stack 10000
+row "$feature" 1 "half in a tiny cluster" crowd 20000
+
+feature="TDOTRI +1, small scenes"
+row "$feature" 1 "a cycle" cycle 3
+row "$feature" 1 "random soup" soup 100
+row "$feature" 1 "interlocked tori" tori 1000
+
+for mode in 0 -1 sort; do
+    if [[ $mode == sort ]]; then feature=TDSORT; else feature="TDOTRI $mode"; fi
+    for size in 1000 100000 1000000; do
+        row "$feature" "$mode" "smooth surface" smooth "$size"
+        row "$feature" "$mode" "random soup" soup "$size"
+    done
+done
