@@ -56,7 +56,7 @@ mod headers {
     }
 
     fn declarations(sources: &str) -> Result<String, Box<dyn Error>> {
-        let config = Config {
+        let mut config = Config {
             language: Language::C,
             // Strict C89 has no `//` comments.
             documentation_style: DocumentationStyle::Doxy,
@@ -64,6 +64,8 @@ mod headers {
             usize_is_size_t: true,
             ..Config::default()
         };
+        // These belong in li.h, though only ligeops.h uses them.
+        config.export.include = vec!["LtGref".into(), "LtTriangulate".into()];
         let builder =
             sources.split(' ').fold(Builder::new().with_config(config), |builder, source| {
                 builder.with_src(Path::new("src/capi").join(source))

@@ -44,6 +44,9 @@ pub trait Grow<T> {
     /// Appends `item`.
     fn try_push(&mut self, item: T) -> Result<(), OutOfMemory>;
 
+    /// Appends `items`.
+    fn try_extend(&mut self, items: impl ExactSizeIterator<Item = T>) -> Result<(), OutOfMemory>;
+
     /// Replaces the contents by `count` copies of `value`.
     fn try_refill(&mut self, value: T, count: usize) -> Result<(), OutOfMemory>
     where
@@ -55,6 +58,13 @@ impl<T> Grow<T> for Vec<T> {
     fn try_push(&mut self, item: T) -> Result<(), OutOfMemory> {
         self.try_reserve(1)?;
         self.push(item);
+        Ok(())
+    }
+
+    #[inline]
+    fn try_extend(&mut self, items: impl ExactSizeIterator<Item = T>) -> Result<(), OutOfMemory> {
+        self.try_reserve(items.len())?;
+        self.extend(items);
         Ok(())
     }
 

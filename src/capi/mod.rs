@@ -5,6 +5,7 @@ mod float_mode;
 mod lightworks;
 mod performer;
 mod pointers;
+mod polygon_lists;
 mod tdpack;
 mod triangle_list;
 mod trireme;

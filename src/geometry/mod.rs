@@ -1,6 +1,8 @@
 //! Points, exact predicates and ordering.
 
+pub mod area;
 pub mod hilbert;
+pub mod plane;
 pub mod predicates;
 pub mod predicates_in_space;
 pub mod sort;

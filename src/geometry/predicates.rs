@@ -46,6 +46,17 @@ pub fn in_circle(a: DVec2, b: DVec2, c: DVec2, d: DVec2) -> f64 {
     }
 }
 
+/// As [`in_circle`], for points seen along an axis in a plane with this `slope`, which is at most 1
+/// each way. Zero if rounding leaves the sign in doubt.
+#[inline(always)]
+pub fn in_sloped_circle(a: DVec2, b: DVec2, c: DVec2, d: DVec2, slope: DVec2) -> f64 {
+    let (p, q, r) = (a - d, b - d, c - d);
+    let [pp, qq, rr] = [p, q, r].map(|p| p.length_squared() + p.dot(slope) * p.dot(slope));
+    let determinant = pp * q.perp_dot(r) + qq * r.perp_dot(p) + rr * p.perp_dot(q);
+    let is_sure = determinant.abs() > 4.0 * IN_CIRCLE_ERROR * (pp * (qq + rr) + qq * rr);
+    if is_sure { determinant } else { 0.0 }
+}
+
 #[cold]
 #[inline(never)]
 fn in_circle_exactly(a: DVec2, b: DVec2, c: DVec2, d: DVec2) -> f64 {

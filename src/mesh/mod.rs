@@ -67,6 +67,25 @@ impl TriangleMesh {
         self.twins[b as usize] = a;
     }
 
+    /// Keeps `edge` from being flipped.
+    pub fn fix(&mut self, edge: u32) {
+        if let Some(twin) = self.free_twin(edge) {
+            self.twins[edge as usize] |= FIXED;
+            self.twins[twin as usize] |= FIXED;
+        }
+    }
+
+    /// The edges of the other triangles that have the same ends as `edge`.
+    #[inline(always)]
+    pub fn other_faces(&self, edge: u32) -> impl Iterator<Item = u32> {
+        let mut face = edge;
+        std::iter::from_fn(move || {
+            let link = self.twins[face as usize];
+            face = link & !FIXED;
+            (link != OPEN && face != edge).then_some(face)
+        })
+    }
+
     /// Gives edge `to` the neighbours that edge `from` has.
     #[inline(always)]
     fn move_links(&mut self, from: u32, to: u32) {

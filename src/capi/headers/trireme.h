@@ -15,6 +15,8 @@ extern "C" {
 
 /* ---- Triangulation ---- */
 
+@declarations trireme/triangulation.rs
+
 /* ---- World meshes ---- */
 
 @declarations trireme/world/coordinates.rs trireme/world/mesh.rs trireme/world/loops.rs

@@ -1,1 +1,14 @@
 //! LightWorks' triangulation.
+
+mod controls;
+mod creation;
+mod criteria;
+mod data;
+mod handle;
+mod meshing;
+pub mod primitives;
+mod readback;
+mod refinements;
+mod registry;
+pub mod types;
+mod workspace;

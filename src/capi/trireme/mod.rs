@@ -2,4 +2,5 @@
 
 pub mod library;
 mod model;
+mod triangulation;
 mod world;

@@ -1,0 +1,2 @@
+/* The same as <li/ligeops.h>. */
+#include "li/ligeops.h"

@@ -1,0 +1,108 @@
+//! Triangulating primitives under their criteria.
+
+use std::collections::BTreeSet;
+use std::ptr;
+
+use super::criteria::{self, Criteria};
+use super::primitives::lock_polygons;
+use super::refinements::shared_criteria;
+use super::registry::REGISTRY;
+use super::types::*;
+use super::workspace::{KEPT_CAPACITY, Workspace};
+use crate::capi::boundary::{Outcome, computing, status};
+use crate::capi::trireme::library::threads;
+use crate::triangulate::{Method, Options, Primitive};
+
+/// Triangulates by `method`, else by the `attached` criteria, else by the global ones.
+#[inline(always)]
+fn triangulate(
+    primitive: &mut Primitive,
+    attached: Option<Criteria>,
+    method: Option<Method>,
+) -> Outcome<()> {
+    Workspace::with(|workspace| {
+        let mut options = Options { threads: threads(), ..workspace.options.current() };
+        if let Some(attached) = &attached {
+            attached.apply(&mut options);
+        }
+        options.method = method.unwrap_or(options.method);
+        let size = primitive.capacity();
+        let result =
+            primitive.triangulate(&options, &mut workspace.triangulator, &mut workspace.scratch);
+        if result.is_err() || size.max(primitive.capacity()) > KEPT_CAPACITY {
+            workspace.release();
+        }
+        Ok(result?)
+    })
+}
+
+fn triangulate_handle(prim: LtPrim, method: Option<Method>) -> Outcome<()> {
+    let record = &mut lock_polygons(prim)?.value;
+    let attached = record.refinement.as_ref().map(|criteria| *criteria.lock());
+    triangulate(&mut record.primitive, attached, method)?;
+    record.kind = LI_PRIM_TYPE_MESH;
+    Ok(())
+}
+
+/// Replaces the polygons of a polygon or mesh by triangles.
+///
+/// Each criterion comes from the attached refinement if it is set there, else from the global one,
+/// else from its default. On failure the primitive is unchanged.
+#[unsafe(no_mangle)]
+pub extern "C" fn LiPrimitiveTriangulate(prim: LtPrim, method: LtTriangulate) -> LtStatus {
+    status("LiPrimitiveTriangulate", || {
+        computing(|| triangulate_handle(prim, criteria::method(method)?))
+    })
+}
+
+/// Triangulates with LI_TRIANGULATE_DEFAULT under each refinement of a list in turn, all or nothing.
+///
+/// The attached refinement is set aside meanwhile. A NULL item means the global values.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn LiPrimitiveHierarchicalTriangulate(
+    prim: LtPrim,
+    refinements: LtGref,
+) -> LtStatus {
+    status("LiPrimitiveHierarchicalTriangulate", || {
+        let (mut levels, mut seen, mut next) = (Vec::new(), BTreeSet::new(), refinements);
+        // SAFETY: the caller passes a list whose links are NULL or point to nodes.
+        while let Some(node) = unsafe { next.as_ref() } {
+            if !seen.insert(next) {
+                return Err("the list of refinements is a cycle".into());
+            }
+            levels.push(shared_criteria(node.item.cast())?.map(|criteria| *criteria.lock()));
+            next = node.next;
+        }
+        let record = &mut lock_polygons(prim)?.value;
+        if !levels.is_empty() {
+            let mut draft = record.primitive.try_clone()?;
+            computing(|| {
+                levels.into_iter().try_for_each(|criteria| triangulate(&mut draft, criteria, None))
+            })?;
+            (record.primitive, record.kind) = (draft, LI_PRIM_TYPE_MESH);
+        }
+        Ok(())
+    })
+}
+
+/// With LI_EXECUTE_TRIANGULATE, triangulates each active primitive with LI_TRIANGULATE_DEFAULT.
+///
+/// Goes on past a primitive that fails, and then returns LI_STATUS_ERROR for the first that did.
+#[unsafe(no_mangle)]
+pub extern "C" fn LiExecute(what: LtEnum) -> LtStatus {
+    status("LiExecute", || {
+        if what != LI_EXECUTE_TRIANGULATE {
+            return Err(format!("{what} is not LI_EXECUTE_TRIANGULATE").into());
+        }
+        let active: Vec<usize> = REGISTRY.lock().active.values().copied().collect();
+        let mut outcome = Ok(());
+        for (rank, handle) in active.into_iter().enumerate() {
+            let result =
+                computing(|| triangulate_handle(ptr::without_provenance_mut(handle), None));
+            if let (Ok(()), Err(failure)) = (&outcome, result) {
+                outcome = Err(format!("active primitive {rank}: {}", failure.message()).into());
+            }
+        }
+        outcome
+    })
+}

@@ -1,0 +1,115 @@
+//! Meshing refinements: sets of criteria, attached to primitives or global.
+
+use std::ptr;
+
+use super::handle::Table;
+use super::primitives::lock_polygons;
+use super::registry::{SharedCriteria, note_change};
+use super::types::*;
+use crate::capi::boundary::{Outcome, boundary, computing, status};
+use crate::capi::pointers;
+
+pub(super) static REFINEMENTS: Table<Option<SharedCriteria>> = Table::new(0xb, "refinement");
+
+fn criteria(refinement: LtMeshingRefinement) -> Outcome<SharedCriteria> {
+    Ok(REFINEMENTS.lock(refinement)?.value.clone().unwrap_or_default())
+}
+
+/// The values of `refinement`, unless it is NULL.
+pub(super) fn shared_criteria(refinement: LtMeshingRefinement) -> Outcome<Option<SharedCriteria>> {
+    (!refinement.is_null()).then(|| criteria(refinement)).transpose()
+}
+
+fn change(
+    refinement: LtMeshingRefinement,
+    criterion: LtMeshingCriterion,
+    value: Option<&LtData>,
+) -> Outcome<()> {
+    computing(|| criteria(refinement)?.lock().set(criterion, value))?;
+    note_change();
+    Ok(())
+}
+
+/// Makes a refinement with nothing set, or returns NULL.
+#[unsafe(no_mangle)]
+pub extern "C" fn LiMeshingRefinementCreate() -> LtMeshingRefinement {
+    boundary("LiMeshingRefinementCreate", ptr::null_mut(), || {
+        REFINEMENTS.occupy(REFINEMENTS.take_vacancy()?, |criteria| {
+            *criteria = Some(SharedCriteria::default());
+            Ok(())
+        })
+    })
+}
+
+/// Ends the handle. The values stay in force where they are attached or global.
+#[unsafe(no_mangle)]
+pub extern "C" fn LiMeshingRefinementDestroy(refinement: LtMeshingRefinement) -> LtStatus {
+    status("LiMeshingRefinementDestroy", || {
+        let index = REFINEMENTS.lock(refinement)?.retire();
+        REFINEMENTS.give_back(index);
+        Ok(())
+    })
+}
+
+/// Checks `value` and copies it into the refinement.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn LiMeshingRefinementSetCriterion(
+    refinement: LtMeshingRefinement,
+    criterion: LtMeshingCriterion,
+    value: *const LtData,
+) -> LtStatus {
+    status("LiMeshingRefinementSetCriterion", || {
+        // SAFETY: the caller passes NULL or an LtData.
+        change(refinement, criterion, Some(unsafe { pointers::reference(value, "value") }?))
+    })
+}
+
+/// Leaves the criterion to the global refinement, or to its default.
+#[unsafe(no_mangle)]
+pub extern "C" fn LiMeshingRefinementUnSetCriterion(
+    refinement: LtMeshingRefinement,
+    criterion: LtMeshingCriterion,
+) -> LtStatus {
+    status("LiMeshingRefinementUnSetCriterion", || change(refinement, criterion, None))
+}
+
+/// Reads a criterion into `value`. Fails if it is not set.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn LiMeshingRefinementGetCriterion(
+    refinement: LtMeshingRefinement,
+    criterion: LtMeshingCriterion,
+    value: *mut LtData,
+) -> LtStatus {
+    status("LiMeshingRefinementGetCriterion", || {
+        let current =
+            criteria(refinement)?.lock().get(criterion)?.ok_or("the criterion is not set")?;
+        // SAFETY: the caller passes NULL or room for an LtData.
+        unsafe { current.store(value) }
+    })
+}
+
+/// Returns LI_STATE_SET, LI_STATE_NOT_SET or, for a bad refinement or criterion, LI_STATE_UNKNOWN.
+#[unsafe(no_mangle)]
+pub extern "C" fn LiMeshingRefinementCriterionState(
+    refinement: LtMeshingRefinement,
+    criterion: LtMeshingCriterion,
+) -> LtEnum {
+    boundary("LiMeshingRefinementCriterionState", LI_STATE_UNKNOWN, || {
+        Ok(criteria(refinement)?.lock().get(criterion)?.map_or(LI_STATE_NOT_SET, |_| LI_STATE_SET))
+    })
+}
+
+/// Attaches `refinement` to a polygon or mesh, so that later edits to it count too.
+///
+/// NULL returns the primitive to the global values.
+#[unsafe(no_mangle)]
+pub extern "C" fn LiPrimitiveSetMeshingRefinement(
+    prim: LtPrim,
+    refinement: LtMeshingRefinement,
+) -> LtStatus {
+    status("LiPrimitiveSetMeshingRefinement", || {
+        let criteria = shared_criteria(refinement)?;
+        lock_polygons(prim)?.value.refinement = criteria;
+        Ok(())
+    })
+}

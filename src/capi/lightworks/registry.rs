@@ -1,0 +1,70 @@
+//! LightWorks' shared state: the controls, the active list and the `LtData` that it has made.
+//!
+//! A primitive may be locked while the registry is taken, never the other way round.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use parking_lot::Mutex;
+
+use super::criteria::Criteria;
+use crate::triangulate::Options;
+
+/// A refinement's values, which outlive its handle while they are attached or global.
+pub type SharedCriteria = Arc<Mutex<Criteria>>;
+
+pub struct Registry {
+    /// The controls that are options of the triangulator.
+    pub options: Options,
+    /// The global refinement, with its handle.
+    pub refinement: Option<(usize, SharedCriteria)>,
+    /// The handles on the active list, by when they joined it.
+    pub active: BTreeMap<u64, usize>,
+    pub activations: u64,
+    /// The addresses that `LiDataCreate` has given out.
+    pub created_data: BTreeSet<usize>,
+}
+
+impl Registry {
+    pub const INITIAL: Self = Self {
+        options: Options::DEFAULT,
+        refinement: None,
+        active: BTreeMap::new(),
+        activations: 0,
+        created_data: BTreeSet::new(),
+    };
+}
+
+pub static REGISTRY: Mutex<Registry> = Mutex::new(Registry::INITIAL);
+
+/// Counts the changes to controls and criteria, so that threads can tell without a lock whether
+/// their copies still hold.
+static CHANGES: AtomicU64 = AtomicU64::new(0);
+
+/// To be called after any control or criterion has changed.
+pub fn note_change() {
+    CHANGES.fetch_add(1, Ordering::Release);
+}
+
+/// A thread's copy of the options that the controls and the global refinement give.
+#[derive(Default)]
+pub struct GlobalOptions {
+    changes: u64,
+    options: Options,
+}
+
+impl GlobalOptions {
+    #[inline]
+    pub fn current(&mut self) -> Options {
+        let changes = CHANGES.load(Ordering::Acquire);
+        if changes != self.changes {
+            let registry = REGISTRY.lock();
+            *self = Self { changes, options: registry.options };
+            if let Some((_, criteria)) = &registry.refinement {
+                criteria.lock().apply(&mut self.options);
+            }
+        }
+        self.options
+    }
+}

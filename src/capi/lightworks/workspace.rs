@@ -1,0 +1,69 @@
+//! What each thread keeps between calls, so that small primitives cost no allocation and no
+//! shared lock.
+
+use std::cell::RefCell;
+
+use super::primitives::PRIMITIVES;
+use super::registry::GlobalOptions;
+use crate::capi::boundary::Outcome;
+use crate::triangulate::{Triangulation, Triangulator};
+
+/// Arrays with room for more items than this are freed instead of kept.
+pub const KEPT_CAPACITY: usize = 1 << 14;
+
+const KEPT_SLOTS: usize = 8;
+
+#[derive(Default)]
+pub struct Workspace {
+    pub options: GlobalOptions,
+    pub triangulator: Triangulator,
+    pub scratch: Triangulation,
+    /// Vacant slots of primitives, whose arrays are still allocated.
+    slots: Vec<u32>,
+}
+
+thread_local! {
+    static WORKSPACE: RefCell<Workspace> = RefCell::default();
+}
+
+impl Workspace {
+    /// Runs `work` with the calling thread's workspace.
+    #[inline(always)]
+    pub fn with<T>(mut work: impl FnMut(&mut Self) -> T) -> T {
+        #[cold]
+        fn without<T>(work: &mut dyn FnMut(&mut Workspace) -> T) -> T {
+            work(&mut Workspace::default())
+        }
+        // Exit handlers and static destructors run after the thread's own has gone.
+        WORKSPACE
+            .try_with(|workspace| work(&mut workspace.borrow_mut()))
+            .unwrap_or_else(|_| without(&mut work))
+    }
+
+    #[inline]
+    pub fn take_slot(&mut self) -> Outcome<u32> {
+        self.slots.pop().map_or_else(|| PRIMITIVES.take_vacancy(), Ok)
+    }
+
+    /// Takes back a vacant slot, whose arrays have room for `capacity` items.
+    #[inline]
+    pub fn return_slot(&mut self, index: u32, capacity: usize) {
+        if self.slots.len() < KEPT_SLOTS && capacity <= KEPT_CAPACITY {
+            self.slots.push(index);
+        } else {
+            PRIMITIVES.give_back(index);
+        }
+    }
+
+    /// Frees the scratch memory.
+    #[cold]
+    pub fn release(&mut self) {
+        (self.triangulator, self.scratch) = Default::default();
+    }
+}
+
+impl Drop for Workspace {
+    fn drop(&mut self) {
+        self.slots.iter().for_each(|&index| PRIMITIVES.give_back(index));
+    }
+}

@@ -1,0 +1,39 @@
+//! A caller's arrays of polygons, loops and indices, whose lengths follow from one another.
+
+use super::boundary::Outcome;
+use super::pointers;
+use crate::triangulate::{Error, MAX_COUNT, Polygons, total};
+
+/// Refuses a count of vertices or polygons that is past the limit, before anything is read.
+#[inline(always)]
+pub fn within_limit(count: usize) -> Outcome<usize> {
+    if count > MAX_COUNT { Err(Error::TooLarge.into()) } else { Ok(count) }
+}
+
+/// The polygons that these arrays describe. `indices` and `loops_per_polygon` may be NULL.
+///
+/// # Safety
+/// Each array that is not NULL is as long as the counts before it say, and is unchanged during `'a`.
+#[inline(always)]
+pub unsafe fn polygons<'a>(
+    polygon_count: usize,
+    loops_per_polygon: *const u32,
+    vertices_per_loop: *const u32,
+    indices: *const u32,
+) -> Outcome<Polygons<'a>> {
+    // SAFETY: the caller's promise.
+    let array = |start: *const u32, count, name| unsafe { pointers::slice(start, count, name) };
+    let optional = |start: *const u32, count, name| {
+        (!start.is_null()).then(|| array(start, count, name)).transpose()
+    };
+    let loop_counts =
+        optional(loops_per_polygon, within_limit(polygon_count)?, "loops_per_polygon")?;
+    let loop_sizes = array(
+        vertices_per_loop,
+        loop_counts.map_or(Ok(polygon_count), total)?,
+        "vertices_per_loop",
+    )?;
+    let indices =
+        if indices.is_null() { None } else { optional(indices, total(loop_sizes)?, "indices")? };
+    Ok(Polygons::new(indices, loop_sizes, loop_counts)?)
+}

@@ -1,0 +1,110 @@
+//! From any triangulation of a polygon to the constrained Delaunay one, by Lawson's flips.
+
+use glam::DVec2;
+
+use crate::geometry::predicates::{in_circle, in_sloped_circle};
+use crate::memory::{Grow, OutOfMemory};
+use crate::mesh::{TriangleMesh, next, previous};
+
+/// The corners of the quad round `edge`: its two ends, its own apex, and the apex across it.
+#[inline(always)]
+pub fn quad(mesh: &TriangleMesh, edge: u32, twin: u32) -> [usize; 4] {
+    [edge, twin, previous(edge), previous(twin)].map(|edge| mesh.origin(edge) as usize)
+}
+
+/// Whether the first three of `quad` have the fourth in their circle, in a plane of this `slope`.
+#[inline(always)]
+pub fn encircles([a, b, c, d]: [DVec2; 4], slope: DVec2) -> bool {
+    (if slope == DVec2::ZERO { in_circle(a, b, c, d) } else { in_sloped_circle(a, b, c, d, slope) })
+        > 0.0
+}
+
+/// Flips the edges on `stack`, and those that flipping disturbs, for as long as `wants_flip` says.
+#[inline]
+pub fn flip_all(
+    mesh: &mut TriangleMesh,
+    stack: &mut Vec<u32>,
+    mut wants_flip: impl FnMut(&TriangleMesh, u32, u32) -> Result<bool, OutOfMemory>,
+) -> Result<(), OutOfMemory> {
+    while let Some(edge) = stack.pop() {
+        if let Some(twin) = mesh.free_twin(edge)
+            && wants_flip(mesh, edge, twin)?
+        {
+            mesh.flip(edge, twin);
+            stack.try_extend([edge, next(edge), twin, next(twin)].into_iter())?;
+        }
+    }
+    Ok(())
+}
+
+/// As [`flip_all`], starting from every edge.
+#[inline]
+pub fn flip_everywhere(
+    mesh: &mut TriangleMesh,
+    stack: &mut Vec<u32>,
+    mut wants_flip: impl FnMut(&TriangleMesh, u32, u32) -> Result<bool, OutOfMemory>,
+) -> Result<(), OutOfMemory> {
+    stack.clear();
+    for edge in 0..mesh.twins.len() as u32 {
+        if mesh.twins[edge as usize] < edge {
+            stack.try_push(edge)?;
+            flip_all(mesh, stack, &mut wants_flip)?;
+        }
+    }
+    Ok(())
+}
+
+/// Makes `mesh` Delaunay, given that each triangle's first corner is a point that was added to the
+/// triangles before it. Then only the edges that face that point need a test.
+#[inline]
+pub fn flip_in_order(
+    mesh: &mut TriangleMesh,
+    points: &[DVec2],
+    slope: DVec2,
+    stack: &mut Vec<u32>,
+) -> Result<(), OutOfMemory> {
+    if slope == DVec2::ZERO {
+        return replay(mesh, points, stack, in_circle);
+    }
+    let mut doubted = false;
+    replay(mesh, points, stack, |a, b, c, d| {
+        let inside = in_sloped_circle(a, b, c, d, slope);
+        doubted |= inside == 0.0;
+        inside
+    })?;
+    // A flip that was passed over in doubt may have hidden others that are not in doubt.
+    if doubted {
+        flip_everywhere(mesh, stack, |mesh, edge, twin| {
+            Ok(encircles(quad(mesh, edge, twin).map(|corner| points[corner]), slope))
+        })?;
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn replay(
+    mesh: &mut TriangleMesh,
+    points: &[DVec2],
+    stack: &mut Vec<u32>,
+    mut in_circle: impl FnMut(DVec2, DVec2, DVec2, DVec2) -> f64,
+) -> Result<(), OutOfMemory> {
+    stack.clear();
+    for first in (3..mesh.corners.len() as u32).step_by(3) {
+        let (apex, mut edge) = (points[mesh.origin(first) as usize], first + 1);
+        loop {
+            let twin = mesh.twins[edge as usize];
+            if twin < first + 3 {
+                let [a, b, far] =
+                    [edge, twin, previous(twin)].map(|edge| points[mesh.origin(edge) as usize]);
+                if in_circle(b, a, far, apex) > 0.0 {
+                    mesh.flip(edge, twin);
+                    stack.try_push(next(twin))?;
+                    continue;
+                }
+            }
+            let Some(waiting) = stack.pop() else { break };
+            edge = waiting;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,50 @@
+//! Why a triangulation can fail.
+
+use std::collections::TryReserveError;
+
+use crate::memory::OutOfMemory;
+
+/// Why polygons were not triangulated. Nothing has changed when one of these is returned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum Error {
+    #[error("polygon {polygon} uses vertex {vertex}, which has a NaN or infinite value")]
+    PolygonNotFinite { polygon: u32, vertex: u32 },
+    #[error("vertex {vertex} has a NaN or infinite value")]
+    VertexNotFinite { vertex: u32 },
+    #[error("polygon {polygon} uses index {index}, but there are only {vertices} vertices")]
+    IndexOutOfRange { polygon: u32, index: u32, vertices: u32 },
+    #[error("the lengths of the arrays do not agree with the counts")]
+    Mismatched,
+    #[error("there are more than {} vertices, corners, loops or polygons", super::MAX_COUNT)]
+    TooLarge,
+    #[error("the maximum edge length must be above 0")]
+    LengthNotPositive,
+    #[error("the maximum edge length is below the spacing of the coordinates")]
+    LengthTooSmall,
+    #[error("the normal is zero, NaN or infinite")]
+    BadNormal,
+    #[error("the angle tolerance must be from 0 to 180 degrees")]
+    BadTolerance,
+    #[error("the result would pass the limit of {limit} triangles")]
+    TriangleLimit { limit: u32 },
+    #[error("there is no area to make triangles from")]
+    NoArea,
+    #[error("the crossings of polygon {polygon} cannot be told apart in double precision")]
+    Unresolved { polygon: u32 },
+    #[error("out of memory")]
+    OutOfMemory,
+}
+
+impl From<OutOfMemory> for Error {
+    fn from(_: OutOfMemory) -> Self {
+        Self::OutOfMemory
+    }
+}
+
+impl From<TryReserveError> for Error {
+    fn from(_: TryReserveError) -> Self {
+        Self::OutOfMemory
+    }
+}

@@ -1,0 +1,121 @@
+//! What a caller can ask of a triangulation.
+
+use glam::DVec3;
+
+use super::{Error, MAX_TRIANGLES};
+use crate::threads::Threads;
+
+/// When to stop adding vertices.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Method {
+    /// Add none but those at crossings.
+    #[default]
+    Simple,
+    /// Halve the longest edge until there are [`Options::triangle_count`] triangles.
+    TriangleCount,
+    /// Halve edges until none is longer than [`Options::max_edge_length`].
+    MaxEdgeLength,
+}
+
+/// Which edges may give way to the other diagonal of their quad, to raise the smallest angle.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Swapping {
+    /// No edge.
+    #[default]
+    None,
+    /// Edges inside a polygon: each polygon gets its constrained Delaunay triangulation.
+    New,
+    /// Also edges between polygons that lie flat.
+    All,
+}
+
+/// Which points the loops of a polygon enclose.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum FillRule {
+    /// Those inside an odd number of loops.
+    #[default]
+    EvenOdd,
+    /// Those that the loops wind around.
+    NonZero,
+}
+
+/// How to triangulate. The default gives plain triangles on the calling thread.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Options {
+    /// When to stop adding vertices.
+    pub method: Method,
+    /// Which edges may be swapped.
+    pub swapping: Swapping,
+    /// Whether to begin by cutting polygon edges into equal pieces within `max_edge_length`.
+    pub pre_split: bool,
+    /// The length limit; infinity for none.
+    pub max_edge_length: f64,
+    /// The count that [`Method::TriangleCount`] reaches.
+    pub triangle_count: u32,
+    /// The angle in degrees up to which two polygons count as flat.
+    pub angle_tolerance: f64,
+    /// The most triangles to make; a request for more is refused.
+    pub triangle_limit: u32,
+    /// The plane and winding of all triangles, in place of each polygon's own.
+    pub normal: Option<DVec3>,
+    /// Which points a polygon holds.
+    pub fill_rule: FillRule,
+    /// Whether to record the parents of new points.
+    pub parents: bool,
+    /// The most threads to use.
+    pub threads: Threads,
+}
+
+impl Options {
+    /// The same as `Options::default()`.
+    pub const DEFAULT: Self = Self {
+        method: Method::Simple,
+        swapping: Swapping::None,
+        pre_split: false,
+        max_edge_length: f64::INFINITY,
+        triangle_count: 0,
+        angle_tolerance: 0.1,
+        triangle_limit: 200_000_000,
+        normal: None,
+        fill_rule: FillRule::EvenOdd,
+        parents: true,
+        threads: Threads::ONE,
+    };
+
+    #[inline]
+    pub(super) fn validate(&self) -> Result<(), Error> {
+        if self.max_edge_length.is_nan() || self.max_edge_length <= 0.0 {
+            Err(Error::LengthNotPositive)
+        } else if !(0.0..=180.0).contains(&self.angle_tolerance) {
+            Err(Error::BadTolerance)
+        } else if self.normal.is_some_and(|normal| !normal.is_finite() || normal == DVec3::ZERO) {
+            Err(Error::BadNormal)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The length above which an edge is too long. The slack keeps exact pieces whole.
+    pub(super) fn too_long(&self) -> f64 {
+        self.max_edge_length * (1.0 + 1e-12)
+    }
+
+    /// Whether edges are halved until they meet a length limit.
+    #[inline]
+    pub(super) fn refines_by_length(&self) -> bool {
+        self.method == Method::MaxEdgeLength && self.max_edge_length.is_finite()
+    }
+
+    /// Refuses to make `triangles` if that is past the limit.
+    #[inline]
+    pub(super) fn admit(&self, triangles: usize) -> Result<(), Error> {
+        let limit = self.triangle_limit.min(MAX_TRIANGLES);
+        if triangles > limit as usize { Err(Error::TriangleLimit { limit }) } else { Ok(()) }
+    }
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self::DEFAULT
+    }
+}

@@ -1,0 +1,248 @@
+//! One polygon, flattened so that its triangles are to be counter-clockwise.
+
+use std::ops::Range;
+
+use glam::{DVec2, DVec3};
+
+use super::points::{Points, with_reader};
+use super::polygons::Polygon;
+use crate::geometry::area::exact_area;
+use crate::geometry::plane::Plane;
+use crate::geometry::predicates::orient;
+use crate::memory::OutOfMemory;
+
+/// The index of a point that the caller has not been given yet.
+pub const NEW_VERTEX: u32 = u32::MAX;
+
+/// The loops of a polygon in two dimensions.
+#[derive(Debug, Default)]
+pub struct Outline {
+    /// The corners of all loops. The sweeps append points of their own.
+    pub points: Vec<DVec2>,
+    /// The caller's index of each point.
+    pub vertices: Vec<u32>,
+    /// Where each loop ends in `points`.
+    pub ends: Vec<u32>,
+    pub plane: Plane,
+    /// The dropped coordinate, if all corners have the same.
+    pub height: Option<f64>,
+    /// Whether the outer loop runs against the triangles, as it may when the caller gives a normal.
+    pub backwards: bool,
+}
+
+/// Twice the area of the largest loop, signed, and the sum of the sizes of the terms in it.
+#[derive(Clone, Copy, Default)]
+struct Area {
+    signed: f64,
+    terms: f64,
+}
+
+impl Outline {
+    /// The place of each loop in `points`.
+    #[inline]
+    pub fn loops(&self) -> impl Iterator<Item = Range<usize>> {
+        self.ends
+            .iter()
+            .scan(0, |start, &end| Some(std::mem::replace(start, end as usize)..end as usize))
+    }
+
+    /// Flattens `polygon` into the `given` plane, or else into its own. A corner at the same place
+    /// as the one before it is merged with that one, under the lower index.
+    #[inline]
+    pub fn flatten(
+        &mut self,
+        points: Points,
+        polygon: Polygon,
+        given: Option<Plane>,
+    ) -> Result<(), OutOfMemory> {
+        self.points.clear();
+        self.vertices.clear();
+        self.ends.clear();
+        self.points.try_reserve(polygon.corners.count())?;
+        self.vertices.try_reserve(polygon.corners.count())?;
+        self.ends.try_reserve(polygon.loop_sizes.len())?;
+        with_reader!(points, read => self.gather(read, polygon, given));
+        if self.has_repeats() {
+            self.merge_repeats();
+        }
+        let clockwise = self.runs_clockwise();
+        self.backwards = clockwise && given.is_some();
+        if clockwise && given.is_none() {
+            self.plane = self.plane.mirrored();
+            self.points.iter_mut().for_each(|point| *point = DVec2::new(point.y, point.x));
+        }
+        Ok(())
+    }
+
+    /// Goes back to the corners of `polygon` as the caller gave them, in the same plane.
+    pub fn restore(&mut self, points: Points, polygon: Polygon) {
+        with_reader!(points, read => self.gather(read, polygon, Some(self.plane)));
+    }
+
+    /// The caller's indices of the ends of the edge that leaves `corner`.
+    pub fn edge(&self, corner: u32) -> [u32; 2] {
+        let own_loop = self.ends.partition_point(|&end| end <= corner);
+        let start = own_loop.checked_sub(1).map_or(0, |earlier| self.ends[earlier]);
+        let after = if corner + 1 == self.ends[own_loop] { start } else { corner + 1 };
+        [corner, after].map(|corner| self.vertices[corner as usize])
+    }
+
+    #[inline(always)]
+    fn gather(&mut self, read: impl Fn(u32) -> DVec3, polygon: Polygon, given: Option<Plane>) {
+        self.vertices.clear();
+        self.vertices.extend(polygon.corners.iter());
+        self.ends.clear();
+        self.ends.extend(polygon.loop_sizes.iter().scan(0, |end, size| {
+            *end += size;
+            Some(*end)
+        }));
+        let &[first, .., last] = &self.vertices[..] else {
+            self.plane = given.unwrap_or_default();
+            return self.project(read, self.plane);
+        };
+        // Most input lies in the xy plane; trying that is cheaper than finding a normal.
+        if given.is_none() && read(first).z == read(last).z {
+            self.project(&read, Plane::XY);
+            if self.height.is_some() {
+                return;
+            }
+        }
+        let plane = given.unwrap_or_else(|| self.own_plane(&read));
+        self.project(read, plane);
+    }
+
+    #[inline(always)]
+    fn project(&mut self, read: impl Fn(u32) -> DVec3, plane: Plane) {
+        let height_of = |point: DVec3| point.to_array()[plane.dropped_axis()];
+        let height = self.vertices.first().map_or(0.0, |&first| height_of(read(first)));
+        let mut level = true;
+        self.points.clear();
+        self.points.extend(self.vertices.iter().map(|&vertex| {
+            let point = read(vertex);
+            level &= height_of(point) == height;
+            plane.project(point)
+        }));
+        (self.plane, self.height) = (plane, level.then_some(height));
+    }
+
+    /// The plane of the largest loop, by Newell's method.
+    #[inline(always)]
+    fn own_plane(&self, read: impl Fn(u32) -> DVec3) -> Plane {
+        let (mut normal, mut widest) = (DVec3::ZERO, DVec3::ZERO);
+        for range in self.loops() {
+            let [first, second, rest @ ..] = &self.vertices[range] else { continue };
+            let (origin, mut sum) = (read(*first), DVec3::ZERO);
+            let mut spoke = read(*second) - origin;
+            for &vertex in rest {
+                let cross = std::mem::replace(&mut spoke, read(vertex) - origin).cross(spoke);
+                sum += cross;
+                widest = widest.max(cross.abs());
+            }
+            if sum.length_squared() > normal.length_squared() {
+                normal = sum;
+            }
+        }
+        if normal.abs().max_element() > 1e-6 * widest.max_element() {
+            Plane::facing(normal)
+        } else {
+            plane_without_area(&self.vertices, &read)
+        }
+    }
+
+    #[inline]
+    fn has_repeats(&self) -> bool {
+        let neighbours = self.points.iter().zip(self.points.iter().skip(1));
+        neighbours.fold(false, |found, (a, b)| found | ((a.x == b.x) & (a.y == b.y)))
+            || self
+                .loops()
+                .any(|range| matches!(self.points[range], [first, .., last] if first == last))
+    }
+
+    fn merge_repeats(&mut self) {
+        let (mut from, mut kept) = (0, 0);
+        for end in &mut self.ends {
+            let start = kept;
+            for corner in std::mem::replace(&mut from, *end as usize)..*end as usize {
+                let (point, vertex) = (self.points[corner], self.vertices[corner]);
+                if kept > start && self.points[kept - 1] == point {
+                    self.vertices[kept - 1] = self.vertices[kept - 1].min(vertex);
+                } else {
+                    (self.points[kept], self.vertices[kept]) = (point, vertex);
+                    kept += 1;
+                }
+            }
+            if kept > start + 1 && self.points[kept - 1] == self.points[start] {
+                kept -= 1;
+                self.vertices[start] = self.vertices[start].min(self.vertices[kept]);
+            }
+            *end = kept as u32;
+        }
+        self.points.truncate(kept);
+        self.vertices.truncate(kept);
+    }
+
+    /// Whether the loop of largest area runs clockwise.
+    #[inline]
+    fn runs_clockwise(&self) -> bool {
+        let mut largest = Area::default();
+        for range in self.loops() {
+            let area = Area::of(&self.points[range]);
+            if area.signed.abs() > largest.signed.abs() {
+                largest.signed = area.signed;
+            }
+            largest.terms = largest.terms.max(area.terms);
+        }
+        if largest.signed.abs() > largest.terms * (self.points.len() + 4) as f64 * f64::EPSILON {
+            largest.signed < 0.0
+        } else {
+            self.runs_clockwise_exactly()
+        }
+    }
+
+    #[cold]
+    fn runs_clockwise_exactly(&self) -> bool {
+        let areas = self.loops().map(|range| exact_area(&self.points[range]));
+        let largest =
+            areas.fold(0.0, |best: f64, area| if area.abs() > best.abs() { area } else { best });
+        let first_turn = || {
+            let mut turns = self.loops().flat_map(|range| {
+                let corners = &self.points[range];
+                let corner = |place: usize| corners[place % corners.len()];
+                (0..corners.len()).map(move |i| orient(corner(i), corner(i + 1), corner(i + 2)))
+            });
+            turns.find(|&turn| turn != 0.0).unwrap_or_default()
+        };
+        (if largest == 0.0 { first_turn() } else { largest }) < 0.0
+    }
+}
+
+impl Area {
+    #[inline]
+    fn of(corners: &[DVec2]) -> Self {
+        let [origin, rest @ ..] = corners else { return Self::default() };
+        let (mut signed, mut terms) = (DVec2::ZERO, DVec2::ZERO);
+        for pair in rest.windows(2) {
+            let (a, b) = (pair[0] - *origin, pair[1] - *origin);
+            let products = a * DVec2::new(b.y, b.x);
+            signed += products;
+            terms += products.abs();
+        }
+        Self { signed: signed.x - signed.y, terms: terms.x + terms.y }
+    }
+}
+
+/// The plane of points whose loops have next to no area: a bow tie, or a line.
+#[cold]
+fn plane_without_area(vertices: &[u32], read: &dyn Fn(u32) -> DVec3) -> Plane {
+    let spokes = || vertices.iter().map(|&vertex| read(vertex) - read(vertices[0]));
+    let longest = |vectors: &mut dyn Iterator<Item = DVec3>| {
+        vectors.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared())).unwrap_or_default()
+    };
+    let along = longest(&mut spokes());
+    let normal = longest(&mut spokes().map(|spoke| along.cross(spoke)));
+    if normal == DVec3::ZERO {
+        Plane::across(along.abs().min_position())
+    } else {
+        Plane::facing(normal)
+    }
+}

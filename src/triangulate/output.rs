@@ -1,0 +1,129 @@
+//! The result of a triangulation.
+
+use glam::DVec3;
+
+use super::Points;
+use super::subdivide::Cut;
+use crate::geometry::plane::Plane;
+use crate::memory::{self, Grow, OutOfMemory};
+
+/// What a new point is the weighted sum of: two vertices on a split edge, four at a crossing.
+///
+/// Parents have lower indices than their child but may be new themselves, so interpolate in
+/// order. Unused places repeat a parent with weight 0.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct Parents {
+    /// The parents' indices.
+    pub vertices: [u32; 4],
+    /// Their weights, which add up to 1.
+    pub weights: [f64; 4],
+}
+
+impl Parents {
+    /// The parents of the point that is `part` of the way from `a` to `b`.
+    #[inline]
+    pub(super) fn between(a: u32, b: u32, part: f64) -> Self {
+        Self { vertices: [a, b, a, a], weights: [1.0 - part, part, 0.0, 0.0] }
+    }
+}
+
+/// Triangles, with the points that were added for them. Reuse one to avoid allocation.
+#[derive(Clone, Debug, Default)]
+pub struct Triangulation {
+    pub(super) triangles: Vec<[u32; 3]>,
+    pub(super) sources: Vec<u32>,
+    pub(super) points: Vec<DVec3>,
+    pub(super) parents: Vec<Parents>,
+    /// The index of `points[0]`.
+    pub(super) first_point: u32,
+    pub(super) keeps_parents: bool,
+    /// For the steps that work across polygons: the plane of each, and where their edges were cut.
+    pub(super) planes: Vec<Plane>,
+    pub(super) cuts: Vec<Cut>,
+}
+
+impl Triangulation {
+    /// The vertices of each triangle. The caller's points keep their indices; new ones follow.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.triangles
+    }
+
+    /// The polygon that each triangle came from.
+    pub fn sources(&self) -> &[u32] {
+        &self.sources
+    }
+
+    /// The points that were added.
+    pub fn new_points(&self) -> &[DVec3] {
+        &self.points
+    }
+
+    /// The parents of each new point, if [`Options::parents`](super::Options::parents) was set.
+    pub fn parents(&self) -> &[Parents] {
+        &self.parents
+    }
+
+    #[inline]
+    pub(super) fn reset(&mut self, first_point: u32, keeps_parents: bool) {
+        self.discard_triangles();
+        self.points.clear();
+        self.parents.clear();
+        (self.first_point, self.keeps_parents) = (first_point, keeps_parents);
+    }
+
+    /// Forgets all but the new points.
+    #[inline]
+    pub(super) fn discard_triangles(&mut self) {
+        self.triangles.clear();
+        self.sources.clear();
+        self.planes.clear();
+        self.cuts.clear();
+    }
+
+    /// The index that the next new point will get.
+    #[inline]
+    pub(super) fn next_point(&self) -> u32 {
+        self.first_point + self.points.len() as u32
+    }
+
+    /// Where `vertex` is, whether it is among the `known` points or newer.
+    pub(super) fn position(&self, known: Points, vertex: u32) -> DVec3 {
+        if (vertex as usize) < known.count() {
+            known.get(vertex)
+        } else {
+            self.points[(vertex - self.first_point) as usize]
+        }
+    }
+
+    /// The caller's points, and then the new ones.
+    pub(super) fn all_points(&self, given: Points) -> Result<Vec<DVec3>, OutOfMemory> {
+        let mut all = memory::with_capacity(self.next_point() as usize)?;
+        given.append_to(&mut all);
+        all.extend_from_slice(&self.points);
+        Ok(all)
+    }
+
+    #[inline]
+    pub(super) fn add_point(&mut self, point: DVec3, parents: Parents) -> Result<u32, OutOfMemory> {
+        if self.keeps_parents {
+            self.parents.try_push(parents)?;
+        }
+        self.points.try_push(point)?;
+        Ok(self.next_point() - 1)
+    }
+
+    /// Appends the result of later polygons, moving its new points up past ours.
+    pub(super) fn append(&mut self, later: &Self) -> Result<(), OutOfMemory> {
+        let shift = self.next_point() - later.first_point;
+        let moved = |vertex: u32| if vertex >= later.first_point { vertex + shift } else { vertex };
+        self.triangles.try_extend(later.triangles.iter().map(|corners| corners.map(moved)))?;
+        self.sources.try_extend(later.sources.iter().copied())?;
+        self.points.try_extend(later.points.iter().copied())?;
+        let parents = later.parents.iter();
+        self.parents
+            .try_extend(parents.map(|p| Parents { vertices: p.vertices.map(moved), ..*p }))?;
+        self.planes.try_extend(later.planes.iter().copied())?;
+        self.cuts.try_extend(later.cuts.iter().map(|cut| Cut { vertex: moved(cut.vertex), ..*cut }))
+    }
+}

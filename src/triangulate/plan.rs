@@ -1,0 +1,241 @@
+//! The steps of a triangulation, and which of them a request needs.
+
+use glam::DVec3;
+
+use super::polygons::Polygons;
+use super::refine::{LARGEST_AREA, finish_as_one_mesh};
+use super::subdivide::{pre_split, share_cuts};
+use super::worker::{Job, Worker};
+use super::{Error, Method, Options, Points, Swapping, Triangulation};
+use crate::geometry::plane::Plane;
+use crate::memory;
+
+/// The predicates multiply four coordinates, so larger or smaller ones are scaled first.
+const SAFE_MAGNITUDES: std::ops::Range<f64> = 1e-30..1e60;
+
+/// Sharing a cut can make a neighbour cut another edge, but only by rounding.
+const MOST_ROUNDS: usize = 8;
+
+/// The work, in corners of plain polygons, that makes a thread worth starting.
+const WORK_FOR_A_THREAD: usize = 20_000;
+
+/// Polygons that have passed the checks.
+#[derive(Clone, Copy)]
+pub struct Input<'a> {
+    pub points: Points<'a>,
+    pub polygons: Polygons<'a>,
+    /// About the largest magnitude of a coordinate.
+    pub magnitude: f64,
+    /// How many of the points the caller gave; the rest are from earlier calls.
+    pub given: usize,
+}
+
+/// Triangulates polygons, keeping its scratch memory from one call to the next.
+#[derive(Debug, Default)]
+pub struct Triangulator {
+    worker: Worker,
+}
+
+impl Triangulator {
+    /// Replaces `output` by the triangles of `polygons`. On an error it is left empty.
+    pub fn triangulate(
+        &mut self,
+        points: Points,
+        polygons: Polygons,
+        options: &Options,
+        output: &mut Triangulation,
+    ) -> Result<(), Error> {
+        output.reset(0, false);
+        let magnitude = check(points, &polygons)?;
+        self.run(&Input { points, polygons, magnitude, given: points.count() }, options, output)
+            .inspect_err(|_| output.reset(0, false))
+    }
+
+    #[inline]
+    pub(super) fn run(
+        &mut self,
+        input: &Input,
+        options: &Options,
+        output: &mut Triangulation,
+    ) -> Result<(), Error> {
+        options.validate()?;
+        output.reset(input.points.count() as u32, options.parents);
+        let Input { points, polygons, magnitude, .. } = *input;
+        if !SAFE_MAGNITUDES.contains(&magnitude) && magnitude != 0.0 {
+            return self.run_scaled(input, options, output);
+        }
+        let plane = options.normal.map(|normal| Plane::facing(normal / normal.abs().max_element()));
+        let job =
+            Job { points, options, plane, refines: false, keeps_planes: false, keeps_cuts: false };
+        if options.method == Method::Simple && !options.pre_split && !polygons.may_share_vertices()
+        {
+            self.fill(&job, &polygons, 0, output)
+        } else {
+            self.run_all_steps(input, job, output)
+        }
+    }
+
+    fn run_all_steps(
+        &mut self,
+        input: &Input,
+        mut job: Job,
+        output: &mut Triangulation,
+    ) -> Result<(), Error> {
+        let (Input { points, polygons, .. }, options) = (*input, job.options);
+        let counts = options.method == Method::TriangleCount && options.triangle_count > 0;
+        let expected = match options.refines_by_length() {
+            true => self.estimate_refined(&job, &polygons, output)?,
+            false if counts => options.admit(options.triangle_count as usize).map(|()| 0)?,
+            false => 0,
+        };
+        let crosses_edges = options.swapping == Swapping::All || options.refines_by_length();
+        let as_one_mesh = counts || crosses_edges && polygons.share_vertices(points.count())?;
+        job.refines = options.refines_by_length() && !as_one_mesh;
+        job.keeps_planes = as_one_mesh;
+        job.keeps_cuts = polygons.may_share_vertices() && !job.refines;
+
+        let splits = options.pre_split && options.max_edge_length.is_finite();
+        let mut subdivided =
+            if splits { pre_split(points, &polygons, options, output)? } else { None };
+        for round in 1.. {
+            let current = subdivided
+                .as_ref()
+                .map_or((points, polygons), |more| (more.points(), more.polygons(&polygons)));
+            self.fill(&Job { points: current.0, ..job }, &current.1, expected, output)?;
+            if output.cuts.is_empty() || round == MOST_ROUNDS {
+                break;
+            }
+            let Some(shared) = share_cuts(points, &current.1, output)? else { break };
+            subdivided = Some(shared);
+            output.discard_triangles();
+        }
+        drop(subdivided);
+        if as_one_mesh {
+            let is_float = |point: DVec3| point.as_vec3().as_dvec3() == point;
+            finish_as_one_mesh(
+                points,
+                points.iter().take(input.given).all(is_float),
+                options,
+                output,
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Triangulates each polygon by itself. Refinement is `expected` to make about so many triangles.
+    #[inline]
+    fn fill(
+        &mut self,
+        job: &Job,
+        polygons: &Polygons,
+        expected: usize,
+        output: &mut Triangulation,
+    ) -> Result<(), Error> {
+        let effort = if job.options.swapping == Swapping::None { 1 } else { 3 };
+        let work =
+            effort * polygons.corner_count().saturating_add(if job.refines { expected } else { 0 });
+        if polygons.count() < 2 || work < 2 * WORK_FOR_A_THREAD || job.options.threads.count() == 1
+        {
+            return self.worker.run(job, polygons.iter(), output);
+        }
+        self.fill_in_parallel(job, polygons, work, output)
+    }
+
+    fn fill_in_parallel(
+        &mut self,
+        job: &Job,
+        polygons: &Polygons,
+        work: usize,
+        output: &mut Triangulation,
+    ) -> Result<(), Error> {
+        let threads = job.options.threads.for_work(work, WORK_FOR_A_THREAD);
+        // Corners say little about the work of refining, so then there are more runs than threads.
+        let runs = polygons.runs(threads.count() * if job.refines { 4 } else { 1 });
+        let mut later = vec![Triangulation::default(); runs.len() - 1];
+        later.iter_mut().for_each(|part| part.reset(output.next_point(), output.keeps_parents));
+        output.triangles.try_reserve(polygons.corner_count())?;
+        output.sources.try_reserve(polygons.corner_count())?;
+        let parts = std::iter::once(&mut *output).chain(&mut later);
+        threads
+            .map(runs.into_iter().zip(parts), |(run, part)| Worker::default().run(job, run, part))
+            .into_iter()
+            .collect::<Result<(), _>>()?;
+        job.options.admit(
+            later.iter().fold(output.triangles.len(), |sum, part| sum + part.triangles.len()),
+        )?;
+        Ok(later.iter().try_for_each(|part| output.append(part))?)
+    }
+
+    /// About how many triangles the length limit calls for. Fails if that is surely too many.
+    fn estimate_refined(
+        &mut self,
+        job: &Job,
+        polygons: &Polygons,
+        output: &mut Triangulation,
+    ) -> Result<usize, Error> {
+        let limit = job.options.too_long();
+        let fewest =
+            |area: f64, span: f64| (area / (LARGEST_AREA * limit * limit)).max(span / limit);
+        let by_boxes = polygons.iter().map(|polygon| {
+            let corners = polygon.corners.iter().map(|vertex| job.points.get(vertex));
+            let (low, high) = corners.fold((DVec3::MAX, DVec3::MIN), |(low, high), point| {
+                (low.min(point), high.max(point))
+            });
+            let size = (high - low).max(DVec3::ZERO);
+            fewest((size * DVec3::new(size.y, size.z, size.x)).length(), size.length())
+        });
+        let by_boxes = by_boxes.sum::<f64>() as usize;
+        if job.options.admit(by_boxes).is_ok() {
+            return Ok(by_boxes);
+        }
+
+        // The boxes overrate, so only the true area can condemn the request.
+        let plain = Options { swapping: Swapping::None, ..*job.options };
+        self.fill(&Job { options: &plain, ..*job }, polygons, 0, output)?;
+        let (mut triangles, mut total) = (output.triangles.iter(), 0.0);
+        for of_one_polygon in output.sources.chunk_by(|a, b| a == b) {
+            let (mut area, mut span) = (0.0, 0.0);
+            for corners in triangles.by_ref().take(of_one_polygon.len()) {
+                let [a, b, c] = corners.map(|vertex| output.position(job.points, vertex));
+                area += (b - a).cross(c - a).length() / 2.0;
+                span = a.distance(b).max(b.distance(c)).max(span);
+            }
+            total += fewest(area, span);
+        }
+        output.reset(output.first_point, output.keeps_parents);
+        job.options.admit(total as usize).map(|()| total as usize)
+    }
+
+    /// Works on a copy that is scaled by a power of two, which is exact.
+    #[cold]
+    fn run_scaled(
+        &mut self,
+        input: &Input,
+        options: &Options,
+        output: &mut Triangulation,
+    ) -> Result<(), Error> {
+        let target = SAFE_MAGNITUDES.end.log2() as i32 - 2;
+        // In two steps, as one factor could overflow.
+        let factor = 2f64.powi((target - input.magnitude.log2() as i32) / 2);
+        let mut scaled = memory::with_capacity(input.points.count())?;
+        scaled.extend(input.points.iter().map(|point| point * factor * factor));
+        let max_edge_length = (options.max_edge_length * factor * factor).max(f64::MIN_POSITIVE);
+        let input = Input {
+            points: scaled[..].into(),
+            magnitude: input.magnitude * factor * factor,
+            ..*input
+        };
+        self.run(&input, &Options { max_edge_length, ..*options }, output)?;
+        output.points.iter_mut().for_each(|point| *point = *point / factor / factor);
+        Ok(())
+    }
+}
+
+/// Checks the indices and coordinates, and returns about the largest magnitude of those.
+#[inline]
+pub fn check(points: Points, polygons: &Polygons) -> Result<f64, Error> {
+    polygons.check_range(points.count())?;
+    points.magnitude().ok_or_else(|| {
+        polygons.not_finite(points.count(), |vertex| !points.get(vertex).is_finite())
+    })
+}

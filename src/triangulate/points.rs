@@ -1,0 +1,170 @@
+//! The caller's points, read in place.
+
+use bytemuck::pod_read_unaligned;
+use glam::{DVec2, DVec3, Vec2, Vec3};
+
+use super::Error;
+
+/// How one point is stored. Points of two numbers have z = 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// Two `f32`.
+    Float2,
+    /// Three `f32`.
+    Float3,
+    /// Two `f64`.
+    Double2,
+    /// Three `f64`.
+    Double3,
+}
+
+impl Format {
+    /// The bytes of one point.
+    pub fn size(self) -> usize {
+        match self {
+            Self::Float2 => 8,
+            Self::Float3 => 12,
+            Self::Double2 => 16,
+            Self::Double3 => 24,
+        }
+    }
+}
+
+/// Points at any stride. Slices of `[f32; 2]`, `[f64; 3]`, `DVec3` and the like convert to it.
+#[derive(Clone, Copy, Debug)]
+pub struct Points<'a> {
+    bytes: &'a [u8],
+    format: Format,
+    stride: usize,
+    count: usize,
+}
+
+/// Evaluates `$body` with `$read` as a function from an index to a point, specialised to the format.
+macro_rules! with_reader {
+    ($points:expr, $read:ident => $body:expr) => {{
+        use $crate::triangulate::points::Format;
+        let points: $crate::triangulate::Points = $points;
+        match points.format() {
+            Format::Double3 => with_reader!(@ points, Format::Double3, $read => $body),
+            Format::Double2 => with_reader!(@ points, Format::Double2, $read => $body),
+            Format::Float3 => with_reader!(@ points, Format::Float3, $read => $body),
+            Format::Float2 => with_reader!(@ points, Format::Float2, $read => $body),
+        }
+    }};
+    (@ $points:ident, $format:expr, $read:ident => $body:expr) => {{
+        let $read = |index: u32| $points.read($format, index);
+        $body
+    }};
+}
+pub(super) use with_reader;
+
+impl<'a> Points<'a> {
+    /// `count` points that start every `stride` bytes. Fails if they overlap or do not fit.
+    #[inline]
+    pub fn strided(
+        bytes: &'a [u8],
+        format: Format,
+        stride: usize,
+        count: usize,
+    ) -> Result<Self, Error> {
+        let fits = Self::extent(format, stride, count).is_some_and(|size| size <= bytes.len());
+        if fits { Ok(Self { bytes, format, stride, count }) } else { Err(Error::Mismatched) }
+    }
+
+    /// The bytes that such points span, if they do not overlap and that is a size.
+    #[inline]
+    pub fn extent(format: Format, stride: usize, count: usize) -> Option<usize> {
+        match count {
+            _ if stride < format.size() => None,
+            0 => Some(0),
+            _ => (count - 1).checked_mul(stride)?.checked_add(format.size()),
+        }
+    }
+
+    /// How many there are.
+    #[inline]
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    #[inline(always)]
+    pub(super) fn format(&self) -> Format {
+        self.format
+    }
+
+    #[inline(always)]
+    pub(super) fn read(&self, format: Format, index: u32) -> DVec3 {
+        let bytes = &self.bytes[index as usize * self.stride..][..format.size()];
+        match format {
+            Format::Float2 => pod_read_unaligned::<Vec2>(bytes).as_dvec2().extend(0.0),
+            Format::Float3 => pod_read_unaligned::<Vec3>(bytes).as_dvec3(),
+            Format::Double2 => pod_read_unaligned::<DVec2>(bytes).extend(0.0),
+            Format::Double3 => pod_read_unaligned(bytes),
+        }
+    }
+
+    /// The point at `index`.
+    #[inline]
+    pub fn get(&self, index: u32) -> DVec3 {
+        self.read(self.format, index)
+    }
+
+    /// All of them, in order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = DVec3> {
+        (0..self.count as u32).map(|index| self.get(index))
+    }
+
+    /// The numbers of all points, if they are doubles with nothing between them.
+    #[inline(always)]
+    fn packed_doubles(&self) -> Option<&'a [f64]> {
+        let is_packed = matches!(self.format, Format::Double2 | Format::Double3)
+            && self.bytes.len() == self.count * self.format.size();
+        bytemuck::try_cast_slice(self.bytes).ok().filter(|_| is_packed)
+    }
+
+    /// Appends all of them to `positions`, which has room.
+    #[inline]
+    pub(super) fn append_to(&self, positions: &mut Vec<DVec3>) {
+        match self.packed_doubles() {
+            Some(numbers) if self.format == Format::Double3 => {
+                positions.extend_from_slice(bytemuck::cast_slice(numbers))
+            }
+            _ => with_reader!(*self, read => positions.extend((0..self.count as u32).map(read))),
+        }
+    }
+
+    /// About the largest magnitude of a coordinate, or `None` if one is not finite.
+    #[inline]
+    pub(super) fn magnitude(&self) -> Option<f64> {
+        if let Some(numbers) = self.packed_doubles() {
+            return magnitude(numbers.iter().copied());
+        }
+        with_reader!(*self, read => magnitude((0..self.count as u32).flat_map(|i| read(i).to_array())))
+    }
+}
+
+/// The largest magnitude among `numbers`, cut to four bits, or `None` if one is not finite.
+#[inline(always)]
+pub(super) fn magnitude(numbers: impl Iterator<Item = f64>) -> Option<f64> {
+    // The top 16 bits order floats by size, NaN above all, and every processor has a vector
+    // maximum for them.
+    let top =
+        numbers.fold(0, |top: i16, number| top.max((number.to_bits() >> 48) as i16 & i16::MAX));
+    Some(f64::from_bits((top as u64) << 48)).filter(|magnitude| magnitude.is_finite())
+}
+
+macro_rules! points_from {
+    ($($point:ty => $format:ident),*) => {$(
+        impl<'a> From<&'a [$point]> for Points<'a> {
+            #[inline]
+            fn from(points: &'a [$point]) -> Self {
+                let (bytes, stride) = (bytemuck::cast_slice(points), size_of::<$point>());
+                Self { bytes, format: Format::$format, stride, count: points.len() }
+            }
+        }
+    )*};
+}
+points_from!(
+    [f32; 2] => Float2, [f32; 3] => Float3, [f64; 2] => Double2, [f64; 3] => Double3,
+    Vec2 => Float2, Vec3 => Float3, DVec2 => Double2, DVec3 => Double3
+);

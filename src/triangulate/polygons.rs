@@ -1,0 +1,271 @@
+//! Which points make which loops and polygons.
+
+use super::{Error, MAX_COUNT};
+use crate::memory::{self, OutOfMemory};
+
+/// Polygons, each of any number of loops, each of any number of corners.
+#[derive(Clone, Copy, Debug)]
+pub struct Polygons<'a> {
+    /// The vertex at each corner, loop after loop. `None` means 0, 1, 2, ...
+    indices: Option<&'a [u32]>,
+    /// `None` means that all are triangles.
+    loop_sizes: Option<&'a [u32]>,
+    /// `None` means one loop each.
+    loop_counts: Option<&'a [u32]>,
+    count: usize,
+    corner_count: usize,
+}
+
+/// One of [`Polygons`].
+#[derive(Clone, Copy, Debug)]
+pub struct Polygon<'a> {
+    /// Its place among the polygons.
+    pub number: u32,
+    /// The number of corners of each loop.
+    pub loop_sizes: &'a [u32],
+    /// The corners of all its loops.
+    pub corners: Corners<'a>,
+}
+
+/// A run of corners.
+#[derive(Clone, Copy, Debug)]
+pub struct Corners<'a> {
+    indices: Option<&'a [u32]>,
+    start: u32,
+    count: u32,
+}
+
+/// The polygons from some place on.
+#[derive(Clone, Debug)]
+pub struct PolygonIter<'a> {
+    polygons: Polygons<'a>,
+    number: usize,
+    first_loop: usize,
+    first_corner: u32,
+}
+
+/// The sum of `counts`, if that is within the limit.
+#[inline]
+pub fn total(counts: &[u32]) -> Result<usize, Error> {
+    let total = counts.iter().map(|&count| u64::from(count)).sum::<u64>();
+    if total.max(counts.len() as u64) > MAX_COUNT as u64 {
+        Err(Error::TooLarge)
+    } else {
+        Ok(total as usize)
+    }
+}
+
+impl<'a> Polygons<'a> {
+    /// Loops of `loop_sizes` corners, grouped into polygons of `loop_counts` loops (one each if
+    /// `None`), whose corners are at the vertices `indices` (0, 1, 2, ... if `None`).
+    #[inline]
+    pub fn new(
+        indices: Option<&'a [u32]>,
+        loop_sizes: &'a [u32],
+        loop_counts: Option<&'a [u32]>,
+    ) -> Result<Self, Error> {
+        let corner_count = total(loop_sizes)?;
+        let loops = loop_counts.map_or(Ok(loop_sizes.len()), total)?;
+        if loops != loop_sizes.len() || indices.is_some_and(|list| list.len() != corner_count) {
+            return Err(Error::Mismatched);
+        }
+        Ok(Self::trusted(indices, loop_sizes, loop_counts, corner_count))
+    }
+
+    /// As [`Polygons::new`], for arrays that are known to agree.
+    #[inline]
+    pub(super) fn trusted(
+        indices: Option<&'a [u32]>,
+        loop_sizes: &'a [u32],
+        loop_counts: Option<&'a [u32]>,
+        corner_count: usize,
+    ) -> Self {
+        let count = loop_counts.unwrap_or(loop_sizes).len();
+        Self { indices, loop_sizes: Some(loop_sizes), loop_counts, count, corner_count }
+    }
+
+    /// One polygon for each of `triangles`.
+    #[inline]
+    pub(super) fn triangles(triangles: &'a [[u32; 3]]) -> Self {
+        let (indices, count) = (Some(triangles.as_flattened()), triangles.len());
+        Self { indices, loop_sizes: None, loop_counts: None, count, corner_count: 3 * count }
+    }
+
+    /// How many polygons there are.
+    #[inline]
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// How many corners they have together.
+    #[inline]
+    pub fn corner_count(&self) -> usize {
+        self.corner_count
+    }
+
+    /// The vertex at each corner, unless that is just 0, 1, 2, ...
+    #[inline]
+    pub fn indices(&self) -> Option<&'a [u32]> {
+        self.indices
+    }
+
+    #[inline]
+    pub(super) fn loop_sizes(&self) -> Option<&'a [u32]> {
+        self.loop_sizes
+    }
+
+    #[inline]
+    pub(super) fn loop_counts(&self) -> Option<&'a [u32]> {
+        self.loop_counts
+    }
+
+    /// All of them, in order.
+    #[inline]
+    pub fn iter(&self) -> PolygonIter<'a> {
+        PolygonIter { polygons: *self, number: 0, first_loop: 0, first_corner: 0 }
+    }
+
+    /// Checks that every corner is at one of `vertices`.
+    #[inline]
+    pub(super) fn check_range(&self, vertices: usize) -> Result<(), Error> {
+        let needed = match self.indices {
+            Some(indices) => indices.iter().copied().max().map_or(0, |last| last as usize + 1),
+            None => self.corner_count,
+        };
+        if vertices > MAX_COUNT {
+            return Err(Error::TooLarge);
+        }
+        match (needed > vertices).then(|| self.first_use(|index| index as usize >= vertices)) {
+            Some(Some((polygon, index))) => {
+                Err(Error::IndexOutOfRange { polygon, index, vertices: vertices as u32 })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The error that blames the first polygon that uses a `bad` vertex, or else the first such vertex.
+    #[cold]
+    pub(super) fn not_finite(&self, vertices: usize, bad: impl Fn(u32) -> bool) -> Error {
+        match self.first_use(&bad) {
+            Some((polygon, vertex)) => Error::PolygonNotFinite { polygon, vertex },
+            None => Error::VertexNotFinite {
+                vertex: (0..vertices as u32).find(|&vertex| bad(vertex)).unwrap_or_default(),
+            },
+        }
+    }
+
+    #[cold]
+    fn first_use(&self, wanted: impl Fn(u32) -> bool) -> Option<(u32, u32)> {
+        self.iter().find_map(|polygon| {
+            Some((polygon.number, polygon.corners.iter().find(|&vertex| wanted(vertex))?))
+        })
+    }
+
+    /// Whether two polygons might have a vertex in common.
+    #[inline]
+    pub(super) fn may_share_vertices(&self) -> bool {
+        self.indices.is_some() && self.count > 1
+    }
+
+    /// Whether two polygons have one of `vertices` in common.
+    pub(super) fn share_vertices(&self, vertices: usize) -> Result<bool, OutOfMemory> {
+        if !self.may_share_vertices() {
+            return Ok(false);
+        }
+        let mut users = memory::zeroed::<u32>(vertices)?;
+        Ok(self.iter().any(|Polygon { number, corners, .. }| {
+            corners.iter().any(|vertex| {
+                let earlier = std::mem::replace(&mut users[vertex as usize], number + 1);
+                earlier != 0 && earlier != number + 1
+            })
+        }))
+    }
+
+    /// The polygons in about `parts` runs with equal numbers of corners.
+    pub(super) fn runs(&self, parts: usize) -> Vec<PolygonIter<'a>> {
+        let share = self.corner_count.div_ceil(parts).max(1);
+        let (mut runs, mut rest) = (Vec::new(), self.iter());
+        while rest.number < self.count {
+            let mut run = rest.clone();
+            let end = run.first_corner as usize + share;
+            while (rest.first_corner as usize) < end && rest.next().is_some() {}
+            (run.polygons.count, run.polygons.corner_count) =
+                (rest.number, rest.first_corner as usize);
+            runs.push(run);
+        }
+        runs
+    }
+}
+
+impl PolygonIter<'_> {
+    /// How many corners are still to come.
+    #[inline]
+    pub(super) fn corners_left(&self) -> usize {
+        self.polygons.corner_count - self.first_corner as usize
+    }
+}
+
+impl<'a> Iterator for PolygonIter<'a> {
+    type Item = Polygon<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Polygon<'a>> {
+        let Polygons { indices, loop_sizes, loop_counts, count, .. } = self.polygons;
+        if self.number == count {
+            return None;
+        }
+        let loops = loop_counts.map_or(1, |counts| counts[self.number] as usize);
+        let loop_sizes = loop_sizes.map_or(&[3][..], |sizes| &sizes[self.first_loop..][..loops]);
+        let count = if let [size] = loop_sizes { *size } else { loop_sizes.iter().sum() };
+        let corners = Corners { indices, start: self.first_corner, count };
+        let number = self.number as u32;
+        self.number += 1;
+        self.first_loop += loops;
+        self.first_corner += count;
+        Some(Polygon { number, loop_sizes, corners })
+    }
+}
+
+impl<'a> Polygon<'a> {
+    /// The corners of each loop.
+    #[inline]
+    pub fn loops(&self) -> impl Iterator<Item = Corners<'a>> + use<'a> {
+        let Corners { indices, mut start, .. } = self.corners;
+        self.loop_sizes.iter().map(move |&count| {
+            start += count;
+            Corners { indices, start: start - count, count }
+        })
+    }
+
+    /// The ends of each edge of each loop.
+    pub fn edges(&self) -> impl Iterator<Item = [u32; 2]> + use<'a> {
+        self.loops().flat_map(Corners::edges)
+    }
+}
+
+impl<'a> Corners<'a> {
+    /// How many there are.
+    #[inline]
+    pub fn count(self) -> usize {
+        self.count as usize
+    }
+
+    /// The vertex at the corner `place` after the first.
+    #[inline(always)]
+    pub fn vertex(self, place: u32) -> u32 {
+        let corner = self.start + place;
+        self.indices.map_or(corner, |indices| indices[corner as usize])
+    }
+
+    /// The vertex at each corner.
+    #[inline(always)]
+    pub fn iter(self) -> impl ExactSizeIterator<Item = u32> + Clone + use<'a> {
+        (0..self.count).map(move |place| self.vertex(place))
+    }
+
+    /// The ends of each edge of the loop through these corners.
+    pub fn edges(self) -> impl Iterator<Item = [u32; 2]> + use<'a> {
+        let after = move |place| if place + 1 == self.count { 0 } else { place + 1 };
+        (0..self.count).map(move |place| [self.vertex(place), self.vertex(after(place))])
+    }
+}

@@ -1,0 +1,101 @@
+//! Halving one edge, in every face that it has.
+
+use glam::DVec3;
+
+use super::{Refiner, Surface};
+use crate::geometry::predicates::orient;
+use crate::memory::Grow;
+use crate::mesh::{FIXED, next, previous};
+use crate::triangulate::Error;
+
+impl<S: Surface> Refiner<'_, S> {
+    /// Whether `point`, put on the edge `face`, leaves both halves of that triangle facing the front.
+    #[inline(always)]
+    pub(super) fn can_split(&self, face: u32, point: DVec3) -> bool {
+        let plane = self.surface.plane(self.mesh, face / 3);
+        let [a, b, c] = [face, next(face), previous(face)]
+            .map(|edge| plane.project(self.surface.position(self.mesh.origin(edge))));
+        let point = plane.project(point);
+        orient(c, a, point) > 0.0 && orient(b, c, point) > 0.0
+    }
+
+    /// Halves `edge`, which is the longest of its triangles, and flips what then needs it.
+    #[inline(always)]
+    pub(super) fn bisect(&mut self, edge: u32) -> Result<(), Error> {
+        let ends = self.ends(edge);
+        let middle = (self.surface.position(ends[0]) + self.surface.position(ends[1])) / 2.0;
+        if let Some(twin) = self.mesh.free_twin(edge)
+            && self.can_split(edge, middle)
+            && self.can_split(twin, middle)
+        {
+            self.make_room(2)?;
+            let vertex = self.surface.add_midpoint(middle, ends, &[edge, twin])?;
+            let halves = [edge, twin].map(|face| self.mesh.split_face(face, vertex));
+            self.mesh.join(edge, halves[1]);
+            self.mesh.join(twin, halves[0]);
+            self.scratch.flips.try_extend(
+                [previous(edge), halves[0] + 1, previous(twin), halves[1] + 1].into_iter(),
+            )?;
+            return self.flip_around_midpoint();
+        }
+        self.bisect_any(edge, middle)
+    }
+
+    /// As `bisect`, for any number of faces, which may be slivers.
+    #[inline(never)]
+    fn bisect_any(&mut self, edge: u32, middle: DVec3) -> Result<(), Error> {
+        self.scratch.faces.clear();
+        for face in std::iter::once(edge).chain(self.mesh.other_faces(edge)) {
+            self.scratch.faces.try_push(face)?;
+        }
+        let Some(middle) = self.place_midpoint(middle)? else { return Ok(()) };
+        let (ends, faces) = (self.ends(edge), self.scratch.faces.len());
+        let is_free = self.mesh.twins[edge as usize] & FIXED == 0;
+        self.make_room(faces)?;
+        let vertex = self.surface.add_midpoint(middle, ends, &self.scratch.faces)?;
+        // The first and the latest face of the circle round each half of the edge.
+        let mut circles = None;
+        for rank in 0..faces {
+            let face = self.scratch.faces[rank];
+            let runs_with_edge = face == edge || !is_free && self.mesh.origin(face) == ends[0];
+            let half = self.mesh.split_face(face, vertex);
+            let pieces = if runs_with_edge { [face, half] } else { [half, face] };
+            self.scratch.flips.try_extend([previous(face), half + 1].into_iter())?;
+            if let Some((first, latest)) = &mut circles {
+                let flag = if is_free { 0 } else { FIXED };
+                for side in 0..2 {
+                    let [first, latest]: [&[u32; 2]; 2] = [first, latest];
+                    self.mesh.twins[latest[side] as usize] = pieces[side] | flag;
+                    self.mesh.twins[pieces[side] as usize] = first[side] | flag;
+                }
+                *latest = pieces;
+            } else {
+                circles = Some((pieces, pieces));
+            }
+        }
+        self.flip_around_midpoint()
+    }
+
+    #[inline(always)]
+    fn make_room(&mut self, more: usize) -> Result<(), Error> {
+        self.options.admit(self.elsewhere + self.mesh.triangle_count() + more)?;
+        Ok(self.mesh.reserve(more)?)
+    }
+
+    /// Flips the waiting edges, which face the new vertex, and those that come to face it.
+    #[inline(always)]
+    fn flip_around_midpoint(&mut self) -> Result<(), Error> {
+        let swaps = self.swaps();
+        while let Some(edge) = self.scratch.flips.pop() {
+            while swaps
+                && let Some(twin) = self.mesh.free_twin(edge)
+                && self.surface.wants_flip(self.mesh, edge, twin)?
+            {
+                self.mesh.flip(edge, twin);
+                self.scratch.flips.try_push(next(twin))?;
+            }
+            self.scratch.touched.try_push(edge / 3)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,111 @@
+//! Where a sweep puts its triangles.
+
+use crate::memory::OutOfMemory;
+use crate::mesh::{FIXED, OPEN, TriangleMesh};
+
+/// A receiver of triangles. A *link* names what lies across a side: [`OPEN`] for nothing, or a
+/// value that the sink gave out.
+pub trait Sink {
+    /// Makes room for `triangles`, of which `diagonals` pairs are joined by [`Sink::diagonal`].
+    fn reserve(&mut self, triangles: usize, diagonals: usize) -> Result<(), OutOfMemory>;
+
+    /// What triangles call the outline's `point`.
+    fn label(&self, point: u32) -> u32;
+
+    /// Adds a triangle whose first corner is the newest point. Returns the link to its first side;
+    /// the other two follow it.
+    fn triangle(&mut self, corners: [u32; 3]) -> u32;
+
+    /// Says that `link` lies across `side` of the newest triangle.
+    fn join(&mut self, side: u32, link: u32);
+
+    /// A link for both sides of an edge that has no triangle yet.
+    fn diagonal(&mut self) -> u32;
+}
+
+/// Appends triangles to the caller's result, under the caller's indices.
+pub struct Plain<'a> {
+    pub triangles: &'a mut Vec<[u32; 3]>,
+    pub vertices: &'a [u32],
+}
+
+impl Sink for Plain<'_> {
+    fn reserve(&mut self, triangles: usize, _: usize) -> Result<(), OutOfMemory> {
+        Ok(self.triangles.try_reserve(triangles)?)
+    }
+
+    #[inline(always)]
+    fn label(&self, point: u32) -> u32 {
+        self.vertices[point as usize]
+    }
+
+    #[inline(always)]
+    fn triangle(&mut self, corners: [u32; 3]) -> u32 {
+        self.triangles.push(corners);
+        0
+    }
+
+    #[inline(always)]
+    fn join(&mut self, _: u32, _: u32) {}
+
+    #[inline(always)]
+    fn diagonal(&mut self) -> u32 {
+        0
+    }
+}
+
+/// Builds a mesh on the outline's points.
+#[derive(Debug, Default)]
+pub struct Linked {
+    pub mesh: TriangleMesh,
+    /// The first side to arrive at each diagonal.
+    diagonals: Vec<u32>,
+}
+
+impl Linked {
+    /// Starts a new mesh.
+    #[inline]
+    pub fn clear(&mut self) {
+        self.mesh.corners.clear();
+        self.mesh.twins.clear();
+        self.diagonals.clear();
+    }
+}
+
+impl Sink for Linked {
+    fn reserve(&mut self, triangles: usize, diagonals: usize) -> Result<(), OutOfMemory> {
+        self.diagonals.try_reserve(diagonals)?;
+        self.mesh.reserve(triangles)
+    }
+
+    #[inline(always)]
+    fn label(&self, point: u32) -> u32 {
+        point
+    }
+
+    #[inline(always)]
+    fn triangle(&mut self, corners: [u32; 3]) -> u32 {
+        let first = self.mesh.corners.len() as u32;
+        self.mesh.corners.extend_from_slice(&corners);
+        self.mesh.twins.extend_from_slice(&[OPEN; 3]);
+        first
+    }
+
+    #[inline(always)]
+    fn join(&mut self, side: u32, link: u32) {
+        if link & FIXED == 0 {
+            self.mesh.join(side, link);
+        } else if link != OPEN {
+            let earlier = std::mem::replace(&mut self.diagonals[(link & !FIXED) as usize], side);
+            if earlier != OPEN {
+                self.mesh.join(side, earlier);
+            }
+        }
+    }
+
+    #[inline]
+    fn diagonal(&mut self) -> u32 {
+        self.diagonals.push(OPEN);
+        (self.diagonals.len() as u32 - 1) | FIXED
+    }
+}
