@@ -45,6 +45,205 @@ trireme_status trireme_set_threads(int count);
 
 /* ---- Triangulation ---- */
 
+/**
+ * Points of two floats.
+ */
+#define TRIREME_POINTS_FLOAT2 12
+
+/**
+ * Points of three floats.
+ */
+#define TRIREME_POINTS_FLOAT3 13
+
+/**
+ * Points of two doubles.
+ */
+#define TRIREME_POINTS_DOUBLE2 22
+
+/**
+ * Points of three doubles.
+ */
+#define TRIREME_POINTS_DOUBLE3 23
+
+/**
+ * Adds no points but those of crossings and pre-splitting.
+ */
+#define TRIREME_METHOD_SIMPLE 0
+
+/**
+ * Halves the longest edge until there are `triangle_count` triangles.
+ */
+#define TRIREME_METHOD_TRIANGLE_COUNT 31
+
+/**
+ * Halves edges until none is longer than `max_edge_length`.
+ */
+#define TRIREME_METHOD_MAX_EDGE_LENGTH 32
+
+/**
+ * Swaps no edges.
+ */
+#define TRIREME_SWAP_NONE 0
+
+/**
+ * Delaunay within each polygon.
+ */
+#define TRIREME_SWAP_NEW 41
+
+/**
+ * Delaunay also across the edges between polygons that lie flat.
+ */
+#define TRIREME_SWAP_ALL 42
+
+/**
+ * Fills what is inside an odd number of a polygon's loops.
+ */
+#define TRIREME_FILL_EVEN_ODD 0
+
+/**
+ * Fills what a polygon's loops wind around.
+ */
+#define TRIREME_FILL_NON_ZERO 51
+
+/**
+ * A result, with the scratch memory to make the next one without allocating.
+ */
+typedef struct trireme_triangulation trireme_triangulation;
+
+/**
+ * Polygons, which are read in place.
+ */
+typedef struct trireme_polygons {
+  /**
+   * The first point.
+   */
+  const void *points;
+  size_t point_count;
+  /**
+   * A TRIREME_POINTS_ value.
+   */
+  int format;
+  /**
+   * The bytes from one point to the next; 0 if they are packed.
+   */
+  size_t stride;
+  /**
+   * The point at each corner, loop after loop; NULL means 0, 1, 2, ...
+   */
+  const uint32_t *indices;
+  const uint32_t *vertices_per_loop;
+  /**
+   * NULL means one loop each.
+   */
+  const uint32_t *loops_per_polygon;
+  size_t polygon_count;
+} trireme_polygons;
+
+/**
+ * How to triangulate. Zero in any member means the default.
+ */
+typedef struct trireme_triangulate_options {
+  /**
+   * sizeof(trireme_triangulate_options), so that later releases can add members.
+   */
+  size_t size;
+  /**
+   * A TRIREME_METHOD_ value.
+   */
+  int method;
+  /**
+   * A TRIREME_SWAP_ value.
+   */
+  int swapping;
+  /**
+   * If not 0, polygon edges are first cut into equal pieces within `max_edge_length`.
+   */
+  int pre_split;
+  /**
+   * A TRIREME_FILL_ value.
+   */
+  int fill_rule;
+  uint32_t triangle_count;
+  /**
+   * The most triangles to make; 200 million by default.
+   */
+  uint32_t triangle_limit;
+  /**
+   * No limit by default.
+   */
+  double max_edge_length;
+  /**
+   * The angle in degrees up to which two polygons count as flat; 0.1 by default.
+   */
+  double angle_tolerance;
+  /**
+   * The side that all triangles face. By default each polygon has its own plane and winding.
+   */
+  double normal[3];
+} trireme_triangulate_options;
+
+/**
+ * What a new point is the weighted sum of: two points on a split edge, four at a crossing.
+ *
+ * Parents come before their child but may be new themselves, so interpolate in order.
+ * Unused places repeat a parent with weight 0.
+ */
+typedef struct trireme_parents {
+  uint32_t vertices[4];
+  double weights[4];
+} trireme_parents;
+
+/**
+ * Makes an empty result, for use by one thread at a time.
+ */
+struct trireme_triangulation *trireme_triangulation_create(void);
+
+/**
+ * Frees a result. NULL is ignored.
+ */
+void trireme_triangulation_destroy(struct trireme_triangulation *result);
+
+/**
+ * Replaces the contents of `result` by the triangles of `input`. `options` may be NULL.
+ *
+ * Loops may have any winding, and may touch, overlap or cross. On failure `result` is unchanged.
+ */
+trireme_status trireme_triangulate(const struct trireme_polygons *input,
+                                   const struct trireme_triangulate_options *options,
+                                   struct trireme_triangulation *result);
+
+/**
+ * The number of triangles.
+ */
+size_t trireme_triangulation_triangle_count(const struct trireme_triangulation *result);
+
+/**
+ * Three indices a triangle. Those from the input's `point_count` on are of new points.
+ *
+ * Like the other arrays, it lasts until the result is reused or destroyed.
+ */
+const uint32_t *trireme_triangulation_triangles(const struct trireme_triangulation *result);
+
+/**
+ * The number of each triangle's polygon.
+ */
+const uint32_t *trireme_triangulation_source_polygons(const struct trireme_triangulation *result);
+
+/**
+ * The number of points that were added.
+ */
+size_t trireme_triangulation_new_point_count(const struct trireme_triangulation *result);
+
+/**
+ * Three doubles for each new point; z is 0 if the input had two.
+ */
+const double *trireme_triangulation_new_points(const struct trireme_triangulation *result);
+
+/**
+ * The parents of each new point, for interpolating the caller's own data.
+ */
+const struct trireme_parents *trireme_triangulation_parents(const struct trireme_triangulation *result);
+
 /* ---- World meshes ---- */
 
 /**

@@ -1,0 +1,481 @@
+/* Generated from src/capi by `make headers`. */
+/* LightWorks' types, data, controls and primitives: a source-compatible subset. */
+#ifndef TRIREME_LI_H
+#define TRIREME_LI_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "../trireme.h"
+
+#ifndef TRUE
+#define TRUE 1
+#endif
+#ifndef FALSE
+#define FALSE 0
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A point in space. */
+typedef float LtPoint[3];
+
+/* True for LI_STATUS_ERROR and LI_STATUS_INTERRUPT. */
+#define LiStatusFail(status) (((status) & 1) != 0)
+
+/* The parts of the value of LI_CONTROL_VERSION_NUMBER. */
+#define LiVersionGetMajor(version) ((LtNat32)(version) >> 24)
+#define LiVersionGetMinor(version) ((LtNat32)(version) >> 16 & 0xff)
+#define LiVersionGetBuild(version) ((LtNat32)(version) & 0xffff)
+
+/**
+ * What a handle to a refinement seems to point to.
+ */
+typedef struct LtMeshingRefinementStruct LtMeshingRefinementStruct;
+
+/**
+ * What a handle to a primitive seems to point to.
+ */
+typedef struct LtPrimStruct LtPrimStruct;
+
+/**
+ * An LI_STATUS_ value.
+ */
+typedef int LtStatus;
+
+/**
+ * Any of the constants.
+ */
+typedef int LtEnum;
+
+/**
+ * A value with a type tag. Use the LiDataSet and LiDataGet calls, not the members.
+ */
+typedef struct LtData {
+  int tag;
+  uint32_t integer;
+  double number;
+  void *pointer;
+} LtData;
+
+/**
+ * TRUE or FALSE.
+ */
+typedef int LtBoolean;
+
+/**
+ * An unsigned 32-bit integer.
+ */
+typedef uint32_t LtNat32;
+
+/**
+ * A single-precision number.
+ */
+typedef float LtFloat;
+
+/**
+ * A double-precision number.
+ */
+typedef double LtDouble;
+
+/**
+ * Any pointer.
+ */
+typedef void *LtGenericPtr;
+
+/**
+ * A handle to a primitive. It is checked on each use, and is not an address.
+ */
+typedef struct LtPrimStruct *LtPrim;
+
+/**
+ * An LI_PROP_ value.
+ */
+typedef int LtProp;
+
+/**
+ * A handle to a set of meshing criteria. It is checked on each use, and is not an address.
+ */
+typedef struct LtMeshingRefinementStruct *LtMeshingRefinement;
+
+/**
+ * An LI_MESH_CRIT_ value.
+ */
+typedef int LtMeshingCriterion;
+
+/**
+ * An LI_TRIANGULATE_ value.
+ */
+typedef int LtTriangulate;
+
+/**
+ * A node of a list that the caller owns.
+ */
+typedef struct LtGrefNode {
+  void *item;
+  struct LtGrefNode *next;
+} LtGrefNode;
+
+/**
+ * A linked list.
+ */
+typedef struct LtGrefNode *LtGref;
+
+#define LI_STATUS_OK 0
+
+/**
+ * The call changed nothing, and trireme_last_error() says why.
+ */
+#define LI_STATUS_ERROR 1
+
+/**
+ * Never returned.
+ */
+#define LI_STATUS_WARNING 2
+
+/**
+ * Never returned.
+ */
+#define LI_STATUS_INTERRUPT 3
+
+/**
+ * The method that the LI_MESH_CRIT_METHOD criterion gives.
+ */
+#define LI_TRIANGULATE_DEFAULT 100
+
+/**
+ * Adds no vertices but those of crossings and pre-splitting.
+ */
+#define LI_TRIANGULATE_SIMPLE 101
+
+/**
+ * Halves the longest edge until there are LI_MESH_CRIT_POLY_COUNT triangles.
+ */
+#define LI_TRIANGULATE_POLY_COUNT 102
+
+/**
+ * Halves edges until none is longer than LI_MESH_CRIT_MAX_EDGE_LENGTH.
+ */
+#define LI_TRIANGULATE_MAX_EDGE_LENGTH 103
+
+/**
+ * Enum: an LI_TRIANGULATE_ value; SIMPLE by default.
+ */
+#define LI_MESH_CRIT_METHOD 200
+
+/**
+ * Enum: an LI_EDGE_SWAP_ value; NONE by default.
+ */
+#define LI_MESH_CRIT_EDGE_SWAPPING 201
+
+/**
+ * Boolean: first cut polygon edges into equal pieces within the length limit; FALSE by default.
+ */
+#define LI_MESH_CRIT_MAX_EDGE_VERTS 202
+
+/**
+ * Float or Double above 0: the length limit; none by default.
+ */
+#define LI_MESH_CRIT_MAX_EDGE_LENGTH 203
+
+/**
+ * Nat32: the number of triangles to reach; 0 by default.
+ */
+#define LI_MESH_CRIT_POLY_COUNT 204
+
+#define LI_EDGE_SWAP_NONE 300
+
+/**
+ * Delaunay within each polygon.
+ */
+#define LI_EDGE_SWAP_NEW 301
+
+/**
+ * Delaunay also across the edges between polygons that lie flat.
+ */
+#define LI_EDGE_SWAP_ALL 302
+
+#define LI_STATE_SET 400
+
+#define LI_STATE_NOT_SET 401
+
+#define LI_STATE_UNKNOWN 402
+
+/**
+ * GenericPtr: the global refinement; NULL by default.
+ */
+#define LI_CONTROL_MESHING_REFINEMENT 500
+
+/**
+ * Float: the angle in degrees up to which two polygons count as flat; 0.1 by default.
+ */
+#define LI_CONTROL_SIMPLIFY_ANGLE_TOLERANCE 501
+
+/**
+ * Nat32, read-only: trireme's version.
+ */
+#define LI_CONTROL_VERSION_NUMBER 502
+
+/**
+ * Nat32: the most triangles that one primitive may get; 200 million by default.
+ */
+#define TRIREME_CONTROL_TRIANGLE_LIMIT 503
+
+#define LI_PRIM_TYPE_POLY 600
+
+#define LI_PRIM_TYPE_MESH 601
+
+#define LI_PRIM_TYPE_SURFACE 602
+
+/**
+ * Positions: 3 numbers a vertex.
+ */
+#define LI_PROP_VERT_WORLD 700
+
+/**
+ * Normals: 3 numbers a vertex.
+ */
+#define LI_PROP_VERT_NORMAL 701
+
+/**
+ * Texture coordinates: 2 numbers a vertex.
+ */
+#define LI_PROP_VERT_UV 702
+
+/**
+ * Colours: 3 numbers a vertex.
+ */
+#define LI_PROP_VERT_COLOUR 703
+
+#define LI_EXECUTE_TRIANGULATE 800
+
+/**
+ * Optional, and may be repeated. Returns LI_STATUS_OK.
+ */
+LtStatus LiInitialise(void);
+
+/**
+ * Destroys all primitives, refinements and created LtData, and resets the controls.
+ *
+ * The library can still be used afterwards.
+ */
+LtStatus LiTerminate(void);
+
+/**
+ * Sets an LI_CONTROL_ value, or TRIREME_CONTROL_TRIANGLE_LIMIT.
+ */
+LtStatus LiControlSet(LtEnum control, const struct LtData *value);
+
+/**
+ * Reads a control into `value`.
+ */
+LtStatus LiControlGet(LtEnum control, struct LtData *value);
+
+/**
+ * Makes an LtData with no value, which lasts until LiDataDestroy or LiTerminate.
+ *
+ * An LtData that the caller declares will do as well. A getter gives 0 if the value has another
+ * type; Enum, Boolean and Nat32 count as one type, and so do Float and Double.
+ */
+struct LtData *LiDataCreate(void);
+
+/**
+ * Frees what LiDataCreate made. Fails on any other pointer.
+ */
+LtStatus LiDataDestroy(struct LtData *data);
+
+void LiDataSetEnum(struct LtData *data, LtEnum value);
+
+LtEnum LiDataGetEnum(const struct LtData *data);
+
+void LiDataSetBoolean(struct LtData *data, LtBoolean value);
+
+LtBoolean LiDataGetBoolean(const struct LtData *data);
+
+void LiDataSetNat32(struct LtData *data, LtNat32 value);
+
+LtNat32 LiDataGetNat32(const struct LtData *data);
+
+void LiDataSetFloat(struct LtData *data, LtFloat value);
+
+LtFloat LiDataGetFloat(const struct LtData *data);
+
+void LiDataSetDouble(struct LtData *data, LtDouble value);
+
+LtDouble LiDataGetDouble(const struct LtData *data);
+
+void LiDataSetGenericPtr(struct LtData *data, void *value);
+
+LtGenericPtr LiDataGetGenericPtr(const struct LtData *data);
+
+void LiDataSetFloatPtr(struct LtData *data, void *value);
+
+LtFloat *LiDataGetFloatPtr(const struct LtData *data);
+
+void LiDataSetDoublePtr(struct LtData *data, void *value);
+
+LtDouble *LiDataGetDoublePtr(const struct LtData *data);
+
+/**
+ * Makes an LI_PRIM_TYPE_POLY of one loop, or returns NULL.
+ *
+ * `values[i]` is a FloatPtr or DoublePtr to the per-vertex array of `props[i]`.
+ * LI_PROP_VERT_WORLD is required. NaN and infinity are refused.
+ */
+LtPrim LiPrimitiveCreatePolygon(LtNat32 nverts,
+                                LtNat32 nprops,
+                                const LtProp *props,
+                                const struct LtData *values);
+
+/**
+ * Makes an LI_PRIM_TYPE_MESH, or returns NULL.
+ *
+ * NULL `loops_per_polygon` means one loop each, and NULL `indices` means 0, 1, 2, ...
+ * The properties are as for LiPrimitiveCreatePolygon.
+ */
+LtPrim LiPrimitiveCreateMesh(LtNat32 polygon_count,
+                             const LtNat32 *loops_per_polygon,
+                             const LtNat32 *vertices_per_loop,
+                             const LtNat32 *indices,
+                             LtNat32 vertex_count,
+                             LtNat32 nprops,
+                             const LtProp *props,
+                             const struct LtData *values);
+
+/**
+ * Makes an LI_PRIM_TYPE_MESH from three doubles a vertex, or returns NULL.
+ *
+ * NULL `indices` means 0, 1, 2, ..., and NULL `loops_per_polygon` means one loop each.
+ */
+LtPrim trireme_prim_create(const double *xyz,
+                           size_t vertex_count,
+                           const uint32_t *indices,
+                           const uint32_t *vertices_per_loop,
+                           const uint32_t *loops_per_polygon,
+                           size_t polygon_count);
+
+/**
+ * Copies in normals, UVs or colours for all the vertices that a polygon or mesh now has.
+ */
+LtStatus trireme_prim_set_attribute(LtPrim prim, LtProp prop, const double *per_vertex);
+
+/**
+ * Sets the three coordinates of `point`.
+ */
+void LiPointInitialise(LtFloat *point, LtFloat x, LtFloat y, LtFloat z);
+
+/**
+ * Makes an empty LI_PRIM_TYPE_SURFACE, which cannot be triangulated.
+ */
+LtPrim trireme_prim_create_surface(void);
+
+/**
+ * Destroys a primitive, and takes it off the active list.
+ */
+LtStatus LiPrimitiveDestroy(LtPrim prim);
+
+/**
+ * Reverses the winding of every polygon of a polygon or mesh, and negates its normals.
+ */
+LtStatus LiPrimitiveReverse(LtPrim prim);
+
+/**
+ * Appends a primitive to the list that LiExecute works on, unless it is there, or removes it.
+ */
+LtStatus trireme_prim_set_active(LtPrim prim, LtBoolean active);
+
+/**
+ * Returns an LI_PRIM_TYPE_ value, or 0 for a bad handle. A triangulated primitive is a MESH.
+ */
+LtEnum trireme_prim_type(LtPrim prim);
+
+/**
+ * The number of vertices, or 0 for a bad handle. Triangulating only ever appends to them.
+ */
+size_t trireme_prim_vertex_count(LtPrim prim);
+
+/**
+ * The number of polygons (triangles, once triangulated), or 0 for a bad handle.
+ */
+size_t trireme_prim_polygon_count(LtPrim prim);
+
+/**
+ * Three doubles a vertex, or NULL for a bad handle.
+ *
+ * Like the other arrays, it lasts until the primitive is changed or destroyed.
+ */
+const double *trireme_prim_positions(LtPrim prim);
+
+/**
+ * The vertices of the loops end to end (three a triangle, once triangulated), or NULL.
+ */
+const uint32_t *trireme_prim_indices(LtPrim prim);
+
+/**
+ * For each triangle, the number that its polygon had at creation; or NULL.
+ */
+const uint32_t *trireme_prim_source_polygons(LtPrim prim);
+
+/**
+ * The values of a property, vertex after vertex; NULL if the primitive has none.
+ */
+const double *trireme_prim_attribute(LtPrim prim, LtProp prop);
+
+/**
+ * Appends the triangles to a TDPACK list, ten floats each with `style` last, and advances `*ntri`.
+ *
+ * Fails, writing nothing, unless all polygons are triangles that fit in `mtri` records and in
+ * float. With `rtri` NULL it only adds their number to `*ntri`.
+ */
+LtStatus trireme_prim_append_tdpack(LtPrim prim, float *rtri, int mtri, int *ntri, int style);
+
+/**
+ * Makes a refinement with nothing set, or returns NULL.
+ */
+LtMeshingRefinement LiMeshingRefinementCreate(void);
+
+/**
+ * Ends the handle. The values stay in force where they are attached or global.
+ */
+LtStatus LiMeshingRefinementDestroy(LtMeshingRefinement refinement);
+
+/**
+ * Checks `value` and copies it into the refinement.
+ */
+LtStatus LiMeshingRefinementSetCriterion(LtMeshingRefinement refinement,
+                                         LtMeshingCriterion criterion,
+                                         const struct LtData *value);
+
+/**
+ * Leaves the criterion to the global refinement, or to its default.
+ */
+LtStatus LiMeshingRefinementUnSetCriterion(LtMeshingRefinement refinement,
+                                           LtMeshingCriterion criterion);
+
+/**
+ * Reads a criterion into `value`. Fails if it is not set.
+ */
+LtStatus LiMeshingRefinementGetCriterion(LtMeshingRefinement refinement,
+                                         LtMeshingCriterion criterion,
+                                         struct LtData *value);
+
+/**
+ * Returns LI_STATE_SET, LI_STATE_NOT_SET or, for a bad refinement or criterion, LI_STATE_UNKNOWN.
+ */
+LtEnum LiMeshingRefinementCriterionState(LtMeshingRefinement refinement,
+                                         LtMeshingCriterion criterion);
+
+/**
+ * Attaches `refinement` to a polygon or mesh, so that later edits to it count too.
+ *
+ * NULL returns the primitive to the global values.
+ */
+LtStatus LiPrimitiveSetMeshingRefinement(LtPrim prim, LtMeshingRefinement refinement);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
