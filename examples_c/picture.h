@@ -102,8 +102,8 @@ static inline void picture_aim(const float *rtri, int ntri, const PictureView *v
 static inline unsigned picture_shade(const float *triangle, const PictureView *view, double axes[3][3]) {
     static const unsigned palette[8] = {0xf2b544, 0xe4604e, 0x3fb8af, 0x5b8def,
                                         0xe8e4d8, 0x9bc53d, 0xb07cd8, 0xf08a4b};
-    static const double key[3] = {-0.48, 0.66, 0.58}, fill[3] = {0.85, -0.1, 0.52};
-    static const double key_tint[3] = {0.98, 0.93, 0.84}, fill_tint[3] = {0.13, 0.17, 0.27};
+    static const double key[3] = {-0.36, 0.52, 0.775}, fill[3] = {0.85, -0.1, 0.52};
+    static const double key_tint[3] = {1.12, 1.06, 0.96}, fill_tint[3] = {0.13, 0.17, 0.27};
     double first[3], second[3], normal[3], seen[3];
     for (int k = 0; k < 3; k++) {
         first[k] = (double)triangle[3 + k] - triangle[k];

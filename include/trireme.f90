@@ -7,6 +7,34 @@ module trireme
   implicit none
 
   integer(c_int), parameter :: TRIREME_OK = 0, TRIREME_ERROR = 1
+  integer(c_int), parameter :: TRIREME_POINTS_FLOAT2 = 12, TRIREME_POINTS_FLOAT3 = 13
+  integer(c_int), parameter :: TRIREME_POINTS_DOUBLE2 = 22, TRIREME_POINTS_DOUBLE3 = 23
+  integer(c_int), parameter :: TRIREME_METHOD_SIMPLE = 0, TRIREME_METHOD_TRIANGLE_COUNT = 31
+  integer(c_int), parameter :: TRIREME_METHOD_MAX_EDGE_LENGTH = 32
+  integer(c_int), parameter :: TRIREME_SWAP_NONE = 0, TRIREME_SWAP_NEW = 41, TRIREME_SWAP_ALL = 42
+  integer(c_int), parameter :: TRIREME_FILL_EVEN_ODD = 0, TRIREME_FILL_NON_ZERO = 51
+
+  ! Pointers are c_loc of arrays with the target attribute. Indices start at 0, as in C.
+  type, bind(c) :: trireme_polygons
+    type(c_ptr) :: points = c_null_ptr
+    integer(c_size_t) :: point_count = 0
+    integer(c_int) :: format = 0
+    integer(c_size_t) :: stride = 0
+    type(c_ptr) :: indices = c_null_ptr, vertices_per_loop = c_null_ptr, loops_per_polygon = c_null_ptr
+    integer(c_size_t) :: polygon_count = 1
+  end type
+
+  type, bind(c) :: trireme_triangulate_options
+    integer(c_size_t) :: size = 72
+    integer(c_int) :: method = 0, swapping = 0, pre_split = 0, fill_rule = 0
+    integer(c_int32_t) :: triangle_count = 0, triangle_limit = 0
+    real(c_double) :: max_edge_length = 0, angle_tolerance = 0, normal(3) = 0
+  end type
+
+  type, bind(c) :: trireme_parents
+    integer(c_int32_t) :: vertices(4)
+    real(c_double) :: weights(4)
+  end type
 
   ! Errors and threads: trireme.h
   interface
@@ -19,6 +47,63 @@ module trireme
       import
       integer(c_int), value :: count
       integer(c_int) :: trireme_set_threads
+    end function
+  end interface
+
+  ! Triangulation: trireme.h. c_f_pointer makes arrays of the results.
+  interface
+    function trireme_triangulation_create() bind(c)
+      import
+      type(c_ptr) :: trireme_triangulation_create
+    end function
+
+    subroutine trireme_triangulation_destroy(triangulation) bind(c)
+      import
+      type(c_ptr), value :: triangulation
+    end subroutine
+
+    function trireme_triangulate(input, options, triangulation) bind(c)
+      import
+      type(trireme_polygons), intent(in) :: input
+      type(trireme_triangulate_options), intent(in) :: options
+      type(c_ptr), value :: triangulation
+      integer(c_int) :: trireme_triangulate
+    end function
+
+    function trireme_triangulation_triangle_count(triangulation) bind(c)
+      import
+      type(c_ptr), value :: triangulation
+      integer(c_size_t) :: trireme_triangulation_triangle_count
+    end function
+
+    function trireme_triangulation_triangles(triangulation) bind(c)
+      import
+      type(c_ptr), value :: triangulation
+      type(c_ptr) :: trireme_triangulation_triangles
+    end function
+
+    function trireme_triangulation_source_polygons(triangulation) bind(c)
+      import
+      type(c_ptr), value :: triangulation
+      type(c_ptr) :: trireme_triangulation_source_polygons
+    end function
+
+    function trireme_triangulation_new_point_count(triangulation) bind(c)
+      import
+      type(c_ptr), value :: triangulation
+      integer(c_size_t) :: trireme_triangulation_new_point_count
+    end function
+
+    function trireme_triangulation_new_points(triangulation) bind(c)
+      import
+      type(c_ptr), value :: triangulation
+      type(c_ptr) :: trireme_triangulation_new_points
+    end function
+
+    function trireme_triangulation_parents(triangulation) bind(c)
+      import
+      type(c_ptr), value :: triangulation
+      type(c_ptr) :: trireme_triangulation_parents
     end function
   end interface
 

@@ -28,8 +28,30 @@ archive_globals() { nm -g --defined-only -j "$LIB/libtrireme.a" | grep -v '^__tr
 
 module_names_are_exported() {
     gfortran -fsyntax-only -fc-prototypes "-J$OUT" include/trireme.f90 | grep -oP '\w+(?= \(.*\);)' | sort >"$OUT/bound"
-    diff <(exported | grep ^c_td) <(grep ^c_td "$OUT/bound")
+    diff <(exported | grep '^c_td\|^trireme_triangulat') <(grep '^c_td\|^trireme_triangulat' "$OUT/bound")
     diff /dev/null <(exported | comm -13 - "$OUT/bound")
+}
+
+# gfortran writes the module's types as C, where they can be laid beside the header's.
+module_types_are_the_headers() {
+    {
+        echo '#include <trireme.h>'
+        gfortran -fsyntax-only -fc-prototypes "-J$OUT" include/trireme.f90 | awk '
+            /^typedef struct/ { type = $3; checks = ""; print "struct module_" type " {"; next }
+            type && /^}/ {
+                print "};" checks "_Static_assert(sizeof(" type ") == sizeof(struct module_" type "), \"\");"
+                type = ""
+            }
+            type {
+                print
+                field = $NF; sub(/^\*/, "", field); sub(/[[;].*/, "", field)
+                checks = checks "_Static_assert(offsetof(" type ", " field ") == offsetof(struct module_" type ", " field "), \"\");\n"
+            }'
+        grep -oP 'TRIREME_\w+ = \d+' include/trireme.f90 | sed 's/\(.*\)=\(.*\)/_Static_assert(\1 == \2, "");/'
+        echo "_Static_assert(sizeof(trireme_triangulate_options) == $(grep -oP ':: size = \K\d+' include/trireme.f90), \"\");"
+    } >"$OUT/module.c"
+    grep -q offsetof "$OUT/module.c"
+    cc -fsyntax-only -Iinclude "$OUT/module.c"
 }
 
 check "the shared library exports what abi/ lists" diff <(listed) <(exported)
@@ -41,5 +63,6 @@ if have "headers against the ABI" clang; then
         diff abi/layouts.txt <(bash "$HERE/layouts.sh")
 fi
 if have "the module against the ABI" gfortran; then
-    check "the Fortran module binds all of TDPACK, and only exported names" module_names_are_exported
+    check "the Fortran module binds all of TDPACK and triangulation, and only exported names" module_names_are_exported
+    check "its types and constants are those of trireme.h" module_types_are_the_headers
 fi

@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+source c_tests/common.sh
+
+declare -r MODELS=/usr/share/assimp/models/OBJ
+
+# draws LEAST PROGRAM [MODEL]: it writes a polygon for each piece that it reports, and at least so many.
+draws() {
+    local -i pieces
+    pieces=$(run "${@:2}" "$OUT/picture.svg" | grep -oP '\d+(?= after cuts)')
+    ((pieces >= $1))
+    [[ $(grep -cE "^<polygon points='([0-9.]+,[0-9.]+ ?){3}'" "$OUT/picture.svg") == "$pieces" ]]
+}
+
+built_in() {
+    build ../../examples_c/demo.c
+    draws 500 demo
+}
+
+from_files() {
+    build ../../examples_c/demo_model.c -lassimp
+    draws 1000 demo_model "$MODELS/spider.obj"
+    cp "$MODELS/concave_polygon.obj" "$OUT/<b>&.obj"
+    draws 60 demo_model "$OUT/<b>&.obj"
+    grep -F '&#60;b&#62;&#38;.obj</title>' "$OUT/picture.svg"
+    if run demo_model "$OUT/missing.obj" "$OUT/picture.svg"; then false; fi
+}
+
+check "the built-in scene" built_in
+if have "models from files" libassimp-dev assimp-testmodels; then check "models from files" from_files; fi

@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.13)
+project(consumer C)
+
+find_package(trireme 99 QUIET)
+if(trireme_FOUND)
+  message(FATAL_ERROR "trireme claims to be version 99")
+endif()
+find_package(trireme 0.1 REQUIRED)
+if(NOT EXISTS "${trireme_FORTRAN_MODULE}")
+  message(FATAL_ERROR "there is no ${trireme_FORTRAN_MODULE}")
+endif()
+
+add_executable(shared ../job.c)
+target_link_libraries(shared trireme::trireme)
+add_executable(static ../job.c)
+target_link_libraries(static trireme::static)
