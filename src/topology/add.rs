@@ -2,7 +2,8 @@
 
 use glam::{DAffine3, Vec3};
 
-use super::records::{Bounds, Options, Position, Style, is_finite};
+use super::records::{Bounds, Options, Position, Style};
+use super::weld::Key;
 use super::{Error, Mesh};
 use crate::memory::Grow;
 
@@ -55,6 +56,45 @@ impl Mesh {
         self.add_batch(style, None, |batch| batch.add_face(points, None))
     }
 
+    /// Adds a triangle or a quad that needs nothing but to be welded and kept, and returns its index.
+    ///
+    /// Otherwise it does nothing, and [`Self::add_face`] must be called. It ignores the points'
+    /// texture coordinates, and does no floating-point arithmetic.
+    #[inline(always)]
+    pub fn add_plain_face<const N: usize>(
+        &mut self,
+        points: [Point; N],
+        style: Style,
+    ) -> Option<usize> {
+        const { assert!(N == 3 || N == 4) };
+        let reshaping =
+            if N == 3 { Options::REVERSE } else { Options::REVERSE | Options::TRIANGULATE };
+        let Self { vertices, faces, rings, options, .. } = self;
+        let is_ready = vertices.can_weld(N) && vertices.welds_plainly() && faces.has_room(N);
+        if options.intersects(reshaping) || !is_ready || !rings.accepts_any(N) {
+            return None;
+        }
+        let mut keys = [Key::default(); N];
+        for (key, point) in keys.iter_mut().zip(&points) {
+            *key = Key::of(point.position);
+        }
+        for corner in 0..N {
+            if !keys[corner].is_finite() || keys[corner] == keys[(corner + 1) % N] {
+                return None;
+            }
+        }
+        let mut corners = [0; N];
+        // Written out, so that each corner has branches of its own to be predicted.
+        corners[0] = vertices.weld_plainly(keys[0], points[0]);
+        corners[1] = vertices.weld_plainly(keys[1], points[1]);
+        corners[2] = vertices.weld_plainly(keys[2], points[2]);
+        if N == 4 {
+            corners[N - 1] = vertices.weld_plainly(keys[N - 1], points[N - 1]);
+        }
+        rings.expect(&corners);
+        Some(faces.append(&corners, style))
+    }
+
     /// Adds the faces that `fill` gives to the batch, or none if it returns an error.
     ///
     /// Points are moved by `transform` before they are welded, and then lose their `source`.
@@ -69,7 +109,7 @@ impl Mesh {
         self.vertices.catch_up();
         let mark = self.mark();
         let mut outcome = fill(&mut Batch { mesh: self, style, transform });
-        if outcome.is_ok() && self.rings.backlog.crowded {
+        if outcome.is_ok() && !self.rings.has_room(0) {
             let checked = self.rings.check_degrees(self.vertices.len(), &self.faces, mark.faces);
             outcome = checked.map_err(E::from);
         }
@@ -142,14 +182,15 @@ impl Batch<'_> {
         }
         let mark = self.mesh.mark();
         for (point, vertex) in points.iter().zip(&mut *welded) {
-            let (position, source) = match self.transform {
+            let ([x, y, z], source) = match self.transform {
                 None => (point.position, point.source),
                 Some(transform) => (transformed(transform, point.position), 0),
             };
-            if !is_finite(position) {
+            let (key, vertices) = (Key::of([x, y, z]), &mut self.mesh.vertices);
+            if !key.is_finite() {
                 return Err(Error::NotFinite);
             }
-            *vertex = self.mesh.vertices.weld(position, source);
+            *vertex = vertices.find(key).unwrap_or_else(|| vertices.create(x, y, z, source)) as i32;
         }
         let count = welded.len();
         let repeats = (0..count).any(|place| welded[place] == welded[(place + 1) % count]);

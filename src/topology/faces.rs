@@ -38,7 +38,7 @@ impl Faces {
 
     /// All of them, in order.
     pub fn iter(&self) -> impl Iterator<Item = &Face> {
-        self.records.iter_from(0)
+        self.records.iter()
     }
 
     /// The index of the face that is at `address` in memory.
@@ -124,9 +124,28 @@ impl Faces {
             self.reserve(self.len() + 1)?;
         }
         self.reserve_corners(corners.len())?;
-        let corners = self.corners.store(corners);
-        self.records.push(Face { owner: self.owner, style, flags: 0, corners });
+        let run = self.corners.store(corners);
+        self.push_record(run, style);
         Ok(())
+    }
+
+    /// Whether a face with this many `corners` can be appended with no more memory.
+    #[inline(always)]
+    pub(super) fn has_room(&self, corners: usize) -> bool {
+        self.len() < self.records.capacity().min(MAX_COUNT) && self.corners.has_room(corners)
+    }
+
+    /// [`Self::push`], for a face for which there is room. Returns its index.
+    #[inline(always)]
+    pub(super) fn append(&mut self, corners: &[i32], style: Style) -> usize {
+        let run = self.corners.append(corners);
+        self.push_record(run, style);
+        self.len() - 1
+    }
+
+    #[inline(always)]
+    fn push_record(&mut self, corners: Run, style: Style) {
+        self.records.push(Face { owner: self.owner, style, flags: 0, corners });
     }
 
     /// Zeroes texture coordinates that go out of use, so that new corners start with zeros.
@@ -140,9 +159,8 @@ impl Faces {
     pub(super) fn resize(&mut self, len: usize) -> Result<(), Error> {
         self.reserve(len)?;
         self.truncate(len);
-        let (style, corners) = Default::default();
         for _ in self.len()..len {
-            self.records.push(Face { owner: self.owner, style, flags: 0, corners });
+            self.push_record(Run::default(), Style::default());
         }
         Ok(())
     }

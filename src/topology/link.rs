@@ -37,8 +37,8 @@ pub struct Backlog {
     counts: Vec<u32>,
     /// How many corners they have in all.
     total: usize,
-    /// Whether some vertex may get too many neighbours.
-    pub crowded: bool,
+    /// No count is higher.
+    most: u32,
     sorted: Vec<(i32, Corner)>,
     corners: Vec<Corner>,
 }
@@ -60,7 +60,7 @@ fn for_each_corner(
     mut visit: impl FnMut(i32, Corner),
 ) {
     let mut face = range.start as i32;
-    faces.records.iter_from(range.start).take(range.len()).for_each(|record| {
+    for record in faces.records.slices(range).flatten() {
         match *faces.corners(record) {
             [a, b, c] => {
                 visit(a, Corner { to: b, from: c, face, place: 0 });
@@ -77,7 +77,7 @@ fn for_each_corner(
             _ => {}
         }
         face += 1;
-    });
+    }
 }
 
 impl Rings {
@@ -96,14 +96,26 @@ impl Rings {
     #[inline(always)]
     pub(super) fn expect(&mut self, vertices: &[i32]) {
         let backlog = &mut self.backlog;
-        let mut most = 0;
+        let mut most = backlog.most;
         for &vertex in vertices {
             let count = &mut backlog.counts[vertex as usize];
             *count += 1;
             most = most.max(*count);
         }
         backlog.total += vertices.len();
-        backlog.crowded |= self.longest + 2 * most as usize > MAX_NEIGHBORS;
+        backlog.most = most;
+    }
+
+    /// Whether it is sure that no ring overfills, even if any vertex gains `corners` more.
+    #[inline(always)]
+    pub(super) fn has_room(&self, corners: usize) -> bool {
+        self.longest + 2 * (self.backlog.most as usize + corners) <= MAX_NEIGHBORS
+    }
+
+    /// Whether any face with this many `corners` can join the backlog unchecked.
+    #[inline(always)]
+    pub(super) fn accepts_any(&self, corners: usize) -> bool {
+        self.runs.is_empty() && self.has_room(corners)
     }
 
     /// Takes the faces from `first` on out of the backlog.
@@ -122,7 +134,6 @@ impl Rings {
         faces: &Faces,
         first: usize,
     ) -> Result<(), Error> {
-        self.backlog.crowded = false;
         // For each edge at a vertex in doubt, how often these faces leave and arrive by it.
         let mut uses: HashMap<(usize, i32), [usize; 2]> = HashMap::new();
         let mut has_memory = true;
@@ -145,8 +156,11 @@ impl Rings {
 
         self.withdraw(faces, first);
         let linked = self.link(vertex_count, faces, first);
-        faces.records.iter_from(first).for_each(|face| self.expect(faces.corners(face)));
-        self.backlog.crowded = false;
+        faces
+            .records
+            .slices(first..faces.len())
+            .flatten()
+            .for_each(|face| self.expect(faces.corners(face)));
         linked?;
 
         let mut degrees: HashMap<usize, usize> = HashMap::new();
@@ -190,7 +204,7 @@ impl Rings {
         } else {
             self.link_few(faces, end)?;
         }
-        (self.backlog.first_face, self.backlog.total) = (end, 0);
+        (self.backlog.first_face, self.backlog.total, self.backlog.most) = (end, 0, 0);
         Ok(())
     }
 
@@ -244,7 +258,10 @@ impl Rings {
         });
         let style = |face: i32| faces.records[face as usize].style;
         let first_style = style(range.start as i32);
-        let has_creases = (faces.records.iter_from(range.start).take(range.len()))
+        let has_creases = faces
+            .records
+            .slices(range)
+            .flatten()
             .any(|face| self.creases.edge_between(face.style, first_style) == Slot::CREASE);
 
         let mut start = 0;
@@ -285,5 +302,5 @@ impl Rings {
 /// The room that a ring moves to if it overflows while it gains `corners`.
 #[inline]
 pub(super) fn room_for(run: Run, corners: usize) -> usize {
-    run.room_for(run.len as usize + 2 * corners)
+    (run.len as usize + 2 * corners).next_power_of_two().max(8)
 }

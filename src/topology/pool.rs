@@ -41,17 +41,21 @@ impl<T: Pod> Pool<T> {
     /// Makes sure that runs with `count` items of room in all can be had.
     #[inline(always)]
     pub fn reserve(&mut self, count: usize) -> Result<(), OutOfMemory> {
-        match self.chunks.last() {
-            Some(chunk) if chunk.capacity() - chunk.len() >= count => Ok(()),
-            _ => self.open_chunk(count),
-        }
+        if self.has_room(count) { Ok(()) } else { self.open_chunk(count) }
+    }
+
+    /// Whether `count` items of room are reserved.
+    #[inline(always)]
+    pub fn has_room(&self, count: usize) -> bool {
+        self.chunks.last().is_some_and(|chunk| chunk.capacity() - chunk.len() >= count)
     }
 
     #[cold]
     fn open_chunk(&mut self, count: usize) -> Result<(), OutOfMemory> {
         u32::try_from(count).map_err(|_| OutOfMemory)?;
         let usual = self.chunks.last().map_or(FIRST_CHUNK, |chunk| 2 * chunk.capacity());
-        self.chunks.try_push(memory::with_capacity(usual.min(LARGE_CHUNK).max(count))?)
+        self.chunks
+            .try_push(memory::with_capacity(usual.max(2 * count).min(LARGE_CHUNK).max(count))?)
     }
 
     /// The size of each chunk.
@@ -59,13 +63,22 @@ impl<T: Pod> Pool<T> {
         self.chunks.iter().map(Vec::capacity)
     }
 
-    /// A new run with the `len` items that `fill` appends, in reserved space.
+    /// The last chunk, and the run of `len` items that would be appended to it in reserved space.
     #[inline(always)]
-    fn append(&mut self, len: usize, fill: impl FnOnce(&mut Vec<T>)) -> Run {
-        let chunk = self.chunks.len() - 1;
-        let start = self.chunks[chunk].len();
-        fill(&mut self.chunks[chunk]);
-        Run { chunk: chunk as u32, start: start as u32, len: len as u32, room: len as u32 }
+    fn next_run(&mut self, len: usize) -> (&mut Vec<T>, Run) {
+        let last = self.chunks.len() - 1;
+        let chunk = &mut self.chunks[last];
+        assert!(len <= chunk.capacity() - chunk.len());
+        let (start, len) = (chunk.len() as u32, len as u32);
+        (chunk, Run { chunk: last as u32, start, len, room: len })
+    }
+
+    /// A new run that holds `items`, in reserved space.
+    #[inline(always)]
+    pub fn append(&mut self, items: &[T]) -> Run {
+        let (chunk, run) = self.next_run(items.len());
+        chunk.extend_from_slice(items);
+        run
     }
 
     fn reuse(&mut self, room: usize) -> Option<Run> {
@@ -77,7 +90,9 @@ impl<T: Pod> Pool<T> {
     /// A run of `len` items of no particular value, in reserved space.
     pub fn take(&mut self, len: usize) -> Run {
         self.reuse(len).unwrap_or_else(|| {
-            self.append(len, |chunk| chunk.resize(chunk.len() + len, T::zeroed()))
+            let (chunk, run) = self.next_run(len);
+            chunk.resize(chunk.len() + len, T::zeroed());
+            run
         })
     }
 
@@ -85,7 +100,7 @@ impl<T: Pod> Pool<T> {
     #[inline(always)]
     pub fn store(&mut self, items: &[T]) -> Run {
         if self.spare.is_empty() {
-            return self.append(items.len(), |chunk| chunk.extend_from_slice(items));
+            return self.append(items);
         }
         let run = self.take(items.len());
         self.get_mut(run).copy_from_slice(items);

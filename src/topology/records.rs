@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::pool::Run;
+use super::weld::Key;
 
 /// A place in space.
 pub type Position = [f32; 3];
@@ -113,11 +114,16 @@ impl Default for Bounds {
 }
 
 impl Bounds {
-    #[inline]
+    /// Compares bits, not floats, so that a plain add needs no particular floating-point mode.
+    #[inline(always)]
     pub(super) fn include(&mut self, position: Position) {
-        for ((min, max), value) in self.min.iter_mut().zip(&mut self.max).zip(position) {
-            *min = if value < *min { value } else { *min };
-            *max = if value > *max { value } else { *max };
+        for (axis, value) in position.into_iter().enumerate() {
+            if value.total_cmp(&self.min[axis]).is_lt() {
+                self.min[axis] = value;
+            }
+            if value.total_cmp(&self.max[axis]).is_gt() {
+                self.max[axis] = value;
+            }
         }
     }
 }
@@ -162,5 +168,5 @@ impl Options {
 /// Whether no coordinate is infinite or NaN.
 #[inline]
 pub(super) fn is_finite(position: Position) -> bool {
-    position.iter().fold(true, |finite, value| finite & value.is_finite())
+    Key::of(position).is_finite()
 }

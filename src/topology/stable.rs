@@ -55,7 +55,10 @@ impl<T> Stable<T> {
     /// Appends `item`, for which there is room.
     #[inline(always)]
     pub fn push(&mut self, item: T) {
-        self.chunks[locate(self.len).0].push(item);
+        let chunk = &mut self.chunks[locate(self.len).0];
+        // Known not to grow, the push writes the item straight to its place.
+        assert!(chunk.len() != chunk.capacity());
+        chunk.push(item);
         self.len += 1;
     }
 
@@ -72,13 +75,19 @@ impl<T> Stable<T> {
         (index < self.len).then(|| &self[index])
     }
 
-    /// The items from `first` on.
-    #[inline]
-    pub fn iter_from(&self, first: usize) -> impl Iterator<Item = &T> {
-        let (chunk, place) = locate(first);
-        let mut chunks = self.chunks.iter().skip(chunk);
-        let head = chunks.next().map_or(&[][..], |items| &items[place..]);
-        head.iter().chain(chunks.flatten())
+    /// The items of `range`, chunk by chunk.
+    #[inline(always)]
+    pub fn slices(&self, mut range: std::ops::Range<usize>) -> impl Iterator<Item = &[T]> {
+        std::iter::from_fn(move || {
+            let (chunk, place) = locate(range.start);
+            let len = range.len().min((FIRST << chunk) - place);
+            range.start += len;
+            (len > 0).then(|| &self.chunks[chunk][place..place + len])
+        })
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &T> {
+        self.chunks.iter().flatten()
     }
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {

@@ -1,9 +1,10 @@
 //! The vertices of a mesh, with the welder kept in step.
 
+use super::add::Point;
 use super::loans::Loans;
 use super::records::{Bounds, Position, Vertex};
 use super::stable::Stable;
-use super::weld::Welder;
+use super::weld::{Key, Welder};
 use super::{Error, MAX_COUNT, in_range, out_of_range};
 
 /// How many lent positions stay watched after an add. Watching all would make adds quadratic.
@@ -41,7 +42,7 @@ impl Vertices {
 
     /// All of them, in order.
     pub fn iter(&self) -> impl Iterator<Item = &Vertex> {
-        self.records.iter_from(0)
+        self.records.iter()
     }
 
     /// A box that has grown with each added vertex since it was last set or updated.
@@ -115,11 +116,11 @@ impl Vertices {
         self.reserve(room)?;
         self.welder.reserve(room)?;
         let mut steps = 0;
-        for vertex in self.records.iter_from(self.welder.len()) {
+        for vertex in self.records.slices(self.welder.len()..self.records.len()).flatten() {
             steps += self.welder.push(vertex.position);
             // Crowds at one place make single changes slow.
             if steps > self.records.len() {
-                self.welder.refill(self.records.iter_from(0).map(|vertex| vertex.position));
+                self.welder.refill(self.records.iter().map(|vertex| vertex.position));
                 break;
             }
         }
@@ -153,30 +154,48 @@ impl Vertices {
         }
     }
 
-    /// The vertex that a point at `position` joins, or else makes.
+    /// Whether points weld by their keys alone, with no tolerance and no lent position to doubt.
     #[inline(always)]
-    pub(super) fn weld(&mut self, position: Position, source: usize) -> i32 {
-        let found =
-            if self.loans.is_empty() { self.welder.find(position) } else { self.confirm(position) };
-        found.unwrap_or_else(|| {
-            let vertex = self.fresh(position, source);
-            self.welder.push(position);
-            self.records.push(vertex);
-            self.bounds.include(position);
-            vertex.index
-        }) as i32
+    pub(super) fn welds_plainly(&self) -> bool {
+        self.welder.is_exact() & self.loans.is_empty()
     }
 
-    /// Finds a vertex that is still at `position`, though a loan no longer watched was written to.
-    #[inline(never)]
-    fn confirm(&mut self, position: Position) -> Option<u32> {
-        loop {
-            let index = self.welder.find(position)? as usize;
-            let current = self.records[index].position;
-            if !self.welder.is_stale(index, current) {
-                return Some(index as u32);
-            }
-            self.welder.shift(index, current);
+    /// The vertex that `point`, which has this `key`, joins or makes, if points weld plainly.
+    #[inline(always)]
+    pub(super) fn weld_plainly(&mut self, key: Key, point: Point) -> i32 {
+        let [x, y, z] = point.position;
+        match self.welder.find_equal(key) {
+            Some(found) => found as i32,
+            None => self.create(x, y, z, point.source) as i32,
         }
+    }
+
+    /// The vertex that a point at `key` joins.
+    #[inline(always)]
+    pub(super) fn find(&mut self, key: Key) -> Option<u32> {
+        let found = self.welder.find(key)?;
+        if self.loans.is_empty() { Some(found) } else { self.confirm(key, found) }
+    }
+
+    /// Makes a vertex of a point that joins none.
+    #[inline(never)]
+    pub(super) fn create(&mut self, x: f32, y: f32, z: f32, source: usize) -> u32 {
+        let vertex = self.fresh([x, y, z], source);
+        self.welder.push(vertex.position);
+        self.records.push(vertex);
+        self.bounds.include(vertex.position);
+        vertex.index
+    }
+
+    /// Finds a vertex that is still at `key`, though a loan no longer watched was written to.
+    #[inline(never)]
+    fn confirm(&mut self, key: Key, mut found: u32) -> Option<u32> {
+        while let position = self.records[found as usize].position
+            && self.welder.is_stale(found as usize, position)
+        {
+            self.welder.shift(found as usize, position);
+            found = self.welder.find(key)?;
+        }
+        Some(found)
     }
 }

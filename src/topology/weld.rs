@@ -13,12 +13,35 @@ const CELL_SIDE: f64 = 8.0;
 /// Keeps round coordinates away from the walls of cells.
 const CELL_OFFSET: f64 = 0.07;
 
-/// The bits of a position, with one zero.
-type Key = [u32; 3];
+/// The bits of a position, with one zero. Whole numbers only, so the floating-point mode is moot.
+#[derive(Clone, Copy, Default, Eq)]
+pub struct Key([u32; 3]);
 
-#[inline(always)]
-fn key(position: Position) -> Key {
-    position.map(|value| (value + 0.0).to_bits())
+impl Key {
+    #[inline(always)]
+    pub fn of([x, y, z]: Position) -> Self {
+        let bits = |value: f32| if value.to_bits() == 1 << 31 { 0 } else { value.to_bits() };
+        Self([bits(x), bits(y), bits(z)])
+    }
+
+    #[inline(always)]
+    pub fn is_finite(self) -> bool {
+        let [x, y, z] = self.0;
+        (x << 1).max(y << 1).max(z << 1) < f32::INFINITY.to_bits() << 1
+    }
+
+    #[inline(always)]
+    fn coordinate(self, axis: usize) -> f64 {
+        f32::from_bits(self.0[axis]).into()
+    }
+}
+
+impl PartialEq for Key {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        let ([a, b, c], [x, y, z]) = (self.0, other.0);
+        (a ^ x) | (b ^ y) | (c ^ z) == 0
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -69,7 +92,7 @@ impl Welder {
     /// Replaces all vertices by those at `positions`, for which there is room.
     pub fn refill(&mut self, positions: impl Iterator<Item = Position>) {
         self.entries.clear();
-        self.entries.extend(positions.map(|position| Entry { key: key(position), later: END }));
+        self.entries.extend(positions.map(|position| Entry { key: Key::of(position), later: END }));
         self.heads.fill(END);
         self.chain_all();
     }
@@ -100,14 +123,24 @@ impl Welder {
         bits ^ bits >> 32
     }
 
+    #[inline(always)]
+    pub fn is_exact(&self) -> bool {
+        self.density.to_bits() == 0
+    }
+
+    #[inline(always)]
+    fn exact_chain(&self, Key([x, y, z]): Key) -> usize {
+        self.chain([x.into(), y.into(), z.into()])
+    }
+
     /// The chain in which a vertex with this key belongs.
     #[inline(always)]
     fn home(&self, key: Key) -> usize {
-        self.chain(if self.density == 0.0 {
-            key.map(u64::from)
-        } else {
-            key.map(|bits| self.layer(f32::from_bits(bits).into()))
-        })
+        if self.is_exact() {
+            return self.exact_chain(key);
+        }
+        let layer = |axis| self.layer(key.coordinate(axis));
+        self.chain([layer(0), layer(1), layer(2)])
     }
 
     /// The first vertex of `chain` that is below `limit` and `matches`.
@@ -124,30 +157,33 @@ impl Welder {
         None
     }
 
-    /// The lowest vertex that is within the tolerance of `position` on every axis.
+    /// The lowest vertex that is within the tolerance of `key` on every axis.
     #[inline(always)]
-    pub fn find(&self, position: Position) -> Option<u32> {
-        if self.density != 0.0 {
-            return self.find_near(position);
-        }
-        let [x, y, z] = key(position);
-        self.search(self.home([x, y, z]), END, |[a, b, c]| (a ^ x) | (b ^ y) | (c ^ z) == 0)
+    pub fn find(&self, key: Key) -> Option<u32> {
+        if self.is_exact() { self.find_equal(key) } else { self.find_near(key) }
     }
 
-    #[inline(never)]
-    fn find_near(&self, position: Position) -> Option<u32> {
+    /// [`Self::find`], where there is no tolerance.
+    #[inline(always)]
+    pub fn find_equal(&self, key: Key) -> Option<u32> {
+        self.search(self.exact_chain(key), END, |other| other == key)
+    }
+
+    #[inline(always)]
+    fn find_near(&self, key: Key) -> Option<u32> {
         let reach = f64::from(self.epsilon);
-        let spans = position.map(|value| [f64::from(value) - reach, f64::from(value) + reach]);
-        let within = |key: Key| {
-            key.iter().zip(&spans).fold(true, |within, (&bits, &[low, high])| {
-                let value = f64::from(f32::from_bits(bits));
-                within & (low <= value) & (value <= high)
-            })
+        let span = |axis| [key.coordinate(axis) - reach, key.coordinate(axis) + reach];
+        let spans = [span(0), span(1), span(2)];
+        let within = |other: Key| {
+            (0..3).all(|axis| (spans[axis][0]..=spans[axis][1]).contains(&other.coordinate(axis)))
         };
         let layers = spans.map(|span| span.map(|end| self.layer(end)));
         // A bit for each axis on which the span crosses a wall. Each subset of them is a cell.
         let crossed: usize =
             (0..3).map(|axis| usize::from(layers[axis][0] != layers[axis][1]) << axis).sum();
+        if crossed == 0 {
+            return self.search(self.chain(layers.map(|[layer, _]| layer)), END, within);
+        }
         let (mut lowest, mut sides) = (END, crossed);
         loop {
             let cell = std::array::from_fn(|axis| layers[axis][sides >> axis & 1]);
@@ -176,7 +212,7 @@ impl Welder {
     /// Appends a vertex, for which there is room. Returns the steps that this took.
     #[inline(always)]
     pub fn push(&mut self, position: Position) -> usize {
-        let (index, key) = (self.len() as u32, key(position));
+        let (index, key) = (self.len() as u32, Key::of(position));
         let (link, steps) = self.link_to(index, key);
         *link = index;
         self.entries.push(Entry { key, later: END });
@@ -202,12 +238,12 @@ impl Welder {
     /// Whether vertex `index` is held, but not at `position`.
     #[inline]
     pub fn is_stale(&self, index: usize, position: Position) -> bool {
-        self.entries.get(index).is_some_and(|entry| entry.key != key(position))
+        self.entries.get(index).is_some_and(|entry| entry.key != Key::of(position))
     }
 
     /// Moves vertex `index` to `position`. Returns the steps that this took.
     pub fn shift(&mut self, index: usize, position: Position) -> usize {
-        let (steps_out, key) = (self.unlink(index), key(position));
+        let (steps_out, key) = (self.unlink(index), Key::of(position));
         let (link, steps_in) = self.link_to(index as u32, key);
         let later = std::mem::replace(link, index as u32);
         self.entries[index] = Entry { key, later };

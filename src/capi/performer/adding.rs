@@ -46,8 +46,16 @@ pub(super) unsafe fn add(
 #[inline(always)]
 unsafe fn point(position: *const pfVec3, name: &str) -> Outcome<Point> {
     // SAFETY: the caller's promise.
-    let point = Point::at(*unsafe { reference(position, name) }?);
-    Ok(Point { source: position.expose_provenance(), ..point })
+    unsafe { reference(position, name).map(|_| point_at(position)) }
+}
+
+/// # Safety
+/// `position` points to a vector.
+#[inline(always)]
+unsafe fn point_at(position: *const pfVec3) -> Point {
+    // SAFETY: the caller's promise.
+    let [x, y, z] = unsafe { &*position };
+    Point { position: [*x, *y, *z], source: position.expose_provenance(), texture: [0.0; 2] }
 }
 
 /// Room for the `count` points of one primitive.
@@ -58,6 +66,57 @@ fn reserve_points(points: &mut SmallVec<[Point; 8]>, count: usize) -> Outcome<()
     }
     points.clear();
     Ok(points.try_reserve(count).map_err(|_| OutOfMemory)?)
+}
+
+/// Adds a face that can neither fail nor need floating-point arithmetic; else does nothing.
+///
+/// # Safety
+/// The promises of every export.
+#[inline(always)]
+unsafe fn add_plain<const N: usize>(
+    mesh: *mut pfMesh,
+    verts: [*mut pfVec3; N],
+    xform: *const pfMatrix,
+    part: c_int,
+    gstate: *mut pfGeoState,
+) -> Option<c_int> {
+    if !xform.is_null() || verts.iter().any(|position| position.is_null()) {
+        return None;
+    }
+    // SAFETY: the caller's promise.
+    let mesh = unsafe { mesh.as_mut() }?.edit();
+    let style = Style { part, material: gstate.expose_provenance() };
+    let mut points = [Point::default(); N];
+    for (point, position) in points.iter_mut().zip(verts) {
+        // SAFETY: the caller's promise, and it is not NULL.
+        *point = unsafe { point_at(position) };
+    }
+    mesh.add_plain_face(points, style).map(|face| face as c_int)
+}
+
+/// The body of the export `call`, for any face.
+///
+/// # Safety
+/// The promises of every export.
+#[inline(never)]
+unsafe fn add_listed(
+    call: &str,
+    mesh: *mut pfMesh,
+    verts: *const *mut pfVec3,
+    num: c_int,
+    xform: *const pfMatrix,
+    part: c_int,
+    gstate: *mut pfGeoState,
+) -> c_int {
+    // SAFETY: the caller's promise.
+    noticing(call, -1, || unsafe {
+        let mut points = SmallVec::new();
+        reserve_points(&mut points, count(num)?)?;
+        for &position in slice(verts, count(num)?, "verts")? {
+            points.push(point(position, "a point")?);
+        }
+        add(mesh, xform, part, gstate, |batch| Ok(batch.add_face(&points, None)?))
+    })
 }
 
 /// Adds a triangle, as pfMeshAddFace does.
@@ -72,10 +131,11 @@ pub unsafe extern "C" fn pfMeshAddTriangle(
     gstate: *mut pfGeoState,
 ) -> c_int {
     // SAFETY: the caller's promise.
-    noticing("pfMeshAddTriangle", -1, || unsafe {
-        let points = [point(v1, "v1")?, point(v2, "v2")?, point(v3, "v3")?];
-        add(mesh, xform, part, gstate, |batch| Ok(batch.add_face(&points, None)?))
-    })
+    unsafe {
+        add_plain(mesh, [v1, v2, v3], xform, part, gstate).unwrap_or_else(|| {
+            add_listed("pfMeshAddTriangle", mesh, [v1, v2, v3].as_ptr(), 3, xform, part, gstate)
+        })
+    }
 }
 
 /// Adds the face through the `num` points of `verts`, moved by `xform` unless that is NULL.
@@ -92,14 +152,15 @@ pub unsafe extern "C" fn pfMeshAddFace(
     gstate: *mut pfGeoState,
 ) -> c_int {
     // SAFETY: the caller's promise.
-    noticing("pfMeshAddFace", -1, || unsafe {
-        let mut points = SmallVec::new();
-        reserve_points(&mut points, count(num)?)?;
-        for &position in slice(verts, count(num)?, "verts")? {
-            points.push(point(position, "a point of verts")?);
-        }
-        add(mesh, xform, part, gstate, |batch| Ok(batch.add_face(&points, None)?))
-    })
+    unsafe {
+        let added = match num {
+            _ if verts.is_null() => None,
+            3 => add_plain::<3>(mesh, *verts.cast(), xform, part, gstate),
+            4 => add_plain::<4>(mesh, *verts.cast(), xform, part, gstate),
+            _ => None,
+        };
+        added.unwrap_or_else(|| add_listed("pfMeshAddFace", mesh, verts, num, xform, part, gstate))
+    }
 }
 
 /// Adds every polygon of `gset`, with its geostate and any texture coordinates at its vertices.

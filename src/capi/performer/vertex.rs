@@ -6,25 +6,55 @@ use std::ptr::{null_mut, with_exposed_provenance_mut};
 use super::notify::noticing;
 use super::shared::{edit_vertex, read_vertex};
 use super::types::{count, lent, pfMeshVertex, pfMeshVertexNeighbor, pfVec3, switched};
-use crate::capi::boundary::{Outcome, computing};
+use crate::capi::boundary::computing;
 use crate::capi::pointers::reference;
-use crate::topology::Slot;
+use crate::topology::{Error, Rings, Slot};
 
-/// The slot that a `turn` from the one naming `v1` leads to, or NULL if none names it.
+/// The body of the export `call`, which `read`s the ring of `vertex`.
+///
+/// It is tried first without a boundary, which would cost as much as the read does. So `read`
+/// must not panic, and is run again if it fails.
 ///
 /// # Safety
 /// As for [`read_vertex`].
 #[inline(always)]
-unsafe fn turned(
+unsafe fn reading_ring<T>(
+    call: &str,
     vertex: *const pfMeshVertex,
+    failed: T,
+    read: impl Fn(&Rings, usize) -> Result<T, Error>,
+) -> T {
+    // SAFETY: the caller's promise.
+    let found = move || unsafe { read_vertex(vertex) };
+    if !vertex.is_null()
+        && let Ok((mesh, vertex)) = found()
+        && let Some(Ok(value)) = mesh.finished_rings().map(|rings| read(rings, vertex.index()))
+    {
+        return value;
+    }
+    out_of_line(move || {
+        noticing(call, failed, || {
+            found().and_then(|(mesh, at)| Ok(read(mesh.rings()?, at.index())?))
+        })
+    })
+}
+
+#[cold]
+#[inline(never)]
+fn out_of_line<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
+/// The slot that a `turn` from the one naming `v1` leads to, or NULL if none names it.
+#[inline(always)]
+fn turned(
+    rings: &Rings,
+    vertex: usize,
     v1: c_int,
     turn: impl Fn(&Slot) -> i16,
-) -> Outcome<*mut Slot> {
-    // SAFETY: the caller's promise.
-    let (mesh, vertex) = unsafe { read_vertex(vertex) }?;
-    let rings = mesh.rings()?;
-    let Some(slot) = rings.find(vertex.index(), v1)? else { return Ok(null_mut()) };
-    Ok(lent(rings.lend(vertex.index(), turn(slot) as usize)?))
+) -> Result<*mut Slot, Error> {
+    let Some(slot) = rings.find(vertex, v1)? else { return Ok(null_mut()) };
+    rings.lend(vertex, turn(slot) as usize).map(lent)
 }
 
 /// Moves the vertex to `v`. It is not welded to any other.
@@ -102,11 +132,9 @@ pub unsafe extern "C" fn pfMeshVertexNumNeighbors(vertex: *mut pfMeshVertex, n: 
 /// How many slots the vertex has: one for each edge that leaves it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pfGetMeshVertexNumNeighbors(vertex: *mut pfMeshVertex) -> c_int {
-    noticing("pfGetMeshVertexNumNeighbors", 0, || {
-        // SAFETY: the caller's promise.
-        let (mesh, vertex) = unsafe { read_vertex(vertex) }?;
-        Ok(mesh.rings()?.degree(vertex.index())? as c_int)
-    })
+    let read = move |rings: &Rings, at| Ok(rings.degree(at)? as c_int);
+    // SAFETY: the caller's promise.
+    unsafe { reading_ring("pfGetMeshVertexNumNeighbors", vertex, 0, read) }
 }
 
 /// Copies `n` into slot `i`.
@@ -131,11 +159,9 @@ pub unsafe extern "C" fn pfGetMeshVertexNeighbor(
     vertex: *mut pfMeshVertex,
     i: c_int,
 ) -> *mut pfMeshVertexNeighbor {
-    noticing("pfGetMeshVertexNeighbor", null_mut(), || {
-        // SAFETY: the caller's promise.
-        let (mesh, vertex) = unsafe { read_vertex(vertex) }?;
-        Ok(lent(mesh.rings()?.lend(vertex.index(), i as usize)?))
-    })
+    let read = move |rings: &Rings, at| rings.lend(at, i as usize).map(lent);
+    // SAFETY: the caller's promise.
+    unsafe { reading_ring("pfGetMeshVertexNeighbor", vertex, null_mut(), read) }
 }
 
 /// The slot one turn clockwise from the edge to mesh vertex `v1`; NULL if there is no such edge.
@@ -144,10 +170,9 @@ pub unsafe extern "C" fn pfPreviousNeighborMeshVertex(
     vertex: *mut pfMeshVertex,
     v1: c_int,
 ) -> *mut pfMeshVertexNeighbor {
-    noticing("pfPreviousNeighborMeshVertex", null_mut(), || {
-        // SAFETY: the caller's promise.
-        unsafe { turned(vertex, v1, |slot| slot.previous) }
-    })
+    let read = move |rings: &Rings, at| turned(rings, at, v1, |slot| slot.previous);
+    // SAFETY: the caller's promise.
+    unsafe { reading_ring("pfPreviousNeighborMeshVertex", vertex, null_mut(), read) }
 }
 
 /// The number of that slot, or -1.
@@ -156,11 +181,10 @@ pub unsafe extern "C" fn pfPreviousNeighborIndexMeshVertex(
     vertex: *mut pfMeshVertex,
     v1: c_int,
 ) -> c_int {
-    noticing("pfPreviousNeighborIndexMeshVertex", -1, || {
-        // SAFETY: the caller's promise.
-        let (mesh, vertex) = unsafe { read_vertex(vertex) }?;
-        Ok(mesh.rings()?.find(vertex.index(), v1)?.map_or(-1, |slot| slot.previous.into()))
-    })
+    let read =
+        move |rings: &Rings, at| Ok(rings.find(at, v1)?.map_or(-1, |slot| slot.previous.into()));
+    // SAFETY: the caller's promise.
+    unsafe { reading_ring("pfPreviousNeighborIndexMeshVertex", vertex, -1, read) }
 }
 
 /// The slot one turn counter-clockwise from the edge to mesh vertex `v1`; NULL if there is no such edge.
@@ -169,10 +193,9 @@ pub unsafe extern "C" fn pfNextNeighborMeshVertex(
     vertex: *mut pfMeshVertex,
     v1: c_int,
 ) -> *mut pfMeshVertexNeighbor {
-    noticing("pfNextNeighborMeshVertex", null_mut(), || {
-        // SAFETY: the caller's promise.
-        unsafe { turned(vertex, v1, |slot| slot.next) }
-    })
+    let read = move |rings: &Rings, at| turned(rings, at, v1, |slot| slot.next);
+    // SAFETY: the caller's promise.
+    unsafe { reading_ring("pfNextNeighborMeshVertex", vertex, null_mut(), read) }
 }
 
 /// The number of that slot, or -1.
@@ -181,11 +204,9 @@ pub unsafe extern "C" fn pfNextNeighborIndexMeshVertex(
     vertex: *mut pfMeshVertex,
     v1: c_int,
 ) -> c_int {
-    noticing("pfNextNeighborIndexMeshVertex", -1, || {
-        // SAFETY: the caller's promise.
-        let (mesh, vertex) = unsafe { read_vertex(vertex) }?;
-        Ok(mesh.rings()?.find(vertex.index(), v1)?.map_or(-1, |slot| slot.next.into()))
-    })
+    let read = move |rings: &Rings, at| Ok(rings.find(at, v1)?.map_or(-1, |slot| slot.next.into()));
+    // SAFETY: the caller's promise.
+    unsafe { reading_ring("pfNextNeighborIndexMeshVertex", vertex, -1, read) }
 }
 
 /// Sets the PFMV_FLAG_ bits of `which` if `value` is not 0, and else clears them.
