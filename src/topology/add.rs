@@ -56,45 +56,6 @@ impl Mesh {
         self.add_batch(style, None, |batch| batch.add_face(points, None))
     }
 
-    /// Adds a triangle or a quad that needs nothing but to be welded and kept, and returns its index.
-    ///
-    /// Otherwise it does nothing, and [`Self::add_face`] must be called. It ignores the points'
-    /// texture coordinates, and does no floating-point arithmetic.
-    #[inline(always)]
-    pub fn add_plain_face<const N: usize>(
-        &mut self,
-        points: [Point; N],
-        style: Style,
-    ) -> Option<usize> {
-        const { assert!(N == 3 || N == 4) };
-        let reshaping =
-            if N == 3 { Options::REVERSE } else { Options::REVERSE | Options::TRIANGULATE };
-        let Self { vertices, faces, rings, options, .. } = self;
-        let is_ready = vertices.can_weld(N) && vertices.welds_plainly() && faces.has_room(N);
-        if options.intersects(reshaping) || !is_ready || !rings.accepts_any(N) {
-            return None;
-        }
-        let mut keys = [Key::default(); N];
-        for (key, point) in keys.iter_mut().zip(&points) {
-            *key = Key::of(point.position);
-        }
-        for corner in 0..N {
-            if !keys[corner].is_finite() || keys[corner] == keys[(corner + 1) % N] {
-                return None;
-            }
-        }
-        let mut corners = [0; N];
-        // Written out, so that each corner has branches of its own to be predicted.
-        corners[0] = vertices.weld_plainly(keys[0], points[0]);
-        corners[1] = vertices.weld_plainly(keys[1], points[1]);
-        corners[2] = vertices.weld_plainly(keys[2], points[2]);
-        if N == 4 {
-            corners[N - 1] = vertices.weld_plainly(keys[N - 1], points[N - 1]);
-        }
-        rings.expect(&corners);
-        Some(faces.append(&corners, style))
-    }
-
     /// Adds the faces that `fill` gives to the batch, or none if it returns an error.
     ///
     /// Points are moved by `transform` before they are welded, and then lose their `source`.
@@ -138,7 +99,7 @@ impl Mesh {
     #[cold]
     fn prepare_to_weld(&mut self, count: usize) -> Result<(), Error> {
         let room = self.vertices.room_for(count)?;
-        self.rings.backlog.reserve(room)?;
+        self.rings.reserve_backlog(room)?;
         self.vertices.prepare_to_weld(room)
     }
 }
@@ -154,11 +115,34 @@ impl Batch<'_> {
         let is_backward = options.contains(Options::TEST_ORIENTATION)
             && normal.is_some_and(|normal| opposes(points, normal));
         let reverse = options.contains(Options::REVERSE) != is_backward;
-        match points.len() {
-            3 => self.add_welding(&points[..3], &mut [0; 3], reverse),
-            4 => self.add_welding(&points[..4], &mut [0; 4], reverse),
-            _ => self.add_large(points, reverse),
+        if let Ok(triangle) = points.try_into() {
+            self.add_small::<3>(triangle, reverse)
+        } else if let Ok(quad) = points.try_into() {
+            self.add_small::<4>(quad, reverse)
+        } else {
+            self.add_large(points, reverse)
         }
+    }
+
+    /// Speeds up the welding of the first [`LOOK_AHEAD`](super::LOOK_AHEAD) of `positions`.
+    pub fn look_ahead(&self, positions: impl Iterator<Item = Position>) {
+        self.mesh
+            .look_ahead(positions.map(|at| self.transform.map_or(at, |by| transformed(by, at))));
+    }
+
+    #[inline(always)]
+    fn add_small<const N: usize>(
+        &mut self,
+        points: &[Point; N],
+        reverse: bool,
+    ) -> Result<(), Error> {
+        if !reverse
+            && self.transform.is_none()
+            && self.mesh.add_plain_face(points, self.style).is_some()
+        {
+            return self.store_textures(N, |corner| points[corner].texture);
+        }
+        self.add_welding(points, &mut [0; N], reverse)
     }
 
     #[inline(never)]
@@ -240,7 +224,19 @@ impl Batch<'_> {
         rings.vet(corners)?;
         faces.push(corners, self.style)?;
         rings.expect(corners);
-        if (0..corners.len()).any(|corner| texture(corner).map(f32::to_bits) != [0; 2]) {
+        self.store_textures(corners.len(), texture)
+    }
+
+    /// Gives the last face, which has `count` corners, its texture coordinates.
+    #[inline(always)]
+    fn store_textures(
+        &mut self,
+        count: usize,
+        texture: impl Fn(usize) -> [f32; 2],
+    ) -> Result<(), Error> {
+        let bits = |corner| texture(corner)[0].to_bits() | texture(corner)[1].to_bits();
+        if (0..count).fold(0, |all, corner| all | bits(corner)) != 0 {
+            let faces = &mut self.mesh.faces;
             for (corner, stored) in faces.textures_mut(faces.len() - 1)?.iter_mut().enumerate() {
                 *stored = texture(corner);
             }

@@ -13,7 +13,7 @@ use crate::memory;
 pub struct Faces {
     pub(super) records: Stable<Face>,
     pub(super) owner: usize,
-    corners: Pool<i32>,
+    pub(super) corners: Pool<i32>,
     /// Beside each chunk of corners, their texture coordinates, made when first needed.
     textures: Vec<OnceLock<Vec<[f32; 2]>>>,
 }
@@ -129,10 +129,11 @@ impl Faces {
         Ok(())
     }
 
-    /// Whether a face with this many `corners` can be appended with no more memory.
+    /// Whether `count` faces, with this many `corners` in all, can be appended with no more memory.
     #[inline(always)]
-    pub(super) fn has_room(&self, corners: usize) -> bool {
-        self.len() < self.records.capacity().min(MAX_COUNT) && self.corners.has_room(corners)
+    pub(super) fn has_room(&self, count: usize, corners: usize) -> bool {
+        self.len() + count <= self.records.capacity().min(MAX_COUNT)
+            && self.corners.has_room(corners)
     }
 
     /// [`Self::push`], for a face for which there is room. Returns its index.

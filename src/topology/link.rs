@@ -43,15 +43,6 @@ pub struct Backlog {
     corners: Vec<Corner>,
 }
 
-impl Backlog {
-    /// Makes room for at least `count` vertices.
-    pub fn reserve(&mut self, count: usize) -> Result<(), OutOfMemory> {
-        self.counts.try_reserve(count.saturating_sub(self.counts.len()))?;
-        self.counts.resize(count.max(self.counts.len()), 0);
-        Ok(())
-    }
-}
-
 /// Calls `visit` with each corner of the faces in `range`, and its vertex.
 #[inline(always)]
 fn for_each_corner(
@@ -81,6 +72,20 @@ fn for_each_corner(
 }
 
 impl Rings {
+    /// Makes room in the backlog for at least `count` vertices.
+    pub(super) fn reserve_backlog(&mut self, count: usize) -> Result<(), OutOfMemory> {
+        self.slots.pages.fill_to(&mut self.backlog.counts, count, 0)
+    }
+
+    /// Reads the counts of those of `vertices` that exist, to bring them into the cache.
+    #[inline(always)]
+    pub(super) fn touch(&self, vertices: &[u32]) -> u32 {
+        let counts = &self.backlog.counts;
+        vertices
+            .iter()
+            .fold(0, |sum, &vertex| sum ^ counts[(vertex as usize).min(counts.len() - 1)])
+    }
+
     /// Checks the rings that a face with these `vertices` would be the first in the backlog to join.
     #[inline(always)]
     pub(super) fn vet(&mut self, vertices: &[i32]) -> Result<(), Error> {

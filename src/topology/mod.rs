@@ -26,6 +26,8 @@ mod faces;
 mod hub;
 mod link;
 mod loans;
+mod pages;
+mod plain;
 mod pool;
 mod primitives;
 mod records;
@@ -40,6 +42,8 @@ mod weld;
 
 pub use add::{Batch, Point};
 pub use faces::Faces;
+pub use pages::Announce;
+pub use plain::{LOOK_AHEAD, Queue};
 pub use primitives::Primitive;
 pub use records::{Bounds, Face, Options, Position, Slot, Style, Vertex};
 pub use rings::Rings;
@@ -138,6 +142,14 @@ impl Mesh {
     /// Sets the word that all later vertices and faces carry as their `owner`.
     pub fn set_owner(&mut self, owner: usize) {
         (self.vertices.owner, self.faces.owner) = (owner, owner);
+    }
+
+    /// Has `announce` told of each large block that the mesh allocates from now on.
+    pub fn announce_blocks(&mut self, announce: Announce) {
+        let pages = pages::Pages(Some(announce));
+        (self.vertices.records.pages, self.vertices.welder.pages) = (pages, pages);
+        (self.faces.records.pages, self.faces.corners.pages) = (pages, pages);
+        self.rings.slots.pages = pages;
     }
 
     #[inline]

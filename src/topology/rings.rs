@@ -141,9 +141,8 @@ impl Rings {
 
     /// Drops rings, or appends empty ones, until there are `len`.
     pub(super) fn resize(&mut self, len: usize) -> Result<(), Error> {
-        self.runs.try_reserve(len.saturating_sub(self.runs.len()))?;
+        self.slots.pages.fill_to(&mut self.runs, len, Run::default())?;
         self.truncate(len);
-        self.runs.resize(len, Run::default());
         Ok(())
     }
 

@@ -16,7 +16,7 @@ pub struct Vertices {
     pub(super) records: Stable<Vertex>,
     pub(super) bounds: Bounds,
     pub(super) owner: usize,
-    welder: Welder,
+    pub(super) welder: Welder,
     /// How many vertices the welder has room for; 0 if it has yet to hear of some.
     weldable: usize,
     loans: Loans,

@@ -3,8 +3,10 @@
 //! A hash table whose chains ascend, so the first match in a chain is its lowest. The key is the
 //! position itself or, with a tolerance, the cell of a grid in which it lies.
 
+use super::pages::Pages;
+use super::plain::LOOK_AHEAD;
 use super::records::Position;
-use crate::memory::{self, OutOfMemory};
+use crate::memory::OutOfMemory;
 
 /// The end of a chain. It is above every index.
 const END: u32 = u32::MAX;
@@ -59,6 +61,7 @@ pub struct Welder {
     epsilon: f32,
     /// Cells to a unit of length, or 0 to weld equal values only.
     density: f64,
+    pub pages: Pages,
 }
 
 impl Welder {
@@ -74,16 +77,18 @@ impl Welder {
     /// Sets the tolerance, and forgets all vertices.
     pub fn reset(&mut self, epsilon: f32) {
         let density = if epsilon > 0.0 { 1.0 / (CELL_SIDE * f64::from(epsilon)) } else { 0.0 };
-        *self = Self { epsilon, density, ..Self::default() };
+        *self = Self { epsilon, density, pages: self.pages, ..Self::default() };
     }
 
     /// Makes room for `total` vertices.
     pub fn reserve(&mut self, total: usize) -> Result<(), OutOfMemory> {
-        self.entries.try_reserve_exact(total - self.len())?;
+        self.pages.reserve(&mut self.entries, total)?;
         if self.heads.len() < 2 * total {
             // While the table fits in the cache, a sparser one saves mispredicted branches.
             let spread = if total < 1 << 14 { 8 } else { 2 };
-            self.heads = memory::filled(END, (spread * total).next_power_of_two())?;
+            let mut heads = Vec::new();
+            self.pages.fill_to(&mut heads, (spread * total).next_power_of_two(), END)?;
+            self.heads = heads;
             self.chain_all();
         }
         Ok(())
@@ -193,6 +198,25 @@ impl Welder {
             }
             sides = (sides - 1) & crossed;
         }
+    }
+
+    /// Reads the start of the chain of each of `keys`, and writes to `likely` the vertex that it
+    /// probably joins, or any other. Returns how many that is.
+    #[inline(always)]
+    pub fn guess(&self, keys: impl Iterator<Item = Key>, likely: &mut [u32]) -> usize {
+        let Some(last) = self.len().checked_sub(1) else { return 0 };
+        let mut count = 0;
+        for (guess, key) in likely.iter_mut().zip(keys) {
+            *guess = self.home(key) as u32;
+            count += 1;
+        }
+        let likely = &mut likely[..count];
+        likely.iter_mut().for_each(|guess| *guess = self.heads[*guess as usize]);
+        let later = |index: u32| self.entries[last.min(index as usize)].later;
+        let mut seconds = [0; LOOK_AHEAD];
+        seconds.iter_mut().zip(&*likely).for_each(|(second, &first)| *second = later(first));
+        std::hint::black_box(seconds[..count].iter().fold(0, |sum, &second| sum ^ later(second)));
+        count
     }
 
     /// The link that leads to where vertex `index` belongs in its chain, and the steps to there.

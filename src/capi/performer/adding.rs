@@ -13,7 +13,7 @@ use super::types::{count, pfGeoSet, pfGeoState, pfMatrix, pfMesh, pfVec3};
 use crate::capi::boundary::{Outcome, computing};
 use crate::capi::pointers::{reference, slice};
 use crate::memory::OutOfMemory;
-use crate::topology::{Batch, Error, MAX_COUNT, Point, Primitive, Style};
+use crate::topology::{Batch, Error, LOOK_AHEAD, MAX_COUNT, Point, Primitive, Style};
 
 /// Adds the faces that `fill` gives, all or none, and returns the index of the first, or -1.
 ///
@@ -84,14 +84,14 @@ unsafe fn add_plain<const N: usize>(
         return None;
     }
     // SAFETY: the caller's promise.
-    let mesh = unsafe { mesh.as_mut() }?.edit();
+    let mesh = unsafe { mesh.as_mut() }?;
     let style = Style { part, material: gstate.expose_provenance() };
     let mut points = [Point::default(); N];
     for (point, position) in points.iter_mut().zip(verts) {
         // SAFETY: the caller's promise, and it is not NULL.
         *point = unsafe { point_at(position) };
     }
-    mesh.add_plain_face(points, style).map(|face| face as c_int)
+    mesh.add_plain_face(&points, style).map(|face| face as c_int)
 }
 
 /// The body of the export `call`, for any face.
@@ -215,9 +215,18 @@ unsafe fn add_geoset(batch: &mut Batch, gset: &GeoSet) -> Outcome<()> {
     // SAFETY: the caller's promise.
     let lengths = unsafe { slice(gset.lengths.pointer, listed, "the geoset's array of lengths") }?;
 
+    let listed_points =
+        lengths.iter().try_fold(0, |sum, &length| count(length).map(|more| sum + more))?;
+    let (point_count, mut warmed) = (length.map_or(listed_points, |each| each * gset.count), 0);
+
     let (mut points, mut first_point, mut first_triangle) = (SmallVec::new(), 0, 0);
     for number in 0..gset.count {
-        let length = count(length.or(lengths.get(number).copied()).unwrap_or(0))?;
+        let length = lengths.get(number).map_or(length.unwrap_or(0), |&length| length as usize);
+        if first_point >= warmed && !positions.values.pointer.is_null() {
+            warmed = first_point + LOOK_AHEAD;
+            // SAFETY: the caller's promise.
+            batch.look_ahead((first_point..point_count).map(|at| unsafe { *item(positions, at) }));
+        }
         reserve_points(&mut points, length)?;
         for index in first_point..first_point + length {
             // SAFETY: the caller's promise.

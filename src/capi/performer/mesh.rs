@@ -56,7 +56,7 @@ pub unsafe extern "C" fn pfMeshFlags(mesh: *mut pfMesh, which: c_int, value: c_i
 pub unsafe extern "C" fn pfGetMeshFlags(mesh: *mut pfMesh, which: c_int) -> c_int {
     noticing("pfGetMeshFlags", 0, || {
         // SAFETY: the caller's promise.
-        Ok(unsafe { reference(mesh, "mesh") }?.flags() & which)
+        Ok(unsafe { reference(mesh, "mesh") }?.options().bits() & which)
     })
 }
 
@@ -235,7 +235,7 @@ pub unsafe extern "C" fn pfMeshBBox(mesh: *mut pfMesh, b: *mut pfBox) {
 pub unsafe extern "C" fn pfGetMeshBBox(mesh: *mut pfMesh) -> *mut pfBox {
     noticing("pfGetMeshBBox", null_mut(), || {
         // SAFETY: the caller's promise.
-        Ok(lent(unsafe { reference(mesh, "mesh") }?.vertices().bounds()))
+        Ok(lent(unsafe { reference(mesh, "mesh") }?.lend_bounds()))
     })
 }
 

@@ -1,25 +1,44 @@
-//! A mesh that many threads may read, although the first to read its rings must finish them.
+//! A mesh that many threads may read, although the first of them must finish the work put off.
 
 use std::cell::UnsafeCell;
 use std::ptr::with_exposed_provenance_mut;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
 
 use parking_lot::Mutex;
 
 use super::types::{pfMeshFace, pfMeshVertex, pfSphere};
 use crate::capi::boundary::Outcome;
 use crate::capi::pointers::{reference, reference_mut};
-use crate::topology::{Faces, Mesh, Rings, Vertices};
+use crate::topology::{Bounds, Faces, Mesh, Options, Point, Queue, Rings, Style, Vertices};
+
+/// The stages of the work: all faces are in the mesh, but may not be in the rings.
+const WELDED: u8 = 1;
+/// Nothing is put off.
+const LINKED: u8 = 2;
 
 #[derive(Default)]
 pub struct SharedMesh {
+    /// The stage that is known to be reached, or 0. Readers advance it, holding `finishing`.
+    stage: AtomicU8,
+    finishing: Mutex<()>,
     mesh: UnsafeCell<Mesh>,
-    /// Whether the rings are known to hold every face.
-    linked: AtomicBool,
-    linking: Mutex<()>,
+    queue: UnsafeCell<Queue>,
+    /// Whether the caller may be watching the box, so that no face can wait to be welded.
+    bounds_are_lent: AtomicBool,
     /// These two are only kept for the caller.
     pub grid_size: [f32; 3],
     pub grid_sphere: pfSphere,
+}
+
+/// Asks for huge pages, since faults and misses of small ones cost a large mesh half of its time.
+fn ask_for_huge_pages(start: *const u8, bytes: usize) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let skipped = start.align_offset(HUGE_PAGE);
+    let length = bytes.saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+    // SAFETY: the range is within a block of ours, and this advice changes no contents.
+    unsafe {
+        libc::madvise(start.wrapping_add(skipped).cast_mut().cast(), length, libc::MADV_HUGEPAGE)
+    };
 }
 
 impl SharedMesh {
@@ -27,31 +46,58 @@ impl SharedMesh {
     pub fn new(home: *mut Self) -> Self {
         let mut shared = Self::default();
         shared.mesh.get_mut().set_owner(home.expose_provenance());
+        shared.mesh.get_mut().announce_blocks(ask_for_huge_pages);
         shared
+    }
+
+    /// The mesh, of which all but the rings now changes only behind an exclusive reference.
+    #[inline(always)]
+    fn welded(&self) -> *mut Mesh {
+        if self.stage.load(Ordering::Acquire) < WELDED {
+            self.finish_welding();
+        }
+        self.mesh.get()
+    }
+
+    #[cold]
+    fn finish_welding(&self) {
+        let _guard = self.finishing.lock();
+        if self.stage.load(Ordering::Relaxed) < WELDED {
+            // SAFETY: before this stage, no one looks at either without the lock.
+            unsafe { (*self.queue.get()).flush(&mut *self.mesh.get()) };
+            self.stage.store(WELDED, Ordering::Release);
+        }
     }
 
     #[inline(always)]
     pub fn vertices(&self) -> &Vertices {
-        // SAFETY: only the rings change behind a shared reference.
-        unsafe { &(*self.mesh.get()).vertices }
+        // SAFETY: see `welded`.
+        unsafe { &(*self.welded()).vertices }
     }
 
     #[inline(always)]
     pub fn faces(&self) -> &Faces {
-        // SAFETY: only the rings change behind a shared reference.
-        unsafe { &(*self.mesh.get()).faces }
+        // SAFETY: see `welded`.
+        unsafe { &(*self.welded()).faces }
     }
 
-    pub fn flags(&self) -> i32 {
-        // SAFETY: only the rings change behind a shared reference.
-        unsafe { (*self.mesh.get()).options.bits() }
+    pub fn options(&self) -> Options {
+        // SAFETY: see `welded`.
+        unsafe { (*self.welded()).options }
+    }
+
+    /// The box, which from now on is current after every add.
+    pub fn lend_bounds(&self) -> &Bounds {
+        self.bounds_are_lent.store(true, Ordering::Relaxed);
+        self.vertices().bounds()
     }
 
     /// The rings, if they are finished.
     #[inline(always)]
     pub fn finished_rings(&self) -> Option<&Rings> {
+        let is_linked = self.stage.load(Ordering::Acquire) == LINKED;
         // SAFETY: once linked, the rings change only behind an exclusive reference.
-        self.linked.load(Ordering::Acquire).then(|| unsafe { &(*self.mesh.get()).rings })
+        is_linked.then(|| unsafe { &(*self.mesh.get()).rings })
     }
 
     /// The rings, finished first if need be.
@@ -62,22 +108,43 @@ impl SharedMesh {
 
     #[cold]
     fn finish_rings(&self) -> Outcome<&Rings> {
-        let _guard = self.linking.lock();
+        let (vertices, faces) = (self.vertices(), self.faces());
+        let _guard = self.finishing.lock();
         if let Some(rings) = self.finished_rings() {
             return Ok(rings);
         }
         // SAFETY: no one looks at unlinked rings without the lock.
         let rings = unsafe { &mut (*self.mesh.get()).rings };
-        rings.link(self.vertices().len(), self.faces(), self.faces().len())?;
-        self.linked.store(true, Ordering::Release);
+        rings.link(vertices.len(), faces, faces.len())?;
+        self.stage.store(LINKED, Ordering::Release);
         Ok(rings)
     }
 
     /// The mesh, to be changed.
     #[inline(always)]
     pub fn edit(&mut self) -> &mut Mesh {
-        *self.linked.get_mut() = false;
-        self.mesh.get_mut()
+        let (mesh, queue) = (self.mesh.get_mut(), self.queue.get_mut());
+        if !queue.is_empty() {
+            queue.flush(mesh);
+        }
+        *self.stage.get_mut() = WELDED;
+        mesh
+    }
+
+    /// As [`Mesh::add_plain_face`], but the welding may be put off.
+    #[inline(always)]
+    pub fn add_plain_face<const N: usize>(
+        &mut self,
+        points: &[Point; N],
+        style: Style,
+    ) -> Option<usize> {
+        let (mesh, queue) = (self.mesh.get_mut(), self.queue.get_mut());
+        let face = queue.add(mesh, points, style);
+        if *self.bounds_are_lent.get_mut() {
+            queue.flush(mesh);
+        }
+        *self.stage.get_mut() = if queue.is_empty() { WELDED } else { 0 };
+        face
     }
 }
 
