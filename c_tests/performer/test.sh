@@ -1,0 +1,51 @@
+#!/usr/bin/env bash
+source c_tests/common.sh
+
+declare -r MODELS=/usr/share/assimp/models
+
+c_sources_as_cplusplus() {
+    "${CXX:-c++}" "${STRICT[@]}" "${INCLUDES[@]}" -DPF_CPLUSPLUS_API=0 -x c++ "$HERE/mesh.c" \
+        "-L$LIB" "-Wl,-rpath,$LIB" -lpf -o "$OUT/mesh++"
+    run mesh++
+}
+
+notices() {
+    local -i status=0
+    build notices.c
+    run notices 2>"$OUT/stderr" || status=$?
+    ((status == 1))
+    diff <(grep '^PF' "$OUT/stderr") - <<'TEXT'
+PF Warning: pfGetMeshNumFaces: mesh is NULL
+PF Debug: 100% shown
+PF Fatal: the end
+TEXT
+}
+
+pointers_under_address_sanitizer() {
+    build pointers.c -fsanitize=address
+    "$OUT/pointers"
+}
+
+# Memory checkers need the address space that this takes away.
+no_memory() {
+    build no_memory.c
+    "$OUT/no_memory"
+}
+
+real_models() {
+    build models.cpp -std=c++17 -lassimp
+    run models "$MODELS"/{OBJ/{spider,regr01,WusonOBJ,concave_polygon}.obj,3DS/fels.3ds,Collada/duck.dae} \
+        "$MODELS"/{STL/{sphereWithHole.stl,3DSMaxExport.STL},MD2/sydney.md2,IFC/AC14-FZK-Haus.ifc} \
+        "$MODELS"/glTF2/2CylinderEngine-glTF-Binary/2CylinderEngine.glb
+}
+
+check "meshes, vertices and faces" build_and_run mesh.c
+check "the same as C++, linked with -lpf" c_sources_as_cplusplus
+check "geosets and reference counts" build_and_run geosets.c
+check "the classes" build_and_run classes.cpp -std=c++98
+check "bad input" build_and_run bad_input.c
+check "notices" notices
+check "held pointers, under AddressSanitizer" pointers_under_address_sanitizer
+check "threads and traps" build_and_run hosts.c
+[[ ${TEST_FLAGS:-} == *sanitize* ]] || check "running out of memory" no_memory
+if have "real models" libassimp-dev assimp-testmodels; then check "real models" real_models; fi
