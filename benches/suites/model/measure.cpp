@@ -1,0 +1,104 @@
+// measure optimise|build (KIND COUNT | FILE): prints one row. Each repeat starts from a new copy.
+#include <assimp/BaseImporter.h>
+#include <assimp/SceneCombiner.h>
+#include <assimp/importerdesc.h>
+#include <assimp/postprocess.h>
+
+#include <assimp/Importer.hpp>
+#include <memory>
+#include <stdexcept>
+
+#include "assimp_import.h"
+#include "bench.h"
+#include "scenes.h"
+
+// assimp post-processes only what it has read, so this reads a copy of a scene in memory.
+struct SceneReader : Assimp::BaseImporter {
+    const aiScene *source;
+    explicit SceneReader(const aiScene *scene) : source(scene) {}
+    bool CanRead(const std::string &, Assimp::IOSystem *, bool) const override { return true; }
+    const aiImporterDesc *GetInfo() const override {
+        static const aiImporterDesc description = {"copy", "", "", "", 0, 0, 0, 0, 0, "copy"};
+        return &description;
+    }
+    void InternReadFile(const std::string &, aiScene *scene, Assimp::IOSystem *) override {
+        Assimp::SceneCombiner::CopyScene(&scene, source, false);
+    }
+};
+
+template <class Prepare, class Work> static double best(Prepare prepare, Work work) {
+    using Pair = std::pair<Prepare, Work>;
+    Pair pair(prepare, work);
+    return best_seconds([](void *it) { static_cast<Pair *>(it)->first(); },
+                        [](void *it) { static_cast<Pair *>(it)->second(); }, &pair);
+}
+
+static void require(bool ok, const char *otherwise) {
+    if (!ok) throw std::runtime_error(otherwise);
+}
+
+using Model = std::unique_ptr<trireme_model, void (*)(const void *)>;
+
+static double post_process(const aiScene *scene, unsigned steps) {
+    Assimp::Importer importer;
+    importer.RegisterLoader(new SceneReader(scene));
+    return best([&] { require(importer.ReadFileFromMemory("-", 1, 0, "copy"), "assimp did not copy"); },
+                [&] { require(importer.ApplyPostProcessing(steps), "assimp did not post-process"); });
+}
+
+static void optimise(const aiScene *scene, const char *feature, const std::string &input, bool shares_meshes) {
+    Model model(nullptr, trireme_model_release), flat(nullptr, trireme_model_release);
+    double ours = best(
+        [&] {
+            flat.reset();
+            model.reset();
+            model.reset(import_scene(scene));
+        },
+        [&] {
+            trireme_status status = trireme_model_simplify(model.get(), TRIREME_SIMPLIFY_ALL);
+            flat.reset(trireme_model_flatten(model.get()));
+            require(status == TRIREME_OK && flat, trireme_last_error());
+        });
+    double megabytes = peak_megabytes();
+    flat.reset();
+    model.reset();
+
+    const char *peer = "assimp PreTransformVertices";
+    double theirs = post_process(scene, aiProcess_RemoveRedundantMaterials | aiProcess_PreTransformVertices);
+    // These steps leave shared meshes unbaked, so they do the same job only where there are none.
+    if (!shares_meshes) {
+        unsigned steps = aiProcess_RemoveRedundantMaterials | aiProcess_OptimizeGraph | aiProcess_OptimizeMeshes;
+        double seconds = post_process(scene, steps);
+        if (seconds < theirs) peer = "assimp OptimizeGraph + OptimizeMeshes", theirs = seconds;
+    }
+    print_row(feature, input.c_str(), ours, megabytes, peer, theirs);
+}
+
+static void build(const aiScene *scene, const std::string &input) {
+    Model model(nullptr, trireme_model_release);
+    double ours = best([&] { model.reset(); }, [&] { model.reset(import_scene(scene)); });
+    double megabytes = peak_megabytes();
+    require(bool(model), trireme_last_error());
+    model.reset();
+
+    aiScene *copy = nullptr;
+    double theirs = best([&] { delete copy; }, [&] { Assimp::SceneCombiner::CopyScene(&copy, scene); });
+    delete copy;
+    print_row("Build a model", input.c_str(), ours, megabytes, "assimp CopyScene", theirs);
+}
+
+int main(int argc, char **argv) {
+    require(argc == 3 || argc == 4, "usage: measure optimise|build (KIND COUNT | FILE)");
+    std::string job = argv[1], source = argv[2];
+    if (argc == 3) {
+        Assimp::Importer importer;
+        const aiScene *scene = importer.ReadFile(source, aiProcess_Triangulate | aiProcess_JoinIdenticalVertices);
+        require(scene, importer.GetErrorString());
+        optimise(scene, "Simplify + flatten, real", source.substr(source.rfind('/') + 1), true);
+        return 0;
+    }
+    std::unique_ptr<aiScene> scene(make_scene(source, unsigned(std::stoul(argv[3]))));
+    std::string input = std::string(argv[3]) + " nodes, " + source;
+    if (job == "build") build(scene.get(), input);
+    else optimise(scene.get(), "Simplify + flatten, generated", input, source == "instances");
+}
