@@ -48,14 +48,14 @@ pub(super) fn place_below(parent: &Model, child: &Model) -> Result<(), Error> {
     } else if child.read().children().is_empty() {
         child.standing().level.fetch_max(upper + 1, Relaxed);
     } else {
-        let below = Survey::of(child, |model, _| match model == parent {
+        let mut models = Vec::new();
+        let below = Survey::of(child, Some(&mut models), |model, _| match model == parent {
             true => Err(Error::Cycle),
             false => Ok(((), true)),
         })?;
         // A gap as large as the search was long, so that ever deeper parents seldom repeat it.
-        let top = upper + below.nodes.len() as i64;
-        for (level, &node) in (top..).zip(below.bottom_up.iter().rev()) {
-            below[node].model.standing().level.fetch_max(level, Relaxed);
+        for (level, &node) in (upper + models.len() as i64..).zip(&below.top_down) {
+            models[node as usize].standing().level.fetch_max(level, Relaxed);
         }
     }
     Ok(())

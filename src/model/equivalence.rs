@@ -12,11 +12,18 @@ use crate::memory::Grow;
 /// would cost as much.
 const QUICK_TO_COMPARE: usize = 1024;
 
+/// A hash whose high and low bits, both of which a table uses, come from `half`.
+#[inline]
+fn spread(half: u32) -> u64 {
+    u64::from(half) << 32 | u64::from(half)
+}
+
 /// The classes of one kind of object, numbered in the order in which they are met.
 struct Classes<T> {
     /// What stands for each class.
     firsts: Vec<T>,
-    by_fingerprint: HashTable<(u64, u32)>,
+    /// Half of the fingerprint of each class, and its number.
+    by_fingerprint: HashTable<(u32, u32)>,
     /// The classes of large objects that have been compared.
     compared: HashMap<T, u32>,
 }
@@ -41,8 +48,8 @@ impl<T: Clone + Eq + Hash> Classes<T> {
         if is_large && let Some(&class) = self.compared.get(object) {
             return Ok(Some(class));
         }
-        let candidates = self.by_fingerprint.iter_hash(fingerprint);
-        for &(_, class) in candidates.filter(|candidate| candidate.0 == fingerprint) {
+        let candidates = self.by_fingerprint.iter_hash(spread(fingerprint as u32));
+        for &(_, class) in candidates.filter(|candidate| candidate.0 == fingerprint as u32) {
             let first = &self.firsts[class as usize];
             if first == object {
                 return Ok(Some(class));
@@ -58,12 +65,19 @@ impl<T: Clone + Eq + Hash> Classes<T> {
         Ok(None)
     }
 
+    #[inline]
+    fn reserve(&mut self, more: usize) -> Result<(), Error> {
+        Ok(self.by_fingerprint.try_reserve(more, |entry| spread(entry.0))?)
+    }
+
     /// Starts a class.
+    #[inline]
     fn add(&mut self, first: T, fingerprint: u64) -> Result<u32, Error> {
         let class = number(self.firsts.len())?;
         self.firsts.try_push(first)?;
-        self.by_fingerprint.try_reserve(1, |entry| entry.0)?;
-        self.by_fingerprint.insert_unique(fingerprint, (fingerprint, class), |entry| entry.0);
+        self.reserve(1)?;
+        let half = fingerprint as u32;
+        self.by_fingerprint.insert_unique(spread(half), (half, class), |entry| spread(entry.0));
         Ok(class)
     }
 }
@@ -79,28 +93,40 @@ impl Classes<Texture> {
     }
 }
 
-/// The geometries, materials and textures that one call has met.
+/// The geometries that one call has met.
+pub(super) struct GeometryClasses<'a>(Classes<&'a Geometry>);
+
+impl<'a> GeometryClasses<'a> {
+    pub fn with_capacity(capacity: usize) -> Result<Self, Error> {
+        let mut classes = Classes::default();
+        classes.reserve(capacity)?;
+        classes.firsts.try_reserve(capacity)?;
+        Ok(Self(classes))
+    }
+
+    /// The first geometry met that is equivalent to `geometry`.
+    #[inline]
+    pub fn first_like(&mut self, geometry: &'a Geometry) -> Result<&'a Geometry, Error> {
+        let (fingerprint, words) = (geometry.fingerprint(), geometry.words());
+        let found = self.0.find(&geometry, fingerprint, size_of_val(words), |first| {
+            Ok(first.layout() == geometry.layout() && first.words() == words)
+        })?;
+        let class = found.map_or_else(|| self.0.add(geometry, fingerprint), Ok)?;
+        Ok(self.0.firsts[class as usize])
+    }
+}
+
+/// The materials that one call has met, and their textures.
 #[derive(Default)]
-pub(super) struct Equivalence {
-    geometries: Classes<Geometry>,
+pub(super) struct MaterialClasses {
     materials: Classes<Material>,
     textures: Classes<Texture>,
 }
 
-impl Equivalence {
-    /// A number that equivalent geometries, and only they, have in common.
-    #[inline]
-    pub fn geometry_class(&mut self, geometry: &Geometry) -> Result<u32, Error> {
-        let (fingerprint, words) = (geometry.fingerprint(), geometry.words());
-        let found = self.geometries.find(geometry, fingerprint, size_of_val(words), |first| {
-            Ok(first.layout() == geometry.layout() && first.words() == words)
-        })?;
-        found.map_or_else(|| self.geometries.add(geometry.clone(), fingerprint), Ok)
-    }
-
+impl MaterialClasses {
     /// A number that equivalent materials, and only they, have in common.
     #[inline]
-    pub fn material_class(&mut self, material: &Material) -> Result<u32, Error> {
+    pub fn class(&mut self, material: &Material) -> Result<u32, Error> {
         let (fingerprint, ours) = (material.fingerprint(), material.properties());
         let found = self.materials.find(material, fingerprint, size_of_val(ours), |first| {
             let theirs = first.properties();
@@ -112,10 +138,10 @@ impl Equivalence {
             }
             Ok(ours.bits() == theirs.bits())
         })?;
-        found.map_or_else(|| self.add_material(material), Ok)
+        found.map_or_else(|| self.add(material), Ok)
     }
 
-    fn add_material(&mut self, material: &Material) -> Result<u32, Error> {
+    fn add(&mut self, material: &Material) -> Result<u32, Error> {
         let mut remapped = None;
         for (at, slot) in material.properties().slots.iter().enumerate() {
             let Some(map) = &slot.map else { continue };
@@ -129,15 +155,9 @@ impl Equivalence {
         self.materials.add(first, material.fingerprint())
     }
 
-    /// The first geometry met of a class.
-    #[inline]
-    pub fn geometry(&self, class: u32) -> &Geometry {
-        &self.geometries.firsts[class as usize]
-    }
-
     /// The first material met of a class, or a copy of it if its maps were not the first of theirs.
     #[inline]
-    pub fn material(&self, class: u32) -> &Material {
+    pub fn first(&self, class: u32) -> &Material {
         &self.materials.firsts[class as usize]
     }
 }

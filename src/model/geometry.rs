@@ -2,9 +2,12 @@
 
 use std::sync::OnceLock;
 
-use bytemuck::{Pod, cast_slice, cast_slice_mut};
+use bytemuck::{Pod, cast_slice};
+use triomphe::Arc;
 
 use super::Error;
+use super::drafts::Block;
+use super::lookahead::touch;
 use super::shared::{Kind, Object, Shared, fingerprint, identified_by_address, share};
 use crate::memory;
 
@@ -21,33 +24,6 @@ pub struct Arrays<'a> {
     pub colors: &'a [[f32; 4]],
     /// The vertex numbers that indexed batches read.
     pub indices: &'a [u32],
-}
-
-/// The arrays of a geometry that is being made.
-pub(super) struct ArraysMut<'a> {
-    pub positions: &'a mut [[f32; 3]],
-    pub normals: &'a mut [[f32; 3]],
-    pub texcoords: &'a mut [[f32; 2]],
-    pub colors: &'a mut [[f32; 4]],
-    pub indices: &'a mut [u32],
-}
-
-impl ArraysMut<'_> {
-    /// Cuts off and returns the first `vertices` of each attribute there is, and the first `indices`.
-    #[inline]
-    pub fn split_off(&mut self, vertices: usize, indices: usize) -> Self {
-        #[inline]
-        fn front<'a, T>(items: &mut &'a mut [T], count: usize) -> &'a mut [T] {
-            items.split_off_mut(..count).unwrap_or_default()
-        }
-        Self {
-            positions: front(&mut self.positions, vertices),
-            normals: front(&mut self.normals, vertices),
-            texcoords: front(&mut self.texcoords, vertices),
-            colors: front(&mut self.colors, vertices),
-            indices: front(&mut self.indices, indices),
-        }
-    }
 }
 
 /// Which attributes vertices have besides a position.
@@ -69,60 +45,36 @@ pub(super) struct Layout {
 impl Layout {
     /// The length of each array in 32-bit words.
     #[inline]
-    fn lengths(self) -> [usize; 5] {
+    pub fn lengths(self) -> [usize; 5] {
         let Attributes { normals, texcoords, colors } = self.attributes;
         let words =
             |present: bool, width: usize| usize::from(present) * width * self.vertices as usize;
         let indices = self.indices as usize;
         [words(true, 3), words(normals, 3), words(texcoords, 2), words(colors, 4), indices]
     }
-}
 
-/// A geometry whose arrays are still to be filled.
-pub(super) struct Draft {
-    layout: Layout,
-    words: Vec<u32>,
-}
-
-impl Draft {
-    pub fn new(layout: Layout) -> Result<Self, Error> {
-        Ok(Self { layout, words: memory::zeroed(layout.lengths().iter().sum())? })
-    }
-
-    pub fn arrays(&mut self) -> ArraysMut<'_> {
-        let mut words = &mut self.words[..];
-        let [positions, normals, texcoords, colors, indices] =
-            self.layout.lengths().map(|length| words.split_off_mut(..length).unwrap_or_default());
-        ArraysMut {
-            positions: cast_slice_mut(positions),
-            normals: cast_slice_mut(normals),
-            texcoords: cast_slice_mut(texcoords),
-            colors: cast_slice_mut(colors),
-            indices,
-        }
-    }
-
-    /// The geometry, whose positions are finite and whose indices name every vertex and no more.
-    pub fn finish(self) -> Result<Geometry, Error> {
-        let Self { layout, words } = self;
-        let data = Data {
-            layout,
-            highest_index: layout.vertices.saturating_sub(1),
-            is_compact: true,
-            words: words.into_boxed_slice(),
-            fingerprint: OnceLock::new(),
-        };
-        share(Kind::Geometry, data).map(Geometry)
+    /// The length of all arrays in 32-bit words.
+    #[inline]
+    pub fn words(self) -> usize {
+        self.lengths().iter().sum()
     }
 }
 
+/// Where a geometry's arrays are.
+pub(super) enum Words {
+    Own(Box<[u32]>),
+    InBlock { block: Arc<Block>, start: usize },
+}
+
+#[repr(C)]
 pub(crate) struct Data {
-    layout: Layout,
-    highest_index: u32,
-    is_compact: bool,
-    words: Box<[u32]>,
+    words: Words,
     /// Left until it is wanted in what flatten makes, which is large and seldom compared.
     fingerprint: OnceLock<u64>,
+    layout: Layout,
+    highest_index: u32,
+    /// Last, so that `touch` can reach both ends.
+    is_compact: bool,
 }
 
 /// A handle to an immutable copy of vertex and index arrays.
@@ -150,7 +102,7 @@ impl Geometry {
             vertices: count(positions.len(), "vertices")?,
             indices: count(indices.len(), "indices")?,
         };
-        let mut words = memory::with_capacity(layout.lengths().iter().sum())?;
+        let mut words = memory::with_capacity(layout.words())?;
         if !all_finite(positions) {
             return Err(Error::NotFinite("a position"));
         }
@@ -167,13 +119,20 @@ impl Geometry {
             layout,
             highest_index,
             is_compact,
-            words: words.into_boxed_slice(),
+            words: Words::Own(words.into_boxed_slice()),
             fingerprint: OnceLock::new(),
         };
         let geometry = Self(share(Kind::Geometry, data)?);
         // Now, while the arrays are in the cache.
         geometry.fingerprint();
         Ok(geometry)
+    }
+
+    /// A geometry whose positions are finite and whose indices name every vertex and no more.
+    pub(super) fn compact(layout: Layout, words: Words) -> Result<Self, Error> {
+        let (highest_index, fingerprint) = (layout.vertices.saturating_sub(1), OnceLock::new());
+        let data = Data { layout, highest_index, is_compact: true, words, fingerprint };
+        share(Kind::Geometry, data).map(Self)
     }
 
     /// What it was made from.
@@ -203,7 +162,16 @@ impl Geometry {
 
     #[inline]
     pub(super) fn words(&self) -> &[u32] {
-        &self.0.value.words
+        match &self.0.value.words {
+            Words::Own(words) => words,
+            Words::InBlock { block, start } => &block.words()[*start..][..self.layout().words()],
+        }
+    }
+
+    /// Brings all but the arrays into the cache.
+    #[inline(always)]
+    pub(super) fn touch(&self) {
+        touch((Arc::strong_count(&self.0), self.0.value.is_compact));
     }
 
     pub(super) fn highest_index(&self) -> u32 {

@@ -34,12 +34,14 @@ struct Facts {
     total: Tally,
     /// How many of the root's units one of its own is.
     scale: f64,
+    /// The node itself, if it is a stop.
+    stop: Option<Model>,
 }
 
 /// One instance of a node.
-pub(super) enum Instance<'a, P> {
-    /// What the node draws itself, and the transform from its own coordinates to the root's.
-    Pieces(&'a [P], DAffine3),
+pub(super) enum Instance<'a> {
+    /// The places of the pieces that it draws itself, and the transform from its own coordinates to the root's.
+    Pieces(Range<usize>, DAffine3),
     /// A node that the walk does not enter, and the transform of an edge from the root to it.
     Stop(&'a Model, DAffine3),
 }
@@ -62,19 +64,26 @@ pub(super) enum Passage {
 impl<P> Instances<P> {
     /// Takes stock of the hierarchy under `root`, and refuses one with too many instances.
     ///
-    /// `piece_of` sees each part that has corners once, in the order of their first instances.
+    /// `piece_of` sees each part that has corners once.
     pub fn count(
         root: &Model,
         passage: impl Fn(&Model) -> Passage,
         mut piece_of: impl FnMut(&Part) -> Result<Option<P>, Error>,
     ) -> Result<Self, Error> {
         let (mut transforms, mut pieces) = (Vec::new(), Vec::new());
-        let nodes = Survey::of(root, |model, contents| {
+        let nodes = Survey::of(root, None, |model, contents| {
             let mut facts = Facts { scale: model.unit() / root.unit(), ..Facts::default() };
             match passage(model) {
                 Passage::Enter => {}
                 Passage::Stop => {
-                    return Ok((Facts { own: Tally { corners: 0, stops: 1 }, ..facts }, false));
+                    return Ok((
+                        Facts {
+                            own: Tally { corners: 0, stops: 1 },
+                            stop: Some(model.clone()),
+                            ..facts
+                        },
+                        false,
+                    ));
                 }
                 Passage::Ignore => return Ok((facts, false)),
             }
@@ -97,8 +106,8 @@ impl<P> Instances<P> {
             Ok((facts, true))
         })?;
         let mut instances = Self { nodes, transforms, pieces };
-        for at in 0..instances.nodes.bottom_up.len() {
-            instances.tally(instances.nodes.bottom_up[at]);
+        for at in (0..instances.nodes.top_down.len()).rev() {
+            instances.tally(instances.nodes.top_down[at]);
         }
         match instances.nodes[ROOT].facts.total {
             Tally { corners, .. } if corners > LIMIT => Err(Error::TooMany("corners")),
@@ -158,7 +167,7 @@ impl<P> Instances<P> {
     ) -> Result<(), Error> {
         let mut counts = memory::filled(0, self.nodes.nodes.len())?;
         counts[ROOT as usize] = 1;
-        for &node in self.nodes.bottom_up.iter().rev() {
+        for &node in &self.nodes.top_down {
             let count = counts[node as usize];
             self.nodes.children(node).iter().for_each(|&child| counts[child as usize] += count);
             for piece in &mut self.pieces[places(&self.nodes[node].facts.pieces)] {
@@ -168,22 +177,40 @@ impl<P> Instances<P> {
         Ok(())
     }
 
+    /// Shows `visit` the pieces in the order of their first instances, for as long as it asks for more.
+    pub fn first_instances(&self, mut visit: impl FnMut(&P) -> bool) -> Result<(), Error> {
+        let (mut is_seen, mut unseen) =
+            (memory::filled(false, self.nodes.nodes.len())?, Vec::new());
+        let mut next = Some(ROOT);
+        while let Some(node) = next {
+            if !std::mem::replace(&mut is_seen[node as usize], true) {
+                if !self.pieces[places(&self.nodes[node].facts.pieces)].iter().all(&mut visit) {
+                    break;
+                }
+                unseen.try_reserve(self.nodes[node].edges.len())?;
+                unseen.extend(self.nodes.children(node).iter().rev());
+            }
+            next = unseen.pop();
+        }
+        Ok(())
+    }
+
     /// Visits the instances that start within `steps`: depth first, each before its children.
     #[inline(always)]
     pub fn walk(
         &self,
         steps: Range<u64>,
-        mut visit: impl FnMut(Instance<P>) -> Result<(), Error>,
+        mut visit: impl FnMut(Instance) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let mut path: Vec<(Range<u32>, DAffine3)> = Vec::new();
         let (mut node, mut world, mut step) = (&self.nodes[ROOT], DAffine3::IDENTITY, 0);
         while step < steps.end {
-            let Facts { pieces, own, scale, .. } = &node.facts;
+            let Facts { pieces, own, scale, stop, .. } = &node.facts;
             if step >= steps.start && own.length() > 0 {
                 let scaled = DAffine3 { matrix3: world.matrix3 * *scale, ..world };
-                visit(match own.stops {
-                    0 => Instance::Pieces(&self.pieces[places(pieces)], finite(scaled)?),
-                    _ => Instance::Stop(&node.model, finite(world)?),
+                visit(match stop {
+                    None => Instance::Pieces(places(pieces), finite(scaled)?),
+                    Some(model) => Instance::Stop(model, finite(world)?),
                 })?;
             }
             step += own.length();

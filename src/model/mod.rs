@@ -30,10 +30,12 @@
 //! ```
 
 mod cycles;
+mod drafts;
 mod equivalence;
 mod flatten;
 mod geometry;
 mod instances;
+mod lookahead;
 mod material;
 mod node;
 mod part;

@@ -2,13 +2,14 @@
 
 use std::mem;
 use std::ops::Deref;
-use std::sync::{PoisonError, RwLock, RwLockWriteGuard};
+use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use glam::DAffine3;
 use smallvec::SmallVec;
 use triomphe::Arc;
 
 use super::cycles::{self, Standing};
+use super::lookahead::{BATCH, touch, touch_contents};
 use super::shared::{Kind, Object, Shared, identified_by_address, share};
 use super::{Error, Part};
 use crate::memory;
@@ -45,6 +46,11 @@ impl Edges {
         Ok(Self(memory::with_capacity(capacity)?))
     }
 
+    #[inline]
+    pub fn swap(&mut self, [one, other]: [u32; 2]) {
+        self.0.swap(one as usize, other as usize);
+    }
+
     /// Appends an edge that closes no cycle.
     #[inline]
     pub fn push(&mut self, child: &Model, transform: DAffine3) -> Result<(), Error> {
@@ -53,6 +59,15 @@ impl Edges {
         child.standing().gain_parent();
         self.0.push(Edge { child: child.clone(), transform });
         Ok(())
+    }
+}
+
+impl Deref for Edges {
+    type Target = [Edge];
+
+    #[inline]
+    fn deref(&self) -> &[Edge] {
+        &self.0
     }
 }
 
@@ -133,7 +148,7 @@ impl Contents {
     /// The edges to its children.
     #[inline]
     pub fn children(&self) -> &[Edge] {
-        &self.children.0
+        &self.children
     }
 }
 
@@ -178,7 +193,7 @@ impl Model {
     /// Its name, parts and children. A call that would change them waits until this is dropped.
     #[inline]
     pub fn read(&self) -> impl Deref<Target = Contents> + '_ {
-        self.0.value.contents.read().unwrap_or_else(PoisonError::into_inner)
+        self.guard()
     }
 
     /// Appends `part`, which must be empty or have a batch of whole primitives within its geometry.
@@ -207,6 +222,31 @@ impl Model {
     #[inline]
     pub(super) fn standing(&self) -> &Standing {
         &self.0.value.standing
+    }
+
+    /// Drops `models`, in which parents come before their children, a batch at a time.
+    pub(super) fn release_all(models: Vec<Self>) {
+        let mut models = models.into_iter();
+        let mut dying = SmallVec::<[_; BATCH]>::new();
+        while models.len() > 0 {
+            let unique = models.by_ref().filter_map(|model| Arc::into_unique(model.0));
+            dying.extend(unique.take(BATCH));
+            let mut contents = SmallVec::<[&Contents; BATCH]>::new();
+            for node in &mut dying {
+                contents
+                    .push(node.value.contents.get_mut().unwrap_or_else(PoisonError::into_inner));
+            }
+            touch_contents(contents.iter().copied());
+            for edge in contents.into_iter().flat_map(Contents::children) {
+                touch(edge.child.standing().parents());
+            }
+            dying.clear();
+        }
+    }
+
+    #[inline]
+    pub(super) fn guard(&self) -> RwLockReadGuard<'_, Contents> {
+        self.0.value.contents.read().unwrap_or_else(PoisonError::into_inner)
     }
 
     #[inline]

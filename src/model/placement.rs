@@ -1,6 +1,8 @@
 //! Moving vertices to where an instance draws them.
 
-use glam::{DAffine3, DMat3, DVec3};
+use fearless_simd::f64x4;
+use fearless_simd::prelude::*;
+use glam::{DAffine3, DMat3};
 
 /// An instance's transform, ready for vertices.
 pub(super) struct Placement {
@@ -30,23 +32,89 @@ impl Placement {
         }
     }
 
+    /// Transforms positions.
     #[inline(always)]
-    pub fn position(&self, position: [f32; 3]) -> [f32; 3] {
-        self.transform.transform_point3(widen(position)).as_vec3().to_array()
+    pub fn positions<S: Simd>(&self, simd: S, from: &[[f32; 3]], to: &mut [[f32; 3]]) {
+        let DAffine3 { matrix3, translation } = self.transform;
+        map_points(
+            simd,
+            from,
+            to,
+            #[inline(always)]
+            |points| {
+                let [x, y, z] = multiply(&matrix3, points);
+                [x + translation.x, y + translation.y, z + translation.z]
+            },
+        );
     }
 
-    /// The normal with length 1, or zero if it has no direction.
+    /// Transforms normals and gives them length 1. One with no direction becomes zero.
     #[inline(always)]
-    pub fn normal(&self, normal: [f32; 3]) -> [f32; 3] {
-        let turned = self.for_normals * widen(normal);
-        let factor = turned.length().recip();
-        let has_direction = factor > 0.0 && factor < f64::INFINITY;
-        let unit = |value: f64| if has_direction { (value * factor) as f32 } else { 0.0 };
-        [unit(turned.x), unit(turned.y), unit(turned.z)]
+    pub fn normals<S: Simd>(&self, simd: S, from: &[[f32; 3]], to: &mut [[f32; 3]]) {
+        let (zero, one) = (f64x4::splat(simd, 0.0), f64x4::splat(simd, 1.0));
+        map_points(
+            simd,
+            from,
+            to,
+            #[inline(always)]
+            |normals| {
+                let [x, y, z] = multiply(&self.for_normals, normals);
+                let square = x * x + y * y + z * z;
+                let has_direction = square.simd_gt(zero) & square.simd_lt(f64::INFINITY);
+                let factor = one / square.sqrt();
+                [
+                    has_direction.select(x * factor, zero),
+                    has_direction.select(y * factor, zero),
+                    has_direction.select(z * factor, zero),
+                ]
+            },
+        );
+    }
+}
+
+/// The x, y and z of four points.
+type Four<S> = [f64x4<S>; 3];
+
+#[inline(always)]
+fn multiply<S: Simd>(matrix: &DMat3, [x, y, z]: Four<S>) -> Four<S> {
+    let DMat3 { x_axis, y_axis, z_axis } = matrix;
+    [
+        x * x_axis.x + y * y_axis.x + z * z_axis.x,
+        x * x_axis.y + y * y_axis.y + z * z_axis.y,
+        x * x_axis.z + y * y_axis.z + z * z_axis.z,
+    ]
+}
+
+/// Fills `to` with what `map` makes of `from`, four points at a time and in double precision.
+#[inline(always)]
+fn map_points<S: Simd>(
+    simd: S,
+    from: &[[f32; 3]],
+    to: &mut [[f32; 3]],
+    map: impl Fn(Four<S>) -> Four<S>,
+) {
+    let ((fours, rest), (to_fours, to_rest)) = (from.as_chunks(), to.as_chunks_mut());
+    for (to, &from) in to_fours.iter_mut().zip(fours) {
+        *to = narrow(map(widen(simd, from)));
+    }
+    if let (&[first, ..], &[.., last]) = (rest, rest) {
+        let mapped = narrow(map(widen(simd, [first, rest[rest.len() / 2], last, last])));
+        to_rest.iter_mut().zip(mapped).for_each(|(to, point)| *to = point);
     }
 }
 
 #[inline(always)]
-fn widen([x, y, z]: [f32; 3]) -> DVec3 {
-    DVec3::new(x.into(), y.into(), z.into())
+fn widen<S: Simd>(simd: S, [a, b, c, d]: [[f32; 3]; 4]) -> Four<S> {
+    let axis = |at: usize| [a[at].into(), b[at].into(), c[at].into(), d[at].into()];
+    [
+        f64x4::simd_from(simd, axis(0)),
+        f64x4::simd_from(simd, axis(1)),
+        f64x4::simd_from(simd, axis(2)),
+    ]
+}
+
+#[inline(always)]
+fn narrow<S: Simd>([x, y, z]: Four<S>) -> [[f32; 3]; 4] {
+    let point = |at: usize| [x[at] as f32, y[at] as f32, z[at] as f32];
+    [point(0), point(1), point(2), point(3)]
 }

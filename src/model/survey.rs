@@ -1,11 +1,14 @@
 //! The nodes under a model, each numbered and visited once however many edges lead to it.
 
+use std::collections::VecDeque;
 use std::ops::{Index, IndexMut, Range};
 
 use hashbrown::HashMap;
+use smallvec::SmallVec;
 
+use super::lookahead::{BATCH, FEW, touch, touch_contents};
 use super::{Contents, Error, Model};
-use crate::memory::{Grow, OutOfMemory};
+use crate::memory::{self, Grow, OutOfMemory};
 
 /// The number of the model that was surveyed.
 pub(super) const ROOT: u32 = 0;
@@ -23,95 +26,116 @@ pub(super) fn places(range: &Range<u32>) -> Range<usize> {
 }
 
 pub(super) struct Surveyed<T> {
-    pub model: Model,
     /// Its edges in [`Survey::targets`].
     pub edges: Range<u32>,
     /// Whether several edges of the survey lead to it.
     pub is_shared: bool,
-    is_described: bool,
     pub facts: T,
 }
 
 pub(super) struct Survey<T> {
+    /// In breadth-first order.
     pub nodes: Vec<Surveyed<T>>,
-    /// Where the edges lead: those of each node together, in the order the nodes were described.
+    /// Where the edges lead, node by node.
     pub targets: Vec<u32>,
-    /// Every node, after all that are below it.
-    pub bottom_up: Vec<u32>,
+    /// Every node, before all that are below it.
+    pub top_down: Vec<u32>,
 }
 
-impl<T: Default> Survey<T> {
-    /// Walks the hierarchy depth first, each node before its children. `describe` gives the facts to
-    /// keep about a node, and whether to follow its edges.
-    pub fn of(
-        root: &Model,
-        mut describe: impl FnMut(&Model, &Contents) -> Result<(T, bool), Error>,
-    ) -> Result<Self, Error> {
-        let mut survey = Self { nodes: Vec::new(), targets: Vec::new(), bottom_up: Vec::new() };
-        let mut numbers = HashMap::new();
-        let mut path: Vec<(u32, Range<u32>)> = Vec::new();
-        let mut next = survey.add(root)?;
-        loop {
-            if !survey[next].is_described {
-                let model = survey[next].model.clone();
-                let contents = model.read();
-                let (facts, follows_edges) = describe(&model, &contents)?;
-                let start = number(survey.targets.len())?;
-                for edge in if follows_edges { contents.children() } else { &[] } {
-                    let target = survey.find_or_add(&edge.child, &mut numbers)?;
-                    survey.targets.try_push(target)?;
-                }
-                let edges = start..number(survey.targets.len())?;
-                path.try_push((next, edges.clone()))?;
-                let node = &mut survey[next];
-                (node.facts, node.edges, node.is_described) = (facts, edges, true);
-            }
-            next = loop {
-                let Some((node, edges)) = path.last_mut() else { return Ok(survey) };
-                if let Some(edge) = edges.next() {
-                    break survey.targets[edge as usize];
-                }
-                survey.bottom_up.try_push(*node)?;
-                path.pop();
-            };
-        }
-    }
+/// The nodes that have been met, and those of them that have yet to be described.
+#[derive(Default)]
+struct Frontier {
+    queue: VecDeque<Model>,
+    count: usize,
+    numbers: HashMap<usize, u32>,
+}
 
+impl Frontier {
     #[inline]
-    fn add(&mut self, model: &Model) -> Result<u32, Error> {
-        let node = number(self.nodes.len())?;
-        self.nodes.try_push(Surveyed {
-            model: model.clone(),
-            edges: 0..0,
-            is_shared: false,
-            is_described: false,
-            facts: T::default(),
-        })?;
-        Ok(node)
-    }
-
-    #[inline]
-    fn find_or_add(
-        &mut self,
-        model: &Model,
-        numbers: &mut HashMap<usize, u32>,
-    ) -> Result<u32, Error> {
+    fn meet(&mut self, model: &Model) -> Result<u32, Error> {
+        let new = number(self.count)?;
         // With one parent in the whole world, it cannot be met again.
-        if model.standing().parents() == 1 {
-            return self.add(model);
+        if model.standing().parents() > 1 {
+            self.numbers.try_reserve(1)?;
+            let known = *self.numbers.entry(model.address()).or_insert(new);
+            if known != new {
+                return Ok(known);
+            }
         }
-        if let Some(&node) = numbers.get(&model.address()) {
-            self[node].is_shared = true;
-            return Ok(node);
-        }
-        let node = self.add(model)?;
-        numbers.try_reserve(1)?;
-        numbers.insert(model.address(), node);
-        Ok(node)
+        self.queue.try_reserve(1)?;
+        self.queue.push_back(model.clone());
+        self.count += 1;
+        Ok(new)
     }
 }
 
 impl<T> Survey<T> {
+    /// Walks the hierarchy breadth first. `describe` gives the facts to keep about a node, and whether
+    /// to follow its edges. `models`, if given, gains a handle to each node.
+    pub fn of(
+        root: &Model,
+        mut models: Option<&mut Vec<Model>>,
+        mut describe: impl FnMut(&Model, &Contents) -> Result<(T, bool), Error>,
+    ) -> Result<Self, Error> {
+        let (mut nodes, mut targets, mut frontier) = (Vec::new(), Vec::new(), Frontier::default());
+        frontier.meet(root)?;
+        let mut batch = SmallVec::<[Model; BATCH]>::new();
+        while !frontier.queue.is_empty() {
+            batch.extend(frontier.queue.drain(..frontier.queue.len().min(BATCH)));
+            let mut guards = SmallVec::<[_; BATCH]>::new();
+            guards.extend(batch.iter().map(Model::guard));
+            if frontier.count > FEW {
+                touch_contents(guards.iter().map(|guard| &**guard));
+                for edge in guards.iter().flat_map(|contents| contents.children()) {
+                    touch(edge.child.standing().parents());
+                }
+            }
+            for (model, contents) in batch.iter().zip(&guards) {
+                let (facts, follows_edges) = describe(model, contents)?;
+                let start = number(targets.len())?;
+                for edge in if follows_edges { contents.children() } else { &[] } {
+                    targets.try_push(frontier.meet(&edge.child)?)?;
+                }
+                let edges = start..number(targets.len())?;
+                nodes.try_push(Surveyed { edges, is_shared: false, facts })?;
+            }
+            drop(guards);
+            if let Some(models) = &mut models {
+                models.try_reserve(batch.len())?;
+                models.extend(batch.drain(..));
+            }
+            batch.clear();
+        }
+        let mut survey = Self { top_down: memory::with_capacity(nodes.len())?, nodes, targets };
+        survey.order()?;
+        Ok(survey)
+    }
+
+    /// Fills `top_down` by Kahn's method, and marks the nodes that are shared.
+    fn order(&mut self) -> Result<(), Error> {
+        let is_tree = self.targets.len() < self.nodes.len();
+        if is_tree {
+            self.top_down.extend(0..self.nodes.len() as u32);
+            return Ok(());
+        }
+        let mut parents_left = memory::filled(0u32, self.nodes.len())?;
+        self.targets.iter().for_each(|&target| parents_left[target as usize] += 1);
+        self.nodes
+            .iter_mut()
+            .zip(&parents_left)
+            .for_each(|(node, &count)| node.is_shared = count > 1);
+        self.top_down.push(ROOT);
+        for at in 0..self.nodes.len() {
+            for &child in &self.targets[places(&self[self.top_down[at]].edges)] {
+                parents_left[child as usize] -= 1;
+                if parents_left[child as usize] == 0 {
+                    self.top_down.push(child);
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Where the edges of `node` lead.
     #[inline]
     pub fn children(&self, node: u32) -> &[u32] {

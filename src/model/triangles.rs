@@ -38,17 +38,19 @@ impl Triangles {
         let mut triangles = memory::with_capacity(self.count())?;
         self.0.walk(self.0.steps(), |instance| {
             let Instance::Pieces(pieces, transform) = instance else { return Ok(()) };
-            let placement = Placement::new(transform);
-            for (geometry, batch) in pieces {
+            let is_mirrored = Placement::new(transform).is_mirrored;
+            for (geometry, batch) in &self.0.pieces[pieces] {
                 let arrays = geometry.arrays();
                 let corner = |place: usize| {
                     let place = batch.first as usize + place;
                     let vertex =
                         batch.zero.map_or(place, |zero| (arrays.indices[place] + zero) as usize);
-                    Vec3::from(placement.position(arrays.positions[vertex]))
+                    transform
+                        .transform_point3(Vec3::from(arrays.positions[vertex]).as_dvec3())
+                        .as_vec3()
                 };
                 triangles.extend((0..batch.corners() as usize / 3).map(|number| {
-                    let [a, b, c] = batch.primitive.triangle(number, placement.is_mirrored);
+                    let [a, b, c] = batch.primitive.triangle(number, is_mirrored);
                     [corner(a), corner(b), corner(c)]
                 }));
             }

@@ -4,14 +4,17 @@ mod piece;
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, Simd, dispatch};
 use glam::DAffine3;
 use hashbrown::HashMap;
 
 use self::piece::{Compactor, Piece};
-use super::equivalence::Equivalence;
-use super::geometry::{ArraysMut, Attributes, Draft, Layout};
+use super::drafts::{ArraysMut, Drafts};
+use super::equivalence::MaterialClasses;
+use super::geometry::{Attributes, Layout};
 use super::instances::{Instance, Instances, Passage};
+use super::lookahead::Lookahead;
+use super::node::{Edges, Parts};
 use super::placement::Placement;
 use super::redundancy::{ClearedMaterials, effective_flags};
 use super::survey::number;
@@ -32,11 +35,11 @@ struct Draw {
     attributes: Attributes,
 }
 
-/// The draws of the result, in order of first appearance.
+/// The draws of the result.
 #[derive(Default)]
 struct Draws {
     cleared: ClearedMaterials,
-    equivalence: Equivalence,
+    materials: MaterialClasses,
     numbers: HashMap<Draw, u32>,
     list: Vec<Draw>,
 }
@@ -46,7 +49,7 @@ impl Draws {
     fn piece_of(&mut self, part: &Part) -> Result<Option<Piece>, Error> {
         let Some(geometry) = &part.geometry else { return Ok(None) };
         let draw = Draw {
-            material: self.equivalence.material_class(self.cleared.of(part)?)?,
+            material: self.materials.class(self.cleared.of(part)?)?,
             flags: effective_flags(part),
             layer: part.layer,
             list: part.batch.primitive.list(),
@@ -104,26 +107,38 @@ impl Model {
             piece.add_to(&mut layouts[piece.draw as usize], count);
             Ok(())
         })?;
-        let mut drafts = collect(layouts.iter().map(|&layout| Draft::new(layout)))?;
-        flat.write().children = super::node::Edges::with_capacity(instances.stops())?;
+        let mut drafts = Drafts::new(&layouts)?;
+        flat.write().children = Edges::with_capacity(instances.stops())?;
 
         // Each share has a table of all draws, which must not outweigh its work.
-        let threads = threads.for_work(instances.corners(), CORNERS_PER_THREAD + 50 * drafts.len());
+        let threads =
+            threads.for_work(instances.corners(), CORNERS_PER_THREAD + 50 * layouts.len());
         let shares = divide(&instances, &draws, &mut drafts, threads.count())?;
         let level = Level::new();
-        for stops in threads.map(shares, |share| dispatch!(level, _ => bake(&instances, share))) {
+        for stops in
+            threads.map(shares, |share| dispatch!(level, simd => bake(simd, &instances, share)))
+        {
             stops?.iter().try_for_each(|(child, transform)| flat.add_child(child, *transform))?;
         }
 
-        for ((draw, draft), layout) in draws.list.iter().zip(drafts).zip(layouts) {
-            flat.add_part(Part {
-                geometry: Some(draft.finish()?),
-                material: draws.equivalence.material(draw.material).clone(),
-                batch: Batch::indices(draw.list, 0, layout.indices),
-                flags: draw.flags,
-                layer: draw.layer,
-            })?;
-        }
+        let mut geometries = collect(drafts.finish()?.map(|geometry| geometry.map(Some)))?;
+        let mut parts = Parts::new();
+        parts.try_reserve_exact(layouts.len())?;
+        instances.first_instances(|piece| {
+            let at = piece.draw as usize;
+            let (draw, layout) = (&draws.list[at], layouts[at]);
+            if let geometry @ Some(_) = geometries[at].take() {
+                parts.push(Part {
+                    geometry,
+                    material: draws.materials.first(draw.material).clone(),
+                    batch: Batch::indices(draw.list, 0, layout.indices),
+                    flags: draw.flags,
+                    layer: draw.layer,
+                });
+            }
+            parts.len() < layouts.len()
+        })?;
+        flat.write().parts = parts;
         Ok(flat)
     }
 }
@@ -132,12 +147,12 @@ impl Model {
 fn divide<'a>(
     instances: &Instances<Piece>,
     draws: &Draws,
-    drafts: &'a mut [Draft],
+    drafts: &'a mut Drafts,
     count: usize,
 ) -> Result<Vec<Share<'a>>, Error> {
     let mut rest = Share {
         steps: instances.steps(),
-        rooms: collect(drafts.iter_mut().map(|draft| Ok((draft.arrays(), 0))))?,
+        rooms: collect(drafts.arrays().map(|arrays| Ok((arrays, 0))))?,
     };
     let mut shares = memory::with_capacity(count)?;
     for left in (2..=count as u64).rev() {
@@ -147,7 +162,9 @@ fn divide<'a>(
         let mut layouts = draws.empty_layouts()?;
         instances.walk(steps.clone(), |instance| {
             if let Instance::Pieces(pieces, _) = instance {
-                pieces.iter().for_each(|piece| piece.add_to(&mut layouts[piece.draw as usize], 1));
+                instances.pieces[pieces]
+                    .iter()
+                    .for_each(|piece| piece.add_to(&mut layouts[piece.draw as usize], 1));
             }
             Ok(())
         })?;
@@ -163,8 +180,12 @@ fn divide<'a>(
 
 /// Fills the rooms of `share`, and returns the edges that the result gains from it.
 #[inline(always)]
-fn bake(instances: &Instances<Piece>, mut share: Share) -> Result<Vec<(Model, DAffine3)>, Error> {
-    let mut stops = Vec::new();
+fn bake(
+    simd: impl Simd,
+    instances: &Instances<Piece>,
+    mut share: Share,
+) -> Result<Vec<(Model, DAffine3)>, Error> {
+    let (mut stops, mut lookahead) = (Vec::new(), Lookahead::new(instances.pieces.len())?);
     instances.walk(
         share.steps,
         #[inline(always)]
@@ -173,9 +194,13 @@ fn bake(instances: &Instances<Piece>, mut share: Share) -> Result<Vec<(Model, DA
                 Instance::Stop(model, transform) => stops.try_push((model.clone(), transform))?,
                 Instance::Pieces(pieces, transform) => {
                     let placement = Placement::new(transform);
-                    for piece in pieces {
+                    for place in pieces {
+                        if let Some(batch) = lookahead.batch_of(place) {
+                            Piece::touch_all(&instances.pieces[batch]);
+                        }
+                        let piece = &instances.pieces[place];
                         let (room, base) = &mut share.rooms[piece.draw as usize];
-                        piece.bake(&placement, room, base)?;
+                        piece.bake(simd, &placement, room, base)?;
                     }
                 }
             }

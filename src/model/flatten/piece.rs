@@ -1,11 +1,15 @@
 //! A part as flatten copies it: a run of vertices, all of them used, and corners that name them.
 
 use std::ops::Range;
+use std::slice;
 
+use fearless_simd::Simd;
 use hashbrown::HashMap;
 
 use crate::memory;
-use crate::model::geometry::{ArraysMut, Draft, Layout, all_finite};
+use crate::model::drafts::{ArraysMut, Drafts};
+use crate::model::geometry::{Layout, all_finite};
+use crate::model::lookahead::touch_words;
 use crate::model::placement::Placement;
 use crate::model::survey::places;
 use crate::model::{Batch, Error, Geometry, Primitive};
@@ -32,6 +36,12 @@ impl Piece {
         Self { geometry: geometry.clone(), batch, vertices, draw }
     }
 
+    /// Brings the arrays of `pieces` into the cache.
+    pub fn touch_all(pieces: &[Self]) {
+        pieces.iter().for_each(|piece| piece.geometry.touch());
+        pieces.iter().for_each(|piece| touch_words(piece.geometry.words()));
+    }
+
     /// Adds the sizes of `count` instances to those of a layout.
     #[inline]
     pub fn add_to(&self, layout: &mut Layout, count: u32) {
@@ -44,18 +54,15 @@ impl Piece {
     #[inline(always)]
     pub fn bake(
         &self,
+        simd: impl Simd,
         placement: &Placement,
         room: &mut ArraysMut,
         base: &mut u32,
     ) -> Result<(), Error> {
         let (from, vertices) = (self.geometry.arrays(), places(&self.vertices));
         let to = room.split_off(vertices.len(), self.batch.corners() as usize);
-        for (to, &from) in to.positions.iter_mut().zip(&from.positions[vertices.clone()]) {
-            *to = placement.position(from);
-        }
-        for (to, &from) in to.normals.iter_mut().zip(of_vertices(from.normals, &vertices)) {
-            *to = placement.normal(from);
-        }
+        placement.positions(simd, &from.positions[vertices.clone()], to.positions);
+        placement.normals(simd, of_vertices(from.normals, &vertices), to.normals);
         if !to.texcoords.is_empty() {
             to.texcoords.copy_from_slice(of_vertices(from.texcoords, &vertices));
         }
@@ -142,17 +149,20 @@ impl Compactor {
             piece.vertices = lowest..highest + 1;
         } else {
             let layout = Layout { vertices: count, indices: piece.batch.count, ..key.0.layout() };
-            let mut draft = Draft::new(layout)?;
-            let to = draft.arrays();
-            self.pick(from.positions, to.positions);
-            self.pick(from.normals, to.normals);
-            self.pick(from.texcoords, to.texcoords);
-            self.pick(from.colors, to.colors);
-            for (to, index) in to.indices.iter_mut().zip(indices) {
-                *to = self.ranks[(index + zero) as usize] - 1;
+            let mut drafts = Drafts::new(slice::from_ref(&layout))?;
+            for to in drafts.arrays() {
+                self.pick(from.positions, to.positions);
+                self.pick(from.normals, to.normals);
+                self.pick(from.texcoords, to.texcoords);
+                self.pick(from.colors, to.colors);
+                for (to, index) in to.indices.iter_mut().zip(indices) {
+                    *to = self.ranks[(index + zero) as usize] - 1;
+                }
             }
             let batch = Batch::indices(piece.batch.primitive, 0, piece.batch.count);
-            *piece = Piece::new(&draft.finish()?, batch, piece.draw);
+            for copy in drafts.finish()? {
+                *piece = Piece::new(&copy?, batch, piece.draw);
+            }
             self.copied.try_reserve(1)?;
             self.copied.insert(key, piece.clone());
         }

@@ -1,29 +1,67 @@
 //! Changes to models that can be made, and undone, without failing.
 
-use std::mem::swap;
+use std::mem::{swap, take};
 
 use crate::model::Model;
+use crate::model::lookahead::{BATCH, FEW, touch};
 use crate::model::node::{Edges, Name, Parts};
 
-/// What models are to have in place of what they have.
+/// What nodes, given by number, are to have in place of what they have.
 #[derive(Default)]
+pub struct Changes {
+    pub names: Vec<(u32, Name)>,
+    pub parts: Vec<(u32, Parts)>,
+    pub children: Vec<(u32, Edges)>,
+    /// Pairs of edges that are to change places, in turn.
+    pub swaps: Vec<(u32, [u32; 2])>,
+}
+
+impl Changes {
+    pub fn is_empty(&self) -> bool {
+        self.names.len() + self.parts.len() + self.children.len() + self.swaps.len() == 0
+    }
+}
+
+/// Changes, and the nodes that their numbers stand for.
 pub struct Journal {
-    pub names: Vec<(Model, Name)>,
-    pub parts: Vec<(Model, Parts)>,
-    pub children: Vec<(Model, Edges)>,
+    pub changes: Changes,
+    pub models: Vec<Model>,
 }
 
 impl Journal {
-    pub fn is_empty(&self) -> bool {
-        self.names.is_empty() && self.parts.is_empty() && self.children.is_empty()
-    }
-
     /// Makes the changes and keeps what they replace, so that a second call undoes them.
     pub fn exchange(&mut self) {
-        self.names.iter_mut().for_each(|(model, name)| swap(&mut model.write().name, name));
-        self.parts.iter_mut().for_each(|(model, parts)| swap(&mut model.write().parts, parts));
-        self.children
-            .iter_mut()
-            .for_each(|(model, edges)| swap(&mut model.write().children, edges));
+        let Changes { names, parts, children, swaps } = &mut self.changes;
+        let write = |node: u32| self.models[node as usize].write();
+        names.iter_mut().for_each(|(node, name)| swap(&mut write(*node).name, name));
+        parts.iter_mut().for_each(|(node, parts)| swap(&mut write(*node).parts, parts));
+        children.iter_mut().for_each(|(node, edges)| swap(&mut write(*node).children, edges));
+        for batch in swaps.chunks(BATCH) {
+            for &(node, pair) in batch {
+                write(node).children.swap(pair);
+            }
+        }
+        swaps.reverse();
+    }
+}
+
+impl Drop for Journal {
+    /// Frees what was replaced, a batch at a time.
+    fn drop(&mut self) {
+        if self.models.len() <= FEW {
+            return;
+        }
+        for batch in self.changes.parts.chunks_mut(BATCH) {
+            let parts = batch.iter().flat_map(|(_, parts)| parts.iter().take(BATCH));
+            parts.flat_map(|part| &part.geometry).for_each(|geometry| geometry.touch());
+            batch.iter_mut().for_each(|(_, parts)| drop(take(parts)));
+        }
+        for batch in self.changes.children.chunks_mut(BATCH) {
+            let edges = || batch.iter().flat_map(|(_, edges)| edges.iter().take(BATCH));
+            edges().for_each(|edge| touch(edge.child.address()));
+            edges().for_each(|edge| touch(edge.child.standing().parents()));
+            batch.iter_mut().for_each(|(_, edges)| drop(take(edges)));
+        }
+        Model::release_all(take(&mut self.models));
     }
 }

@@ -5,13 +5,13 @@
 //! Then `round` goes down once and gathers into each surviving node all that is joined to it. The
 //! new lists go into a `journal`, and the models change only when all of them are made.
 
+mod children;
 mod journal;
 mod outlook;
 mod parts;
 mod round;
 
 use self::journal::Journal;
-use self::parts::PartSteps;
 use super::{Error, Model};
 use crate::memory::Grow;
 
@@ -69,10 +69,9 @@ impl Model {
 }
 
 fn run_rounds(root: &Model, flags: SimplifyFlags, applied: &mut Vec<Journal>) -> Result<(), Error> {
-    let mut part_steps = PartSteps::new(flags);
     loop {
-        applied.try_push(round::plan(root, flags, &mut part_steps)?)?;
-        let Some(journal) = applied.last_mut().filter(|journal| !journal.is_empty()) else {
+        applied.try_push(round::plan(root, flags)?)?;
+        let Some(journal) = applied.last_mut().filter(|journal| !journal.changes.is_empty()) else {
             return Ok(());
         };
         journal.exchange();

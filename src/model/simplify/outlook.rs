@@ -1,6 +1,6 @@
 //! What will become of each node, known before any is changed.
 
-use std::ops::Range;
+use std::num::NonZeroU32;
 
 use super::SimplifyFlags;
 use crate::model::survey::{ROOT, Survey, number, places};
@@ -28,11 +28,12 @@ pub enum Viewer {
     Descendant,
 }
 
-/// What is known of a node. Its name and counts are brought up to date when it is processed.
+/// What is known of a node. Its counts are brought up to date when it is processed.
 #[derive(Default)]
 pub struct Facts {
-    /// Where its name is in [`Hierarchy::names`].
-    pub name: Range<u32>,
+    pub unit: f64,
+    /// The child whose name it has taken.
+    pub name_giver: Option<NonZeroU32>,
     pub part_count: u32,
     pub child_count: u32,
     /// By [`Viewer`].
@@ -44,48 +45,36 @@ pub struct Facts {
     is_child_of_root: bool,
 }
 
-/// The nodes under a model, with the outlook of each.
-pub struct Hierarchy {
-    pub nodes: Survey<Facts>,
-    names: Vec<u8>,
-}
-
-impl Hierarchy {
-    pub fn survey(root: &Model, flags: SimplifyFlags) -> Result<Self, Error> {
-        let mut names = Vec::new();
-        let mut nodes = Survey::of(root, |model, contents| {
-            let (name, start) = (contents.name(), number(names.len())?);
-            names.try_reserve(name.len())?;
-            names.extend_from_slice(name);
-            let facts = Facts {
-                name: start..number(names.len())?,
-                part_count: number(contents.parts().len())?,
-                child_count: number(contents.children().len())?,
-                is_plain: name.is_empty() && model.flags().is_empty(),
-                has_drawn_part: !contents.parts().iter().all(Part::is_empty),
-                ..Facts::default()
-            };
-            Ok((facts, true))
-        })?;
-        for edge in places(&nodes[ROOT].edges) {
-            let child = nodes.targets[edge];
-            nodes[child].facts.is_child_of_root = true;
-        }
-        let processes_children = flags.contains(SimplifyFlags::PROCESS_CHILDREN);
-        for at in 0..nodes.bottom_up.len() {
-            let node = nodes.bottom_up[at];
-            let for_root = outlook(&nodes, node, flags, processes_children);
-            let agree = flags.reaches_all_descendants() || nodes[node].facts.is_child_of_root;
-            let for_descendant = if agree { for_root } else { outlook(&nodes, node, flags, false) };
-            nodes[node].facts.outlooks = [for_root, for_descendant];
-        }
-        Ok(Self { nodes, names })
+/// The nodes under `root` with the outlook of each. `models` gains a handle to each.
+pub fn survey(
+    root: &Model,
+    flags: SimplifyFlags,
+    models: &mut Vec<Model>,
+) -> Result<Survey<Facts>, Error> {
+    let mut nodes = Survey::of(root, Some(models), |model, contents| {
+        let facts = Facts {
+            unit: model.unit(),
+            part_count: number(contents.parts().len())?,
+            child_count: number(contents.children().len())?,
+            is_plain: contents.name().is_empty() && model.flags().is_empty(),
+            has_drawn_part: !contents.parts().iter().all(Part::is_empty),
+            ..Facts::default()
+        };
+        Ok((facts, true))
+    })?;
+    for edge in places(&nodes[ROOT].edges) {
+        let child = nodes.targets[edge];
+        nodes[child].facts.is_child_of_root = true;
     }
-
-    #[inline]
-    pub fn name(&self, node: u32) -> &[u8] {
-        &self.names[places(&self.nodes[node].facts.name)]
+    let processes_children = flags.contains(SimplifyFlags::PROCESS_CHILDREN);
+    for at in (0..nodes.top_down.len()).rev() {
+        let node = nodes.top_down[at];
+        let for_root = outlook(&nodes, node, flags, processes_children);
+        let agree = flags.reaches_all_descendants() || nodes[node].facts.is_child_of_root;
+        let for_descendant = if agree { for_root } else { outlook(&nodes, node, flags, false) };
+        nodes[node].facts.outlooks = [for_root, for_descendant];
     }
+    Ok(nodes)
 }
 
 /// The outlook of `node`, given those of its children.

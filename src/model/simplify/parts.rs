@@ -4,51 +4,86 @@ use hashbrown::HashMap;
 
 use super::SimplifyFlags;
 use crate::memory::Grow;
-use crate::model::equivalence::Equivalence;
+use crate::model::equivalence::{GeometryClasses, MaterialClasses};
 use crate::model::node::Parts;
 use crate::model::redundancy::{ClearedMaterials, effective_flags};
 use crate::model::survey::number;
-use crate::model::{Batch, Error, Part, PartFlags};
+use crate::model::{Batch, Error, Geometry, Material, Part, PartFlags};
 
-/// What parts must have in common to be merged. Geometry and material are classes of equivalence.
+/// What parts must have in common to be merged.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct State {
-    geometry: Option<u32>,
+struct State<'a> {
+    /// The first one met that is equivalent to the part's.
+    geometry: Option<&'a Geometry>,
+    /// A class of equivalence.
     material: u32,
     flags: PartFlags,
     layer: i32,
 }
 
-struct Gathered {
-    part: Part,
-    state: State,
+/// A part as it will be. It takes no reference of its own to what it has already.
+struct Gathered<'a> {
+    source: &'a Part,
+    geometry: Option<&'a Geometry>,
+    new_material: Option<Material>,
+    batch: Batch,
+    state: State<'a>,
     /// Its place, and that of the first part with the same state.
     place: u32,
     group: u32,
 }
 
-/// Steps 1 to 5, for the parts of one node after another.
-pub struct PartSteps {
-    flags: SimplifyFlags,
-    cleared: ClearedMaterials,
-    equivalence: Equivalence,
-    gathered: Vec<Gathered>,
-}
-
-impl PartSteps {
-    pub fn new(flags: SimplifyFlags) -> Self {
-        let (cleared, equivalence, gathered) = Default::default();
-        Self { flags, cleared, equivalence, gathered }
+impl Gathered<'_> {
+    #[inline]
+    fn is(&self, part: &Part) -> bool {
+        std::ptr::eq(self.source, part)
+            && self.new_material.is_none()
+            && (self.geometry, self.batch, self.state.flags)
+                == (part.geometry.as_ref(), part.batch, part.flags)
     }
 
-    /// How many parts have been gathered since the last were taken.
-    pub fn len(&self) -> usize {
-        self.gathered.len()
+    #[inline]
+    fn into_part(self) -> Part {
+        Part {
+            geometry: self.geometry.cloned(),
+            material: self.new_material.unwrap_or_else(|| self.source.material.clone()),
+            batch: self.batch,
+            flags: self.state.flags,
+            layer: self.state.layer,
+        }
+    }
+}
+
+/// Steps 1 to 5, for the parts of one node after another.
+pub struct PartSteps<'a> {
+    flags: SimplifyFlags,
+    cleared: ClearedMaterials,
+    geometries: GeometryClasses<'a>,
+    materials: MaterialClasses,
+    gathered: Vec<Gathered<'a>>,
+}
+
+impl<'a> PartSteps<'a> {
+    /// Ready for about `count` parts in all.
+    pub fn new(flags: SimplifyFlags, count: usize) -> Result<Self, Error> {
+        let (cleared, materials, gathered) = Default::default();
+        Ok(Self {
+            flags,
+            cleared,
+            geometries: GeometryClasses::with_capacity(count)?,
+            materials,
+            gathered,
+        })
+    }
+
+    /// Whether no parts have been gathered since the last were taken.
+    pub fn is_empty(&self) -> bool {
+        self.gathered.is_empty()
     }
 
     /// Appends `parts` as steps 1, 2 and 5 leave them, which need only one part at a time.
     #[inline]
-    pub fn gather(&mut self, parts: &[Part]) -> Result<(), Error> {
+    pub fn gather(&mut self, parts: &'a [Part]) -> Result<(), Error> {
         use SimplifyFlags as Step;
 
         let steps = self.flags;
@@ -57,46 +92,54 @@ impl PartSteps {
                 continue;
             }
             let (mut geometry, mut material) = (part.geometry.as_ref(), &part.material);
-            let mut state =
-                State { geometry: None, material: 0, flags: part.flags, layer: part.layer };
+            let mut state = State { geometry, material: 0, flags: part.flags, layer: part.layer };
             if steps.contains(Step::REMOVE_REDUNDANT) {
                 (state.flags, material) = (effective_flags(part), self.cleared.of(part)?);
             }
             if steps.intersects(Step::SORT_PARTS | Step::MERGE_PARTS | Step::REPLACE_EQUIVALENT) {
-                state.geometry = geometry
-                    .map(|geometry| self.equivalence.geometry_class(geometry))
-                    .transpose()?;
-                state.material = self.equivalence.material_class(material)?;
+                state.geometry = geometry.map(|own| self.geometries.first_like(own)).transpose()?;
+                state.material = self.materials.class(material)?;
             }
             if steps.contains(Step::REPLACE_EQUIVALENT) {
-                geometry = state.geometry.map(|class| self.equivalence.geometry(class));
-                material = self.equivalence.material(state.material);
+                (geometry, material) = (state.geometry, self.materials.first(state.material));
             }
-            let (geometry, material) = (geometry.cloned(), material.clone());
-            let part = Part { geometry, material, flags: state.flags, ..*part };
             let place = number(self.gathered.len())?;
-            self.gathered.try_push(Gathered { part, state, place, group: place })?;
+            self.gathered.try_push(Gathered {
+                source: part,
+                geometry,
+                new_material: (*material != part.material).then(|| material.clone()),
+                batch: part.batch,
+                state,
+                place,
+                group: place,
+            })?;
         }
         Ok(())
     }
 
-    /// Runs steps 3 and 4 on the gathered parts, and takes them.
+    /// Runs steps 3 and 4 on the gathered parts and takes them, unless they are just `own`.
     #[inline]
-    pub fn take(&mut self) -> Result<Parts, Error> {
+    pub fn take(&mut self, own: &[Part]) -> Result<Option<Parts>, Error> {
         if self.gathered.len() > 1 {
             if self.flags.contains(SimplifyFlags::SORT_PARTS) {
                 self.sort()?;
             }
             if self.flags.contains(SimplifyFlags::MERGE_PARTS) {
                 self.gathered.dedup_by(|next, last| {
-                    last.state == next.state && extend(&mut last.part.batch, next.part.batch)
+                    last.state == next.state && extend(&mut last.batch, next.batch)
                 });
             }
         }
+        if self.gathered.len() == own.len()
+            && self.gathered.iter().zip(own).all(|(new, old)| new.is(old))
+        {
+            self.gathered.clear();
+            return Ok(None);
+        }
         let mut parts = Parts::new();
         parts.try_reserve_exact(self.gathered.len())?;
-        self.gathered.drain(..).for_each(|gathered| parts.push(gathered.part));
-        Ok(parts)
+        self.gathered.drain(..).for_each(|gathered| parts.push(gathered.into_part()));
+        Ok(Some(parts))
     }
 
     fn sort(&mut self) -> Result<(), Error> {
@@ -105,8 +148,8 @@ impl PartSteps {
             groups.try_reserve(1)?;
             gathered.group = *groups.entry(gathered.state).or_insert(gathered.place);
         }
-        self.gathered.sort_unstable_by_key(|Gathered { part, place, group, .. }| {
-            let Batch { primitive, zero, first, count } = part.batch;
+        self.gathered.sort_unstable_by_key(|Gathered { batch, place, group, .. }| {
+            let Batch { primitive, zero, first, count } = *batch;
             (*group, zero.is_none(), zero, primitive, first, count, *place)
         });
         Ok(())

@@ -1,17 +1,21 @@
 //! One pass down a hierarchy, which joins, drops and sorts nodes.
 
 use std::cmp::Reverse;
+use std::num::NonZeroU32;
+use std::sync::RwLockReadGuard;
 
 use glam::{DAffine3, DVec3};
 use hashbrown::HashMap;
 
 use super::SimplifyFlags;
-use super::journal::Journal;
-use super::outlook::{Hierarchy, Outlook, Viewer};
+use super::children::{Order, Rank};
+use super::journal::{Changes, Journal};
+use super::outlook::{self, Facts, Outlook, Viewer};
 use super::parts::PartSteps;
-use crate::memory::Grow;
+use crate::memory::{self, Grow};
+use crate::model::lookahead::{Lookahead, touch_contents};
 use crate::model::node::{Edges, Name};
-use crate::model::survey::{ROOT, number};
+use crate::model::survey::{ROOT, Survey, number};
 use crate::model::{Contents, Error, Model, ModelFlags};
 
 /// An edge that a node may come to have.
@@ -33,104 +37,121 @@ struct Open {
 
 struct Round<'a> {
     flags: SimplifyFlags,
-    hierarchy: Hierarchy,
-    part_steps: &'a mut PartSteps,
-    journal: Journal,
+    nodes: Survey<Facts>,
+    models: &'a [Model],
+    contents: &'a [RwLockReadGuard<'a, Contents>],
+    lookahead: Lookahead,
+    part_steps: PartSteps<'a>,
+    changes: Changes,
     /// The links that the node being gathered has yet to look at, the next one last.
     pending: Vec<Link>,
     /// The links that stay, for each open node in turn.
     kept: Vec<Link>,
     /// For a shared node that is only a way to another: the link from it to where the way ends.
     shortcuts: HashMap<(u32, Viewer), Link>,
-    /// Places in `kept` in the order of step 7, each with the first bytes of its child's name.
-    order: Vec<(u64, usize)>,
+    order: Order,
 }
 
 /// Works out the changes that the steps make to the hierarchy under `root`.
-pub fn plan(
-    root: &Model,
-    flags: SimplifyFlags,
-    part_steps: &mut PartSteps,
-) -> Result<Journal, Error> {
-    let hierarchy = Hierarchy::survey(root, flags)?;
-    let (journal, pending, kept, shortcuts, order) = Default::default();
-    let mut round =
-        Round { flags, hierarchy, part_steps, journal, pending, kept, shortcuts, order };
-    let processes_root = flags.contains(SimplifyFlags::PROCESS_THIS);
-    let deepest = match flags.reaches_all_descendants() {
-        true => usize::MAX,
-        false => flags.contains(SimplifyFlags::PROCESS_CHILDREN).into(),
+pub fn plan(root: &Model, flags: SimplifyFlags) -> Result<Journal, Error> {
+    let mut models = Vec::new();
+    let nodes = outlook::survey(root, flags, &mut models)?;
+    let mut contents = memory::with_capacity(models.len())?;
+    contents.extend(models.iter().map(Model::guard));
+    let part_count = nodes.nodes.iter().map(|node| node.facts.part_count as usize).sum();
+    let round = Round {
+        flags,
+        nodes,
+        models: &models,
+        contents: &contents,
+        lookahead: Lookahead::new(models.len())?,
+        part_steps: PartSteps::new(flags, part_count)?,
+        changes: Changes::default(),
+        pending: Vec::new(),
+        kept: Vec::new(),
+        shortcuts: HashMap::new(),
+        order: Order::default(),
     };
-    let mut path = Vec::new();
-    if processes_root {
-        path.try_push(round.open(ROOT, Viewer::Root)?)?;
-    } else {
-        for &child in round.hierarchy.nodes.children(ROOT) {
-            round.kept.try_push(Link { child, transform: DAffine3::IDENTITY })?;
-        }
-        path.try_push(Open { node: ROOT, start: 0, next: 0, is_changed: false })?;
-    }
-    while let depth @ 1.. = path.len() {
-        let open = &mut path[depth - 1];
-        if let Some(&Link { child, .. }) = round.kept.get(open.next).filter(|_| depth <= deepest) {
-            open.next += 1;
-            if !round.hierarchy.nodes[child].facts.is_processed {
-                path.try_push(round.open(child, Viewer::Descendant)?)?;
-            }
-        } else {
-            if open.node != ROOT || processes_root {
-                round.close(open)?;
-            }
-            path.pop();
-        }
-    }
-    Ok(round.journal)
+    let changes = round.run()?;
+    drop(contents);
+    Ok(Journal { changes, models })
 }
 
 impl Round<'_> {
+    /// Processes the nodes that the flags reach, depth first.
+    fn run(mut self) -> Result<Changes, Error> {
+        let processes_root = self.flags.contains(SimplifyFlags::PROCESS_THIS);
+        let deepest = match self.flags.reaches_all_descendants() {
+            true => usize::MAX,
+            false => self.flags.contains(SimplifyFlags::PROCESS_CHILDREN).into(),
+        };
+        let mut path = Vec::new();
+        if processes_root {
+            path.try_push(self.open(ROOT, Viewer::Root)?)?;
+        } else {
+            for &child in self.nodes.children(ROOT) {
+                self.kept.try_push(Link { child, transform: DAffine3::IDENTITY })?;
+            }
+            path.try_push(Open { node: ROOT, start: 0, next: 0, is_changed: false })?;
+        }
+        while let depth @ 1.. = path.len() {
+            let open = &mut path[depth - 1];
+            if let Some(&Link { child, .. }) = self.kept.get(open.next).filter(|_| depth <= deepest)
+            {
+                open.next += 1;
+                if !self.nodes[child].facts.is_processed {
+                    path.try_push(self.open(child, Viewer::Descendant)?)?;
+                }
+            } else {
+                if open.node != ROOT || processes_root {
+                    self.close(open)?;
+                }
+                path.pop();
+            }
+        }
+        Ok(self.changes)
+    }
+
     /// Runs steps 1 to 6 on `node`, and leaves its links at the end of `kept`.
     fn open(&mut self, node: u32, viewer: Viewer) -> Result<Open, Error> {
-        let model = self.hierarchy.nodes[node].model.clone();
-        let contents = model.read();
+        self.gather(node, |transform| Ok(*transform))?;
+        let (contents, model_flags) =
+            (&self.contents[node as usize], self.models[node as usize].flags());
         let joins = self.flags.contains(SimplifyFlags::REMOVE_REDUNDANT)
-            && !model.flags().contains(ModelFlags::GROUP);
+            && !model_flags.contains(ModelFlags::GROUP);
         let start = self.kept.len();
         let mut open = Open { node, start, next: start, is_changed: false };
-        let mut is_named = !contents.name().is_empty();
-        self.gather(node, &contents, |transform| Ok(*transform))?;
+        let mut may_adopt = joins && contents.name().is_empty();
         loop {
             while let Some(link) = self.pending.pop() {
                 open.is_changed |= self.examine(node, link, viewer, joins)?;
             }
             let &[link] = &self.kept[start..] else { break };
-            let child = &self.hierarchy.nodes[link.child];
-            let adopts = joins
-                && !is_named
-                && self.part_steps.len() == 0
-                && !child.is_shared
-                && child.model.flags() == model.flags()
-                && self.is_identity(node, &link);
+            let adopts = may_adopt
+                && self.part_steps.is_empty()
+                && !self.nodes[link.child].is_shared
+                && self.is_identity(node, &link)
+                && self.models[link.child as usize].flags() == model_flags;
             if !adopts {
                 break;
             }
-            is_named = !child.facts.name.is_empty();
-            if is_named {
-                let name = Name::new(self.hierarchy.name(link.child))?;
-                self.journal.names.try_push((model.clone(), name))?;
-                self.hierarchy.nodes[node].facts.name = child.facts.name.clone();
+            let name = self.contents[link.child as usize].name();
+            if !name.is_empty() {
+                self.changes.names.try_push((node, Name::new(name)?))?;
+                self.nodes[node].facts.name_giver = NonZeroU32::new(link.child);
+                may_adopt = false;
             }
             self.kept.pop();
             self.join(node, &link)?;
             open.is_changed = true;
         }
 
-        let parts = self.part_steps.take()?;
-        let facts = &mut self.hierarchy.nodes[node].facts;
+        let facts = &mut self.nodes[node].facts;
         facts.is_processed = true;
-        facts.part_count = number(parts.len())?;
         facts.child_count = number(self.kept.len() - start)?;
-        if *parts != *contents.parts() {
-            self.journal.parts.try_push((model.clone(), parts))?;
+        if let Some(parts) = self.part_steps.take(contents.parts())? {
+            facts.part_count = number(parts.len())?;
+            self.changes.parts.try_push((node, parts))?;
         }
         Ok(open)
     }
@@ -145,7 +166,7 @@ impl Round<'_> {
         viewer: Viewer,
         joins: bool,
     ) -> Result<bool, Error> {
-        let child = &self.hierarchy.nodes[link.child];
+        let child = &self.nodes[link.child];
         let (facts, outlook) = (&child.facts, child.facts.outlooks[viewer as usize]);
         if outlook == Outlook::Dropped {
             return Ok(true);
@@ -169,13 +190,11 @@ impl Round<'_> {
 
     /// Gathers into `parent` the parts and edges of the unshared child at the end of `link`.
     fn join(&mut self, parent: u32, link: &Link) -> Result<(), Error> {
-        let child = &self.hierarchy.nodes[link.child];
-        let model = child.model.clone();
         // Other parents of `parent` can no longer go past it to where its edges led.
         if self.way_through(link.child, Viewer::Descendant).is_none() {
-            self.hierarchy.nodes[parent].facts.is_plain = false;
+            self.nodes[parent].facts.is_plain = false;
         }
-        self.gather(link.child, &model.read(), self.composer(parent, link))
+        self.gather(link.child, self.composer(parent, link))
     }
 
     /// Takes up the parts and edges of `node`, with `transform` applied to those of the edges.
@@ -183,13 +202,14 @@ impl Round<'_> {
     fn gather(
         &mut self,
         node: u32,
-        contents: &Contents,
         transform: impl Fn(&DAffine3) -> Result<DAffine3, Error>,
     ) -> Result<(), Error> {
+        if let Some(batch) = self.lookahead.batch_of(node as usize) {
+            touch_contents(self.contents[batch].iter().map(|guard| &**guard));
+        }
+        let contents = &self.contents[node as usize];
         self.part_steps.gather(contents.parts())?;
-        for (edge, &child) in
-            contents.children().iter().zip(self.hierarchy.nodes.children(node)).rev()
-        {
+        for (edge, &child) in contents.children().iter().zip(self.nodes.children(node)).rev() {
             self.pending.try_push(Link { child, transform: transform(&edge.transform)? })?;
         }
         Ok(())
@@ -197,7 +217,7 @@ impl Round<'_> {
 
     /// If `node` is only a way to one child, the place of the edge to that.
     fn way_through(&self, node: u32, viewer: Viewer) -> Option<usize> {
-        let facts = &self.hierarchy.nodes[node].facts;
+        let facts = &self.nodes[node].facts;
         match facts.outlooks[viewer as usize] {
             Outlook::OneChild(place) if facts.is_plain => Some(place as usize),
             _ => None,
@@ -213,9 +233,9 @@ impl Round<'_> {
             if let Some(&known) = self.shortcuts.get(&(end, viewer)) {
                 break Some(known);
             }
-            let nodes = &mut self.hierarchy.nodes;
+            let nodes = &mut self.nodes;
             let child = nodes.children(end)[place];
-            let transform = nodes[end].model.read().children()[place].transform;
+            let transform = self.contents[end as usize].children()[place].transform;
             way.try_push((end, Link { child, transform }))?;
             nodes[child].is_shared = true;
             end = child;
@@ -234,7 +254,7 @@ impl Round<'_> {
     /// How many of the parent's units one of the child's is.
     #[inline]
     fn scale(&self, parent: u32, link: &Link) -> f64 {
-        let unit = |node: u32| self.hierarchy.nodes[node].model.unit();
+        let unit = |node: u32| self.nodes[node].facts.unit;
         unit(link.child) / unit(parent)
     }
 
@@ -261,38 +281,32 @@ impl Round<'_> {
 
     /// Runs step 7 on a node whose children are done, and takes its links off `kept`.
     fn close(&mut self, open: &Open) -> Result<(), Error> {
-        let (hierarchy, kept) = (&self.hierarchy, &self.kept);
-        self.order.clear();
-        self.order.try_reserve(kept.len() - open.start)?;
-        self.order.extend((open.start..kept.len()).map(|place| (0, place)));
-        if self.flags.contains(SimplifyFlags::SORT_CHILDREN) && self.order.len() > 1 {
-            sort_children(&mut self.order, |place| kept[place].child, hierarchy);
+        let (node, kept) = (open.node, &self.kept[open.start..]);
+        let sorts = self.flags.contains(SimplifyFlags::SORT_CHILDREN) && kept.len() > 1;
+        if sorts {
+            self.order.sort(kept.len(), |place| {
+                let child = kept[place].child;
+                let facts = &self.nodes[child].facts;
+                let named = facts.name_giver.map_or(child, NonZeroU32::get);
+                let name = self.contents[named as usize].name();
+                Rank {
+                    name,
+                    parts: Reverse(facts.part_count),
+                    children: Reverse(facts.child_count),
+                }
+            })?;
         }
-        if open.is_changed || !self.order.is_sorted_by_key(|&(_, place)| place) {
-            let mut edges = Edges::with_capacity(self.order.len())?;
-            for &(_, place) in &self.order {
-                edges.push(&hierarchy.nodes[kept[place].child].model, kept[place].transform)?;
+        if open.is_changed {
+            let mut edges = Edges::with_capacity(kept.len())?;
+            for at in 0..kept.len() {
+                let link = &kept[if sorts { self.order.place(at) } else { at }];
+                edges.push(&self.models[link.child as usize], link.transform)?;
             }
-            self.journal.children.try_push((hierarchy.nodes[open.node].model.clone(), edges))?;
+            self.changes.children.try_push((node, edges))?;
+        } else if sorts {
+            self.order.take_swaps(|pair| self.changes.swaps.try_push((node, pair)))?;
         }
         self.kept.truncate(open.start);
         Ok(())
     }
-}
-
-fn sort_children(
-    order: &mut [(u64, usize)],
-    child_at: impl Fn(usize) -> u32,
-    hierarchy: &Hierarchy,
-) {
-    for (start_of_name, place) in order.iter_mut() {
-        let bytes = hierarchy.name(child_at(*place)).iter().chain(&[0; 8]).take(8);
-        *start_of_name = bytes.fold(0, |start, &byte| start << 8 | u64::from(byte));
-    }
-    let rank = |place: usize| {
-        let child = child_at(place);
-        let facts = &hierarchy.nodes[child].facts;
-        (hierarchy.name(child), Reverse(facts.part_count), Reverse(facts.child_count), place)
-    };
-    order.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| rank(a.1).cmp(&rank(b.1))));
 }

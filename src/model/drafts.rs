@@ -1,0 +1,114 @@
+//! Geometries that are filled where they will lie, all in one block of memory.
+
+use bytemuck::{cast_slice, cast_slice_mut};
+use memmap2::MmapMut;
+use triomphe::Arc;
+
+use super::geometry::{Layout, Words};
+use super::{Error, Geometry};
+use crate::memory::{self, OutOfMemory};
+
+/// From this many bytes on, a block asks for huge pages. Ordinary ones take longer for the system to
+/// supply than for flatten to fill.
+const HUGE: usize = 8 << 20;
+
+/// Words that start as zeros.
+pub(super) enum Block {
+    Heap(Vec<u32>),
+    Mapped(MmapMut),
+}
+
+impl Block {
+    fn new(words: usize) -> Result<Self, OutOfMemory> {
+        let bytes = words.saturating_mul(size_of::<u32>());
+        if bytes < HUGE {
+            return memory::zeroed(words).map(Self::Heap);
+        }
+        let pages = MmapMut::map_anon(bytes).map_err(|_| OutOfMemory)?;
+        // Only advice: where it is refused, the pages are ordinary ones.
+        #[cfg(target_os = "linux")]
+        let _ = pages.advise(memmap2::Advice::HugePage);
+        Ok(Self::Mapped(pages))
+    }
+
+    #[inline]
+    pub fn words(&self) -> &[u32] {
+        match self {
+            Self::Heap(words) => words,
+            Self::Mapped(pages) => cast_slice(pages),
+        }
+    }
+
+    fn words_mut(&mut self) -> &mut [u32] {
+        match self {
+            Self::Heap(words) => words,
+            Self::Mapped(pages) => cast_slice_mut(pages),
+        }
+    }
+}
+
+/// The arrays of a geometry that is being made. An attribute that is absent is empty.
+pub(super) struct ArraysMut<'a> {
+    pub positions: &'a mut [[f32; 3]],
+    pub normals: &'a mut [[f32; 3]],
+    pub texcoords: &'a mut [[f32; 2]],
+    pub colors: &'a mut [[f32; 4]],
+    pub indices: &'a mut [u32],
+}
+
+/// Cuts off and returns the first `count` of `items`, or none if there are none.
+#[inline(always)]
+fn front<'a, T>(items: &mut &'a mut [T], count: usize) -> &'a mut [T] {
+    items.split_off_mut(..count).unwrap_or_default()
+}
+
+impl ArraysMut<'_> {
+    /// Cuts off and returns the first `vertices` of each attribute, and the first `indices`.
+    #[inline(always)]
+    pub fn split_off(&mut self, vertices: usize, indices: usize) -> Self {
+        Self {
+            positions: front(&mut self.positions, vertices),
+            normals: front(&mut self.normals, vertices),
+            texcoords: front(&mut self.texcoords, vertices),
+            colors: front(&mut self.colors, vertices),
+            indices: front(&mut self.indices, indices),
+        }
+    }
+}
+
+/// Geometries whose arrays are still to be filled.
+pub(super) struct Drafts<'a> {
+    layouts: &'a [Layout],
+    block: Block,
+}
+
+impl<'a> Drafts<'a> {
+    pub fn new(layouts: &'a [Layout]) -> Result<Self, Error> {
+        Ok(Self { layouts, block: Block::new(layouts.iter().map(|layout| layout.words()).sum())? })
+    }
+
+    pub fn arrays(&mut self) -> impl ExactSizeIterator<Item = ArraysMut<'_>> {
+        let mut words = self.block.words_mut();
+        self.layouts.iter().map(move |layout| {
+            let [positions, normals, texcoords, colors, indices] =
+                layout.lengths().map(|length| front(&mut words, length));
+            ArraysMut {
+                positions: cast_slice_mut(positions),
+                normals: cast_slice_mut(normals),
+                texcoords: cast_slice_mut(texcoords),
+                colors: cast_slice_mut(colors),
+                indices,
+            }
+        })
+    }
+
+    /// The geometries, whose positions are finite and whose indices name every vertex and no more.
+    pub fn finish(self) -> Result<impl ExactSizeIterator<Item = Result<Geometry, Error>>, Error> {
+        let (block, mut end) = (Arc::try_new(self.block)?, 0);
+        Ok(self.layouts.iter().map(move |&layout| {
+            let start = end;
+            end += layout.words();
+            Geometry::compact(layout, Words::InBlock { block: block.clone(), start })
+        }))
+    }
+}
