@@ -8,9 +8,9 @@ use super::survey::number;
 use super::{Error, Geometry, Material, Texture};
 use crate::memory::Grow;
 
-/// Objects of no more bytes than this are compared each time they are met: to remember the answer
+/// Geometries of no more words than this are compared each time they are met: to remember the answer
 /// would cost as much.
-const QUICK_TO_COMPARE: usize = 1024;
+const QUICK_TO_COMPARE: usize = 256;
 
 /// A hash whose high and low bits, both of which a table uses, come from `half`.
 #[inline]
@@ -24,7 +24,7 @@ struct Classes<T> {
     firsts: Vec<T>,
     /// Half of the fingerprint of each class, and its number.
     by_fingerprint: HashTable<(u32, u32)>,
-    /// The classes of large objects that have been compared.
+    /// The classes of objects that have been compared with another.
     compared: HashMap<T, u32>,
 }
 
@@ -35,17 +35,16 @@ impl<T> Default for Classes<T> {
 }
 
 impl<T: Clone + Eq + Hash> Classes<T> {
-    /// The class of `object`, which has `size` bytes, if one has been met.
+    /// The class of `object`, if one has been met.
     #[inline]
     fn find(
         &mut self,
         object: &T,
         fingerprint: u64,
-        size: usize,
+        remembers: bool,
         mut is_equivalent_to: impl FnMut(&T) -> Result<bool, Error>,
     ) -> Result<Option<u32>, Error> {
-        let is_large = size > QUICK_TO_COMPARE;
-        if is_large && let Some(&class) = self.compared.get(object) {
+        if remembers && let Some(&class) = self.compared.get(object) {
             return Ok(Some(class));
         }
         let candidates = self.by_fingerprint.iter_hash(spread(fingerprint as u32));
@@ -55,7 +54,7 @@ impl<T: Clone + Eq + Hash> Classes<T> {
                 return Ok(Some(class));
             }
             if is_equivalent_to(first)? {
-                if is_large {
+                if remembers {
                     self.compared.try_reserve(1)?;
                     self.compared.insert(object.clone(), class);
                 }
@@ -86,8 +85,7 @@ impl Classes<Texture> {
     /// The first texture met that is equivalent to `texture`.
     fn first_like(&mut self, texture: &Texture) -> Result<&Texture, Error> {
         let (fingerprint, bytes) = (texture.fingerprint(), texture.bytes());
-        let found =
-            self.find(texture, fingerprint, bytes.len(), |first| Ok(first.bytes() == bytes))?;
+        let found = self.find(texture, fingerprint, true, |first| Ok(first.bytes() == bytes))?;
         let class = found.map_or_else(|| self.add(texture.clone(), fingerprint), Ok)?;
         Ok(&self.firsts[class as usize])
     }
@@ -108,9 +106,10 @@ impl<'a> GeometryClasses<'a> {
     #[inline]
     pub fn first_like(&mut self, geometry: &'a Geometry) -> Result<&'a Geometry, Error> {
         let (fingerprint, words) = (geometry.fingerprint(), geometry.words());
-        let found = self.0.find(&geometry, fingerprint, size_of_val(words), |first| {
-            Ok(first.layout() == geometry.layout() && first.words() == words)
-        })?;
+        let found =
+            self.0.find(&geometry, fingerprint, words.len() > QUICK_TO_COMPARE, |first| {
+                Ok(first.layout() == geometry.layout() && first.words() == words)
+            })?;
         let class = found.map_or_else(|| self.0.add(geometry, fingerprint), Ok)?;
         Ok(self.0.firsts[class as usize])
     }
@@ -128,7 +127,7 @@ impl MaterialClasses {
     #[inline]
     pub fn class(&mut self, material: &Material) -> Result<u32, Error> {
         let (fingerprint, ours) = (material.fingerprint(), material.properties());
-        let found = self.materials.find(material, fingerprint, size_of_val(ours), |first| {
+        let found = self.materials.find(material, fingerprint, true, |first| {
             let theirs = first.properties();
             for (our, their) in ours.slots.iter().zip(&theirs.slots) {
                 let map = our.map.as_ref().map(|map| self.textures.first_like(map)).transpose()?;

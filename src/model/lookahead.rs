@@ -4,13 +4,13 @@
 //! wait for memory; read in a tight loop beforehand, some thirty wait together.
 
 use std::hint::black_box;
-use std::ops::Range;
+use std::ops::{Deref, Range};
 
-use super::{Contents, Error};
+use super::{Contents, Error, Geometry};
 use crate::memory;
 
 /// How many objects are asked for together.
-pub(super) const BATCH: usize = 32;
+pub(super) const BATCH: usize = 64;
 
 /// So few objects are likely to be in the cache already.
 pub(super) const FEW: usize = 2048;
@@ -28,20 +28,42 @@ pub(super) fn touch_words(words: &[u32]) {
     touch(start.iter().step_by(16).chain(start.last()).fold(0, |all, word| all ^ word));
 }
 
-/// Brings the names, edges and geometries of `nodes` into the cache.
+/// Brings `nodes` and their lists of edges into the cache.
 #[inline]
-pub(super) fn touch_contents<'a>(nodes: impl Iterator<Item = &'a Contents> + Clone) {
-    for contents in nodes.clone() {
-        touch((contents.name().len(), contents.parts().len(), contents.children().len()));
+pub(super) fn touch_lists(nodes: &[impl Deref<Target = Contents>]) {
+    for contents in nodes {
+        touch((
+            contents.name().len(),
+            contents.parts.len(),
+            contents.children.len(),
+            contents.draws,
+        ));
     }
-    for contents in nodes.clone() {
-        touch(contents.name().first().copied());
+    for contents in nodes {
         for edge in contents.children().iter().take(BATCH) {
             touch((edge.child.address(), edge.transform.x_axis.x, edge.transform.translation.z));
         }
     }
-    for part in nodes.flat_map(|contents| contents.parts().iter().take(BATCH)) {
-        part.geometry.iter().for_each(|geometry| geometry.touch());
+}
+
+/// Brings the geometries of `nodes` into the cache, but not their arrays.
+#[inline]
+pub(super) fn touch_geometries(nodes: &[impl Deref<Target = Contents>]) {
+    for contents in nodes {
+        contents
+            .parts()
+            .iter()
+            .take(BATCH)
+            .flat_map(|part| &part.geometry)
+            .for_each(Geometry::touch);
+    }
+}
+
+/// Brings the counts of the children of `nodes` into the cache.
+#[inline]
+pub(super) fn touch_children(nodes: &[impl Deref<Target = Contents>]) {
+    for contents in nodes {
+        contents.children().iter().for_each(|edge| touch(edge.child.standing().parents()));
     }
 }
 

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use triomphe::Arc;
 
 use super::cycles::{self, Standing};
-use super::lookahead::{BATCH, touch, touch_contents};
+use super::lookahead::{self, BATCH};
 use super::shared::{Kind, Object, Shared, identified_by_address, share};
 use super::{Error, Part};
 use crate::memory;
@@ -104,17 +104,17 @@ pub(super) type Parts = SmallVec<[Part; 1]>;
 
 /// No bytes, or a name's bytes and then a zero, so that it can be lent to C as it is.
 #[derive(Default)]
-pub(super) struct Name(Box<[u8]>);
+pub(super) struct Name(SmallVec<[u8; 16]>);
 
 impl Name {
     pub fn new(name: &[u8]) -> Result<Self, Error> {
-        if name.is_empty() {
-            return Ok(Self::default());
+        let mut bytes = SmallVec::new();
+        if !name.is_empty() {
+            bytes.try_reserve_exact(name.len() + 1)?;
+            bytes.extend_from_slice(name);
+            bytes.push(0);
         }
-        let mut bytes = memory::with_capacity(name.len() + 1)?;
-        bytes.extend_from_slice(name);
-        bytes.push(0);
-        Ok(Self(bytes.into_boxed_slice()))
+        Ok(Self(bytes))
     }
 }
 
@@ -123,6 +123,8 @@ impl Name {
 pub struct Contents {
     pub(super) name: Name,
     pub(super) parts: Parts,
+    /// Whether a part is not empty. Kept here, so that finding out reads no geometry.
+    pub(super) draws: bool,
     pub(super) children: Edges,
 }
 
@@ -143,6 +145,12 @@ impl Contents {
     #[inline]
     pub fn parts(&self) -> &[Part] {
         &self.parts
+    }
+
+    /// Takes `parts` as its own, and leaves there those that it had.
+    pub(super) fn exchange_parts(&mut self, parts: &mut Parts) {
+        mem::swap(&mut self.parts, parts);
+        self.draws = !self.parts.iter().all(Part::is_empty);
     }
 
     /// The edges to its children.
@@ -199,9 +207,10 @@ impl Model {
     /// Appends `part`, which must be empty or have a batch of whole primitives within its geometry.
     pub fn add_part(&self, part: Part) -> Result<(), Error> {
         part.check()?;
-        let parts = &mut self.write().parts;
-        parts.try_reserve(1)?;
-        parts.push(Part { layer: part.layer.clamp(-LAYER_LIMIT, LAYER_LIMIT), ..part });
+        let mut contents = self.write();
+        contents.parts.try_reserve(1)?;
+        contents.draws |= !part.is_empty();
+        contents.parts.push(Part { layer: part.layer.clamp(-LAYER_LIMIT, LAYER_LIMIT), ..part });
         Ok(())
     }
 
@@ -236,10 +245,10 @@ impl Model {
                 contents
                     .push(node.value.contents.get_mut().unwrap_or_else(PoisonError::into_inner));
             }
-            touch_contents(contents.iter().copied());
-            for edge in contents.into_iter().flat_map(Contents::children) {
-                touch(edge.child.standing().parents());
-            }
+            lookahead::touch_lists(&contents);
+            lookahead::touch_geometries(&contents);
+            lookahead::touch_children(&contents);
+            drop(contents);
             dying.clear();
         }
     }

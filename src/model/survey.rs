@@ -6,7 +6,7 @@ use std::ops::{Index, IndexMut, Range};
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
-use super::lookahead::{BATCH, FEW, touch, touch_contents};
+use super::lookahead::{self, BATCH, FEW};
 use super::{Contents, Error, Model};
 use crate::memory::{self, Grow, OutOfMemory};
 
@@ -85,19 +85,25 @@ impl<T> Survey<T> {
             let mut guards = SmallVec::<[_; BATCH]>::new();
             guards.extend(batch.iter().map(Model::guard));
             if frontier.count > FEW {
-                touch_contents(guards.iter().map(|guard| &**guard));
-                for edge in guards.iter().flat_map(|contents| contents.children()) {
-                    touch(edge.child.standing().parents());
+                lookahead::touch_lists(&guards);
+                if models.is_none() {
+                    lookahead::touch_geometries(&guards);
                 }
+                lookahead::touch_children(&guards);
             }
+            let mut end = number(targets.len())?;
+            let first = nodes.len();
             for (model, contents) in batch.iter().zip(&guards) {
                 let (facts, follows_edges) = describe(model, contents)?;
-                let start = number(targets.len())?;
-                for edge in if follows_edges { contents.children() } else { &[] } {
+                let start = end;
+                end = number(start as usize + if follows_edges { contents.children().len() } else { 0 })?;
+                nodes.try_push(Surveyed { edges: start..end, is_shared: false, facts })?;
+            }
+            // Apart from the loop above, because counting a reference waits for all earlier stores.
+            for (node, contents) in nodes[first..].iter().zip(&guards) {
+                for edge in &contents.children()[..node.edges.len()] {
                     targets.try_push(frontier.meet(&edge.child)?)?;
                 }
-                let edges = start..number(targets.len())?;
-                nodes.try_push(Surveyed { edges, is_shared: false, facts })?;
             }
             drop(guards);
             if let Some(models) = &mut models {

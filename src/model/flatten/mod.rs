@@ -138,7 +138,7 @@ impl Model {
             }
             parts.len() < layouts.len()
         })?;
-        flat.write().parts = parts;
+        flat.write().exchange_parts(&mut parts);
         Ok(flat)
     }
 }

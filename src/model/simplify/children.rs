@@ -27,8 +27,9 @@ impl Order {
         self.0.clear();
         self.0.try_reserve(count)?;
         self.0.extend((0..count).map(|place| {
-            let mut start = [0; 16];
-            start.iter_mut().zip(rank(place).name).for_each(|(to, &from)| *to = from);
+            let (mut start, name) = ([0; 16], rank(place).name);
+            let length = name.len().min(start.len());
+            start[..length].copy_from_slice(&name[..length]);
             (u128::from_be_bytes(start), place as u32)
         }));
         let in_full = |place: u32| (rank(place as usize), place);

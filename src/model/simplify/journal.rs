@@ -2,15 +2,17 @@
 
 use std::mem::{swap, take};
 
-use crate::model::Model;
 use crate::model::lookahead::{BATCH, FEW, touch};
 use crate::model::node::{Edges, Name, Parts};
+use crate::model::{Material, Model};
 
 /// What nodes, given by number, are to have in place of what they have.
 #[derive(Default)]
 pub struct Changes {
     pub names: Vec<(u32, Name)>,
     pub parts: Vec<(u32, Parts)>,
+    /// A new material for the part at a place, where nothing else about a node's parts changes.
+    pub materials: Vec<(u32, u32, Material)>,
     pub children: Vec<(u32, Edges)>,
     /// Pairs of edges that are to change places, in turn.
     pub swaps: Vec<(u32, [u32; 2])>,
@@ -18,7 +20,8 @@ pub struct Changes {
 
 impl Changes {
     pub fn is_empty(&self) -> bool {
-        self.names.len() + self.parts.len() + self.children.len() + self.swaps.len() == 0
+        let Self { names, parts, materials, children, swaps } = self;
+        names.len() + parts.len() + materials.len() + children.len() + swaps.len() == 0
     }
 }
 
@@ -31,16 +34,15 @@ pub struct Journal {
 impl Journal {
     /// Makes the changes and keeps what they replace, so that a second call undoes them.
     pub fn exchange(&mut self) {
-        let Changes { names, parts, children, swaps } = &mut self.changes;
+        let Changes { names, parts, materials, children, swaps } = &mut self.changes;
         let write = |node: u32| self.models[node as usize].write();
         names.iter_mut().for_each(|(node, name)| swap(&mut write(*node).name, name));
-        parts.iter_mut().for_each(|(node, parts)| swap(&mut write(*node).parts, parts));
-        children.iter_mut().for_each(|(node, edges)| swap(&mut write(*node).children, edges));
-        for batch in swaps.chunks(BATCH) {
-            for &(node, pair) in batch {
-                write(node).children.swap(pair);
-            }
+        parts.iter_mut().for_each(|(node, parts)| write(*node).exchange_parts(parts));
+        for (node, place, material) in materials {
+            swap(&mut write(*node).parts[*place as usize].material, material);
         }
+        children.iter_mut().for_each(|(node, edges)| swap(&mut write(*node).children, edges));
+        swaps.iter().for_each(|&(node, pair)| write(node).children.swap(pair));
         swaps.reverse();
     }
 }

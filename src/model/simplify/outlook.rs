@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 
 use super::SimplifyFlags;
 use crate::model::survey::{ROOT, Survey, number, places};
-use crate::model::{Error, Model, Part};
+use crate::model::{Error, Model};
 
 /// What a node will have once the steps have run on it, as far as its parents care.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -57,7 +57,7 @@ pub fn survey(
             part_count: number(contents.parts().len())?,
             child_count: number(contents.children().len())?,
             is_plain: contents.name().is_empty() && model.flags().is_empty(),
-            has_drawn_part: !contents.parts().iter().all(Part::is_empty),
+            has_drawn_part: contents.draws,
             ..Facts::default()
         };
         Ok((facts, true))

@@ -3,6 +3,7 @@
 use hashbrown::HashMap;
 
 use super::SimplifyFlags;
+use super::journal::Changes;
 use crate::memory::Grow;
 use crate::model::equivalence::{GeometryClasses, MaterialClasses};
 use crate::model::node::Parts;
@@ -34,10 +35,10 @@ struct Gathered<'a> {
 }
 
 impl Gathered<'_> {
+    /// Whether it is `part`, but for its material.
     #[inline]
     fn is(&self, part: &Part) -> bool {
         std::ptr::eq(self.source, part)
-            && self.new_material.is_none()
             && (self.geometry, self.batch, self.state.flags)
                 == (part.geometry.as_ref(), part.batch, part.flags)
     }
@@ -117,9 +118,10 @@ impl<'a> PartSteps<'a> {
         Ok(())
     }
 
-    /// Runs steps 3 and 4 on the gathered parts and takes them, unless they are just `own`.
+    /// Runs steps 3 and 4 on the gathered parts, and notes in `changes` that they take the place of
+    /// `own`, the parts of `node`. Returns how many they are.
     #[inline]
-    pub fn take(&mut self, own: &[Part]) -> Result<Option<Parts>, Error> {
+    pub fn finish(&mut self, node: u32, own: &[Part], changes: &mut Changes) -> Result<u32, Error> {
         if self.gathered.len() > 1 {
             if self.flags.contains(SimplifyFlags::SORT_PARTS) {
                 self.sort()?;
@@ -130,16 +132,20 @@ impl<'a> PartSteps<'a> {
                 });
             }
         }
-        if self.gathered.len() == own.len()
-            && self.gathered.iter().zip(own).all(|(new, old)| new.is(old))
-        {
-            self.gathered.clear();
-            return Ok(None);
+        let count = self.gathered.len();
+        if count == own.len() && self.gathered.iter().zip(own).all(|(new, old)| new.is(old)) {
+            while let Some(Gathered { new_material, .. }) = self.gathered.pop() {
+                let place = self.gathered.len() as u32;
+                new_material
+                    .map_or(Ok(()), |new| changes.materials.try_push((node, place, new)))?;
+            }
+        } else {
+            let mut parts = Parts::new();
+            parts.try_reserve_exact(count)?;
+            self.gathered.drain(..).for_each(|gathered| parts.push(gathered.into_part()));
+            changes.parts.try_push((node, parts))?;
         }
-        let mut parts = Parts::new();
-        parts.try_reserve_exact(self.gathered.len())?;
-        self.gathered.drain(..).for_each(|gathered| parts.push(gathered.into_part()));
-        Ok(Some(parts))
+        Ok(count as u32)
     }
 
     fn sort(&mut self) -> Result<(), Error> {

@@ -13,7 +13,7 @@ use super::journal::{Changes, Journal};
 use super::outlook::{self, Facts, Outlook, Viewer};
 use super::parts::PartSteps;
 use crate::memory::{self, Grow};
-use crate::model::lookahead::{Lookahead, touch_contents};
+use crate::model::lookahead::{self, Lookahead};
 use crate::model::node::{Edges, Name};
 use crate::model::survey::{ROOT, Survey, number};
 use crate::model::{Contents, Error, Model, ModelFlags};
@@ -149,10 +149,7 @@ impl Round<'_> {
         let facts = &mut self.nodes[node].facts;
         facts.is_processed = true;
         facts.child_count = number(self.kept.len() - start)?;
-        if let Some(parts) = self.part_steps.take(contents.parts())? {
-            facts.part_count = number(parts.len())?;
-            self.changes.parts.try_push((node, parts))?;
-        }
+        facts.part_count = self.part_steps.finish(node, contents.parts(), &mut self.changes)?;
         Ok(open)
     }
 
@@ -205,7 +202,8 @@ impl Round<'_> {
         transform: impl Fn(&DAffine3) -> Result<DAffine3, Error>,
     ) -> Result<(), Error> {
         if let Some(batch) = self.lookahead.batch_of(node as usize) {
-            touch_contents(self.contents[batch].iter().map(|guard| &**guard));
+            lookahead::touch_lists(&self.contents[batch.clone()]);
+            lookahead::touch_geometries(&self.contents[batch]);
         }
         let contents = &self.contents[node as usize];
         self.part_steps.gather(contents.parts())?;
