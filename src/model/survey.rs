@@ -96,7 +96,9 @@ impl<T> Survey<T> {
             for (model, contents) in batch.iter().zip(&guards) {
                 let (facts, follows_edges) = describe(model, contents)?;
                 let start = end;
-                end = number(start as usize + if follows_edges { contents.children().len() } else { 0 })?;
+                end = number(
+                    start as usize + if follows_edges { contents.children().len() } else { 0 },
+                )?;
                 nodes.try_push(Surveyed { edges: start..end, is_shared: false, facts })?;
             }
             // Apart from the loop above, because counting a reference waits for all earlier stores.
