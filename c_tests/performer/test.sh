@@ -39,13 +39,23 @@ real_models() {
         "$MODELS"/glTF2/2CylinderEngine-glTF-Binary/2CylinderEngine.glb
 }
 
+# Each step has the vertices and edges of the one before as its vertices, and halves each sharp edge.
+loop_subdivision() {
+    build ../../examples_c/loop_subdivision.c
+    run loop_subdivision "$OUT/loop.svg" | diff - <(printf '%d vertices, %d triangles, %d creases, %d boundary edges\n' \
+        43 78 18 6  163 312 36 12  637 1248 72 24  2521 4992 144 48)
+    (($(grep -c '<polygon' "$OUT/loop.svg") >= 78 + 312 + 4992))
+}
+
 check "meshes, vertices and faces" build_and_run mesh.c
 check "the same as C++, linked with -lpf" c_sources_as_cplusplus
 check "geosets and reference counts" build_and_run geosets.c
+check "triangulated faces and LightWorks primitives" build_and_run triangulating.c
 check "the classes" build_and_run classes.cpp -std=c++98
 check "bad input" build_and_run bad_input.c
 check "notices" notices
 check "held pointers, under AddressSanitizer" pointers_under_address_sanitizer
 check "threads and traps" build_and_run hosts.c
+check "the Loop subdivision example" loop_subdivision
 [[ ${TEST_FLAGS:-} == *sanitize* ]] || check "running out of memory" no_memory
 if have "real models" libassimp-dev assimp-testmodels; then check "real models" real_models; fi

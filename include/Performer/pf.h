@@ -6,6 +6,7 @@
 #ifndef TRIREME_PERFORMER_PF_H
 #define TRIREME_PERFORMER_PF_H
 
+#include "../trireme.h"
 #include "pr.h"
 
 #if PF_CPLUSPLUS_API
@@ -346,6 +347,24 @@ void pfMeshFaceFlags(pfMeshFace *face, int which, int value);
  * Those bits of `which` that are set.
  */
 int pfGetMeshFaceFlags(pfMeshFace *face, int which);
+
+/* ---- trireme's own ---- */
+
+/* The LtPrim of trireme's <li/li.h>, under a name that leaves LightWorks' free. */
+typedef struct LtPrimStruct *trireme_prim;
+
+/**
+ * Adds the polygons of a LightWorks polygon or mesh, which is not changed, as pfMeshAddFace would.
+ *
+ * A polygon with several loops is added as its triangles. Coordinates are rounded to floats, and
+ * UVs become texture coordinates. The new vertices have no coordinate pointer. On an error it
+ * raises a notice, adds nothing and returns TRIREME_ERROR.
+ */
+trireme_status trireme_pfmesh_add_prim(pfMesh *mesh,
+                                       trireme_prim prim,
+                                       pfMatrix *xform,
+                                       int part,
+                                       pfGeoState *gstate);
 
 #ifdef __cplusplus
 }

@@ -2,6 +2,7 @@
 
 use glam::{DAffine3, Vec3};
 
+use super::cut::Cutter;
 use super::records::{Bounds, Options, Position, Style};
 use super::weld::Key;
 use super::{Error, Mesh};
@@ -33,6 +34,8 @@ pub struct Scratch {
     /// The points that become corners, in order.
     kept: Vec<u32>,
     corners: Vec<i32>,
+    /// Boxed, because most meshes never need it.
+    cutter: Option<Box<Cutter>>,
 }
 
 /// Faces of one style that are added together. See [`Mesh::add_batch`].
@@ -208,13 +211,32 @@ impl Batch<'_> {
         corners.try_reserve(kept.len())?;
         corners.extend(kept.iter().map(|&point| welded[point as usize]));
         let texture = |corner: usize| points[kept[corner] as usize].texture;
-        if corners.len() >= 3 {
+        if corners.len() > 3 && self.mesh.options.contains(Options::TRIANGULATE) {
+            self.push_triangles(&corners, texture)?;
+        } else if corners.len() >= 3 {
             self.push(&corners, texture)?;
         }
         if self.mesh.faces.len() == mark.faces {
             self.mesh.roll_back(mark);
         }
         (self.mesh.scratch.kept, self.mesh.scratch.corners) = (kept, corners);
+        Ok(())
+    }
+
+    fn push_triangles(
+        &mut self,
+        corners: &[i32],
+        texture: impl Fn(usize) -> [f32; 2],
+    ) -> Result<(), Error> {
+        let mut cutter = self.mesh.scratch.cutter.take().unwrap_or_default();
+        let position = |&vertex: &i32| self.mesh.vertices.records[vertex as usize].position;
+        for triangle in cutter.cut(corners.iter().map(position))? {
+            let [a, b, c] = triangle.map(|corner| corners[corner as usize]);
+            if a != b && b != c && c != a {
+                self.push(&[a, b, c], |corner| texture(triangle[corner] as usize))?;
+            }
+        }
+        self.mesh.scratch.cutter = Some(cutter);
         Ok(())
     }
 

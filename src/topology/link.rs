@@ -117,12 +117,6 @@ impl Rings {
         self.longest + 2 * (self.backlog.most as usize + corners) <= MAX_NEIGHBORS
     }
 
-    /// Whether any face with this many `corners` can join the backlog unchecked.
-    #[inline(always)]
-    pub(super) fn accepts_any(&self, corners: usize) -> bool {
-        self.runs.is_empty() && self.has_room(corners)
-    }
-
     /// Takes the faces from `first` on out of the backlog.
     pub(super) fn withdraw(&mut self, faces: &Faces, first: usize) {
         for_each_corner(faces, first..faces.len(), |vertex, _| {

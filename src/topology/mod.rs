@@ -21,9 +21,11 @@
 //! ```
 
 mod add;
+mod cut;
 mod edit;
 mod faces;
 mod hub;
+mod import;
 mod link;
 mod loans;
 mod pages;

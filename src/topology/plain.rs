@@ -24,7 +24,20 @@ impl Mesh {
         if !self.takes_plain_faces::<N>(1) {
             return None;
         }
-        Some(self.weld_and_keep(plain_keys(points)?, points, style))
+        let keys = plain_keys(points).filter(|keys| self.meets_sound_rings(keys))?;
+        Some(self.weld_and_keep(keys, points, style))
+    }
+
+    /// Whether the rings that exist at these `keys` pass their checks.
+    #[inline(always)]
+    fn meets_sound_rings<const N: usize>(&mut self, keys: &[Key; N]) -> bool {
+        self.rings.runs.is_empty() || self.vet_rings(*keys)
+    }
+
+    #[inline(never)]
+    fn vet_rings<const N: usize>(&mut self, keys: [Key; N]) -> bool {
+        let found = keys.map(|key| self.vertices.welder.find_equal(key).map_or(-1, |at| at as i32));
+        self.rings.vet(&found).is_ok()
     }
 
     /// Whether `count` plain faces can be added, the last of them with `N` corners.
@@ -38,7 +51,7 @@ impl Mesh {
             && self.vertices.can_weld(corners)
             && self.vertices.welds_plainly()
             && self.faces.has_room(count, corners)
-            && self.rings.accepts_any(corners)
+            && self.rings.has_room(corners)
     }
 
     #[inline(always)]
@@ -129,7 +142,8 @@ impl Queue {
             self.make_room(mesh)?;
         }
         let count = self.faces.len() + 1;
-        let Some(keys) = plain_keys(points).filter(|_| mesh.takes_plain_faces::<N>(count)) else {
+        let fits = |keys: &_| mesh.takes_plain_faces::<N>(count) && mesh.meets_sound_rings(keys);
+        let Some(keys) = plain_keys(points).filter(fits) else {
             self.flush(mesh);
             return None;
         };

@@ -14,6 +14,7 @@ mod linmath;
 mod mesh;
 mod notify;
 mod objects;
+mod own;
 mod shared;
 mod tokens;
 mod types;

@@ -22,6 +22,7 @@ pub type pfMesh = super::shared::SharedMesh;
 pub type pfGeoSet = super::geoset::GeoSet;
 /// Only its address means anything, so it has a size in order to have an address of its own.
 pub type pfGeoState = u8;
+pub type trireme_prim = crate::capi::lightworks::types::LtPrim;
 pub type pfNotifyFuncType = Option<unsafe extern "C" fn(*mut pfNotifyData)>;
 
 #[derive(Clone, Copy, Default)]

@@ -5,6 +5,7 @@
 #ifndef TRIREME_PERFORMER_PF_H
 #define TRIREME_PERFORMER_PF_H
 
+#include "../trireme.h"
 #include "pr.h"
 
 #if PF_CPLUSPLUS_API
@@ -45,6 +46,13 @@ extern "C" {
 /* ---- Faces ---- */
 
 @declarations performer/face.rs
+
+/* ---- trireme's own ---- */
+
+/* The LtPrim of trireme's <li/li.h>, under a name that leaves LightWorks' free. */
+typedef struct LtPrimStruct *trireme_prim;
+
+@declarations performer/own.rs
 
 #ifdef __cplusplus
 }
