@@ -1,5 +1,6 @@
 //! The surface through heights on a grid.
 
+use fearless_simd::{Level, dispatch};
 use glam::{Vec4, vec4};
 
 use super::{Error, Triangle, TriangleList};
@@ -27,6 +28,19 @@ pub fn height_field(
     {
         return Err(Error::ShortArray);
     }
+    dispatch!(Level::new(), _ => append_strips(list, [u, v], heights, row_length, style));
+    Ok(())
+}
+
+#[inline(always)]
+fn append_strips(
+    list: &mut TriangleList,
+    [u, v]: [&[f32]; 2],
+    heights: &[f32],
+    row_length: usize,
+    style: f32,
+) {
+    let cells = v.len() - 1;
     for i in 0..u.len() - 1 {
         let (near, far) = (u[i], u[i + 1]);
         let rung = |(&v, row): (&f32, &[f32])| vec4(v, row[0], row[1], style);
@@ -55,5 +69,4 @@ pub fn height_field(
             break;
         }
     }
-    Ok(())
 }
