@@ -2,13 +2,7 @@
 
 use glam::DVec2;
 
-/// The sum of `a` and `b`, and what rounding took from it.
-#[inline(always)]
-fn two_sum(a: f64, b: f64) -> (f64, f64) {
-    let sum = a + b;
-    let of_b = sum - a;
-    (sum, (a - (sum - of_b)) + (b - of_b))
-}
+use super::double_double::DoubleDouble;
 
 /// Twice the area of the loop through `corners`: positive if counter-clockwise, and zero only if
 /// it is exactly zero.
@@ -17,15 +11,16 @@ pub fn exact_area(corners: &[DVec2]) -> f64 {
     let mut parts: Vec<f64> = Vec::new();
     let mut add = |mut carried: f64| {
         parts.retain_mut(|part| {
-            (carried, *part) = two_sum(carried, *part);
+            DoubleDouble { high: carried, low: *part } = DoubleDouble::sum(carried, *part);
             *part != 0.0
         });
         parts.push(carried);
     };
     for (a, b) in corners.iter().zip(corners.iter().cycle().skip(1)) {
         for (x, y) in [(a.x, b.y), (-a.y, b.x)] {
-            add(x.mul_add(y, -(x * y)));
-            add(x * y);
+            let DoubleDouble { high, low } = DoubleDouble::product(x, y);
+            add(low);
+            add(high);
         }
     }
     parts.iter().sum()

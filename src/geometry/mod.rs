@@ -1,6 +1,7 @@
 //! Points, exact predicates and ordering.
 
 pub mod area;
+mod double_double;
 pub mod hilbert;
 pub mod plane;
 pub mod predicates;

@@ -3,11 +3,15 @@
 //! The error bounds are from Shewchuk, "Adaptive Precision Floating-Point Arithmetic and Fast
 //! Robust Geometric Predicates" (1997). They assume that no product overflows or underflows.
 
+use fearless_simd::{Level, dispatch};
 use glam::DVec2;
+
+use super::double_double::DoubleDouble;
 
 const ROUNDOFF: f64 = f64::EPSILON / 2.0;
 const ORIENT_ERROR: f64 = (3.0 + 16.0 * ROUNDOFF) * ROUNDOFF;
 const IN_CIRCLE_ERROR: f64 = (10.0 + 96.0 * ROUNDOFF) * ROUNDOFF;
+const PRECISE_ERROR: f64 = 4096.0 * ROUNDOFF * ROUNDOFF;
 
 fn coord(point: DVec2) -> robust::Coord<f64> {
     robust::Coord { x: point.x, y: point.y }
@@ -47,18 +51,116 @@ pub fn in_circle(a: DVec2, b: DVec2, c: DVec2, d: DVec2) -> f64 {
 }
 
 /// As [`in_circle`], for points seen along an axis in a plane with this `slope`, which is at most 1
-/// each way. Zero if rounding leaves the sign in doubt.
+/// each way. A point within about 1e-28 of the circle counts as on it.
 #[inline(always)]
 pub fn in_sloped_circle(a: DVec2, b: DVec2, c: DVec2, d: DVec2, slope: DVec2) -> f64 {
     let (p, q, r) = (a - d, b - d, c - d);
     let [pp, qq, rr] = [p, q, r].map(|p| p.length_squared() + p.dot(slope) * p.dot(slope));
     let determinant = pp * q.perp_dot(r) + qq * r.perp_dot(p) + rr * p.perp_dot(q);
-    let is_sure = determinant.abs() > 4.0 * IN_CIRCLE_ERROR * (pp * (qq + rr) + qq * rr);
-    if is_sure { determinant } else { 0.0 }
+    if determinant.abs() > 4.0 * IN_CIRCLE_ERROR * (pp * (qq + rr) + qq * rr) {
+        determinant
+    } else {
+        in_circle_precisely([a, b, c], d, Some(slope))
+    }
 }
 
+/// Near-ties are common, in rectangles and circles, so this has quick ways before the sure one.
 #[cold]
 #[inline(never)]
 fn in_circle_exactly(a: DVec2, b: DVec2, c: DVec2, d: DVec2) -> f64 {
+    let is_corner = |p: DVec2| (p.x == a.x) & (p.y == b.y) | (p.x == b.x) & (p.y == a.y);
+    if is_corner(c) & is_corner(d) {
+        return 0.0;
+    }
+    let determinant = in_circle_precisely([a, b, c], d, None);
+    if determinant != 0.0 || is_on_coarse_grid([a, b, c], d) {
+        return determinant;
+    }
     robust::incircle(coord(a), coord(b), coord(c), coord(d))
+}
+
+/// The determinant in twice the precision, or zero if even that leaves its sign in doubt.
+#[cold]
+#[inline(never)]
+fn in_circle_precisely(circle: [DVec2; 3], d: DVec2, slope: Option<DVec2>) -> f64 {
+    // Dispatched only so that the products can use the processor's fused multiply-add.
+    dispatch!(Level::new(), _simd => {
+        let zero = DoubleDouble::sum(0.0, 0.0);
+        let (mut xs, mut ys, mut lifts) = ([zero; 3], [zero; 3], [zero; 3]);
+        for k in 0..3 {
+            let (x, y) = (DoubleDouble::sum(circle[k].x, -d.x), DoubleDouble::sum(circle[k].y, -d.y));
+            (xs[k], ys[k], lifts[k]) = (x, y, x * x + y * y);
+            if let Some(slope) = slope {
+                let z = x * DoubleDouble { high: slope.x, ..zero } + y * DoubleDouble { high: slope.y, ..zero };
+                lifts[k] = lifts[k] + z * z;
+            }
+        }
+        let [p, q, r] = lifts;
+        let sum = p * (xs[1] * ys[2] + -(ys[1] * xs[2]))
+            + q * (xs[2] * ys[0] + -(ys[2] * xs[0]))
+            + r * (xs[0] * ys[1] + -(ys[0] * xs[1]));
+        let (determinant, size) = (sum.high + sum.low, p.high * (q.high + r.high) + q.high * r.high);
+        if determinant.abs() > PRECISE_ERROR * size { determinant } else { 0.0 }
+    })
+}
+
+/// Whether the offsets from `d` are whole multiples of a power of two near 2^-20 of the largest. A determinant of those
+/// that is not zero is too large to be in doubt.
+fn is_on_coarse_grid(circle: [DVec2; 3], d: DVec2) -> bool {
+    let offsets =
+        circle.map(|point| [DoubleDouble::sum(point.x, -d.x), DoubleDouble::sum(point.y, -d.y)]);
+    let offsets = offsets.as_flattened();
+    let shift = offsets.iter().fold(0.0, |largest: f64, offset| largest.max(offset.high.abs()))
+        * 8_589_934_592.0;
+    offsets.iter().all(|offset| offset.low == 0.0 && offset.high + shift - shift == offset.high)
+}
+
+#[cfg(test)]
+mod tests {
+    use num_bigint::BigInt;
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+
+    /// The sign of the determinant in integers, for coordinates and slopes that are multiples of 2^-80.
+    fn exact_sign(points: [DVec2; 4], slope: DVec2) -> f64 {
+        let whole = |value: f64| BigInt::from((value * 2f64.powi(80)) as i128);
+        let [p, q, r] = [0, 1, 2].map(|k| {
+            let [x, y] = [0, 1].map(|axis| whole(points[k][axis]) - whole(points[3][axis]));
+            let z = &x * whole(slope.x) + &y * whole(slope.y);
+            (((&x * &x + &y * &y) << 160) + &z * &z, x, y)
+        });
+        let term = |[p, q, r]: [&(BigInt, BigInt, BigInt); 3]| &p.0 * (&q.1 * &r.2 - &q.2 * &r.1);
+        let determinant = term([&p, &q, &r]) + term([&q, &r, &p]) + term([&r, &p, &q]);
+        f64::from(determinant.cmp(&BigInt::ZERO) as i8)
+    }
+
+    #[test]
+    fn near_ties_get_their_exact_sign() {
+        let random = &mut rand_pcg::Pcg64::seed_from_u64(1);
+        let sign = |value: f64| if value == 0.0 { 0.0 } else { value.signum() };
+        for case in 0..20_000 {
+            let mut vector =
+                || DVec2::new(random.random_range(0.1..1.0), random.random_range(0.1..1.0));
+            let (centre, side, slope) = (vector() * 10f64.powi(case % 5), vector(), vector());
+            let grid = 2f64.powi(case % 60);
+            let snap = |point: DVec2| (point * grid).round() / grid;
+            let spokes = match case % 3 {
+                0 => [side, side.perp(), -side, -side.perp()],
+                1 => [side, -side, side * DVec2::new(-1.0, 1.0), side * DVec2::new(1.0, -1.0)],
+                _ => [0; 4].map(|_| vector().normalize()),
+            };
+            let points @ [a, b, c, d] = spokes.map(|spoke| snap(centre) + snap(spoke));
+            assert_eq!(sign(in_circle(a, b, c, d)), exact_sign(points, DVec2::ZERO), "{points:?}");
+
+            let length = |spoke: DVec2| spoke.extend(spoke.dot(slope)).length();
+            let points @ [a, b, c, d] =
+                [0; 4].map(|_| vector()).map(|spoke| centre + spoke / length(spoke));
+            assert_eq!(
+                sign(in_sloped_circle(a, b, c, d, slope)),
+                exact_sign(points, slope),
+                "{points:?}"
+            );
+        }
+    }
 }

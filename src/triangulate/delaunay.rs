@@ -64,21 +64,10 @@ pub fn flip_in_order(
     stack: &mut Vec<u32>,
 ) -> Result<(), OutOfMemory> {
     if slope == DVec2::ZERO {
-        return replay(mesh, points, stack, in_circle);
+        replay(mesh, points, stack, in_circle)
+    } else {
+        replay(mesh, points, stack, |a, b, c, d| in_sloped_circle(a, b, c, d, slope))
     }
-    let mut doubted = false;
-    replay(mesh, points, stack, |a, b, c, d| {
-        let inside = in_sloped_circle(a, b, c, d, slope);
-        doubted |= inside == 0.0;
-        inside
-    })?;
-    // A flip that was passed over in doubt may have hidden others that are not in doubt.
-    if doubted {
-        flip_everywhere(mesh, stack, |mesh, edge, twin| {
-            Ok(encircles(quad(mesh, edge, twin).map(|corner| points[corner]), slope))
-        })?;
-    }
-    Ok(())
 }
 
 #[inline(always)]
@@ -86,7 +75,7 @@ fn replay(
     mesh: &mut TriangleMesh,
     points: &[DVec2],
     stack: &mut Vec<u32>,
-    mut in_circle: impl FnMut(DVec2, DVec2, DVec2, DVec2) -> f64,
+    in_circle: impl Fn(DVec2, DVec2, DVec2, DVec2) -> f64,
 ) -> Result<(), OutOfMemory> {
     stack.clear();
     for first in (3..mesh.corners.len() as u32).step_by(3) {

@@ -9,6 +9,12 @@ use crate::mesh::{FIXED, next, previous};
 use crate::triangulate::Error;
 
 impl<S: Surface> Refiner<'_, S> {
+    #[inline(always)]
+    pub(super) fn middle(&self, edge: u32) -> DVec3 {
+        let [a, b] = self.ends(edge);
+        (self.surface.position(a) + self.surface.position(b)) / 2.0
+    }
+
     /// Whether `point`, put on the edge `face`, leaves both halves of that triangle facing the front.
     #[inline(always)]
     pub(super) fn can_split(&self, face: u32, point: DVec3) -> bool {
@@ -22,8 +28,7 @@ impl<S: Surface> Refiner<'_, S> {
     /// Halves `edge`, which is the longest of its triangles, and flips what then needs it.
     #[inline(always)]
     pub(super) fn bisect(&mut self, edge: u32) -> Result<(), Error> {
-        let ends = self.ends(edge);
-        let middle = (self.surface.position(ends[0]) + self.surface.position(ends[1])) / 2.0;
+        let (ends, middle) = (self.ends(edge), self.middle(edge));
         if let Some(twin) = self.mesh.free_twin(edge)
             && self.can_split(edge, middle)
             && self.can_split(twin, middle)
@@ -38,17 +43,14 @@ impl<S: Surface> Refiner<'_, S> {
             )?;
             return self.flip_around_midpoint();
         }
-        self.bisect_any(edge, middle)
+        self.bisect_any(edge)
     }
 
     /// As `bisect`, for any number of faces, which may be slivers.
     #[inline(never)]
-    fn bisect_any(&mut self, edge: u32, middle: DVec3) -> Result<(), Error> {
-        self.scratch.faces.clear();
-        for face in std::iter::once(edge).chain(self.mesh.other_faces(edge)) {
-            self.scratch.faces.try_push(face)?;
-        }
-        let Some(middle) = self.place_midpoint(middle)? else { return Ok(()) };
+    fn bisect_any(&mut self, edge: u32) -> Result<(), Error> {
+        let Some(middle) = self.place_midpoint(edge)? else { return Ok(()) };
+        let edge = self.scratch.faces[0];
         let (ends, faces) = (self.ends(edge), self.scratch.faces.len());
         let is_free = self.mesh.twins[edge as usize] & FIXED == 0;
         self.make_room(faces)?;

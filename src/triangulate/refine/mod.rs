@@ -84,6 +84,12 @@ struct Candidate {
     edge: u32,
 }
 
+impl Candidate {
+    fn squared_length(self) -> f64 {
+        f64::from_bits(self.squared_length_bits)
+    }
+}
+
 impl<'a, S: Surface> Refiner<'a, S> {
     pub fn new(
         mesh: &'a mut TriangleMesh,

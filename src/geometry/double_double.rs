@@ -1,0 +1,55 @@
+//! Numbers of twice the precision, as the unevaluated sum of two doubles (Dekker, 1971).
+
+use std::ops::{Add, Mul, Neg};
+
+/// `high + low`, where `low` is about a rounding of `high` or of the terms that it came from.
+#[derive(Clone, Copy)]
+pub(super) struct DoubleDouble {
+    pub high: f64,
+    pub low: f64,
+}
+
+impl DoubleDouble {
+    /// Exactly `a + b`.
+    #[inline(always)]
+    pub fn sum(a: f64, b: f64) -> Self {
+        let high = a + b;
+        let of_b = high - a;
+        Self { high, low: (a - (high - of_b)) + (b - of_b) }
+    }
+
+    /// Exactly `a * b`.
+    #[inline(always)]
+    pub fn product(a: f64, b: f64) -> Self {
+        Self { high: a * b, low: a.mul_add(b, -(a * b)) }
+    }
+}
+
+impl Add for DoubleDouble {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        let Self { high, low } = Self::sum(self.high, other.high);
+        Self { high, low: low + (self.low + other.low) }
+    }
+}
+
+impl Mul for DoubleDouble {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, other: Self) -> Self {
+        let Self { high, low } = Self::product(self.high, other.high);
+        Self { high, low: self.high.mul_add(other.low, self.low.mul_add(other.high, low)) }
+    }
+}
+
+impl Neg for DoubleDouble {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self { high: -self.high, low: -self.low }
+    }
+}

@@ -1,0 +1,10 @@
+//! The triangulator, through its Rust interface.
+
+mod corpus;
+mod limits;
+mod meshes;
+mod oracle;
+mod polygons;
+mod poses;
+mod random;
+mod shapes;

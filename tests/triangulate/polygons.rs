@@ -1,0 +1,164 @@
+//! Single polygons: what each option means, untidy input, and large shapes.
+
+use trireme::geometry::{DVec2, DVec3};
+use trireme::triangulate::{FillRule, Options, Swapping};
+
+use super::poses::{POSES, Pose, check, modes};
+use super::shapes::{Loop, Mesh, corners, radial, rectangle, subdivided, tilt};
+
+fn shoelace(corners: &[DVec2]) -> f64 {
+    corners
+        .windows(2)
+        .map(|pair| (pair[0] - corners[0]).perp_dot(pair[1] - corners[0]))
+        .sum::<f64>()
+        .abs()
+        / 2.0
+}
+
+#[test]
+fn repeated_corners_act_as_the_lowest() {
+    let untidy = corners(&[[0.0, 0.0], [2.0, 0.0], [2.0, 0.0], [2.0, 1.0], [0.0, 1.0], [0.0, 0.0]]);
+    let mut used =
+        Mesh::flat(&[untidy]).reversed().triangulate(&Options::DEFAULT).triangles.concat();
+    used.sort_unstable();
+    used.dedup();
+    assert_eq!(used, [0, 1, 3, 4]);
+}
+
+#[test]
+fn loops_of_one_or_two_points_are_vertices_where_they_are_inside() {
+    let loops = [
+        rectangle(0.0, 0.0, 4.0, 4.0),
+        corners(&[[1.0, 1.0]]),
+        corners(&[[3.0, 2.0], [9.0, 2.0]]),
+        vec![],
+    ];
+    let done = Mesh::flat(&loops).triangulate(&Options::DEFAULT);
+    assert_eq!((done.triangles.len(), done.points.len(), done.area()), (6, 7, 16.0));
+}
+
+#[test]
+fn a_polygon_with_no_area_has_no_triangles() {
+    let line = corners(&[[0.0, 0.0], [3.0, 3.0], [1.0, 1.0], [2.0, 2.0]]);
+    for loops in [
+        vec![],
+        vec![vec![]],
+        vec![line[..1].to_vec()],
+        vec![line[..3].to_vec()],
+        vec![line],
+        vec![vec![DVec2::ONE; 5]],
+    ] {
+        for options in &modes(1.0)[..4] {
+            assert!(Mesh::flat(&loops).triangulate(options).triangles.is_empty());
+        }
+    }
+}
+
+#[test]
+fn a_bow_tie_winds_as_its_first_turn() {
+    let bow_tie = Mesh::flat(&[corners(&[[0.0, 0.0], [2.0, 0.0], [0.0, 2.0], [2.0, 2.0]])]);
+    for (mesh, front) in [
+        (bow_tie.moved(|p| DVec3::new(p.x, 1.0, p.y)), -DVec3::Y),
+        (bow_tie.moved(|p| p.with_x(-p.x)), -DVec3::Z),
+        (bow_tie, DVec3::Z),
+    ] {
+        let done = mesh.triangulate(&Options::DEFAULT);
+        assert_eq!(
+            done.corners().map(|[a, b, c]| (b - a).cross(c - a)).collect::<Vec<_>>(),
+            [2.0 * front; 2]
+        );
+    }
+}
+
+#[test]
+fn a_normal_fixes_the_plane_and_the_winding() {
+    for count in [3, 4, 9, 100] {
+        // Steep enough that its own plane is not the ground's.
+        let hillside = Mesh::flat(&[radial(count, |k| 2.0 + (k % 2) as f64)])
+            .moved(|p| p.with_z(5.0 * p.x + p.y * p.y));
+        for up in [1.0, -1.0] {
+            let done = hillside.triangulate(&Options {
+                normal: Some(DVec3::Z * up),
+                swapping: Swapping::New,
+                ..Options::DEFAULT
+            });
+            assert_eq!(done.triangles.len(), count - 2);
+            assert!(done.corners().all(|[a, b, c]| (b - a).cross(c - a).z * up > 0.0));
+        }
+    }
+}
+
+#[test]
+fn the_non_zero_rule_fills_overlaps() {
+    let mesh = Mesh::flat(&[
+        rectangle(0.0, 0.0, 2.0, 2.0),
+        rectangle(1.0, 1.0, 3.0, 3.0),
+        rectangle(0.25, 0.25, 0.75, 0.75),
+    ]);
+    assert_eq!(mesh.triangulate(&Options::DEFAULT).area(), 5.75);
+    assert_eq!(
+        mesh.triangulate(&Options { fill_rule: FillRule::NonZero, ..Options::DEFAULT }).area(),
+        7.0
+    );
+}
+
+#[test]
+fn pre_splitting_makes_the_fewest_pieces_and_spares_bridges() {
+    let options =
+        |max_edge_length| Options { pre_split: true, max_edge_length, ..Options::DEFAULT };
+    let box_3_by_1 = Mesh::flat(&[rectangle(0.0, 0.0, 0.3, 0.1)]);
+    assert_eq!(box_3_by_1.triangulate(&options(0.1)).points.len(), 8);
+    assert_eq!(box_3_by_1.moved(tilt).triangulate(&options(0.1)).points.len(), 8);
+    assert_eq!(box_3_by_1.triangulate(&options(0.0999)).points.len(), 12);
+
+    let mut keyhole = rectangle(0.0, 0.0, 10.0, 10.0);
+    keyhole.extend(corners(&[[0.0, 0.0], [6.0, 6.0], [6.0, 7.0], [7.0, 7.0], [6.0, 6.0]]));
+    let done = Mesh::flat(&[keyhole]).triangulate(&options(5.0));
+    assert_eq!((done.points.len(), done.area()), (13, 99.5));
+}
+
+#[test]
+fn any_finite_scale_works() {
+    let mesh = Mesh::flat(&[radial(7, |k| if k == 3 { -0.5 } else { 1.0 })]);
+    for options in modes(0.4) {
+        let usual = mesh.triangulate(&options);
+        for scale in [2f64.powi(1000), 2f64.powi(-900)] {
+            let scaled = Options { max_edge_length: options.max_edge_length * scale, ..options };
+            let mut done = mesh.moved(|point| point * scale).triangulate(&scaled);
+            done.points.iter_mut().for_each(|point| *point /= scale);
+            assert!((done.area() - usual.area()).abs() < 1e-14);
+        }
+    }
+}
+
+#[test]
+fn large_shapes_are_right() {
+    let diamond = corners(&[[0.0, -4.0], [5.0, 0.0], [0.0, 4.0], [-3.0, 0.0]]);
+    let tall_ellipse: Loop =
+        radial(3000, |_| 1.0).into_iter().map(|point| point * DVec2::new(1.0, 5.0)).collect();
+    let comb = (0..1000)
+        .map(f64::from)
+        .flat_map(|y| corners(&[[9.0, y], [9.0, y + 0.5], [1.0, y + 0.5], [1.0, y + 1.0]]));
+    let mut lopsided = subdivided(&diamond, 700);
+    lopsided.drain(1..700);
+    let shapes = [
+        vec![radial(3000, |_| 1.0)],
+        vec![tall_ellipse],
+        vec![radial(3000, |k| 1.0 + (k * k % 17) as f64)],
+        vec![comb.chain(corners(&[[0.0, 1000.0], [0.0, 0.0]])).collect()],
+        vec![subdivided(&diamond, 700)],
+        vec![lopsided],
+        vec![
+            subdivided(&rectangle(0.0, 0.0, 8.0, 8.0), 512),
+            radial(900, |_| 1.0).into_iter().map(|p| p + 3.0).collect(),
+        ],
+    ];
+    for loops in shapes {
+        let area = shoelace(&loops[0]) - loops.get(1).map_or(0.0, |hole| shoelace(hole));
+        for pose in POSES.into_iter().filter(|&pose| pose != Pose::Huge) {
+            for options in &modes(1.0)[..2] {
+                check(&loops, area, pose, options);
+            }
+        }
+    }
+}
