@@ -154,6 +154,14 @@ static inline void add_shape(Scene *scene, const char *shape, int n) {
         for (int k = 0; k < 3; k++)
             add(scene, on_circle(k / 3.0 - .06, 1, 0), on_circle(k / 3.0 + .38, 1, .3), on_circle(k / 3.0 + .38, .7, .3));
         scene->eye = point(.5, -1, 9);
+    } else if (IS("weave")) {
+        int side = (int)sqrt(n / 4.0);
+        for (int k = 0; k < 4 * side * side; k++) {
+            Point hub = point(k / 4 / side - side / 2, k / 4 % side - side / 2, 0);
+            Point tip = plus(hub, on_circle(k / 4.0 - .06, .62, 0)), outer = plus(hub, on_circle(k / 4.0 + .3, .62, .1));
+            add(scene, times(tip, 2.0 / side), times(outer, 2.0 / side), times(plus(hub, on_circle(k / 4.0 + .3, .4, .1)), 2.0 / side));
+        }
+        scene->eye = point(.5, .2, 7);
     } else if (IS("just-behind")) {
         add(scene, point(-2, -2, 0), point(2, -2, 0), point(0, 2, 0));
         add(scene, point(-.3, -.3, -.01), point(.3, -.3, -.01), point(0, .3, -.01));

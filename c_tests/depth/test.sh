@@ -10,7 +10,7 @@ declare -ra UNCUT=(
     "rough 3000 reversed missing=1e20" "rough 3000 reversed missing=9.97e36" "rough 3000 missing=9.97e36"
 )
 # Scenes in which the original makes every cut that is needed.
-declare -ra CUT=("tori 3000" "soup 2000" "crossing 30" "cycle 3" "boxes 1200" "pierced-wall 2000")
+declare -ra CUT=("tori 3000" "soup 2000" "crossing 30" "cycle 3" "weave 400" "boxes 1200" "pierced-wall 2000")
 # Scenes in which it misses shallow ones.
 declare -ra FINELY_CUT=("tori 20000" "flooded 4000")
 # Scenes that it gets wrong.

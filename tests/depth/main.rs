@@ -210,6 +210,23 @@ fn a_list_that_is_too_short_ends_exactly_full() {
 }
 
 #[test]
+fn a_full_list_is_wrong_only_where_a_cut_is_missing() {
+    for_seeds(30, |random| {
+        // Parallel sheets, and two triangles that cross each other in front of them.
+        let level =
+            |(k, corners): (usize, &[Vec3; 3])| corners.map(|p| p.with_z(p.x - k as f32 * 0.01));
+        let mut shape: Shape = soup(random, 30, 1.0).iter().enumerate().map(level).collect();
+        shape.push([vec3(-2.0, -2.0, 4.0), vec3(2.0, -2.0, 4.0), vec3(0.0, 2.0, 4.0)]);
+        shape.push([vec3(0.0, 0.0, 3.0), vec3(0.5, 1.0, 5.0), vec3(0.0, -1.0, 5.0)]);
+        let view = camera(vec3(0.1, 0.2, 9.0), Vec3::ZERO);
+        let (triangles, mut order) = run(&shape, &view, 0, Threads::ONE);
+        assert!(check::order(&triangles, &order, &view).is_err());
+        order.retain(|&index| index != 31);
+        assert_eq!(check::order(&triangles, &order, &view), Ok(()));
+    });
+}
+
+#[test]
 fn odd_triangles_are_kept_and_spoil_nothing() {
     for_seeds(20, |random| {
         let mut shape = soup(random, 60, 0.6);

@@ -18,13 +18,13 @@ impl Hiders {
     }
 
     /// Appends to `pending`, last first, the uncut polygons that hide `id` and are among `suspects`
-    /// or their pieces. If `can_cut`, those that also cross it go into `crossings` instead.
+    /// or their pieces. If `may_cross`, those that also cross it go into `crossings` instead.
     pub fn find(
         &mut self,
         scene: &Scene,
         id: Id,
         suspects: &mut [Id],
-        can_cut: bool,
+        may_cross: bool,
         pending: &mut Vec<Id>,
     ) -> Result<(), OutOfMemory> {
         let (corners, plane, extent) = (scene.corners(id), scene.plane(id), scene.extent(id));
@@ -65,7 +65,7 @@ impl Hiders {
                 if !self.clipper.blocks(&its_corners, sightlines) {
                     continue;
                 }
-                if can_cut
+                if may_cross
                     && sides.front
                     && state == State::Waiting
                     && let Some(theirs) = face.cut(&its_corners)

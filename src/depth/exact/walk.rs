@@ -29,6 +29,8 @@ pub struct Walk {
     pub room: usize,
     /// The last polygon that there was no room to cut.
     pub refused: Option<Id>,
+    /// How many more suspects to look at once a cut has been refused, before depth alone decides.
+    effort_left: usize,
     search: Search,
     /// Each step is hidden by the next, which is also the last of its pending polygons.
     path: Vec<Step>,
@@ -49,6 +51,7 @@ impl Walk {
             placed: memory::with_capacity(count)?,
             room,
             refused: None,
+            effort_left: 256 * (count + room.min(count)) + (1 << 20),
             path: Vec::new(),
             pending: Vec::new(),
             hiders: Hiders::new(),
@@ -115,13 +118,24 @@ impl Walk {
     /// Places `id`, or cuts it, or makes it wait for what hides it.
     #[inline(always)]
     fn open(&mut self, id: Id, first: Id) -> Result<(), OutOfMemory> {
+        if self.effort_left == 0 {
+            return self.place(id);
+        }
         let suspects = self.search.suspects(&self.scene, id, first)?;
         if suspects.is_empty() {
             return self.place(id);
         }
+        let has_room = self.refused.is_none();
+        if !has_room {
+            self.effort_left = self.effort_left.saturating_sub(suspects.len());
+        }
         let first_pending = self.pending.len();
         self.hiders.crossings.clear();
-        self.hiders.find(&self.scene, id, suspects, self.refused.is_none(), &mut self.pending)?;
+        self.hiders.find(&self.scene, id, suspects, true, &mut self.pending)?;
+        if !has_room {
+            // No order is right for these, and obeying them would push out orders that are.
+            self.hiders.crossings.clear();
+        }
         if let Some(cut) = cuts::for_crossings(&self.scene, &self.hiders.crossings) {
             self.pending.truncate(first_pending);
             return self.cut(id, &cut);
