@@ -44,7 +44,7 @@ pub fn for_crossings(scene: &Scene, crossings: &[Crossing]) -> Option<Cut> {
 pub fn for_cycle(scene: &Scene, cycle: &[Id], clipper: &mut Clipper) -> Option<(usize, Cut)> {
     /// How many members are compared once there is a cut that works.
     const ENOUGH: usize = 8;
-    let mut best: Option<((bool, usize, f64), usize, Cut)> = None;
+    let mut best: Option<((bool, usize, f32), usize, Cut)> = None;
     for (tried, at) in (0..cycle.len()).rev().enumerate() {
         if tried >= ENOUGH && best.is_some_and(|((fails, ..), ..)| !fails) {
             break;
@@ -52,12 +52,13 @@ pub fn for_cycle(scene: &Scene, cycle: &[Id], clipper: &mut Clipper) -> Option<(
         let (behind, ahead) =
             (cycle[(at + cycle.len() - 1) % cycle.len()], cycle[(at + 1) % cycle.len()]);
         let (corners, plane) = (scene.corners(cycle[at]), scene.plane(cycle[at]));
+        // The polygon that spans the most depth is likely to be in the most cycles.
+        let flatness = scene.extent(cycle[at]).near - scene.extent(cycle[at]).far;
         for neighbour in [behind, ahead] {
             let (outline, its_plane) = (scene.corners(neighbour), scene.plane(neighbour));
             let edges = edge_planes(&outline, &its_plane, scene.screen.eye);
             for cut in edges.filter_map(|edge| edge.cut(&corners)) {
-                let length = cut.length();
-                if best.is_some_and(|(price, ..)| price <= (false, cut.cost, length)) {
+                if best.is_some_and(|(price, ..)| price <= (false, cut.cost, flatness)) {
                     continue;
                 }
                 // The other part is clear of this neighbour.
@@ -70,7 +71,7 @@ pub fn for_cycle(scene: &Scene, cycle: &[Id], clipper: &mut Clipper) -> Option<(
                 } else {
                     clipper.blocks(&part, &scene.sightlines(behind))
                 };
-                let price = (fails, cut.cost, length);
+                let price = (fails, cut.cost, flatness);
                 if best.is_none_or(|(least, ..)| price < least) {
                     best = Some((price, at, cut));
                 }

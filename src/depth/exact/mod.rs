@@ -12,6 +12,7 @@ mod polygon;
 mod scene;
 mod screen;
 mod search;
+mod shelf;
 mod sightlines;
 mod sweep;
 mod walk;

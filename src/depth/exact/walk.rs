@@ -8,6 +8,7 @@ use super::hiders::Hiders;
 use super::polygon::Cut;
 use super::scene::{Id, Scene, State};
 use super::search::Search;
+use super::shelf::Shelf;
 use super::sweep;
 use crate::memory::{self, Grow, OutOfMemory};
 use crate::threads::Threads;
@@ -37,6 +38,7 @@ pub struct Walk {
     pending: Vec<Id>,
     hiders: Hiders,
     cycle: Vec<Id>,
+    shelf: Shelf,
 }
 
 impl Walk {
@@ -56,6 +58,7 @@ impl Walk {
             pending: Vec::new(),
             hiders: Hiders::new(),
             cycle: Vec::new(),
+            shelf: Shelf::default(),
         };
         for (first, is_doubtful) in (0..).zip(doubtful) {
             if !is_doubtful.into_inner() && walk.scene.state(first) == State::Waiting {
@@ -121,6 +124,10 @@ impl Walk {
         if self.effort_left == 0 {
             return self.place(id);
         }
+        let first_pending = self.pending.len();
+        if self.shelf.take(id, &mut self.pending)? {
+            return self.wait(Step { id, first_pending, is_complete: true });
+        }
         let suspects = self.search.suspects(&self.scene, id, first)?;
         if suspects.is_empty() {
             return self.place(id);
@@ -129,7 +136,6 @@ impl Walk {
         if !has_room {
             self.effort_left = self.effort_left.saturating_sub(suspects.len());
         }
-        let first_pending = self.pending.len();
         self.hiders.crossings.clear();
         self.hiders.find(&self.scene, id, suspects, true, &mut self.pending)?;
         if !has_room {
@@ -159,13 +165,18 @@ impl Walk {
         }
         self.scene.set_state(step.id, State::Open(self.path.len() as u32));
         self.path.try_push(step)?;
-        if self.pending.len() > 8 * self.scene.extents.len() {
+        if self.pending.len() > self.list_limit() {
             self.forget();
         }
         Ok(())
     }
 
-    /// Keeps memory linear, by dropping what all but the last step are waiting for.
+    /// How long a list of hiders may grow, so that memory stays linear.
+    fn list_limit(&self) -> usize {
+        8 * self.scene.extents.len()
+    }
+
+    /// Drops what all but the last step are waiting for.
     #[cold]
     fn forget(&mut self) {
         let [earlier @ .., last] = &mut self.path[..] else { return };
@@ -211,6 +222,10 @@ impl Walk {
         let id = self.cycle[member];
         while let Some(step) = self.path.pop() {
             self.scene.set_state(step.id, State::Waiting);
+            if step.is_complete && step.id != id {
+                let limit = self.list_limit();
+                self.shelf.put(step.id, &self.pending[step.first_pending..], limit)?;
+            }
             self.pending.truncate(step.first_pending);
             if step.id == id {
                 break;
