@@ -168,7 +168,10 @@ static inline void add_shape(Scene *scene, const char *shape, int n) {
         scene->eye = point(.1, -.2, 5);
     } else if (IS("coplanar")) while (n--) add_on_slope(scene, 0);
     else if (IS("stack")) for (int k = 0; k < n; k++) add_on_slope(scene, (double)k / n - 0.5);
-    else if (IS("copies")) while (n--) add(scene, point(-1, -.7, .1), point(.9, -.3, .3), point(.2, 1, -.2));
+    else if (IS("terraces")) {
+        /* The lower a sheet, the nearer it reaches: depth alone gives just the wrong order. */
+        for (int k = 0; k < n; k++) add(scene, point(-1, -.5, .1 * k / n), point(1 - .9 * k / n, -1 + .9 * k / n, .1 * k / n), point(.5, 1, .1 * k / n));
+    } else if (IS("copies")) while (n--) add(scene, point(-1, -.7, .1), point(.9, -.3, .3), point(.2, 1, -.2));
     else if (IS("pages")) {
         for (int k = 0; k < n; k++) add(scene, point(0, 0, -1), point(0, 0, 1), on_circle((double)k / n, 1, 0));
     } else if (IS("sheets")) {

@@ -6,7 +6,7 @@ source c_tests/depth/original.sh
 declare -ra UNCUT=(
     "smooth 10000" "smooth 10000 reversed" "rough 10000" "rough 10000 reversed" "rough 2000 inside"
     "rough 2000 reversed inside" "isosurface 10000" "just-behind 2" "coplanar 200" "shared-walls 2600"
-    "stack 200" "fan 3000" "slivers 3000" "pages 300" "sheets 6000" "rough 3000 reversed missing=-9999"
+    "stack 200" "terraces 300" "fan 3000" "slivers 3000" "pages 300" "sheets 6000" "rough 3000 reversed missing=-9999"
     "rough 3000 reversed missing=1e20" "rough 3000 reversed missing=9.97e36" "rough 3000 missing=9.97e36"
 )
 # Scenes in which the original makes every cut that is needed.

@@ -291,6 +291,18 @@ fn fans_stacks_and_sheets_are_ordered() {
     });
 }
 
+/// Every sheet waits for all the later ones, which is more than the walk keeps in memory.
+#[test]
+fn a_stack_whose_lowest_sheet_reaches_nearest_is_ordered() {
+    let sheet = |k| {
+        let share = k as f32 / 200.0;
+        [vec3(-1.0, -1.0, 0.0), vec3(2.0 - share, 0.0, 0.0), vec3(-1.0, 1.0, 0.0)]
+            .map(|p| p.with_z(0.1 * share))
+    };
+    let view = camera(vec3(6.0, 0.3, 3.0), Vec3::ZERO);
+    assert!(run(&(0..200).map(sheet).collect(), &view, 9, Threads::ONE).1.into_iter().eq(0..200));
+}
+
 #[test]
 fn the_result_does_not_depend_on_the_threads() {
     let random = &mut Pcg32::seed_from_u64(0);
