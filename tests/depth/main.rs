@@ -291,7 +291,6 @@ fn fans_stacks_and_sheets_are_ordered() {
     });
 }
 
-/// Every sheet waits for all the later ones, which is more than the walk keeps in memory.
 #[test]
 fn a_stack_whose_lowest_sheet_reaches_nearest_is_ordered() {
     let sheet = |k| {

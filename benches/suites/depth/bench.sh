@@ -16,6 +16,7 @@ row() {
     printf '%s\t%s\t%s\t%s\tNCAR\t%s\n' "$1" "$3, $given$cuts" "$seconds" "$megabytes" "$peer_seconds"
 }
 
+# A surface is "reversed" so that it does not take the shortcut for TDSTRI's lists.
 declare feature="TDOTRI +1"
 row "$feature" 1 "smooth surface" smooth 10000 reversed
 row "$feature" 1 "smooth surface" smooth 100000 reversed
@@ -24,6 +25,8 @@ row "$feature" 1 "interlocked tori" tori 100000
 row "$feature" 1 "isosurface" isosurface 100000
 row "$feature" 1 "terrain and a water level" flooded 20000
 row "$feature" 1 "random soup" soup 10000
+
+row "TDOTRI +1, a million" 1 "smooth surface" smooth 1000000 reversed
 
 feature="TDOTRI +1, one TDSTRI surface"
 row "$feature" 1 "smooth" smooth 10000

@@ -2,6 +2,9 @@
 //!
 //! Going from the front spends the room for cuts on what is seen, if there is not room for all.
 
+use rand_core::RngCore;
+use rand_pcg::Pcg32;
+
 use super::cuts::{self, Crossing};
 use super::grid::Grid;
 use super::hiders::Hiders;
@@ -13,13 +16,14 @@ use super::sweep;
 use crate::memory::{self, Grow, OutOfMemory};
 use crate::threads::Threads;
 
+/// Up to this many hiders are taken in the order that they were found in, which is mostly by depth.
+const FEW_HIDERS: usize = 8;
+
 /// A polygon that waits for those that hide it.
 struct Step {
     id: Id,
     /// Where they start in `pending`.
     first_pending: usize,
-    /// False if some were dropped to save memory, and must be found again.
-    is_complete: bool,
 }
 
 pub struct Walk {
@@ -39,6 +43,7 @@ pub struct Walk {
     hiders: Hiders,
     cycle: Vec<Id>,
     shelf: Shelf,
+    random: Pcg32,
 }
 
 impl Walk {
@@ -59,6 +64,7 @@ impl Walk {
             hiders: Hiders::new(),
             cycle: Vec::new(),
             shelf: Shelf::default(),
+            random: Pcg32::new(0, 0),
         };
         for (first, is_doubtful) in (0..).zip(doubtful) {
             if !is_doubtful.into_inner() && walk.scene.state(first) == State::Waiting {
@@ -101,13 +107,10 @@ impl Walk {
             State::Open(position) if position as usize + 1 < self.path.len() => {
                 self.break_cycle(position as usize)
             }
-            State::Open(_) => match self.path.pop() {
-                Some(Step { is_complete: true, .. }) => self.place(id),
-                _ => {
-                    self.scene.set_state(id, State::Waiting);
-                    Ok(())
-                }
-            },
+            State::Open(_) => {
+                self.path.pop();
+                self.place(id)
+            }
         }
     }
 
@@ -126,7 +129,7 @@ impl Walk {
         }
         let first_pending = self.pending.len();
         if self.shelf.take(id, &mut self.pending)? {
-            return self.wait(Step { id, first_pending, is_complete: true });
+            return self.wait(Step { id, first_pending });
         }
         let suspects = self.search.suspects(&self.scene, id, first)?;
         if suspects.is_empty() {
@@ -154,39 +157,24 @@ impl Walk {
         if self.pending.len() == first_pending {
             return self.place(id);
         }
-        self.wait(Step { id, first_pending, is_complete: true })
+        self.wait(Step { id, first_pending })
     }
 
     fn wait(&mut self, step: Step) -> Result<(), OutOfMemory> {
-        // The shortest cycle that this step closes is dealt with first.
         let hiders = &mut self.pending[step.first_pending..];
+        // As in quicksort, a random order keeps time and memory low where each of many polygons
+        // hides most of the others.
+        if hiders.len() > FEW_HIDERS {
+            for at in 1..hiders.len() {
+                hiders.swap(at, self.random.next_u32() as usize % (at + 1));
+            }
+        }
+        // The shortest cycle that this step closes is dealt with first.
         if let Some((_, at)) = last_open(&self.scene, hiders) {
             hiders.swap(at, hiders.len() - 1);
         }
         self.scene.set_state(step.id, State::Open(self.path.len() as u32));
-        self.path.try_push(step)?;
-        if self.pending.len() > self.list_limit() {
-            self.forget();
-        }
-        Ok(())
-    }
-
-    /// How long a list of hiders may grow, so that memory stays linear.
-    fn list_limit(&self) -> usize {
-        8 * self.scene.extents.len()
-    }
-
-    /// Drops what all but the last step are waiting for.
-    #[cold]
-    fn forget(&mut self) {
-        let [earlier @ .., last] = &mut self.path[..] else { return };
-        let Some(start) = earlier.first().map(|step| step.first_pending) else { return };
-        for (at, step) in (start..).zip(earlier.iter_mut()) {
-            (self.pending[at - 1], step.first_pending, step.is_complete) = (step.id, at, false);
-        }
-        let end = start + earlier.len();
-        self.pending[end - 1] = last.id;
-        self.pending.drain(end..std::mem::replace(&mut last.first_pending, end));
+        self.path.try_push(step)
     }
 
     /// Makes the cut if there is room.
@@ -222,8 +210,8 @@ impl Walk {
         let id = self.cycle[member];
         while let Some(step) = self.path.pop() {
             self.scene.set_state(step.id, State::Waiting);
-            if step.is_complete && step.id != id {
-                let limit = self.list_limit();
+            if step.id != id {
+                let limit = 8 * self.scene.extents.len();
                 self.shelf.put(step.id, &self.pending[step.first_pending..], limit)?;
             }
             self.pending.truncate(step.first_pending);
