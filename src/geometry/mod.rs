@@ -2,6 +2,7 @@
 
 pub mod area;
 mod double_double;
+pub mod circle_tests;
 pub mod hilbert;
 pub mod plane;
 pub mod predicates;

@@ -2,6 +2,7 @@
 //!
 //! Directed edge `3t + k` runs from corner `k` of triangle `t` to its next corner.
 
+mod batch;
 pub mod insertion;
 pub mod site;
 pub mod walk;

@@ -1,8 +1,8 @@
-//! The predicates of a surface: all that walking and insertion know of geometry.
+//! The predicates of a surface: all that walking knows of geometry.
 
 use glam::{DVec2, DVec3};
 
-use crate::geometry::predicates::{in_circle, orient};
+use crate::geometry::predicates::orient;
 use crate::geometry::predicates_in_space::orient_in_space;
 
 /// A point of a surface whose triangles are clockwise.
@@ -12,9 +12,6 @@ pub trait Site: Copy + Default {
 
     /// Whether this is left of each edge of `triangle`. It may be wrong by rounding.
     fn roughly_beyond(self, triangle: [Self; 3]) -> [bool; 3];
-
-    /// Whether this is strictly inside the circle through the corners of `triangle`.
-    fn is_encircled(self, triangle: [Self; 3]) -> bool;
 }
 
 /// The plane, with y up.
@@ -29,16 +26,9 @@ impl Site for DVec2 {
         let (a, b, c) = (a - self, b - self, c - self);
         [a.x * b.y > a.y * b.x, b.x * c.y > b.y * c.x, c.x * a.y > c.y * a.x]
     }
-
-    #[inline(always)]
-    fn is_encircled(self, [a, b, c]: [Self; 3]) -> bool {
-        in_circle(a, b, c, self) < 0.0
-    }
 }
 
-/// The unit sphere, seen from outside, where the Delaunay mesh is the convex hull.
-///
-/// Sites must be so far apart that rounding leaves each one a corner of that hull.
+/// The unit sphere, seen from outside.
 impl Site for DVec3 {
     #[inline(always)]
     fn side(self, a: Self, b: Self) -> f64 {
@@ -50,10 +40,5 @@ impl Site for DVec3 {
         let (a, b, c) = (a - self, b - self, c - self);
         let (across_a, across_b) = (self.cross(a), self.cross(b));
         [across_a.dot(b) > 0.0, across_b.dot(c) > 0.0, across_a.dot(c) < 0.0]
-    }
-
-    #[inline(always)]
-    fn is_encircled(self, [a, b, c]: [Self; 3]) -> bool {
-        orient_in_space(a, b, c, self) > 0.0
     }
 }

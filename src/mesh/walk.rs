@@ -6,10 +6,10 @@
 use std::hint::select_unpredictable;
 
 use super::site::Site;
-use super::{OPEN, TriangleMesh};
+use super::{OPEN, TriangleMesh, next, previous};
 
 /// How many points are worked on at once, so that none waits for memory or on a guessed branch.
-pub const LANES: usize = 64;
+pub const LANES: usize = 32;
 
 /// Where a walk ended, in relation to its last triangle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +34,25 @@ impl TriangleMesh {
     pub fn sites<S: Copy>(&self, sites: &[S], triangle: u32) -> [S; 3] {
         let [a, b, c] = self.vertices(triangle);
         [sites[a as usize], sites[b as usize], sites[c as usize]]
+    }
+
+    /// The edges that leave the origin of the open edge `first`, from that one to the last.
+    pub fn fan(&self, first: u32) -> impl Iterator<Item = u32> {
+        std::iter::successors(Some(first), |&edge| self.free_twin(previous(edge)))
+    }
+
+    /// The open edge that ends where the open `edge` starts.
+    pub fn open_edge_before(&self, edge: u32) -> u32 {
+        previous(self.fan(edge).last().unwrap_or(edge))
+    }
+
+    /// The open edge that starts where `edge` ends, which is on the rim.
+    pub fn open_edge_after(&self, edge: u32) -> u32 {
+        let mut leaving = next(edge);
+        while let Some(twin) = self.free_twin(leaving) {
+            leaving = next(twin);
+        }
+        leaving
     }
 
     /// Walks from `triangle` to the one that holds `point`, or to an open edge that faces it.
@@ -64,7 +83,7 @@ impl TriangleMesh {
     /// Moves each of `triangles` towards its point, all in turn and with no branch on the way.
     ///
     /// Nearly all arrive. As rounding is ignored and long walks are cut short, some may not.
-    #[inline(never)]
+    #[inline(always)]
     pub fn approach<S: Site>(
         &self,
         sites: &[S],

@@ -1,63 +1,118 @@
-//! The Delaunay mesh of the globe, which is the convex hull of its points.
+//! The Delaunay mesh of the globe.
+//!
+//! A stereographic projection keeps circles, so it makes the globe's test the plane's. One of the
+//! points is the projection's pole, and is joined to the hull of all the others.
 
 use glam::{DVec2, DVec3};
 
-use super::projection::{all_to_sphere, check_all};
-use super::weld::weld;
+use super::projection::{check_all, fill_positions, flushed, half_width, to_sphere};
+use super::weld::Sieve;
 use super::{Error, Surface, WELD_ANGLE, World};
 use crate::geometry::hilbert;
-use crate::memory;
+use crate::memory::{self, Grow, OutOfMemory};
 use crate::mesh::TriangleMesh;
 use crate::mesh::insertion::{Delaunay, deal_into_rounds};
+use crate::mesh::next;
+use crate::mesh::site::Site;
+use crate::mesh::walk::Place;
 
-/// The first few sites are spread over all the rest, so they are nearly always enough to start.
-const SAMPLE: usize = 16;
+/// The point to project from. As the first, it is welded to no other.
+const POLE: u32 = 0;
 
 pub(super) fn build(points: &[DVec2]) -> Result<World, Error> {
     check_all(points)?;
-    let positions = all_to_sphere(points)?;
-    let welded = weld(&positions)?;
     let mut order = hilbert::order(points)?;
+    let (mut projected, welded) = project_and_weld(points)?;
+    order.retain(|&index| index != POLE);
     if !welded.iter().copied().eq(0..points.len() as u32) {
         order.retain(|&index| welded[index as usize] == index);
     }
-    if order.len() < 4 {
-        return Err(Error::TooFewPoints { distinct: order.len() });
+    if order.len() < 3 {
+        return Err(Error::TooFewPoints { distinct: order.len() + points.len().min(1) });
     }
-    let order = deal_into_rounds(order)?;
+    let mut order = deal_into_rounds(order)?;
     let mut sites = memory::with_capacity(order.len())?;
-    sites.extend(order.iter().map(|&index| positions[index as usize]));
-    drop(positions);
+    sites.extend(order.iter().map(|&index| projected[index as usize]));
 
-    let mut delaunay = surround_centre(sites)?;
+    let third = (2..sites.len()).find(|&third| sites[third].side(sites[0], sites[1]) != 0.0);
+    let third = third.ok_or(Error::OneHemisphere)?;
+    let is_clockwise = sites[third].side(sites[0], sites[1]) > 0.0;
+    let [first, second] = if is_clockwise { [0, 1] } else { [1, 0] };
+    let mut delaunay = Delaunay::new(sites, [first, second, third as u32])?;
     delaunay.insert_rounds(0..order.len())?;
-    let mesh = delaunay.into_mesh(&order);
-    Ok(World::new(memory::copied(points)?, welded, mesh, Surface::Globe))
+    let mesh = close(delaunay, order.len() as u32)?;
+    order.try_push(POLE)?;
+
+    projected.copy_from_slice(points);
+    let world = World::new(projected, welded, mesh, &order, Surface::Globe);
+    let vertices = order.iter().map(|&index| points[index as usize]);
+    if fill_all_octants(vertices) || surrounds_centre(&world)? {
+        Ok(world)
+    } else {
+        Err(Error::OneHemisphere)
+    }
 }
 
-/// The hull of a few of `sites` that has the centre inside, so that its faces cover the globe.
-fn surround_centre(sites: Vec<DVec3>) -> Result<Delaunay<DVec3>, Error> {
-    let both_faces =
-        TriangleMesh { corners: vec![0, 1, 2, 0, 2, 1], twins: vec![5, 4, 3, 2, 1, 0] };
-    let mut hull = Delaunay::new(sites, both_faces)?;
-    loop {
-        let sites = hull.sites();
-        let faces = (0..hull.mesh.triangle_count() as u32).map(|face| {
-            let [a, b, c] = hull.mesh.sites(sites, face);
-            let outwards = (c - a).cross(b - a).normalize();
-            (face, outwards, outwards.dot(a))
-        });
-        let lowest = faces.min_by(|a, b| a.2.total_cmp(&b.2));
-        let Some((face, outwards, _)) = lowest.filter(|face| face.2 < WELD_ANGLE) else {
-            return Ok(hull);
-        };
-        let furthest = |sites: &[DVec3]| {
-            let heights = sites.iter().map(|site| site.dot(outwards)).zip(0..);
-            heights.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|best| best.0 > 2.0 * WELD_ANGLE)
-        };
-        let (_, vertex) = furthest(&sites[..sites.len().min(SAMPLE)])
-            .or_else(|| furthest(sites))
-            .ok_or(Error::OneHemisphere)?;
-        hull.insert_over(vertex, face)?;
+/// Each point as seen from the pole, with clockwise still clockwise, and what it is welded to.
+fn project_and_weld(points: &[DVec2]) -> Result<(Vec<DVec2>, Vec<u32>), OutOfMemory> {
+    let pole = to_sphere(points.get(POLE as usize).copied().unwrap_or_default());
+    let (up, right) = pole.any_orthonormal_pair();
+    let mut projected = memory::with_capacity(points.len())?;
+    let mut sieve = Sieve::new(points.len())?;
+    let mut positions = [DVec3::ZERO; 128];
+    for points in points.chunks(positions.len()) {
+        let positions = &mut positions[..points.len()];
+        fill_positions(positions, points);
+        sieve.add(positions);
+        projected.extend(positions.iter().map(|&position| {
+            let chord = position - pole;
+            flushed(DVec2::new(chord.dot(right), chord.dot(up)) / chord.length_squared())
+        }));
     }
+    Ok((projected, sieve.weld(points)?))
+}
+
+/// Joins each open edge to the vertex `pole`.
+fn close(delaunay: Delaunay, pole: u32) -> Result<TriangleMesh, OutOfMemory> {
+    // No site is further out than the reciprocal of the weld angle.
+    let outside = DVec2::new(10.0 / WELD_ANGLE, 0.0);
+    let (_, Place::Rim(start)) = delaunay.mesh.walk(delaunay.sites(), 0, outside) else {
+        unreachable!("the hull holds a point beyond all of its sites");
+    };
+    let mut mesh = delaunay.mesh;
+    let (first, mut edge) = (mesh.corners.len() as u32, start);
+    // The pole's triangles make the count 2V - 4.
+    let end = 3 * (2 * pole - 2);
+    mesh.reserve((end - first) as usize / 3)?;
+    for twin in (first..end).step_by(3) {
+        let following = mesh.open_edge_after(edge);
+        let before = if twin == first { end } else { twin } - 1;
+        let after = if twin + 3 == end { first } else { twin + 3 } + 1;
+        mesh.corners.extend([mesh.origin(next(edge)), mesh.origin(edge), pole]);
+        mesh.twins.extend([edge, before, after]);
+        edge = following;
+    }
+    (first..end).step_by(3).for_each(|twin| mesh.join(twin, mesh.twins[twin as usize]));
+    Ok(mesh)
+}
+
+/// Whether there is a point well inside each octant, which soon shows that no hemisphere has all.
+fn fill_all_octants(mut points: impl Iterator<Item = DVec2>) -> bool {
+    let mut filled = 0u8;
+    points.any(|point| {
+        // The longitude, in right angles.
+        let east = 2.0 * point.x.abs() / half_width(point.y);
+        let is_clear = (east.fract() - 0.5).abs() < 0.49 && (0.01..1.5).contains(&point.y.abs());
+        filled |= u8::from(is_clear) << (point.is_negative_bitmask() + 4 * u32::from(east > 1.0));
+        filled == u8::MAX
+    })
+}
+
+/// Whether the centre of the globe is behind every face, by more than the weld angle.
+fn surrounds_centre(world: &World) -> Result<bool, OutOfMemory> {
+    let positions = world.positions()?;
+    Ok(world.triangles().iter().all(|corners| {
+        let [a, b, c] = corners.map(|vertex| positions[vertex as usize]);
+        c.side(a, b) > WELD_ANGLE * (b - a).cross(c - a).length()
+    }))
 }

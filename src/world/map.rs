@@ -3,11 +3,10 @@
 use glam::DVec2;
 
 use super::outline::{Outline, site};
-use super::{Error, Surface, World, identity, seam};
+use super::{Error, Surface, World, seam};
 use crate::geometry::hilbert;
-use crate::memory::{self, Grow, OutOfMemory};
+use crate::memory::{self, OutOfMemory};
 use crate::mesh::insertion::{Delaunay, deal_into_rounds};
-use crate::mesh::{OPEN, TriangleMesh};
 
 /// The name of a site that is none of the caller's points.
 const ADDED: u32 = u32::MAX;
@@ -33,17 +32,21 @@ pub(super) fn build(points: &[DVec2], seam_points: usize) -> Result<World, Error
     names.resize(corners, ADDED);
     names.extend_from_slice(&order);
     names.resize(delaunay.sites().len(), ADDED);
-    let (points, welded) = name_vertices(&delaunay, corners, points, &mut names)?;
-    let mut mesh = delaunay.into_mesh(&names);
+    drop(order);
+    let (added, welded) = name_vertices(&delaunay, corners, points, &mut names)?;
+    // The sites' memory is reused, as fresh pages cost more than all of the copying.
+    let (mut mesh, mut vertices) = delaunay.into_parts();
+    vertices.clear();
+    vertices.extend_from_slice(points);
+    vertices.extend_from_slice(&added);
     seam.iter().for_each(|&[right, left]| mesh.join(right, left));
-    Ok(World::new(points, welded, mesh, Surface::Map { outline, seam }))
+    Ok(World::new(vertices, welded, mesh, &names, Surface::Map { outline, seam }))
 }
 
 /// The mesh of the first `corners` of `sites`, which are the outline's.
-fn fill_outline(sites: Vec<DVec2>, corners: usize) -> Result<Delaunay<DVec2>, OutOfMemory> {
+fn fill_outline(sites: Vec<DVec2>, corners: usize) -> Result<Delaunay, OutOfMemory> {
     let north = corners as u32 - 1;
-    let first = TriangleMesh { corners: vec![0, north, 1], twins: vec![OPEN; 3] };
-    let mut delaunay = Delaunay::new(sites, first)?;
+    let mut delaunay = Delaunay::new(sites, [0, north, 1])?;
     let mut others = memory::with_capacity(corners)?;
     others.extend((3..north).step_by(2).chain((2..north).rev().step_by(2)));
     deal_into_rounds(others)?
@@ -54,9 +57,9 @@ fn fill_outline(sites: Vec<DVec2>, corners: usize) -> Result<Delaunay<DVec2>, Ou
 
 /// Gives each site the index of the caller's first point there, or else a new one.
 ///
-/// Returns the point and the welded index of each vertex.
+/// Returns the points that are added, and the welded index of each vertex.
 fn name_vertices(
-    delaunay: &Delaunay<DVec2>,
+    delaunay: &Delaunay,
     corners: usize,
     given: &[DVec2],
     names: &mut [u32],
@@ -67,20 +70,19 @@ fn name_vertices(
             names.swap(repeat as usize, present as usize);
         }
     }
-    let mut points = memory::with_capacity(sites.len())?;
-    points.extend_from_slice(given);
-    let mut welded = identity(sites.len())?;
+    let mut added = memory::with_capacity(sites.len() - given.len())?;
+    let mut welded = memory::with_capacity(sites.len())?;
+    welded.extend(0..given.len() as u32);
     for vertex in (0..corners).chain(corners + given.len()..sites.len()) {
         let name = names[vertex];
         // A point that is only within rounding of a pole cannot stand in for it.
         let is_pole = vertex == 0 || vertex == corners - 1;
         if name == ADDED || is_pole && given[name as usize] != sites[vertex] {
-            names[vertex] = points.len() as u32;
-            welded[points.len()] = name.min(names[vertex]);
-            points.try_push(sites[vertex])?;
+            names[vertex] = welded.len() as u32;
+            welded.push(name.min(names[vertex]));
+            added.push(sites[vertex]);
         }
     }
-    welded.truncate(points.len());
     for &[right, left] in names[1..corners].as_chunks().0 {
         welded[right.max(left) as usize] = right.min(left);
     }
@@ -89,5 +91,5 @@ fn name_vertices(
             welded[names[repeat as usize] as usize] = welded[names[present as usize] as usize];
         }
     }
-    Ok((points, welded))
+    Ok((added, welded))
 }

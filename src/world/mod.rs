@@ -37,7 +37,7 @@ pub use self::locate::NOWHERE;
 pub use self::projection::{from_longitude_latitude, is_in_oval, to_longitude_latitude, to_sphere};
 pub use self::random::random_points;
 pub use self::region::Loops;
-use crate::memory::{self, OutOfMemory};
+use crate::memory::OutOfMemory;
 use crate::mesh::TriangleMesh;
 
 /// The most points that a world may be made of.
@@ -99,15 +99,16 @@ pub fn check_count(count: usize) -> Result<(), Error> {
     if count > MAX_POINTS { Err(Error::TooManyPoints { count }) } else { Ok(()) }
 }
 
-/// The indices below `count`, in order.
-fn identity(count: usize) -> Result<Vec<u32>, OutOfMemory> {
-    let mut indices = memory::with_capacity(count)?;
-    indices.extend(0..count as u32);
-    Ok(indices)
-}
-
 impl World {
-    fn new(points: Vec<DVec2>, welded: Vec<u32>, mesh: TriangleMesh, surface: Surface) -> Self {
+    /// The world of `mesh`, whose vertex `v` is `points[names[v]]`.
+    fn new(
+        points: Vec<DVec2>,
+        welded: Vec<u32>,
+        mut mesh: TriangleMesh,
+        names: &[u32],
+        surface: Surface,
+    ) -> Self {
+        mesh.corners.iter_mut().for_each(|vertex| *vertex = names[*vertex as usize]);
         let (map_locator, globe_locator) = Default::default();
         Self { points, welded, mesh, surface, map_locator, globe_locator }
     }

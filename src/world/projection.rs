@@ -4,6 +4,7 @@
 //! their precision at the poles, and make the mesh the same on every machine.
 
 use std::f64::consts::{FRAC_2_PI, FRAC_PI_2, PI, SQRT_2, TAU};
+use std::hint::select_unpredictable;
 
 use fearless_simd::{Level, dispatch};
 use glam::{DVec2, DVec3};
@@ -15,11 +16,11 @@ use crate::memory::{self, OutOfMemory};
 pub(super) const ROUNDING: f64 = 1e-13;
 
 /// The terms of (sin x) / x and of cos x in powers of x², enough for |x| <= π/2.
-const SINE: [f64; 11] = alternating_factorials(1.0);
-const COSINE: [f64; 11] = alternating_factorials(0.0);
+const SINE: [f64; 12] = alternating_factorials(1.0);
+const COSINE: [f64; 12] = alternating_factorials(0.0);
 
-const fn alternating_factorials(mut power: f64) -> [f64; 11] {
-    let (mut terms, mut rank) = ([1.0; 11], 1);
+const fn alternating_factorials(mut power: f64) -> [f64; 12] {
+    let (mut terms, mut rank) = ([1.0; 12], 1);
     while rank < terms.len() {
         terms[rank] = -terms[rank - 1] / ((power + 1.0) * (power + 2.0));
         (power, rank) = (power + 2.0, rank + 1);
@@ -43,11 +44,12 @@ const CAP: [f64; 40] = {
 /// Sums the even and odd terms apart, which halves the wait for each product.
 #[inline(always)]
 fn series<const N: usize>(terms: &[f64; N], x: f64) -> f64 {
-    let (mut sums, square) = ([0.0; 2], x * x);
-    for rank in (0..N).rev() {
-        sums[rank % 2] = sums[rank % 2] * square + terms[rank];
+    let (pairs, square) = (terms.as_chunks::<2>().0, x * x);
+    let [mut even, mut odd] = pairs[N / 2 - 1];
+    for pair in pairs[..N / 2 - 1].iter().rev() {
+        (even, odd) = (even * square + pair[0], odd * square + pair[1]);
     }
-    sums[0] + x * sums[1]
+    even + x * odd
 }
 
 /// The cosine and sine of `angle`, which is within a right angle of 0.
@@ -89,10 +91,16 @@ pub(super) fn flushed(point: DVec2) -> DVec2 {
     DVec2::select(point.abs().cmplt(DVec2::splat(1e-60)), DVec2::ZERO, point)
 }
 
+/// The lesser of two numbers, in one instruction: `f64::min` takes more, to allow for NaN.
+#[inline(always)]
+fn lesser(a: f64, b: f64) -> f64 {
+    select_unpredictable(a < b, a, b)
+}
+
 /// How far `y` is from the nearer pole, in half-heights of the oval.
 #[inline(always)]
 fn from_pole(y: f64) -> f64 {
-    (FRAC_PI_2 - y.abs()).max(0.0) / FRAC_PI_2
+    (FRAC_PI_2 - lesser(y.abs(), FRAC_PI_2)) * FRAC_2_PI
 }
 
 /// The x of the right-hand rim at `y`.
@@ -110,14 +118,15 @@ fn cap_depth(t: f64) -> f64 {
 #[inline(always)]
 fn longitude(point: DVec2) -> f64 {
     let width = half_width(point.y);
-    if width > 0.0 { PI * (point.x / width).clamp(-1.0, 1.0) } else { 0.0 }
+    let share = lesser(point.x.abs() / width, 1.0).copysign(point.x);
+    select_unpredictable(width > 0.0, PI * share, 0.0)
 }
 
 /// The cosine and sine of the latitude at `y`.
 #[inline(always)]
 fn parallel(y: f64) -> DVec2 {
     let t = from_pole(y);
-    let depth = if t < 1.0 { cap_depth(t).min(1.0) } else { 1.0 };
+    let depth = select_unpredictable(t < 1.0, lesser(cap_depth(t), 1.0), 1.0);
     DVec2::new((depth * (2.0 - depth)).sqrt(), (1.0 - depth).copysign(y))
 }
 
@@ -128,16 +137,21 @@ pub fn to_sphere(point: DVec2) -> DVec3 {
     (parallel.x * half.rotate(half)).extend(parallel.y)
 }
 
-/// [`to_sphere`] of each of `points`.
-pub(super) fn all_to_sphere(points: &[DVec2]) -> Result<Vec<DVec3>, OutOfMemory> {
+/// Sets each of `positions` to [`to_sphere`] of its point.
+pub(super) fn fill_positions(positions: &mut [DVec3], points: &[DVec2]) {
     #[inline(always)]
     fn fill(positions: &mut [DVec3], points: &[DVec2]) {
         for (position, &point) in positions.iter_mut().zip(points) {
             *position = to_sphere(point);
         }
     }
+    dispatch!(Level::new(), _ => fill(positions, points));
+}
+
+/// [`to_sphere`] of each of `points`.
+pub(super) fn all_to_sphere(points: &[DVec2]) -> Result<Vec<DVec3>, OutOfMemory> {
     let mut positions = memory::zeroed(points.len())?;
-    dispatch!(Level::new(), _ => fill(&mut positions, points));
+    fill_positions(&mut positions, points);
     Ok(positions)
 }
 

@@ -5,9 +5,9 @@ use glam::DVec2;
 use super::Error;
 use super::outline::Outline;
 use super::projection::flushed;
+use crate::geometry::predicates::in_circle;
 use crate::memory::{self, Grow, OutOfMemory};
 use crate::mesh::insertion::Delaunay;
-use crate::mesh::site::Site;
 use crate::mesh::{TriangleMesh, next, previous};
 
 /// The right-hand and left-hand edge of each side of the outline, from south to north.
@@ -36,7 +36,7 @@ impl Witness {
 
 /// Adds vertices until welding the seam would give no edge the same ends as another, nor the same
 /// vertex at both ends. Returns the edges to join.
-pub(super) fn prepare(delaunay: &mut Delaunay<DVec2>, outline: &Outline) -> Result<Seam, Error> {
+pub(super) fn prepare(delaunay: &mut Delaunay, outline: &Outline) -> Result<Seam, Error> {
     loop {
         let seam = trace(delaunay, outline)?;
         let mut clashes = clashes(delaunay, &seam)?;
@@ -54,34 +54,27 @@ pub(super) fn prepare(delaunay: &mut Delaunay<DVec2>, outline: &Outline) -> Resu
     }
 }
 
-/// The edges that leave the origin of the open edge `first`, from that one to the last.
-fn fan(mesh: &TriangleMesh, first: u32) -> impl Iterator<Item = u32> {
-    std::iter::successors(Some(first), |&edge| mesh.free_twin(previous(edge)))
-}
-
 /// Goes round the open edges.
-fn trace(delaunay: &Delaunay<DVec2>, outline: &Outline) -> Result<Seam, OutOfMemory> {
+fn trace(delaunay: &Delaunay, outline: &Outline) -> Result<Seam, OutOfMemory> {
     let (mesh, sites) = (&delaunay.mesh, delaunay.sites());
     let triangle = mesh.walk(sites, 0, sites[0]).0;
     let mut edge = 3 * triangle;
     while mesh.origin(edge) != 0 {
         edge += 1;
     }
-    while let Some(twin) = mesh.free_twin(edge) {
-        edge = next(twin);
-    }
+    edge = mesh.open_edge_after(previous(edge));
     // Against the clock from the south pole: up the right-hand sides and down the left.
     let mut seam = memory::filled([0; 2], outline.side_count())?;
     let rights = (0..seam.len()).map(|side| (side, 0));
     for (side, hand) in rights.chain((0..seam.len()).rev().map(|side| (side, 1))) {
-        edge = previous(fan(mesh, edge).last().unwrap_or(edge));
+        edge = mesh.open_edge_before(edge);
         seam[side][hand] = edge;
     }
     Ok(seam)
 }
 
 /// Pairs of edges that welding would give the same ends, the longer one first.
-fn clashes(delaunay: &Delaunay<DVec2>, seam: &Seam) -> Result<Vec<[Witness; 2]>, OutOfMemory> {
+fn clashes(delaunay: &Delaunay, seam: &Seam) -> Result<Vec<[Witness; 2]>, OutOfMemory> {
     let (mesh, sites) = (&delaunay.mesh, delaunay.sites());
     let corners = 2 * seam.len() as u32;
     let weld =
@@ -90,7 +83,7 @@ fn clashes(delaunay: &Delaunay<DVec2>, seam: &Seam) -> Result<Vec<[Witness; 2]>,
     let mut arrivals: Vec<u32> = memory::zeroed(sites.len())?;
     let mut clashes = Vec::new();
     for level in 1..seam.len() {
-        for edge in fan(mesh, seam[level - 1][0]).chain(fan(mesh, seam[level][1])) {
+        for edge in mesh.fan(seam[level - 1][0]).chain(mesh.fan(seam[level][1])) {
             let end = weld(mesh.origin(next(edge)));
             let earlier = std::mem::replace(&mut arrivals[end], edge + 1).checked_sub(1);
             // The two directions of an edge from one copy to the other clash in the same way.
@@ -109,14 +102,15 @@ fn clashes(delaunay: &Delaunay<DVec2>, seam: &Seam) -> Result<Vec<[Witness; 2]>,
 /// Adds a vertex that takes the place of an edge, and its mirror image, which keeps edges on their
 /// own side of the map.
 fn break_edge(
-    delaunay: &mut Delaunay<DVec2>,
+    delaunay: &mut Delaunay,
     outline: &Outline,
     Witness { edge, ends }: Witness,
 ) -> Result<(), Error> {
     let (mesh, sites) = (&delaunay.mesh, delaunay.sites());
     let triangles = [edge, mesh.twins[edge as usize]].map(|edge| mesh.sites(sites, edge / 3));
     let breaks = |point: DVec2| {
-        outline.surrounds(point) && triangles.iter().all(|&corners| point.is_encircled(corners))
+        outline.surrounds(point)
+            && triangles.iter().all(|&[a, b, c]| in_circle(c, b, a, point) > 0.0)
     };
     // The edge goes if the point is in both triangles' circles. Half way from the edge to the
     // limit of those, towards the centre of the map, it is well clear of every other vertex.

@@ -1,9 +1,10 @@
 //! Which points of the globe are too close together to be vertices of their own.
 
-use glam::{DVec3, UVec3};
+use glam::{DVec2, DVec3, UVec3};
 use hashbrown::HashMap;
 
-use super::{WELD_ANGLE, identity};
+use super::WELD_ANGLE;
+use super::projection::all_to_sphere;
 use crate::memory::{self, Grow, OutOfMemory};
 
 /// Coordinates are counted in units of 2^-30, and this many cover the weld angle.
@@ -37,58 +38,89 @@ fn for_cells_near(units: UVec3, bits: u32, mut visit: impl FnMut(UVec3)) {
     }
 }
 
-/// The points that may be near another, in order: a small part of them, unless they crowd.
-fn sieve(positions: &[DVec3]) -> Result<Vec<u32>, OutOfMemory> {
-    // Each word has sixteen bits for cells that were touched, and sixteen for those touched again.
-    let mut words: Vec<u32> = memory::zeroed(positions.len().next_power_of_two())?;
-    let mask = words.len() - 1;
-    let place = |cell: UVec3| {
-        let packed = u64::from(cell.x) << 32 | u64::from(cell.y << 16 | cell.z);
-        let hash = (packed ^ packed >> 23).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        // Two bits for each cell make a chance meeting rarer than one would.
-        let bits = 1u32 << (hash >> 60) | 1 << (hash >> 56 & 15);
-        ((hash >> 28) as usize & mask, bits)
-    };
-    for &position in positions {
-        for_cells_near(units(position), COARSE, |cell| {
-            let (word, bits) = place(cell);
-            words[word] |= (words[word] & bits) << 16 | bits;
-        });
-    }
-    let mut suspects = Vec::new();
-    for (index, &position) in (0..).zip(positions) {
-        let (word, bits) = place(units(position) >> COARSE);
-        if words[word] >> 16 & bits == bits {
-            suspects.try_push(index)?;
-        }
-    }
-    Ok(suspects)
+/// A hash of a coarse cell.
+#[inline(always)]
+fn hash(cell: UVec3) -> u32 {
+    let packed = u64::from(cell.x) << 32 | u64::from(cell.y << 16 | cell.z);
+    ((packed ^ packed >> 23).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
 }
 
-/// For each point, the first within the weld angle of it that is not itself welded to another.
-pub(super) fn weld(positions: &[DVec3]) -> Result<Vec<u32>, OutOfMemory> {
-    let suspects = sieve(positions)?;
-    let mut welded = identity(positions.len())?;
-    // The vertices of each cell are a chain through `kept`: an index, and the link before it.
+/// Finds the points that may be near another: a small part of them, unless they crowd.
+pub(super) struct Sieve {
+    /// Each word has sixteen bits for cells that were touched, and sixteen for those touched again.
+    words: Vec<u32>,
+    /// The hash of each point's own cell.
+    hashes: Vec<u32>,
+}
+
+impl Sieve {
+    /// A sieve with room for `count` points.
+    pub fn new(count: usize) -> Result<Self, OutOfMemory> {
+        let words = memory::zeroed(count.next_power_of_two())?;
+        Ok(Self { words, hashes: memory::with_capacity(count)? })
+    }
+
+    /// The word of a cell, and its two bits there, which others match more rarely than one.
+    #[inline(always)]
+    fn place(words: usize, hash: u32) -> (usize, u32) {
+        (hash as usize & (words - 1), 1 << (hash >> 28) | 1 << (hash >> 24 & 15))
+    }
+
+    /// Takes in the next points.
+    pub fn add(&mut self, positions: &[DVec3]) {
+        let words = &mut self.words[..];
+        self.hashes.extend(positions.iter().map(|&position| {
+            for_cells_near(units(position), COARSE, |cell| {
+                let (word, bits) = Self::place(words.len(), hash(cell));
+                words[word] |= (words[word] & bits) << 16 | bits;
+            });
+            hash(units(position) >> COARSE)
+        }));
+    }
+
+    /// For each of `points`, all of which have been added, the first within the weld angle of it
+    /// that is not itself welded to another.
+    pub fn weld(self, points: &[DVec2]) -> Result<Vec<u32>, OutOfMemory> {
+        let (mut welded, mut suspects) = (self.hashes, Vec::new());
+        for (index, entry) in (0..).zip(&mut welded) {
+            let (word, bits) = Self::place(self.words.len(), std::mem::replace(entry, index));
+            if self.words[word] >> 16 & bits == bits {
+                suspects.try_push(index)?;
+            }
+        }
+        weld_suspects(points, &suspects, &mut welded)?;
+        Ok(welded)
+    }
+}
+
+fn weld_suspects(
+    points: &[DVec2],
+    suspects: &[u32],
+    welded: &mut [u32],
+) -> Result<(), OutOfMemory> {
+    let mut places = memory::with_capacity(suspects.len())?;
+    places.extend(suspects.iter().map(|&index| points[index as usize]));
+    let positions = all_to_sphere(&places)?;
+    // The vertices of each cell are a chain of suspects, each with a link to the one before.
     let mut last_in_cell = HashMap::<UVec3, u32>::new();
     last_in_cell.try_reserve(suspects.len()).map_err(|_| OutOfMemory)?;
-    let mut kept: Vec<(u32, u32)> = memory::with_capacity(suspects.len())?;
-    for index in suspects {
-        let (position, mut first) = (positions[index as usize], index);
+    let mut links = memory::filled(NONE, suspects.len())?;
+    for (suspect, &position) in (0..).zip(&positions) {
+        let mut first = suspect;
         for_cells_near(units(position), FINE, |cell| {
-            let mut link = last_in_cell.get(&cell).copied().unwrap_or(NONE);
-            while let Some(&(other, before)) = kept.get(link as usize) {
+            let mut other = last_in_cell.get(&cell).copied().unwrap_or(NONE);
+            while other != NONE {
                 if position.distance_squared(positions[other as usize]) <= WELD_ANGLE * WELD_ANGLE {
                     first = first.min(other);
                 }
-                link = before;
+                other = links[other as usize];
             }
         });
-        welded[index as usize] = first;
-        if first == index {
-            let before = last_in_cell.insert(units(position) >> FINE, kept.len() as u32);
-            kept.push((index, before.unwrap_or(NONE)));
+        welded[suspects[suspect as usize] as usize] = suspects[first as usize];
+        if first == suspect {
+            let before = last_in_cell.insert(units(position) >> FINE, suspect);
+            links[suspect as usize] = before.unwrap_or(NONE);
         }
     }
-    Ok(welded)
+    Ok(())
 }
