@@ -43,12 +43,18 @@ fn swapped<S: Simd>(points: f64x8<S>) -> f64x8<S> {
 }
 
 /// Whether `in_circle(a, b, c, d)` is positive, quickly even for the ties that symmetry makes.
+#[inline]
 pub fn is_in_circle([a, b, c]: [DVec2; 3], d: DVec2) -> bool {
-    // Two level sides with one upright axis, be it a rectangle's or x = 0, make a circle's chords.
-    let share_axis = |[a, b, c, d]: [DVec2; 4]| {
+    let may_tie = (a.cmpeq(c) | a.cmpeq(d)).any();
+    !(may_tie && (are_chords([a, c, b, d]) || are_chords([a, d, b, c])))
+        && in_circle(a, b, c, d) > 0.0
+}
+
+/// Whether two segments are opposite sides of an upright rectangle, or both mirrored in one axis.
+#[inline(never)]
+fn are_chords(ends: [DVec2; 4]) -> bool {
+    [ends, ends.map(DVec2::perp)].into_iter().any(|[a, b, c, d]| {
         let is_rectangle = (a.x == c.x) & (b.x == d.x) | (a.x == d.x) & (b.x == c.x);
         (a.y == b.y) & (c.y == d.y) & (is_rectangle | (a.x == -b.x) & (c.x == -d.x))
-    };
-    let is_tie = |quad: [DVec2; 4]| share_axis(quad) | share_axis(quad.map(|point| point.perp()));
-    !(is_tie([a, c, b, d]) | is_tie([a, d, b, c])) && in_circle(a, b, c, d) > 0.0
+    })
 }

@@ -10,9 +10,12 @@ use fearless_simd::{Level, dispatch};
 use glam::DVec2;
 
 use super::batch::{Batch, Members, bits};
+use super::edits::{Links, flip_suspects};
 use super::site::Site;
 use super::walk::{LANES, Place};
+use super::wrap::{FEW, wrap};
 use super::{OPEN, TriangleMesh, next};
+use crate::geometry::hilbert;
 use crate::memory::{self, Grow, OutOfMemory};
 
 /// Each round of insertion makes the mesh this many times larger.
@@ -24,7 +27,17 @@ const SECTION: usize = 1 << 13;
 /// The vertices that a mesh needs for each point of a batch, if those are seldom to meet.
 const VERTICES_PER_LANE: usize = 8;
 
-/// Rearranges `items`, which follow a curve, into the rounds of [`Delaunay::insert_rounds`].
+/// The indices of `points` along a curve, unless they are so few that it would gain nothing.
+pub fn curve_order(points: &[DVec2]) -> Result<Vec<u32>, OutOfMemory> {
+    // The margin is for sites that are added to them.
+    if points.len() > FEW * 3 / 4 {
+        hilbert::order(points)
+    } else {
+        Ok((0..points.len() as u32).collect())
+    }
+}
+
+/// Rearranges `items`, which follow a curve, into the rounds in which to insert them.
 pub fn deal_into_rounds(mut items: Vec<u32>) -> Result<Vec<u32>, OutOfMemory> {
     let mut rounds = memory::zeroed(items.len())?;
     let (mut count, mut random) = (items.len(), 0u64);
@@ -46,6 +59,14 @@ pub fn deal_into_rounds(mut items: Vec<u32>) -> Result<Vec<u32>, OutOfMemory> {
     Ok(rounds)
 }
 
+/// The first three of `sites` that are not on a line, clockwise.
+fn first_triangle(sites: &[DVec2]) -> Option<[u32; 3]> {
+    let second = sites.iter().position(|&site| site != sites[0])?;
+    let side = |third: usize| sites[third].side(sites[0], sites[second]);
+    let third = (second + 1..sites.len()).find(|&third| side(third) != 0.0)?;
+    Some(if side(third) > 0.0 { [0, second, third] } else { [0, third, second] }.map(|v| v as u32))
+}
+
 /// A Delaunay mesh, in the plane, of the sites inserted so far.
 pub struct Delaunay {
     /// The triangles, which are clockwise and cover the sites' convex hull.
@@ -53,20 +74,33 @@ pub struct Delaunay {
     /// Each vertex that was left out, with the vertex that was already in its place.
     pub repeats: Vec<(u32, u32)>,
     sites: Vec<DVec2>,
-    batch: Batch,
+    /// Edges that may not be Delaunay.
+    suspects: Vec<u32>,
     /// Triangles that were set aside for a vertex and not needed.
     spare: Vec<u32>,
 }
 
 impl Delaunay {
-    /// Starts from the clockwise triangle of three of `sites`.
-    pub fn new(sites: Vec<DVec2>, corners: [u32; 3]) -> Result<Self, OutOfMemory> {
-        let mut mesh = TriangleMesh::default();
+    /// The mesh of `sites`, or `None` if they are all on a line.
+    ///
+    /// The first `framing` of them go in first. They, and the rest, are as [`deal_into_rounds`] has them.
+    pub fn of(sites: Vec<DVec2>, framing: usize) -> Result<Option<Self>, OutOfMemory> {
+        let (mesh, repeats, suspects, spare) = Default::default();
+        let mut delaunay = Self { mesh, repeats, sites, suspects, spare };
+        let Self { mesh, sites, suspects, .. } = &mut delaunay;
+        if let Some(wrapped) = wrap(sites, suspects)? {
+            *mesh = wrapped;
+            flip_suspects::<false>(mesh, sites, suspects)?;
+            return Ok(Some(delaunay));
+        }
+        let Some(corners) = first_triangle(sites) else { return Ok(None) };
         mesh.reserve(2 * sites.capacity())?;
         mesh.corners.extend(corners);
         mesh.twins.extend([OPEN; 3]);
-        let batch = Batch::new(sites.capacity())?;
-        Ok(Self { mesh, repeats: Vec::new(), sites, batch, spare: Vec::new() })
+        let (mut batch, count) = (Batch::new(sites.len())?, sites.len());
+        delaunay.insert_rounds(0..framing, &mut batch)?;
+        delaunay.insert_rounds(framing..count, &mut batch)?;
+        Ok(Some(delaunay))
     }
 
     /// The site of each vertex.
@@ -80,32 +114,30 @@ impl Delaunay {
     }
 
     /// Inserts `vertices`, whose sites are in the order that [`deal_into_rounds`] gives.
-    pub fn insert_rounds(&mut self, vertices: Range<usize>) -> Result<(), OutOfMemory> {
+    fn insert_rounds(
+        &mut self,
+        vertices: Range<usize>,
+        batch: &mut Batch,
+    ) -> Result<(), OutOfMemory> {
         let mut start = vertices.start;
         for earlier in (0..=vertices.len().max(1).ilog(GROWTH)).rev() {
             let end = vertices.start + vertices.len() / GROWTH.pow(earlier);
             let mut near = 0;
             for first in (start..end).step_by(SECTION) {
-                near = self.insert_section(first..end.min(first + SECTION), near)?;
+                near = self.insert_section(first..end.min(first + SECTION), near, batch)?;
             }
             start = end;
         }
         Ok(())
     }
 
-    /// Inserts `vertex`, looking for its place from triangle `near`. Returns a triangle beside it.
-    pub fn insert(&mut self, vertex: u32, near: u32) -> Result<u32, OutOfMemory> {
+    /// Inserts a vertex at `site`, looking from triangle `near`. Returns a triangle beside it.
+    pub fn insert(&mut self, site: DVec2, near: u32) -> Result<u32, OutOfMemory> {
+        self.sites.try_push(site)?;
         let room = self.make_room(1)?;
-        let triangle = self.insert_alone(vertex, near, room)?;
+        let triangle = self.insert_alone(self.sites.len() as u32 - 1, near, room)?;
         self.drop_spare_triangles();
         Ok(triangle)
-    }
-
-    /// Inserts a vertex at a new `site`, as [`insert`](Self::insert) does.
-    pub fn insert_site(&mut self, site: DVec2, near: u32) -> Result<u32, OutOfMemory> {
-        self.sites.try_push(site)?;
-        self.batch.is_new.try_push(false)?;
-        self.insert(self.sites.len() as u32 - 1, near)
     }
 
     /// Sets aside two triangles for each of `vertices` more, and returns the first.
@@ -124,6 +156,7 @@ impl Delaunay {
         &mut self,
         vertices: Range<usize>,
         mut near: u32,
+        batch: &mut Batch,
     ) -> Result<u32, OutOfMemory> {
         let lanes = (self.mesh.triangle_count() / (2 * VERTICES_PER_LANE)).clamp(1, LANES);
         // An odd length keeps the lanes from competing for the same few lines of the cache.
@@ -147,8 +180,9 @@ impl Delaunay {
                 *point = self.sites[members.vertex(lane) as usize];
             }
             dispatch!(level, _ => self.mesh.approach(&self.sites, &points, &mut triangles, lanes));
-            let left_out =
-                self.batch.insert(&mut self.mesh, &self.sites, members, &triangles[..lanes])?;
+            let Self { mesh, sites, suspects, .. } = self;
+            let left_out = batch.insert(mesh, sites, members, &triangles[..lanes], suspects)?;
+            flip_suspects::<false>(mesh, sites, suspects)?;
             for lane in bits(left_out) {
                 triangles[lane] =
                     self.insert_alone(members.vertex(lane), triangles[lane], members.room(lane))?;
@@ -164,7 +198,8 @@ impl Delaunay {
         // A vertex on an edge makes a flat triangle, which is then certain to be flipped away.
         match place {
             Place::Within => {
-                self.batch.insert_one(&mut self.mesh, &self.sites, vertex, triangle, room)?;
+                let [edges, _] = Links::of(&mut self.mesh).split(triangle, vertex, room);
+                self.suspects.extend(edges);
             }
             Place::Rim(edge) => self.widen_hull(vertex, edge, room)?,
             Place::At(present) => {
@@ -175,6 +210,7 @@ impl Delaunay {
                 }
             }
         }
+        flip_suspects::<true>(&mut self.mesh, &self.sites, &mut self.suspects)?;
         Ok(triangle)
     }
 
@@ -200,9 +236,9 @@ impl Delaunay {
             if let Some(spoke) = spoke {
                 mesh.join(3 * triangle + 1, spoke);
             }
-            self.batch.waiting.try_push(edge)?;
+            self.suspects.try_push(3 * triangle)?;
             if !faces(mesh, following) {
-                return self.batch.flip_waiting(mesh, &self.sites);
+                return Ok(());
             }
             (edge, spoke) = (following, Some(3 * triangle + 2));
             triangle = match self.spare.pop() {

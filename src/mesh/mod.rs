@@ -3,9 +3,11 @@
 //! Directed edge `3t + k` runs from corner `k` of triangle `t` to its next corner.
 
 mod batch;
+mod edits;
 pub mod insertion;
 pub mod site;
 pub mod walk;
+mod wrap;
 
 use crate::memory::OutOfMemory;
 

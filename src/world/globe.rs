@@ -8,10 +8,9 @@ use glam::{DVec2, DVec3};
 use super::projection::{check_all, fill_positions, flushed, half_width, to_sphere};
 use super::weld::Sieve;
 use super::{Error, Surface, WELD_ANGLE, World};
-use crate::geometry::hilbert;
 use crate::memory::{self, Grow, OutOfMemory};
 use crate::mesh::TriangleMesh;
-use crate::mesh::insertion::{Delaunay, deal_into_rounds};
+use crate::mesh::insertion::{Delaunay, curve_order, deal_into_rounds};
 use crate::mesh::next;
 use crate::mesh::site::Site;
 use crate::mesh::walk::Place;
@@ -21,7 +20,7 @@ const POLE: u32 = 0;
 
 pub(super) fn build(points: &[DVec2]) -> Result<World, Error> {
     check_all(points)?;
-    let mut order = hilbert::order(points)?;
+    let mut order = curve_order(points)?;
     let (mut projected, welded) = project_and_weld(points)?;
     order.retain(|&index| index != POLE);
     if !welded.iter().copied().eq(0..points.len() as u32) {
@@ -34,12 +33,7 @@ pub(super) fn build(points: &[DVec2]) -> Result<World, Error> {
     let mut sites = memory::with_capacity(order.len())?;
     sites.extend(order.iter().map(|&index| projected[index as usize]));
 
-    let third = (2..sites.len()).find(|&third| sites[third].side(sites[0], sites[1]) != 0.0);
-    let third = third.ok_or(Error::OneHemisphere)?;
-    let is_clockwise = sites[third].side(sites[0], sites[1]) > 0.0;
-    let [first, second] = if is_clockwise { [0, 1] } else { [1, 0] };
-    let mut delaunay = Delaunay::new(sites, [first, second, third as u32])?;
-    delaunay.insert_rounds(0..order.len())?;
+    let delaunay = Delaunay::of(sites, 0)?.ok_or(Error::OneHemisphere)?;
     let mesh = close(delaunay, order.len() as u32)?;
     order.try_push(POLE)?;
 

@@ -37,7 +37,7 @@ pub use self::locate::NOWHERE;
 pub use self::projection::{from_longitude_latitude, is_in_oval, to_longitude_latitude, to_sphere};
 pub use self::random::random_points;
 pub use self::region::Loops;
-use crate::memory::OutOfMemory;
+use crate::memory::{self, OutOfMemory};
 use crate::mesh::TriangleMesh;
 
 /// The most points that a world may be made of.
@@ -149,6 +149,14 @@ impl World {
     /// The corners of each triangle. Directed edge `3t + k` runs from corner `k` to the next.
     pub fn triangles(&self) -> &[[u32; 3]] {
         self.mesh.corners.as_chunks().0
+    }
+
+    /// The triangles through [`welded`](Self::welded), turned to face outwards by the right-hand rule.
+    pub fn outward_faces(&self) -> Result<Vec<[u32; 3]>, OutOfMemory> {
+        let mut faces = memory::with_capacity(self.triangles().len())?;
+        let weld = |vertex: u32| self.welded[vertex as usize];
+        faces.extend(self.triangles().iter().map(|&[a, b, c]| [a, c, b].map(weld)));
+        Ok(faces)
     }
 
     /// The opposed edge of each directed edge, whose third is the neighbouring triangle.

@@ -14,8 +14,7 @@ const SOUTH: DVec2 = DVec2::new(0.0, -FRAC_PI_2);
 
 /// The right-hand corner at each level, from the south pole to the north pole.
 ///
-/// In a mesh the corners are the first vertices: the south pole, then the right and left one of
-/// each level, then the north pole.
+/// Corners are ranked against the clock: from the south pole, up the right and down the left.
 #[derive(Clone, Debug)]
 pub(super) struct Outline {
     levels: Vec<DVec2>,
@@ -118,19 +117,18 @@ impl Outline {
     }
 
     /// How many corners it has.
-    pub fn vertex_count(&self) -> usize {
+    pub fn corner_count(&self) -> usize {
         2 * self.side_count()
     }
 
-    /// The site of each corner.
-    pub fn sites(&self) -> impl Iterator<Item = DVec2> {
-        let pairs = self.levels[1..self.side_count()].iter();
-        let pairs = pairs.flat_map(|&right| [right, right.with_x(-right.x)]);
-        [SOUTH].into_iter().chain(pairs).chain([NORTH])
+    /// The level of the corner with a `rank`.
+    pub fn level(&self, rank: u32) -> usize {
+        self.side_count() - self.side_count().abs_diff(rank as usize)
     }
 
-    /// The level of a corner.
-    pub fn level(vertex: u32) -> usize {
-        vertex.div_ceil(2) as usize
+    /// The site of the corner with a `rank`.
+    pub fn corner(&self, rank: u32) -> DVec2 {
+        let right = self.levels[self.level(rank)];
+        if rank as usize > self.side_count() { right.with_x(-right.x) } else { right }
     }
 }

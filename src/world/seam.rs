@@ -8,6 +8,7 @@ use super::projection::flushed;
 use crate::geometry::predicates::in_circle;
 use crate::memory::{self, Grow, OutOfMemory};
 use crate::mesh::insertion::Delaunay;
+use crate::mesh::walk::Place;
 use crate::mesh::{TriangleMesh, next, previous};
 
 /// The right-hand and left-hand edge of each side of the outline, from south to north.
@@ -36,10 +37,19 @@ impl Witness {
 
 /// Adds vertices until welding the seam would give no edge the same ends as another, nor the same
 /// vertex at both ends. Returns the edges to join.
-pub(super) fn prepare(delaunay: &mut Delaunay, outline: &Outline) -> Result<Seam, Error> {
+///
+/// The first vertices are the outline's corners, which have `ranks`.
+pub(super) fn prepare(
+    delaunay: &mut Delaunay,
+    outline: &Outline,
+    ranks: &[u32],
+) -> Result<Seam, Error> {
+    let weld = |vertex: u32| {
+        ranks.get(vertex as usize).map_or(vertex as usize, |&rank| outline.level(rank))
+    };
     loop {
         let seam = trace(delaunay, outline)?;
-        let mut clashes = clashes(delaunay, &seam)?;
+        let mut clashes = clashes(delaunay, &seam, weld)?;
         if clashes.is_empty() {
             return Ok(seam);
         }
@@ -57,9 +67,11 @@ pub(super) fn prepare(delaunay: &mut Delaunay, outline: &Outline) -> Result<Seam
 /// Goes round the open edges.
 fn trace(delaunay: &Delaunay, outline: &Outline) -> Result<Seam, OutOfMemory> {
     let (mesh, sites) = (&delaunay.mesh, delaunay.sites());
-    let triangle = mesh.walk(sites, 0, sites[0]).0;
+    let (triangle, Place::At(south)) = mesh.walk(sites, 0, outline.corner(0)) else {
+        unreachable!("the south pole is a vertex");
+    };
     let mut edge = 3 * triangle;
-    while mesh.origin(edge) != 0 {
+    while mesh.origin(edge) != south {
         edge += 1;
     }
     edge = mesh.open_edge_after(previous(edge));
@@ -74,11 +86,12 @@ fn trace(delaunay: &Delaunay, outline: &Outline) -> Result<Seam, OutOfMemory> {
 }
 
 /// Pairs of edges that welding would give the same ends, the longer one first.
-fn clashes(delaunay: &Delaunay, seam: &Seam) -> Result<Vec<[Witness; 2]>, OutOfMemory> {
+fn clashes(
+    delaunay: &Delaunay,
+    seam: &Seam,
+    weld: impl Fn(u32) -> usize,
+) -> Result<Vec<[Witness; 2]>, OutOfMemory> {
     let (mesh, sites) = (&delaunay.mesh, delaunay.sites());
-    let corners = 2 * seam.len() as u32;
-    let weld =
-        |vertex: u32| if vertex < corners { Outline::level(vertex) } else { vertex as usize };
     // For each welded vertex, one more than the last edge that was seen to end there.
     let mut arrivals: Vec<u32> = memory::zeroed(sites.len())?;
     let mut clashes = Vec::new();
@@ -124,12 +137,12 @@ fn break_edge(
         .find(|points| points.iter().all(|&point| breaks(point)))
         .map(|[_, point]| point)
         .ok_or(Error::NoRoomAtSeam { point: from })?;
-    let near = delaunay.insert_site(point, edge / 3)?;
+    let near = delaunay.insert(point, edge / 3)?;
     let image = point.with_x(-point.x);
     let (near, _) = delaunay.mesh.walk(delaunay.sites(), near, image);
     let is_clear = |other: DVec2| 16.0 * image.distance(other) > from.distance(to);
     if delaunay.mesh.sites(delaunay.sites(), near).into_iter().all(is_clear) {
-        delaunay.insert_site(image, near)?;
+        delaunay.insert(image, near)?;
     }
     Ok(())
 }

@@ -3,6 +3,7 @@
 mod coordinates;
 mod loops;
 mod mesh;
+mod prim;
 
 use glam::DVec2;
 
