@@ -474,6 +474,14 @@ LtEnum LiMeshingRefinementCriterionState(LtMeshingRefinement refinement,
  */
 LtStatus LiPrimitiveSetMeshingRefinement(LtPrim prim, LtMeshingRefinement refinement);
 
+/**
+ * Makes a closed LI_PRIM_TYPE_MESH of `world` on the unit sphere, with normals, or returns NULL.
+ *
+ * Vertices and triangles keep their indices. Corners are welded, and run counter-clockwise from
+ * outside. North is +z and longitude 0 is +x. The primitive does not depend on the world.
+ */
+LtPrim trireme_world_to_prim(const trireme_world *world);
+
 #ifdef __cplusplus
 }
 #endif

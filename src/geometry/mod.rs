@@ -1,8 +1,8 @@
 //! Points, exact predicates and ordering.
 
 pub mod area;
-mod double_double;
 pub mod circle_tests;
+mod double_double;
 pub mod hilbert;
 pub mod plane;
 pub mod predicates;
