@@ -48,11 +48,14 @@ pub(super) fn place_below(parent: &Model, child: &Model) -> Result<(), Error> {
     } else if child.read().children().is_empty() {
         child.standing().level.fetch_max(upper + 1, Relaxed);
     } else {
-        let mut models = Vec::new();
-        let below = Survey::of(child, Some(&mut models), |model, _| match model == parent {
-            true => Err(Error::Cycle),
-            false => Ok(((), true)),
-        })?;
+        let (below, models) = Survey::of(
+            child,
+            |_| (),
+            |model, _| match model == parent {
+                true => Err(Error::Cycle),
+                false => Ok(((), true)),
+            },
+        )?;
         // A gap as large as the search was long, so that ever deeper parents seldom repeat it.
         for (level, &node) in (upper + models.len() as i64..).zip(&below.top_down) {
             models[node as usize].standing().level.fetch_max(level, Relaxed);

@@ -1,4 +1,4 @@
-//! Geometries that are filled where they will lie, all in one block of memory.
+//! Geometries that are filled where they will lie, many in one block of memory.
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use memmap2::MmapMut;
@@ -62,7 +62,19 @@ fn front<'a, T>(items: &mut &'a mut [T], count: usize) -> &'a mut [T] {
     items.split_off_mut(..count).unwrap_or_default()
 }
 
-impl ArraysMut<'_> {
+impl<'a> ArraysMut<'a> {
+    fn cut_from(words: &mut &'a mut [u32], layout: Layout) -> Self {
+        let [positions, normals, texcoords, colors, indices] =
+            layout.lengths().map(|length| front(words, length));
+        Self {
+            positions: cast_slice_mut(positions),
+            normals: cast_slice_mut(normals),
+            texcoords: cast_slice_mut(texcoords),
+            colors: cast_slice_mut(colors),
+            indices,
+        }
+    }
+
     /// Cuts off and returns the first `vertices` of each attribute, and the first `indices`.
     #[inline(always)]
     pub fn split_off(&mut self, vertices: usize, indices: usize) -> Self {
@@ -74,6 +86,13 @@ impl ArraysMut<'_> {
             indices: front(&mut self.indices, indices),
         }
     }
+}
+
+/// One geometry, which `fill` makes as [`Geometry::compact`] requires.
+pub(super) fn geometry(layout: Layout, fill: impl FnOnce(ArraysMut)) -> Result<Geometry, Error> {
+    let mut words = memory::zeroed(layout.words())?;
+    fill(ArraysMut::cut_from(&mut &mut words[..], layout));
+    Geometry::compact(layout, Words::Own(words.into_boxed_slice()))
 }
 
 /// Geometries whose arrays are still to be filled.
@@ -89,20 +108,10 @@ impl<'a> Drafts<'a> {
 
     pub fn arrays(&mut self) -> impl ExactSizeIterator<Item = ArraysMut<'_>> {
         let mut words = self.block.words_mut();
-        self.layouts.iter().map(move |layout| {
-            let [positions, normals, texcoords, colors, indices] =
-                layout.lengths().map(|length| front(&mut words, length));
-            ArraysMut {
-                positions: cast_slice_mut(positions),
-                normals: cast_slice_mut(normals),
-                texcoords: cast_slice_mut(texcoords),
-                colors: cast_slice_mut(colors),
-                indices,
-            }
-        })
+        self.layouts.iter().map(move |layout| ArraysMut::cut_from(&mut words, *layout))
     }
 
-    /// The geometries, whose positions are finite and whose indices name every vertex and no more.
+    /// The geometries, which have been filled as [`Geometry::compact`] requires.
     pub fn finish(self) -> Result<impl ExactSizeIterator<Item = Result<Geometry, Error>>, Error> {
         let (block, mut end) = (Arc::try_new(self.block)?, 0);
         Ok(self.layouts.iter().map(move |&layout| {

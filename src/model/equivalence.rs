@@ -92,14 +92,22 @@ impl Classes<Texture> {
 }
 
 /// The geometries that one call has met.
-pub(super) struct GeometryClasses<'a>(Classes<&'a Geometry>);
+pub(super) struct GeometryClasses<'a> {
+    classes: Classes<&'a Geometry>,
+    comparisons: usize,
+}
 
 impl<'a> GeometryClasses<'a> {
     pub fn with_capacity(capacity: usize) -> Result<Self, Error> {
         let mut classes = Classes::default();
         classes.reserve(capacity)?;
         classes.firsts.try_reserve(capacity)?;
-        Ok(Self(classes))
+        Ok(Self { classes, comparisons: 0 })
+    }
+
+    /// How often arrays have been compared since this was last asked.
+    pub fn take_comparisons(&mut self) -> usize {
+        std::mem::take(&mut self.comparisons)
     }
 
     /// The first geometry met that is equivalent to `geometry`.
@@ -107,11 +115,12 @@ impl<'a> GeometryClasses<'a> {
     pub fn first_like(&mut self, geometry: &'a Geometry) -> Result<&'a Geometry, Error> {
         let (fingerprint, words) = (geometry.fingerprint(), geometry.words());
         let found =
-            self.0.find(&geometry, fingerprint, words.len() > QUICK_TO_COMPARE, |first| {
+            self.classes.find(&geometry, fingerprint, words.len() > QUICK_TO_COMPARE, |first| {
+                self.comparisons += 1;
                 Ok(first.layout() == geometry.layout() && first.words() == words)
             })?;
-        let class = found.map_or_else(|| self.0.add(geometry, fingerprint), Ok)?;
-        Ok(self.0.firsts[class as usize])
+        let class = found.map_or_else(|| self.classes.add(geometry, fingerprint), Ok)?;
+        Ok(self.classes.firsts[class as usize])
     }
 }
 

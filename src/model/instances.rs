@@ -6,24 +6,25 @@ use std::ops::Range;
 
 use glam::DAffine3;
 
-use super::survey::{ROOT, Survey, number, places};
+use super::lookahead::{Lookahead, touch, touch_geometries};
+use super::survey::{ROOT, Survey, Surveyed, number, places};
 use super::{Error, Model, Part};
 use crate::memory::{self, Grow};
 
 /// The most corners, and the most edges, that a result may have.
-const LIMIT: u64 = i32::MAX as u64;
+const LIMIT: u32 = i32::MAX as u32;
 
-/// What a walk finds under a node, counting each instance. Sums stop at the largest `u64`.
+/// What a walk finds under a node, counting each instance. Sums stop at the largest `u32`.
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Tally {
-    corners: u64,
-    stops: u64,
+    corners: u32,
+    stops: u32,
 }
 
 impl Tally {
     /// How many steps of a walk this is.
     fn length(self) -> u64 {
-        self.corners.saturating_add(self.stops)
+        u64::from(self.corners) + u64::from(self.stops)
     }
 }
 
@@ -34,8 +35,6 @@ struct Facts {
     total: Tally,
     /// How many of the root's units one of its own is.
     scale: f64,
-    /// The node itself, if it is a stop.
-    stop: Option<Model>,
 }
 
 /// One instance of a node.
@@ -49,6 +48,7 @@ pub(super) enum Instance<'a> {
 /// A hierarchy cut down to what is drawn, with a piece `P` in place of each part.
 pub(super) struct Instances<P> {
     nodes: Survey<Facts>,
+    models: Vec<Model>,
     /// The transform of each edge.
     transforms: Vec<DAffine3>,
     pub pieces: Vec<P>,
@@ -71,41 +71,39 @@ impl<P> Instances<P> {
         mut piece_of: impl FnMut(&Part) -> Result<Option<P>, Error>,
     ) -> Result<Self, Error> {
         let (mut transforms, mut pieces) = (Vec::new(), Vec::new());
-        let nodes = Survey::of(root, None, |model, contents| {
-            let mut facts = Facts { scale: model.unit() / root.unit(), ..Facts::default() };
-            match passage(model) {
-                Passage::Enter => {}
-                Passage::Stop => {
-                    return Ok((
-                        Facts {
-                            own: Tally { corners: 0, stops: 1 },
-                            stop: Some(model.clone()),
-                            ..facts
-                        },
-                        false,
-                    ));
+        let (nodes, models) = Survey::of(
+            root,
+            |nodes| touch_geometries(nodes),
+            |model, contents| {
+                let mut facts = Facts { scale: model.unit() / root.unit(), ..Facts::default() };
+                match passage(model) {
+                    Passage::Enter => {}
+                    Passage::Stop => {
+                        facts.own.stops = 1;
+                        return Ok((facts, false));
+                    }
+                    Passage::Ignore => return Ok((facts, false)),
                 }
-                Passage::Ignore => return Ok((facts, false)),
-            }
-            let start = number(pieces.len())?;
-            for part in contents.parts().iter().filter(|part| !part.is_empty()) {
-                let corners = part.batch.corners();
-                if corners > 0
-                    && let Some(piece) = piece_of(part)?
-                {
-                    pieces.try_push(piece)?;
-                    facts.own.corners = facts.own.corners.saturating_add(corners);
+                let start = number(pieces.len())?;
+                for part in contents.parts().iter().filter(|part| !part.is_empty()) {
+                    let corners = u32::try_from(part.batch.corners()).unwrap_or(u32::MAX);
+                    if corners > 0
+                        && let Some(piece) = piece_of(part)?
+                    {
+                        pieces.try_push(piece)?;
+                        facts.own.corners = facts.own.corners.saturating_add(corners);
+                    }
                 }
-            }
-            facts.pieces = start..number(pieces.len())?;
-            transforms.try_reserve(contents.children().len())?;
-            transforms.extend(contents.children().iter().map(|edge| DAffine3 {
-                translation: edge.transform.translation * facts.scale,
-                ..edge.transform
-            }));
-            Ok((facts, true))
-        })?;
-        let mut instances = Self { nodes, transforms, pieces };
+                facts.pieces = start..number(pieces.len())?;
+                transforms.try_reserve(contents.children().len())?;
+                transforms.extend(contents.children().iter().map(|edge| DAffine3 {
+                    translation: edge.transform.translation * facts.scale,
+                    ..edge.transform
+                }));
+                Ok((facts, true))
+            },
+        )?;
+        let mut instances = Self { nodes, models, transforms, pieces };
         for at in (0..instances.nodes.top_down.len()).rev() {
             instances.tally(instances.nodes.top_down[at]);
         }
@@ -195,6 +193,20 @@ impl<P> Instances<P> {
         Ok(())
     }
 
+    /// Brings the transforms and targets of `edges` into the cache.
+    fn touch_edges(&self, edges: Range<usize>) {
+        for edge in edges {
+            let (transform, target) =
+                (&self.transforms[edge], &self.nodes[self.nodes.targets[edge]]);
+            touch((
+                transform.x_axis.x,
+                transform.translation.z,
+                target.edges.start,
+                target.facts.scale,
+            ));
+        }
+    }
+
     /// Visits the instances that start within `steps`: depth first, each before its children.
     #[inline(always)]
     pub fn walk(
@@ -203,19 +215,20 @@ impl<P> Instances<P> {
         mut visit: impl FnMut(Instance) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let mut path: Vec<(Range<u32>, DAffine3)> = Vec::new();
-        let (mut node, mut world, mut step) = (&self.nodes[ROOT], DAffine3::IDENTITY, 0);
+        let mut lookahead = Lookahead::new(self.transforms.len())?;
+        let (mut node, mut world, mut step) = (ROOT, DAffine3::IDENTITY, 0);
         while step < steps.end {
-            let Facts { pieces, own, scale, stop, .. } = &node.facts;
+            let Surveyed { edges, facts: Facts { pieces, own, scale, .. }, .. } = &self.nodes[node];
             if step >= steps.start && own.length() > 0 {
                 let scaled = DAffine3 { matrix3: world.matrix3 * *scale, ..world };
-                visit(match stop {
-                    None => Instance::Pieces(places(pieces), finite(scaled)?),
-                    Some(model) => Instance::Stop(model, finite(world)?),
+                visit(match own.stops {
+                    0 => Instance::Pieces(places(pieces), finite(scaled)?),
+                    _ => Instance::Stop(&self.models[node as usize], finite(world)?),
                 })?;
             }
             step += own.length();
-            if !node.edges.is_empty() {
-                path.try_push((node.edges.clone(), world))?;
+            if !edges.is_empty() {
+                path.try_push((edges.clone(), world))?;
             }
             (node, world) = loop {
                 let Some((edges, parent)) = path.last_mut() else { return Ok(()) };
@@ -223,11 +236,15 @@ impl<P> Instances<P> {
                     path.pop();
                     continue;
                 };
-                let child = &self.nodes[self.nodes.targets[edge as usize]];
-                if step + child.facts.total.length() > steps.start {
+                if let Some(batch) = lookahead.batch_of(edge as usize) {
+                    self.touch_edges(batch);
+                }
+                let child = self.nodes.targets[edge as usize];
+                let length = self.nodes[child].facts.total.length();
+                if step + length > steps.start {
                     break (child, *parent * self.transforms[edge as usize]);
                 }
-                step += child.facts.total.length();
+                step += length;
             };
         }
         Ok(())

@@ -21,11 +21,15 @@ pub(super) fn touch<T: Copy>(value: T) {
     black_box(value);
 }
 
-/// Brings the start of an array into the cache. The processor follows a longer one by itself.
-#[inline(always)]
-pub(super) fn touch_words(words: &[u32]) {
-    let start = &words[..words.len().min(512)];
-    touch(start.iter().step_by(16).chain(start.last()).fold(0, |all, word| all ^ word));
+/// Brings the start of the arrays of `geometries` into the cache. The processor follows on by itself.
+#[inline]
+pub(super) fn touch_arrays<'a>(geometries: impl Iterator<Item = &'a Geometry>) {
+    const WORDS_PER_LINE: usize = 16;
+    for words in geometries.map(Geometry::words) {
+        let start = &words[..words.len().min(32 * WORDS_PER_LINE)];
+        let lines = start.chunks(WORDS_PER_LINE).map(|line| line[0]);
+        touch(lines.fold(words.last().copied().unwrap_or(0), |all, word| all ^ word));
+    }
 }
 
 /// Brings `nodes` and their lists of edges into the cache.

@@ -1,7 +1,7 @@
 //! The nodes under a model, each numbered and visited once however many edges lead to it.
 
-use std::collections::VecDeque;
 use std::ops::{Index, IndexMut, Range};
+use std::sync::RwLockReadGuard;
 
 use hashbrown::HashMap;
 use smallvec::SmallVec;
@@ -42,81 +42,76 @@ pub(super) struct Survey<T> {
     pub top_down: Vec<u32>,
 }
 
-/// The nodes that have been met, and those of them that have yet to be described.
+/// Numbers nodes as they are met.
 #[derive(Default)]
-struct Frontier {
-    queue: VecDeque<Model>,
+struct Numbering {
     count: usize,
-    numbers: HashMap<usize, u32>,
+    /// Those that have been met since this was last emptied.
+    new: SmallVec<[Model; 8]>,
+    with_many_parents: HashMap<usize, u32>,
 }
 
-impl Frontier {
+impl Numbering {
     #[inline]
     fn meet(&mut self, model: &Model) -> Result<u32, Error> {
-        let new = number(self.count)?;
+        let next = number(self.count)?;
         // With one parent in the whole world, it cannot be met again.
         if model.standing().parents() > 1 {
-            self.numbers.try_reserve(1)?;
-            let known = *self.numbers.entry(model.address()).or_insert(new);
-            if known != new {
+            self.with_many_parents.try_reserve(1)?;
+            let known = *self.with_many_parents.entry(model.address()).or_insert(next);
+            if known != next {
                 return Ok(known);
             }
         }
-        self.queue.try_reserve(1)?;
-        self.queue.push_back(model.clone());
+        self.new.try_reserve(1)?;
+        self.new.push(model.clone());
         self.count += 1;
-        Ok(new)
+        Ok(next)
     }
 }
 
 impl<T> Survey<T> {
-    /// Walks the hierarchy breadth first. `describe` gives the facts to keep about a node, and whether
-    /// to follow its edges. `models`, if given, gains a handle to each node.
+    /// Walks the hierarchy breadth first, and returns its survey and the model that each number is.
+    ///
+    /// `describe` gives the facts to keep about a node, and whether to follow its edges. `touch` brings
+    /// into the cache whatever that reads beyond the nodes and their edges.
     pub fn of(
         root: &Model,
-        mut models: Option<&mut Vec<Model>>,
+        touch: impl Fn(&[RwLockReadGuard<Contents>]),
         mut describe: impl FnMut(&Model, &Contents) -> Result<(T, bool), Error>,
-    ) -> Result<Self, Error> {
-        let (mut nodes, mut targets, mut frontier) = (Vec::new(), Vec::new(), Frontier::default());
-        frontier.meet(root)?;
-        let mut batch = SmallVec::<[Model; BATCH]>::new();
-        while !frontier.queue.is_empty() {
-            batch.extend(frontier.queue.drain(..frontier.queue.len().min(BATCH)));
+    ) -> Result<(Self, Vec<Model>), Error> {
+        let (mut nodes, mut targets, mut models) = (Vec::new(), Vec::new(), Vec::new());
+        let mut numbering = Numbering::default();
+        numbering.meet(root)?;
+        while nodes.len() < numbering.count {
+            models.try_reserve(numbering.new.len())?;
+            numbering.new.drain(..).for_each(|model| models.push(model));
+            let first = nodes.len();
+            let batch = &models[first..models.len().min(first + BATCH)];
             let mut guards = SmallVec::<[_; BATCH]>::new();
-            guards.extend(batch.iter().map(Model::guard));
-            if frontier.count > FEW {
+            batch.iter().for_each(|model| guards.push(model.guard()));
+            if models.len() > FEW {
                 lookahead::touch_lists(&guards);
-                if models.is_none() {
-                    lookahead::touch_geometries(&guards);
-                }
+                touch(&guards);
                 lookahead::touch_children(&guards);
             }
-            let mut end = number(targets.len())?;
-            let first = nodes.len();
+            nodes.try_reserve(batch.len())?;
             for (model, contents) in batch.iter().zip(&guards) {
                 let (facts, follows_edges) = describe(model, contents)?;
-                let start = end;
-                end = number(
-                    start as usize + if follows_edges { contents.children().len() } else { 0 },
-                )?;
-                nodes.try_push(Surveyed { edges: start..end, is_shared: false, facts })?;
-            }
-            // Apart from the loop above, because counting a reference waits for all earlier stores.
-            for (node, contents) in nodes[first..].iter().zip(&guards) {
-                for edge in &contents.children()[..node.edges.len()] {
-                    targets.try_push(frontier.meet(&edge.child)?)?;
+                let start = number(targets.len())?;
+                for edge in if follows_edges { contents.children() } else { &[] } {
+                    targets.try_push(numbering.meet(&edge.child)?)?;
                 }
+                nodes.push(Surveyed {
+                    edges: start..number(targets.len())?,
+                    is_shared: false,
+                    facts,
+                });
             }
-            drop(guards);
-            if let Some(models) = &mut models {
-                models.try_reserve(batch.len())?;
-                models.extend(batch.drain(..));
-            }
-            batch.clear();
         }
         let mut survey = Self { top_down: memory::with_capacity(nodes.len())?, nodes, targets };
         survey.order()?;
-        Ok(survey)
+        Ok((survey, models))
     }
 
     /// Fills `top_down` by Kahn's method, and marks the nodes that are shared.

@@ -87,6 +87,29 @@ static void build(const aiScene *scene, const std::string &input) {
     print_row("Build a model", input.c_str(), ours, megabytes, "assimp CopyScene", theirs);
 }
 
+// Each of `count` parts has its own 300 vertices of one array, and indices that start from 0.
+static void build_parts(uint32_t count) {
+    const uint32_t each = 300;
+    std::vector<float> positions(3 * size_t(each) * count, 1), positions_copy;
+    std::vector<uint32_t> indices(size_t(each) * count), indices_copy;
+    for (size_t at = 0; at < indices.size(); at++) indices[at] = at % each;
+    Model model(nullptr, trireme_model_release);
+    double ours = best([&] { model.reset(trireme_model_create(nullptr, 0, 1)); }, [&] {
+        trireme_model_geometry_desc arrays = {each * count, each * count, positions.data(), {}, {}, {}, indices.data()};
+        trireme_model_geometry *geometry = trireme_model_geometry_create(&arrays);
+        for (uint32_t start = 0; start < each * count; start += each) {
+            trireme_model_part part = {geometry, nullptr, {TRIREME_BATCH_TRIANGLES, 1, start, start, each}, 0, 0};
+            require(geometry && trireme_model_add_part(model.get(), &part) == TRIREME_OK, trireme_last_error());
+        }
+        trireme_model_release(geometry);
+    });
+    double megabytes = peak_megabytes();
+    double copying = best([&] { positions_copy = std::vector<float>(), indices_copy = std::vector<uint32_t>(); },
+                          [&] { positions_copy = positions, indices_copy = indices; });
+    std::string input = std::to_string(count) + " parts on one array";
+    print_row("Build a model", input.c_str(), ours, megabytes, "copying the arrays", copying);
+}
+
 int main(int argc, char **argv) {
     require(argc == 3 || argc == 4, "usage: measure optimise|build (KIND COUNT | FILE)");
     std::string job = argv[1], source = argv[2];
@@ -97,7 +120,12 @@ int main(int argc, char **argv) {
         optimise(scene, "Simplify + flatten, real", source.substr(source.rfind('/') + 1), true);
         return 0;
     }
-    std::unique_ptr<aiScene> scene(make_scene(source, unsigned(std::stoul(argv[3]))));
+    const unsigned count = unsigned(std::stoul(argv[3]));
+    if (source == "parts") {
+        build_parts(count);
+        return 0;
+    }
+    std::unique_ptr<aiScene> scene(make_scene(source, count));
     std::string input = std::string(argv[3]) + " nodes, " + source;
     if (job == "build") build(scene.get(), input);
     else optimise(scene.get(), "Simplify + flatten, generated", input, source == "instances");

@@ -44,6 +44,7 @@ template <class T> T *as_array(const std::vector<T> &items, unsigned &count) {
 //   copies     their own copy of one of 100 boxes
 //   instances  one of 100 shared boxes
 //   materials  a rectangle and a material of their own
+//   list       as boxes, but all are children of the root
 inline aiScene *make_scene(const std::string &kind, unsigned count) {
     std::mt19937 random(count);
     auto real = [&] { return float(random() % 2000 + 1) / 1000; };
@@ -72,7 +73,7 @@ inline aiScene *make_scene(const std::string &kind, unsigned count) {
         }
         if (random() % 4) node->mMeshes = as_array<unsigned>({mesh_for(at)}, node->mNumMeshes);
         if (at == 0) continue;
-        unsigned parent = random() % at;
+        unsigned parent = kind == "list" ? 0 : random() % at;
         node->mParent = nodes[parent];
         children[parent].push_back(node);
     }

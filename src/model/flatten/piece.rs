@@ -1,15 +1,14 @@
 //! A part as flatten copies it: a run of vertices, all of them used, and corners that name them.
 
 use std::ops::Range;
-use std::slice;
 
 use fearless_simd::Simd;
 use hashbrown::HashMap;
 
 use crate::memory;
-use crate::model::drafts::{ArraysMut, Drafts};
+use crate::model::drafts::{self, ArraysMut};
 use crate::model::geometry::{Layout, all_finite};
-use crate::model::lookahead::touch_words;
+use crate::model::lookahead::touch_arrays;
 use crate::model::placement::Placement;
 use crate::model::survey::places;
 use crate::model::{Batch, Error, Geometry, Primitive};
@@ -39,7 +38,7 @@ impl Piece {
     /// Brings the arrays of `pieces` into the cache.
     pub fn touch_all(pieces: &[Self]) {
         pieces.iter().for_each(|piece| piece.geometry.touch());
-        pieces.iter().for_each(|piece| touch_words(piece.geometry.words()));
+        touch_arrays(pieces.iter().map(|piece| &piece.geometry));
     }
 
     /// Adds the sizes of `count` instances to those of a layout.
@@ -149,8 +148,7 @@ impl Compactor {
             piece.vertices = lowest..highest + 1;
         } else {
             let layout = Layout { vertices: count, indices: piece.batch.count, ..key.0.layout() };
-            let mut drafts = Drafts::new(slice::from_ref(&layout))?;
-            for to in drafts.arrays() {
+            let copy = drafts::geometry(layout, |to| {
                 self.pick(from.positions, to.positions);
                 self.pick(from.normals, to.normals);
                 self.pick(from.texcoords, to.texcoords);
@@ -158,11 +156,9 @@ impl Compactor {
                 for (to, index) in to.indices.iter_mut().zip(indices) {
                     *to = self.ranks[(index + zero) as usize] - 1;
                 }
-            }
+            })?;
             let batch = Batch::indices(piece.batch.primitive, 0, piece.batch.count);
-            for copy in drafts.finish()? {
-                *piece = Piece::new(&copy?, batch, piece.draw);
-            }
+            *piece = Piece::new(&copy, batch, piece.draw);
             self.copied.try_reserve(1)?;
             self.copied.insert(key, piece.clone());
         }

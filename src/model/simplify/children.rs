@@ -4,43 +4,59 @@ use std::cmp::Reverse;
 
 use crate::memory::OutOfMemory;
 
-/// What a child is sorted by.
+/// What a child is sorted by. Most names are told apart without being read again.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Rank<'a> {
-    pub name: &'a [u8],
-    pub parts: Reverse<u32>,
-    pub children: Reverse<u32>,
+    /// The first bytes of its name, padded with zeros.
+    start: u128,
+    rest: Option<&'a [u8]>,
+    /// Which tells padding from zeros in the name.
+    start_length: u8,
+    parts: Reverse<u32>,
+    children: Reverse<u32>,
+    place: u32,
 }
 
-/// The places of a node's children in sorted order, each with the first bytes of its name.
-#[derive(Default)]
-pub struct Order(Vec<(u128, u32)>);
-
-impl Order {
-    /// Sorts the places up to `count` by `rank`, stably.
+impl<'a> Rank<'a> {
+    /// The rank of the child that is now at `place`.
     #[inline]
-    pub fn sort<'a>(
+    pub fn new(name: &'a [u8], parts: u32, children: u32, place: u32) -> Self {
+        let mut start = [0; 16];
+        let (first, rest) = name.split_at(name.len().min(start.len()));
+        start.iter_mut().zip(first).for_each(|(to, &byte)| *to = byte);
+        Self {
+            start: u128::from_be_bytes(start),
+            rest: Some(rest).filter(|rest| !rest.is_empty()),
+            start_length: first.len() as u8,
+            parts: Reverse(parts),
+            children: Reverse(children),
+            place,
+        }
+    }
+}
+
+/// A node's children in sorted order.
+#[derive(Default)]
+pub struct Order<'a>(Vec<Rank<'a>>);
+
+impl<'a> Order<'a> {
+    /// Sorts `children` in place of those that it had.
+    #[inline]
+    pub fn sort(
         &mut self,
-        count: usize,
-        rank: impl Fn(usize) -> Rank<'a>,
+        children: impl ExactSizeIterator<Item = Rank<'a>>,
     ) -> Result<(), OutOfMemory> {
         self.0.clear();
-        self.0.try_reserve(count)?;
-        self.0.extend((0..count).map(|place| {
-            let (mut start, name) = ([0; 16], rank(place).name);
-            let length = name.len().min(start.len());
-            start[..length].copy_from_slice(&name[..length]);
-            (u128::from_be_bytes(start), place as u32)
-        }));
-        let in_full = |place: u32| (rank(place as usize), place);
-        self.0.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| in_full(a.1).cmp(&in_full(b.1))));
+        self.0.try_reserve(children.len())?;
+        self.0.extend(children);
+        self.0.sort_unstable();
         Ok(())
     }
 
     /// Where the child that belongs `at` a place is now.
     #[inline]
     pub fn place(&self, at: usize) -> usize {
-        self.0[at].1 as usize
+        self.0[at].place as usize
     }
 
     /// Gives `swap` the exchanges that put the children in this order, which is then used up.
@@ -53,7 +69,7 @@ impl Order {
             // Round one cycle of the permutation, marking each place as settled.
             let mut at = start;
             loop {
-                let from = std::mem::replace(&mut self.0[at as usize].1, at);
+                let from = std::mem::replace(&mut self.0[at as usize].place, at);
                 if from == start {
                     break;
                 }

@@ -2,9 +2,9 @@
 
 use std::mem::{swap, take};
 
-use crate::model::lookahead::{BATCH, FEW, touch};
+use crate::model::lookahead::{BATCH, FEW, touch, touch_arrays};
 use crate::model::node::{Edges, Name, Parts};
-use crate::model::{Material, Model};
+use crate::model::{Geometry, Material, Model};
 
 /// What nodes, given by number, are to have in place of what they have.
 #[derive(Default)]
@@ -55,7 +55,9 @@ impl Drop for Journal {
         }
         for batch in self.changes.parts.chunks_mut(BATCH) {
             let parts = batch.iter().flat_map(|(_, parts)| parts.iter().take(BATCH));
-            parts.flat_map(|part| &part.geometry).for_each(|geometry| geometry.touch());
+            let geometries = parts.flat_map(|part| &part.geometry);
+            geometries.clone().for_each(Geometry::touch);
+            touch_arrays(geometries.filter(|geometry| geometry.0.is_unique()));
             batch.iter_mut().for_each(|(_, parts)| drop(take(parts)));
         }
         for batch in self.changes.children.chunks_mut(BATCH) {

@@ -45,23 +45,23 @@ pub struct Facts {
     is_child_of_root: bool,
 }
 
-/// The nodes under `root` with the outlook of each. `models` gains a handle to each.
-pub fn survey(
-    root: &Model,
-    flags: SimplifyFlags,
-    models: &mut Vec<Model>,
-) -> Result<Survey<Facts>, Error> {
-    let mut nodes = Survey::of(root, Some(models), |model, contents| {
-        let facts = Facts {
-            unit: model.unit(),
-            part_count: number(contents.parts().len())?,
-            child_count: number(contents.children().len())?,
-            is_plain: contents.name().is_empty() && model.flags().is_empty(),
-            has_drawn_part: contents.draws,
-            ..Facts::default()
-        };
-        Ok((facts, true))
-    })?;
+/// The nodes under `root` with the outlook of each, and the models that they are.
+pub fn survey(root: &Model, flags: SimplifyFlags) -> Result<(Survey<Facts>, Vec<Model>), Error> {
+    let (mut nodes, models) = Survey::of(
+        root,
+        |_| (),
+        |model, contents| {
+            let facts = Facts {
+                unit: model.unit(),
+                part_count: number(contents.parts().len())?,
+                child_count: number(contents.children().len())?,
+                is_plain: contents.name().is_empty() && model.flags().is_empty(),
+                has_drawn_part: contents.draws,
+                ..Facts::default()
+            };
+            Ok((facts, true))
+        },
+    )?;
     for edge in places(&nodes[ROOT].edges) {
         let child = nodes.targets[edge];
         nodes[child].facts.is_child_of_root = true;
@@ -74,7 +74,7 @@ pub fn survey(
         let for_descendant = if agree { for_root } else { outlook(&nodes, node, flags, false) };
         nodes[node].facts.outlooks = [for_root, for_descendant];
     }
-    Ok(nodes)
+    Ok((nodes, models))
 }
 
 /// The outlook of `node`, given those of its children.

@@ -1,6 +1,5 @@
 //! One pass down a hierarchy, which joins, drops and sorts nodes.
 
-use std::cmp::Reverse;
 use std::num::NonZeroU32;
 use std::sync::RwLockReadGuard;
 
@@ -49,13 +48,12 @@ struct Round<'a> {
     kept: Vec<Link>,
     /// For a shared node that is only a way to another: the link from it to where the way ends.
     shortcuts: HashMap<(u32, Viewer), Link>,
-    order: Order,
+    order: Order<'a>,
 }
 
 /// Works out the changes that the steps make to the hierarchy under `root`.
 pub fn plan(root: &Model, flags: SimplifyFlags) -> Result<Journal, Error> {
-    let mut models = Vec::new();
-    let nodes = outlook::survey(root, flags, &mut models)?;
+    let (nodes, models) = outlook::survey(root, flags)?;
     let mut contents = memory::with_capacity(models.len())?;
     contents.extend(models.iter().map(Model::guard));
     let part_count = nodes.nodes.iter().map(|node| node.facts.part_count as usize).sum();
@@ -203,7 +201,7 @@ impl Round<'_> {
     ) -> Result<(), Error> {
         if let Some(batch) = self.lookahead.batch_of(node as usize) {
             lookahead::touch_lists(&self.contents[batch.clone()]);
-            lookahead::touch_geometries(&self.contents[batch]);
+            self.part_steps.touch(&self.contents[batch]);
         }
         let contents = &self.contents[node as usize];
         self.part_steps.gather(contents.parts())?;
@@ -282,17 +280,12 @@ impl Round<'_> {
         let (node, kept) = (open.node, &self.kept[open.start..]);
         let sorts = self.flags.contains(SimplifyFlags::SORT_CHILDREN) && kept.len() > 1;
         if sorts {
-            self.order.sort(kept.len(), |place| {
-                let child = kept[place].child;
-                let facts = &self.nodes[child].facts;
-                let named = facts.name_giver.map_or(child, NonZeroU32::get);
+            self.order.sort(kept.iter().enumerate().map(|(place, link)| {
+                let facts = &self.nodes[link.child].facts;
+                let named = facts.name_giver.map_or(link.child, NonZeroU32::get);
                 let name = self.contents[named as usize].name();
-                Rank {
-                    name,
-                    parts: Reverse(facts.part_count),
-                    children: Reverse(facts.child_count),
-                }
-            })?;
+                Rank::new(name, facts.part_count, facts.child_count, place as u32)
+            }))?;
         }
         if open.is_changed {
             let mut edges = Edges::with_capacity(kept.len())?;

@@ -1,0 +1,89 @@
+//! Filling the draws, in stretches of the walk that threads can take.
+
+use std::ops::Range;
+
+use fearless_simd::Simd;
+use glam::DAffine3;
+
+use super::collect;
+use super::draws::Draws;
+use super::piece::Piece;
+use crate::memory::{self, Grow};
+use crate::model::drafts::{ArraysMut, Drafts};
+use crate::model::instances::{Instance, Instances};
+use crate::model::lookahead::Lookahead;
+use crate::model::placement::Placement;
+use crate::model::{Error, Model};
+
+/// A stretch of the walk, and for each draw the room that it fills and the first vertex there.
+pub struct Share<'a> {
+    steps: Range<u64>,
+    rooms: Vec<(ArraysMut<'a>, u32)>,
+}
+
+/// Cuts the walk into `count` equal stretches, and the arrays of `drafts` into what each fills.
+pub fn divide<'a>(
+    instances: &Instances<Piece>,
+    draws: &Draws,
+    drafts: &'a mut Drafts,
+    count: usize,
+) -> Result<Vec<Share<'a>>, Error> {
+    let mut rest = Share {
+        steps: instances.steps(),
+        rooms: collect(drafts.arrays().map(|arrays| Ok((arrays, 0))))?,
+    };
+    let mut shares = memory::with_capacity(count)?;
+    for left in (2..=count as u64).rev() {
+        let Range { start, end } = rest.steps;
+        rest.steps.start += (end - start) / left;
+        let steps = start..rest.steps.start;
+        let mut layouts = draws.empty_layouts()?;
+        instances.walk(steps.clone(), |instance| {
+            if let Instance::Pieces(pieces, _) = instance {
+                instances.pieces[pieces]
+                    .iter()
+                    .for_each(|piece| piece.add_to(&mut layouts[piece.draw as usize], 1));
+            }
+            Ok(())
+        })?;
+        let rooms = rest.rooms.iter_mut().zip(layouts).map(|((room, base), layout)| {
+            let front = room.split_off(layout.vertices as usize, layout.indices as usize);
+            Ok((front, std::mem::replace(base, *base + layout.vertices)))
+        });
+        shares.push(Share { steps, rooms: collect(rooms)? });
+    }
+    shares.push(rest);
+    Ok(shares)
+}
+
+/// Fills the rooms of `share`, and returns the edges that the result gains from it.
+#[inline(always)]
+pub fn bake(
+    simd: impl Simd,
+    instances: &Instances<Piece>,
+    mut share: Share,
+) -> Result<Vec<(Model, DAffine3)>, Error> {
+    let (mut stops, mut lookahead) = (Vec::new(), Lookahead::new(instances.pieces.len())?);
+    instances.walk(
+        share.steps,
+        #[inline(always)]
+        |instance| {
+            match instance {
+                Instance::Stop(model, transform) => stops.try_push((model.clone(), transform))?,
+                Instance::Pieces(pieces, transform) => {
+                    let placement = Placement::new(transform);
+                    for place in pieces {
+                        if let Some(batch) = lookahead.batch_of(place) {
+                            Piece::touch_all(&instances.pieces[batch]);
+                        }
+                        let piece = &instances.pieces[place];
+                        let (room, base) = &mut share.rooms[piece.draw as usize];
+                        piece.bake(simd, &placement, room, base)?;
+                    }
+                }
+            }
+            Ok(())
+        },
+    )?;
+    Ok(stops)
+}
