@@ -19,9 +19,17 @@ use crate::model::{Contents, Error, Model, ModelFlags};
 
 /// An edge that a node may come to have.
 #[derive(Clone, Copy)]
-struct Link {
+struct Link<'a> {
     child: u32,
-    transform: DAffine3,
+    transform: Transform<'a>,
+}
+
+#[derive(Clone, Copy)]
+enum Transform<'a> {
+    /// That of an edge which the node has.
+    Own(&'a DAffine3),
+    /// The one at this place in [`Round::composed`].
+    Composed(usize),
 }
 
 /// A node whose children are being processed.
@@ -43,11 +51,12 @@ struct Round<'a> {
     part_steps: PartSteps<'a>,
     changes: Changes,
     /// The links that the node being gathered has yet to look at, the next one last.
-    pending: Vec<Link>,
+    pending: Vec<Link<'a>>,
     /// The links that stay, for each open node in turn.
-    kept: Vec<Link>,
+    kept: Vec<Link<'a>>,
     /// For a shared node that is only a way to another: the link from it to where the way ends.
-    shortcuts: HashMap<(u32, Viewer), Link>,
+    shortcuts: HashMap<(u32, Viewer), Link<'a>>,
+    composed: Vec<DAffine3>,
     order: Order<'a>,
 }
 
@@ -68,6 +77,7 @@ pub fn plan(root: &Model, flags: SimplifyFlags) -> Result<Journal, Error> {
         pending: Vec::new(),
         kept: Vec::new(),
         shortcuts: HashMap::new(),
+        composed: Vec::new(),
         order: Order::default(),
     };
     let changes = round.run()?;
@@ -75,7 +85,7 @@ pub fn plan(root: &Model, flags: SimplifyFlags) -> Result<Journal, Error> {
     Ok(Journal { changes, models })
 }
 
-impl Round<'_> {
+impl<'a> Round<'a> {
     /// Processes the nodes that the flags reach, depth first.
     fn run(mut self) -> Result<Changes, Error> {
         let processes_root = self.flags.contains(SimplifyFlags::PROCESS_THIS);
@@ -88,7 +98,8 @@ impl Round<'_> {
             path.try_push(self.open(ROOT, Viewer::Root)?)?;
         } else {
             for &child in self.nodes.children(ROOT) {
-                self.kept.try_push(Link { child, transform: DAffine3::IDENTITY })?;
+                self.kept
+                    .try_push(Link { child, transform: Transform::Own(&DAffine3::IDENTITY) })?;
             }
             path.try_push(Open { node: ROOT, start: 0, next: 0, is_changed: false })?;
         }
@@ -112,7 +123,7 @@ impl Round<'_> {
 
     /// Runs steps 1 to 6 on `node`, and leaves its links at the end of `kept`.
     fn open(&mut self, node: u32, viewer: Viewer) -> Result<Open, Error> {
-        self.gather(node, |transform| Ok(*transform))?;
+        self.gather(node)?;
         let (contents, model_flags) =
             (&self.contents[node as usize], self.models[node as usize].flags());
         let joins = self.flags.contains(SimplifyFlags::REMOVE_REDUNDANT)
@@ -157,7 +168,7 @@ impl Round<'_> {
     fn examine(
         &mut self,
         parent: u32,
-        link: Link,
+        link: Link<'a>,
         viewer: Viewer,
         joins: bool,
     ) -> Result<bool, Error> {
@@ -174,8 +185,8 @@ impl Round<'_> {
                     return Ok(true);
                 }
             } else if let Some(onward) = self.shortcut(link.child, viewer)? {
-                let transform = self.composer(parent, &link)(&onward.transform)?;
-                self.pending.try_push(Link { child: onward.child, transform })?;
+                let past = self.compose(parent, &link, onward)?;
+                self.pending.try_push(past)?;
                 return Ok(true);
             }
         }
@@ -189,16 +200,17 @@ impl Round<'_> {
         if self.way_through(link.child, Viewer::Descendant).is_none() {
             self.nodes[parent].facts.is_plain = false;
         }
-        self.gather(link.child, self.composer(parent, link))
+        let start = self.pending.len();
+        self.gather(link.child)?;
+        for at in start..self.pending.len() {
+            self.pending[at] = self.compose(parent, link, self.pending[at])?;
+        }
+        Ok(())
     }
 
-    /// Takes up the parts and edges of `node`, with `transform` applied to those of the edges.
+    /// Takes up the parts and edges of `node`.
     #[inline]
-    fn gather(
-        &mut self,
-        node: u32,
-        transform: impl Fn(&DAffine3) -> Result<DAffine3, Error>,
-    ) -> Result<(), Error> {
+    fn gather(&mut self, node: u32) -> Result<(), Error> {
         if let Some(batch) = self.lookahead.batch_of(node as usize) {
             lookahead::touch_lists(&self.contents[batch.clone()]);
             self.part_steps.touch(&self.contents[batch]);
@@ -206,7 +218,7 @@ impl Round<'_> {
         let contents = &self.contents[node as usize];
         self.part_steps.gather(contents.parts())?;
         for (edge, &child) in contents.children().iter().zip(self.nodes.children(node)).rev() {
-            self.pending.try_push(Link { child, transform: transform(&edge.transform)? })?;
+            self.pending.try_push(Link { child, transform: Transform::Own(&edge.transform) })?;
         }
         Ok(())
     }
@@ -222,7 +234,7 @@ impl Round<'_> {
 
     /// If the shared `node` is only a way to others, the link from it to the first that is more.
     /// That one is shared from now on, as are all on the way.
-    fn shortcut(&mut self, node: u32, viewer: Viewer) -> Result<Option<Link>, Error> {
+    fn shortcut(&mut self, node: u32, viewer: Viewer) -> Result<Option<Link<'a>>, Error> {
         let (mut way, mut end) = (Vec::new(), node);
         let mut onward = loop {
             let Some(place) = self.way_through(end, viewer) else { break None };
@@ -231,15 +243,16 @@ impl Round<'_> {
             }
             let nodes = &mut self.nodes;
             let child = nodes.children(end)[place];
-            let transform = self.contents[end as usize].children()[place].transform;
+            let transform =
+                Transform::Own(&self.contents[end as usize].children()[place].transform);
             way.try_push((end, Link { child, transform }))?;
             nodes[child].is_shared = true;
             end = child;
         };
         self.shortcuts.try_reserve(way.len())?;
         for (node, mut link) in way.into_iter().rev() {
-            if let Some(Link { child, transform }) = onward {
-                link = Link { child, transform: self.composer(node, &link)(&transform)? };
+            if let Some(onward) = onward {
+                link = self.compose(node, &link, onward)?;
             }
             self.shortcuts.insert((node, viewer), link);
             onward = Some(link);
@@ -256,23 +269,31 @@ impl Round<'_> {
 
     #[inline]
     fn is_identity(&self, parent: u32, link: &Link) -> bool {
-        link.transform.translation == DVec3::ZERO
-            && link.transform.matrix3 * self.scale(parent, link) == DAffine3::IDENTITY.matrix3
+        let transform = self.transform(link);
+        transform.translation == DVec3::ZERO
+            && transform.matrix3 * self.scale(parent, link) == DAffine3::IDENTITY.matrix3
     }
 
-    /// What turns the transform of an edge from the child of `link` into that of one from `parent`.
     #[inline]
-    fn composer(
-        &self,
-        parent: u32,
-        link: &Link,
-    ) -> impl Fn(&DAffine3) -> Result<DAffine3, Error> + use<> {
-        let (outer, scale) = (link.transform, self.scale(parent, link));
-        move |inner| {
-            // Units cancel in the linear part, which the new edge scales by its own two.
-            let composed = outer * DAffine3 { translation: inner.translation * scale, ..*inner };
-            if composed.is_finite() { Ok(composed) } else { Err(Error::TransformOverflow) }
+    fn transform<'b>(&'b self, link: &Link<'b>) -> &'b DAffine3 {
+        match link.transform {
+            Transform::Own(transform) => transform,
+            Transform::Composed(place) => &self.composed[place],
         }
+    }
+
+    /// The link from `parent` that goes by `first` and then by `second`.
+    #[inline]
+    fn compose(&mut self, parent: u32, first: &Link, second: Link) -> Result<Link<'a>, Error> {
+        let mut inner = *self.transform(&second);
+        // Units cancel in the linear part, which the new edge scales by its own two.
+        inner.translation *= self.scale(parent, first);
+        let composed = *self.transform(first) * inner;
+        if !composed.is_finite() {
+            return Err(Error::TransformOverflow);
+        }
+        self.composed.try_push(composed)?;
+        Ok(Link { child: second.child, transform: Transform::Composed(self.composed.len() - 1) })
     }
 
     /// Runs step 7 on a node whose children are done, and takes its links off `kept`.
@@ -291,7 +312,7 @@ impl Round<'_> {
             let mut edges = Edges::with_capacity(kept.len())?;
             for at in 0..kept.len() {
                 let link = &kept[if sorts { self.order.place(at) } else { at }];
-                edges.push(&self.models[link.child as usize], link.transform)?;
+                edges.push(&self.models[link.child as usize], *self.transform(link))?;
             }
             self.changes.children.try_push((node, edges))?;
         } else if sorts {
