@@ -94,7 +94,8 @@ impl Classes<Texture> {
 /// The geometries that one call has met.
 pub(super) struct GeometryClasses<'a> {
     classes: Classes<&'a Geometry>,
-    comparisons: usize,
+    /// Whether the last one met was compared with another. Copies come in crowds.
+    pub last_was_copy: bool,
 }
 
 impl<'a> GeometryClasses<'a> {
@@ -102,21 +103,17 @@ impl<'a> GeometryClasses<'a> {
         let mut classes = Classes::default();
         classes.reserve(capacity)?;
         classes.firsts.try_reserve(capacity)?;
-        Ok(Self { classes, comparisons: 0 })
-    }
-
-    /// How often arrays have been compared since this was last asked.
-    pub fn take_comparisons(&mut self) -> usize {
-        std::mem::take(&mut self.comparisons)
+        Ok(Self { classes, last_was_copy: false })
     }
 
     /// The first geometry met that is equivalent to `geometry`.
     #[inline]
     pub fn first_like(&mut self, geometry: &'a Geometry) -> Result<&'a Geometry, Error> {
+        self.last_was_copy = false;
         let (fingerprint, words) = (geometry.fingerprint(), geometry.words());
         let found =
             self.classes.find(&geometry, fingerprint, words.len() > QUICK_TO_COMPARE, |first| {
-                self.comparisons += 1;
+                self.last_was_copy = true;
                 Ok(first.layout() == geometry.layout() && first.words() == words)
             })?;
         let class = found.map_or_else(|| self.classes.add(geometry, fingerprint), Ok)?;

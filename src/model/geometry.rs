@@ -7,7 +7,6 @@ use triomphe::Arc;
 
 use super::Error;
 use super::drafts::Block;
-use super::lookahead::touch;
 use super::shared::{Kind, Object, Shared, fingerprint, identified_by_address, share};
 use crate::memory;
 
@@ -66,14 +65,12 @@ pub(super) enum Words {
     InBlock { block: Arc<Block>, start: usize },
 }
 
-#[repr(C)]
 pub(crate) struct Data {
     words: Words,
     /// Left until it is wanted in what flatten makes, which is large and seldom compared.
     fingerprint: OnceLock<u64>,
     layout: Layout,
     highest_index: u32,
-    /// Last, so that `touch` can reach both ends.
     is_compact: bool,
 }
 
@@ -166,12 +163,6 @@ impl Geometry {
             Words::Own(words) => words,
             Words::InBlock { block, start } => &block.words()[*start..][..self.layout().words()],
         }
-    }
-
-    /// Brings all but the arrays into the cache.
-    #[inline(always)]
-    pub(super) fn touch(&self) {
-        touch((Arc::strong_count(&self.0), self.0.value.is_compact));
     }
 
     pub(super) fn highest_index(&self) -> u32 {

@@ -6,9 +6,9 @@ use std::ops::Range;
 
 use glam::DAffine3;
 
-use super::lookahead::{Lookahead, touch, touch_geometries};
+use super::lookahead::{AHEAD, fetch, fetch_object, geometries};
 use super::survey::{ROOT, Survey, Surveyed, number, places};
-use super::{Error, Model, Part};
+use super::{Contents, Error, Model, Part};
 use crate::memory::{self, Grow};
 
 /// The most corners, and the most edges, that a result may have.
@@ -71,38 +71,36 @@ impl<P> Instances<P> {
         mut piece_of: impl FnMut(&Part) -> Result<Option<P>, Error>,
     ) -> Result<Self, Error> {
         let (mut transforms, mut pieces) = (Vec::new(), Vec::new());
-        let (nodes, models) = Survey::of(
-            root,
-            |nodes| touch_geometries(nodes),
-            |model, contents| {
-                let mut facts = Facts { scale: model.unit() / root.unit(), ..Facts::default() };
-                match passage(model) {
-                    Passage::Enter => {}
-                    Passage::Stop => {
-                        facts.own.stops = 1;
-                        return Ok((facts, false));
-                    }
-                    Passage::Ignore => return Ok((facts, false)),
+        let prefetch =
+            |later: &Contents| geometries(later).for_each(|geometry| fetch_object(&geometry.0));
+        let (nodes, models) = Survey::of(root, prefetch, |model, contents| {
+            let mut facts = Facts { scale: model.unit() / root.unit(), ..Facts::default() };
+            match passage(model) {
+                Passage::Enter => {}
+                Passage::Stop => {
+                    facts.own.stops = 1;
+                    return Ok((facts, false));
                 }
-                let start = number(pieces.len())?;
-                for part in contents.parts().iter().filter(|part| !part.is_empty()) {
-                    let corners = u32::try_from(part.batch.corners()).unwrap_or(u32::MAX);
-                    if corners > 0
-                        && let Some(piece) = piece_of(part)?
-                    {
-                        pieces.try_push(piece)?;
-                        facts.own.corners = facts.own.corners.saturating_add(corners);
-                    }
+                Passage::Ignore => return Ok((facts, false)),
+            }
+            let start = number(pieces.len())?;
+            for part in contents.parts().iter().filter(|part| !part.is_empty()) {
+                let corners = u32::try_from(part.batch.corners()).unwrap_or(u32::MAX);
+                if corners > 0
+                    && let Some(piece) = piece_of(part)?
+                {
+                    pieces.try_push(piece)?;
+                    facts.own.corners = facts.own.corners.saturating_add(corners);
                 }
-                facts.pieces = start..number(pieces.len())?;
-                transforms.try_reserve(contents.children().len())?;
-                transforms.extend(contents.children().iter().map(|edge| DAffine3 {
-                    translation: edge.transform.translation * facts.scale,
-                    ..edge.transform
-                }));
-                Ok((facts, true))
-            },
-        )?;
+            }
+            facts.pieces = start..number(pieces.len())?;
+            transforms.try_reserve(contents.children().len())?;
+            transforms.extend(contents.children().iter().map(|edge| DAffine3 {
+                translation: edge.transform.translation * facts.scale,
+                ..edge.transform
+            }));
+            Ok((facts, true))
+        })?;
         let mut instances = Self { nodes, models, transforms, pieces };
         for at in (0..instances.nodes.top_down.len()).rev() {
             instances.tally(instances.nodes.top_down[at]);
@@ -193,20 +191,6 @@ impl<P> Instances<P> {
         Ok(())
     }
 
-    /// Brings the transforms and targets of `edges` into the cache.
-    fn touch_edges(&self, edges: Range<usize>) {
-        for edge in edges {
-            let (transform, target) =
-                (&self.transforms[edge], &self.nodes[self.nodes.targets[edge]]);
-            touch((
-                transform.x_axis.x,
-                transform.translation.z,
-                target.edges.start,
-                target.facts.scale,
-            ));
-        }
-    }
-
     /// Visits the instances that start within `steps`: depth first, each before its children.
     #[inline(always)]
     pub fn walk(
@@ -215,7 +199,6 @@ impl<P> Instances<P> {
         mut visit: impl FnMut(Instance) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let mut path: Vec<(Range<u32>, DAffine3)> = Vec::new();
-        let mut lookahead = Lookahead::new(self.transforms.len())?;
         let (mut node, mut world, mut step) = (ROOT, DAffine3::IDENTITY, 0);
         while step < steps.end {
             let Surveyed { edges, facts: Facts { pieces, own, scale, .. }, .. } = &self.nodes[node];
@@ -236,8 +219,9 @@ impl<P> Instances<P> {
                     path.pop();
                     continue;
                 };
-                if let Some(batch) = lookahead.batch_of(edge as usize) {
-                    self.touch_edges(batch);
+                if let Some(later) = self.transforms.get(edge as usize + AHEAD) {
+                    fetch(later);
+                    fetch(&self.nodes[self.nodes.targets[edge as usize + AHEAD]]);
                 }
                 let child = self.nodes.targets[edge as usize];
                 let length = self.nodes[child].facts.total.length();

@@ -1,96 +1,51 @@
-//! Asking for scattered memory in batches.
+//! Asking for scattered memory before it is needed.
 //!
-//! The objects of a large hierarchy lie all over the heap. Read as they are needed, each costs a full
-//! wait for memory; read in a tight loop beforehand, some thirty wait together.
+//! The objects of a large hierarchy lie all over the heap, and each would cost a full wait for memory.
+//! Nodes are numbered breadth first, and even a depth-first walk takes each level from left to right,
+//! so whatever is done to one node will soon be done to those a little further on.
 
-use std::hint::black_box;
-use std::ops::{Deref, Range};
+use super::shared::Shared;
+use super::{Contents, Edge, Geometry};
 
-use super::{Contents, Error, Geometry};
-use crate::memory;
-
-/// How many objects are asked for together.
-pub(super) const BATCH: usize = 64;
+/// How far ahead in a list to ask for an object. What it points to needs twice as far.
+pub(super) const AHEAD: usize = 8;
 
 /// So few objects are likely to be in the cache already.
-pub(super) const FEW: usize = 2048;
+pub(super) const FEW: usize = 1024;
 
-/// Brings `value` into the cache.
+const LINE: usize = 64;
+
+/// How much of a long array to ask for. The processor follows on by itself.
+const MOST_BYTES: usize = 32 * LINE;
+
 #[inline(always)]
-pub(super) fn touch<T: Copy>(value: T) {
-    black_box(value);
-}
-
-/// Brings the start of the arrays of `geometries` into the cache. The processor follows on by itself.
-#[inline]
-pub(super) fn touch_arrays<'a>(geometries: impl Iterator<Item = &'a Geometry>) {
-    const WORDS_PER_LINE: usize = 16;
-    for words in geometries.map(Geometry::words) {
-        let start = &words[..words.len().min(32 * WORDS_PER_LINE)];
-        let lines = start.chunks(WORDS_PER_LINE).map(|line| line[0]);
-        touch(lines.fold(words.last().copied().unwrap_or(0), |all, word| all ^ word));
+fn fetch_bytes(start: *const u8, size: usize) {
+    let size = size.min(MOST_BYTES);
+    for offset in (0..size).step_by(LINE).chain(size.checked_sub(1)) {
+        branches::prefetch_read_data::<u8, 0>(start.wrapping_add(offset));
     }
 }
 
-/// Brings `nodes` and their lists of edges into the cache.
-#[inline]
-pub(super) fn touch_lists(nodes: &[impl Deref<Target = Contents>]) {
-    for contents in nodes {
-        touch((
-            contents.name().len(),
-            contents.parts.len(),
-            contents.children.len(),
-            contents.draws,
-        ));
-    }
-    for contents in nodes {
-        for edge in contents.children().iter().take(BATCH) {
-            touch((edge.child.address(), edge.transform.x_axis.x, edge.transform.translation.z));
-        }
-    }
+/// Asks for `value`.
+#[inline(always)]
+pub(super) fn fetch<T: ?Sized>(value: &T) {
+    fetch_bytes(std::ptr::from_ref(value).cast(), size_of_val(value));
 }
 
-/// Brings the geometries of `nodes` into the cache, but not their arrays.
-#[inline]
-pub(super) fn touch_geometries(nodes: &[impl Deref<Target = Contents>]) {
-    for contents in nodes {
-        contents
-            .parts()
-            .iter()
-            .take(BATCH)
-            .flat_map(|part| &part.geometry)
-            .for_each(Geometry::touch);
-    }
+/// Asks for an object and its count.
+#[inline(always)]
+pub(super) fn fetch_object<T>(object: &Shared<T>) {
+    fetch_bytes(object.heap_ptr().cast(), size_of::<usize>() + size_of_val(&**object));
 }
 
-/// Brings the counts of the children of `nodes` into the cache.
-#[inline]
-pub(super) fn touch_children(nodes: &[impl Deref<Target = Contents>]) {
-    for contents in nodes {
-        contents.children().iter().for_each(|edge| touch(edge.child.standing().parents()));
-    }
+/// The geometries of the first parts of a node.
+#[inline(always)]
+pub(super) fn geometries(contents: &Contents) -> impl Iterator<Item = &Geometry> {
+    contents.parts().iter().take(AHEAD).flat_map(|part| &part.geometry)
 }
 
-/// Which batches of a list have been asked for.
-///
-/// A depth-first walk takes the nodes of each level from left to right, so in a list that is in
-/// breadth-first order it soon wants the neighbours of any that it meets.
-pub(super) struct Lookahead {
-    is_fetched: Vec<bool>,
-    length: usize,
-}
-
-impl Lookahead {
-    pub fn new(length: usize) -> Result<Self, Error> {
-        let batches = if length > FEW { length.div_ceil(BATCH) } else { 0 };
-        Ok(Self { is_fetched: memory::filled(false, batches)?, length })
-    }
-
-    /// The batch that `place` is in, unless that has been asked for.
-    #[inline(always)]
-    pub fn batch_of(&mut self, place: usize) -> Option<Range<usize>> {
-        let is_fetched = self.is_fetched.get_mut(place / BATCH)?;
-        let start = place - place % BATCH;
-        (!std::mem::replace(is_fetched, true)).then(|| start..self.length.min(start + BATCH))
-    }
+/// Asks for the first children that `edges` lead to, which should be in the cache.
+#[inline(always)]
+pub(super) fn fetch_children(edges: &[Edge]) {
+    edges.iter().take(AHEAD).for_each(|edge| fetch_object(&edge.child.0));
 }

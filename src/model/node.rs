@@ -9,7 +9,6 @@ use smallvec::SmallVec;
 use triomphe::Arc;
 
 use super::cycles::{self, Standing};
-use super::lookahead::{self, BATCH};
 use super::shared::{Kind, Object, Shared, identified_by_address, share};
 use super::{Error, Part};
 use crate::memory;
@@ -231,26 +230,6 @@ impl Model {
     #[inline]
     pub(super) fn standing(&self) -> &Standing {
         &self.0.value.standing
-    }
-
-    /// Drops `models`, in which parents come before their children, a batch at a time.
-    pub(super) fn release_all(models: Vec<Self>) {
-        let mut models = models.into_iter();
-        let mut dying = SmallVec::<[_; BATCH]>::new();
-        while models.len() > 0 {
-            let unique = models.by_ref().filter_map(|model| Arc::into_unique(model.0));
-            dying.extend(unique.take(BATCH));
-            let mut contents = SmallVec::<[&Contents; BATCH]>::new();
-            for node in &mut dying {
-                contents
-                    .push(node.value.contents.get_mut().unwrap_or_else(PoisonError::into_inner));
-            }
-            lookahead::touch_lists(&contents);
-            lookahead::touch_geometries(&contents);
-            lookahead::touch_children(&contents);
-            drop(contents);
-            dying.clear();
-        }
     }
 
     #[inline]

@@ -1,17 +1,19 @@
 //! The nodes under a model, each numbered and visited once however many edges lead to it.
 
 use std::ops::{Index, IndexMut, Range};
-use std::sync::RwLockReadGuard;
 
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
-use super::lookahead::{self, BATCH, FEW};
+use super::lookahead::{AHEAD, FEW, fetch, fetch_children, fetch_object};
 use super::{Contents, Error, Model};
 use crate::memory::{self, Grow, OutOfMemory};
 
 /// The number of the model that was surveyed.
 pub(super) const ROOT: u32 = 0;
+
+/// How many nodes are locked for reading at a time.
+const BATCH: usize = 256;
 
 /// A place in a list as the 32 bits that it is stored in, which run out long after memory does.
 #[inline]
@@ -73,11 +75,11 @@ impl Numbering {
 impl<T> Survey<T> {
     /// Walks the hierarchy breadth first, and returns its survey and the model that each number is.
     ///
-    /// `describe` gives the facts to keep about a node, and whether to follow its edges. `touch` brings
-    /// into the cache whatever that reads beyond the nodes and their edges.
+    /// `describe` gives the facts to keep about a node, and whether to follow its edges. `prefetch` asks
+    /// for whatever that reads beyond the nodes and their edges.
     pub fn of(
         root: &Model,
-        touch: impl Fn(&[RwLockReadGuard<Contents>]),
+        prefetch: impl Fn(&Contents),
         mut describe: impl FnMut(&Model, &Contents) -> Result<(T, bool), Error>,
     ) -> Result<(Self, Vec<Model>), Error> {
         let (mut nodes, mut targets, mut models) = (Vec::new(), Vec::new(), Vec::new());
@@ -90,13 +92,20 @@ impl<T> Survey<T> {
             let batch = &models[first..models.len().min(first + BATCH)];
             let mut guards = SmallVec::<[_; BATCH]>::new();
             batch.iter().for_each(|model| guards.push(model.guard()));
-            if models.len() > FEW {
-                lookahead::touch_lists(&guards);
-                touch(&guards);
-                lookahead::touch_children(&guards);
-            }
             nodes.try_reserve(batch.len())?;
-            for (model, contents) in batch.iter().zip(&guards) {
+            for (at, (model, contents)) in batch.iter().zip(&guards).enumerate() {
+                if models.len() > FEW {
+                    if let Some(later) = models.get(first + at + BATCH) {
+                        fetch_object(&later.0);
+                    }
+                    if let Some(later) = guards.get(at + 2 * AHEAD) {
+                        fetch(later.children());
+                    }
+                    if let Some(later) = guards.get(at + AHEAD) {
+                        fetch_children(later.children());
+                        prefetch(later);
+                    }
+                }
                 let (facts, follows_edges) = describe(model, contents)?;
                 let start = number(targets.len())?;
                 for edge in if follows_edges { contents.children() } else { &[] } {

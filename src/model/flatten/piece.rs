@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 use crate::memory;
 use crate::model::drafts::{self, ArraysMut};
 use crate::model::geometry::{Layout, all_finite};
-use crate::model::lookahead::touch_arrays;
+use crate::model::lookahead::{AHEAD, FEW, fetch, fetch_object};
 use crate::model::placement::Placement;
 use crate::model::survey::places;
 use crate::model::{Batch, Error, Geometry, Primitive};
@@ -35,10 +35,14 @@ impl Piece {
         Self { geometry: geometry.clone(), batch, vertices, draw }
     }
 
-    /// Brings the arrays of `pieces` into the cache.
-    pub fn touch_all(pieces: &[Self]) {
-        pieces.iter().for_each(|piece| piece.geometry.touch());
-        touch_arrays(pieces.iter().map(|piece| &piece.geometry));
+    /// Asks for what will be read of the pieces a little after the one at `place`.
+    #[inline(always)]
+    pub fn look_ahead(pieces: &[Self], place: usize) {
+        if pieces.len() > FEW && place + 3 * AHEAD < pieces.len() {
+            fetch(&pieces[place + 3 * AHEAD]);
+            fetch_object(&pieces[place + 2 * AHEAD].geometry.0);
+            fetch(pieces[place + AHEAD].geometry.words());
+        }
     }
 
     /// Adds the sizes of `count` instances to those of a layout.

@@ -11,7 +11,6 @@ use super::piece::Piece;
 use crate::memory::{self, Grow};
 use crate::model::drafts::{ArraysMut, Drafts};
 use crate::model::instances::{Instance, Instances};
-use crate::model::lookahead::Lookahead;
 use crate::model::placement::Placement;
 use crate::model::{Error, Model};
 
@@ -63,7 +62,7 @@ pub fn bake(
     instances: &Instances<Piece>,
     mut share: Share,
 ) -> Result<Vec<(Model, DAffine3)>, Error> {
-    let (mut stops, mut lookahead) = (Vec::new(), Lookahead::new(instances.pieces.len())?);
+    let mut stops = Vec::new();
     instances.walk(
         share.steps,
         #[inline(always)]
@@ -73,9 +72,7 @@ pub fn bake(
                 Instance::Pieces(pieces, transform) => {
                     let placement = Placement::new(transform);
                     for place in pieces {
-                        if let Some(batch) = lookahead.batch_of(place) {
-                            Piece::touch_all(&instances.pieces[batch]);
-                        }
+                        Piece::look_ahead(&instances.pieces, place);
                         let piece = &instances.pieces[place];
                         let (room, base) = &mut share.rooms[piece.draw as usize];
                         piece.bake(simd, &placement, room, base)?;

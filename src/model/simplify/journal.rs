@@ -2,7 +2,7 @@
 
 use std::mem::{swap, take};
 
-use crate::model::lookahead::{BATCH, FEW, touch, touch_arrays};
+use crate::model::lookahead::{self, AHEAD, FEW, fetch, fetch_children, fetch_object};
 use crate::model::node::{Edges, Name, Parts};
 use crate::model::{Geometry, Material, Model};
 
@@ -48,24 +48,44 @@ impl Journal {
 }
 
 impl Drop for Journal {
-    /// Frees what was replaced, a batch at a time.
+    /// Frees what was replaced, and then the nodes that were joined away, each before its children.
     fn drop(&mut self) {
         if self.models.len() <= FEW {
             return;
         }
-        for batch in self.changes.parts.chunks_mut(BATCH) {
-            let parts = batch.iter().flat_map(|(_, parts)| parts.iter().take(BATCH));
-            let geometries = parts.flat_map(|part| &part.geometry);
-            geometries.clone().for_each(Geometry::touch);
-            touch_arrays(geometries.filter(|geometry| geometry.0.is_unique()));
-            batch.iter_mut().for_each(|(_, parts)| drop(take(parts)));
+        fn geometries((_, parts): &(u32, Parts)) -> impl Iterator<Item = &Geometry> {
+            parts.iter().take(AHEAD).flat_map(|part| &part.geometry)
         }
-        for batch in self.changes.children.chunks_mut(BATCH) {
-            let edges = || batch.iter().flat_map(|(_, edges)| edges.iter().take(BATCH));
-            edges().for_each(|edge| touch(edge.child.address()));
-            edges().for_each(|edge| touch(edge.child.standing().parents()));
-            batch.iter_mut().for_each(|(_, edges)| drop(take(edges)));
-        }
-        Model::release_all(take(&mut self.models));
+        drop_in_turn(
+            take(&mut self.changes.parts),
+            |later| geometries(later).for_each(|geometry| fetch_object(&geometry.0)),
+            |next| geometries(next).filter(|it| it.0.is_unique()).for_each(|it| fetch(it.words())),
+        );
+        drop_in_turn(
+            take(&mut self.changes.children),
+            |(_, later)| fetch(&**later),
+            |(_, next)| fetch_children(next),
+        );
+        drop_in_turn(
+            take(&mut self.models),
+            |later| fetch_object(&later.0),
+            |next| {
+                if next.0.is_unique() {
+                    let contents = next.read();
+                    fetch(contents.children());
+                    lookahead::geometries(&contents).for_each(|geometry| fetch_object(&geometry.0));
+                }
+            },
+        );
+    }
+}
+
+/// Drops `items`. Each is shown to `later` well beforehand, and to `next` shortly before.
+#[inline(always)]
+fn drop_in_turn<T>(items: Vec<T>, later: impl Fn(&T), next: impl Fn(&T)) {
+    let mut items = items.into_iter();
+    while items.next().is_some() {
+        items.as_slice().get(4 * AHEAD).map(&later);
+        items.as_slice().get(2 * AHEAD).map(&next);
     }
 }

@@ -1,18 +1,15 @@
 //! The steps that work on the parts of one node.
 
-use std::sync::RwLockReadGuard;
-
 use hashbrown::HashMap;
 
 use super::SimplifyFlags;
 use super::journal::Changes;
 use crate::memory::Grow;
 use crate::model::equivalence::{GeometryClasses, MaterialClasses};
-use crate::model::lookahead::{self, BATCH};
 use crate::model::node::Parts;
 use crate::model::redundancy::{ClearedMaterials, effective_flags};
 use crate::model::survey::number;
-use crate::model::{Batch, Contents, Error, Geometry, Material, Part, PartFlags};
+use crate::model::{Batch, Error, Geometry, Material, Part, PartFlags};
 
 /// What parts must have in common to be merged.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -85,17 +82,10 @@ impl<'a> PartSteps<'a> {
         self.gathered.is_empty()
     }
 
-    /// Brings into the cache what gathering the parts of `nodes` will read.
-    pub fn touch(&mut self, nodes: &[RwLockReadGuard<Contents>]) {
-        lookahead::touch_geometries(nodes);
-        // Arrays are read only to confirm a match, and matches come in crowds or not at all.
-        if self.geometries.take_comparisons() > nodes.len() / 8 {
-            for contents in nodes {
-                lookahead::touch_arrays(
-                    contents.parts().iter().take(BATCH).flat_map(|part| &part.geometry),
-                );
-            }
-        }
+    /// Whether the arrays of the next geometries are likely to be read.
+    #[inline]
+    pub fn is_finding_copies(&self) -> bool {
+        self.geometries.last_was_copy
     }
 
     /// Appends `parts` as steps 1, 2 and 5 leave them, which need only one part at a time.

@@ -12,7 +12,7 @@ use super::journal::{Changes, Journal};
 use super::outlook::{self, Facts, Outlook, Viewer};
 use super::parts::PartSteps;
 use crate::memory::{self, Grow};
-use crate::model::lookahead::{self, Lookahead};
+use crate::model::lookahead::{AHEAD, FEW, fetch, fetch_object, geometries};
 use crate::model::node::{Edges, Name};
 use crate::model::survey::{ROOT, Survey, number};
 use crate::model::{Contents, Error, Model, ModelFlags};
@@ -47,7 +47,6 @@ struct Round<'a> {
     nodes: Survey<Facts>,
     models: &'a [Model],
     contents: &'a [RwLockReadGuard<'a, Contents>],
-    lookahead: Lookahead,
     part_steps: PartSteps<'a>,
     changes: Changes,
     /// The links that the node being gathered has yet to look at, the next one last.
@@ -71,7 +70,6 @@ pub fn plan(root: &Model, flags: SimplifyFlags) -> Result<Journal, Error> {
         nodes,
         models: &models,
         contents: &contents,
-        lookahead: Lookahead::new(models.len())?,
         part_steps: PartSteps::new(flags, part_count)?,
         changes: Changes::default(),
         pending: Vec::new(),
@@ -172,6 +170,7 @@ impl<'a> Round<'a> {
         viewer: Viewer,
         joins: bool,
     ) -> Result<bool, Error> {
+        self.look_ahead(link.child as usize);
         let child = &self.nodes[link.child];
         let (facts, outlook) = (&child.facts, child.facts.outlooks[viewer as usize]);
         if outlook == Outlook::Dropped {
@@ -194,6 +193,22 @@ impl<'a> Round<'a> {
         Ok(false)
     }
 
+    /// Asks for what will be read of the nodes a little after `node`.
+    #[inline]
+    fn look_ahead(&self, node: usize) {
+        if self.models.len() <= FEW || node + 3 * AHEAD >= self.models.len() {
+            return;
+        }
+        fetch_object(&self.models[node + 3 * AHEAD].0);
+        fetch(&self.nodes.nodes[node + 3 * AHEAD]);
+        let later = &self.contents[node + 2 * AHEAD];
+        fetch(later.children());
+        geometries(later).for_each(|geometry| fetch_object(&geometry.0));
+        if self.part_steps.is_finding_copies() {
+            geometries(&self.contents[node + AHEAD]).for_each(|geometry| fetch(geometry.words()));
+        }
+    }
+
     /// Gathers into `parent` the parts and edges of the unshared child at the end of `link`.
     fn join(&mut self, parent: u32, link: &Link) -> Result<(), Error> {
         // Other parents of `parent` can no longer go past it to where its edges led.
@@ -211,10 +226,6 @@ impl<'a> Round<'a> {
     /// Takes up the parts and edges of `node`.
     #[inline]
     fn gather(&mut self, node: u32) -> Result<(), Error> {
-        if let Some(batch) = self.lookahead.batch_of(node as usize) {
-            lookahead::touch_lists(&self.contents[batch.clone()]);
-            self.part_steps.touch(&self.contents[batch]);
-        }
         let contents = &self.contents[node as usize];
         self.part_steps.gather(contents.parts())?;
         for (edge, &child) in contents.children().iter().zip(self.nodes.children(node)).rev() {
