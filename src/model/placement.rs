@@ -1,8 +1,11 @@
 //! Moving vertices to where an instance draws them.
 
-use fearless_simd::f64x4;
 use fearless_simd::prelude::*;
+use fearless_simd::{f64x4, mask64x4};
 use glam::{DAffine3, DMat3};
+
+/// The least double that rounds to an infinite float: half a step above the largest finite one.
+const OVERFLOW: f64 = f32::MAX as f64 + (1u128 << 103) as f64;
 
 /// An instance's transform, ready for vertices.
 pub(super) struct Placement {
@@ -32,10 +35,12 @@ impl Placement {
         }
     }
 
-    /// Transforms positions.
+    /// Transforms positions. Returns whether floats can hold them all.
     #[inline(always)]
-    pub fn positions<S: Simd>(&self, simd: S, from: &[[f32; 3]], to: &mut [[f32; 3]]) {
+    #[must_use]
+    pub fn positions<S: Simd>(&self, simd: S, from: &[[f32; 3]], to: &mut [[f32; 3]]) -> bool {
         let DAffine3 { matrix3, translation } = self.transform;
+        let mut fit = mask64x4::splat(simd, true);
         map_points(
             simd,
             from,
@@ -43,9 +48,14 @@ impl Placement {
             #[inline(always)]
             |points| {
                 let [x, y, z] = multiply(&matrix3, points);
-                [x + translation.x, y + translation.y, z + translation.z]
+                let [x, y, z] = [x + translation.x, y + translation.y, z + translation.z];
+                fit &= x.abs().simd_lt(OVERFLOW)
+                    & y.abs().simd_lt(OVERFLOW)
+                    & z.abs().simd_lt(OVERFLOW);
+                [x, y, z]
             },
         );
+        fit.all_true()
     }
 
     /// Transforms normals and gives them length 1. One with no direction becomes zero.
@@ -91,7 +101,7 @@ fn map_points<S: Simd>(
     simd: S,
     from: &[[f32; 3]],
     to: &mut [[f32; 3]],
-    map: impl Fn(Four<S>) -> Four<S>,
+    mut map: impl FnMut(Four<S>) -> Four<S>,
 ) {
     let ((fours, rest), (to_fours, to_rest)) = (from.as_chunks(), to.as_chunks_mut());
     for (to, &from) in to_fours.iter_mut().zip(fours) {

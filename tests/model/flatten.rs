@@ -106,6 +106,11 @@ fn results_that_overflow_are_refused() {
     let (far, huge) = (placed(shift(1e39)), scaling(1e200, 1.0, 1.0));
     assert_eq!(far.flatten(Threads::ONE), Err(Error::CoordinateOverflow));
     assert_eq!(far.triangles().unwrap().to_vec(), Err(Error::CoordinateOverflow));
+    assert_eq!(
+        baked(&placed(shift(f64::from(f32::MAX) + 1e31))).arrays().positions[0][0],
+        f32::MAX
+    );
+    assert!(placed(shift(-f64::from(f32::MAX) - 1.1e31)).flatten(Threads::ONE).is_err());
     let beyond = node("", &[], &[(&placed(huge), huge)]);
     assert_eq!(beyond.flatten(Threads::ONE), Err(Error::TransformOverflow));
 }

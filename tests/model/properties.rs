@@ -44,6 +44,16 @@ fn flatten_and_the_list_of_triangles_draw_the_same_and_change_nothing() {
 }
 
 #[test]
+fn thousands_of_nodes_at_once_keep_the_same_promises() {
+    for_seeds(2, |_, rng| {
+        let root = node("", &[], &[]);
+        (0..500).for_each(|_| root.add_child(&hierarchy(rng)[0], SAME_PLACE).unwrap());
+        check_flattened(&root, &flat(&root));
+        check_simplify(&[root], SimplifyFlags::all());
+    });
+}
+
+#[test]
 fn an_edge_is_refused_just_when_it_closes_a_cycle() {
     const COUNT: usize = 14;
     for_seeds(500, |_, rng| {

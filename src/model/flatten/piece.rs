@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 
 use crate::memory;
 use crate::model::drafts::{self, ArraysMut};
-use crate::model::geometry::{Layout, all_finite};
+use crate::model::geometry::Layout;
 use crate::model::lookahead::{AHEAD, FEW, fetch, fetch_object};
 use crate::model::placement::Placement;
 use crate::model::survey::places;
@@ -64,7 +64,9 @@ impl Piece {
     ) -> Result<(), Error> {
         let (from, vertices) = (self.geometry.arrays(), places(&self.vertices));
         let to = room.split_off(vertices.len(), self.batch.corners() as usize);
-        placement.positions(simd, &from.positions[vertices.clone()], to.positions);
+        if !placement.positions(simd, &from.positions[vertices.clone()], to.positions) {
+            return Err(Error::CoordinateOverflow);
+        }
         placement.normals(simd, of_vertices(from.normals, &vertices), to.normals);
         if !to.texcoords.is_empty() {
             to.texcoords.copy_from_slice(of_vertices(from.texcoords, &vertices));
@@ -81,7 +83,7 @@ impl Piece {
             unroll(primitive, mirrored, to.indices, |place| first + place as u32);
         }
         *base += vertices.len() as u32;
-        if all_finite(to.positions) { Ok(()) } else { Err(Error::CoordinateOverflow) }
+        Ok(())
     }
 }
 
