@@ -144,6 +144,13 @@ static void a_geoset_counts_references_to_what_it_holds(void) {
     CHECK_WARNED(pfDelete(state) == 0, "not a live");
     pfFree(replaced);
     CHECK_VOID_WARNED(pfFree(replaced), "not a live");
+
+    /* An array freed under a geoset is forgotten, even if another then gets its address. */
+    first = pfNewGSet(NULL);
+    pfGSetPrimLengths(first, pfMalloc(sizeof(int), NULL));
+    pfFree(pfGetGSetPrimLengths(first));
+    replaced = pfMalloc(sizeof(int), NULL);
+    CHECK(pfDelete(first) == 1 && pfDelete(replaced) == 1);
 }
 
 int main(void) {

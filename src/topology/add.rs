@@ -139,10 +139,13 @@ impl Batch<'_> {
         points: &[Point; N],
         reverse: bool,
     ) -> Result<(), Error> {
-        if !reverse
-            && self.transform.is_none()
-            && self.mesh.add_plain_face(points, self.style).is_some()
-        {
+        let mut moved = *points;
+        if let Some(transform) = self.transform {
+            moved
+                .iter_mut()
+                .for_each(|point| *point = Point::at(transformed(transform, point.position)));
+        }
+        if !reverse && self.mesh.add_plain_face(&moved, self.style).is_some() {
             return self.store_textures(N, |corner| points[corner].texture);
         }
         self.add_welding(points, &mut [0; N], reverse)

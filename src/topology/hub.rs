@@ -75,6 +75,8 @@ impl Hub {
         let names_it = |&slot: &usize| ring.get(slot).is_some_and(|slot| slot.vertex == vertex);
         match self.index(ring).ok_or(())?.chains.get(&vertex) {
             Some(chain) => Some(usize::from(chain.first)).filter(names_it).map(Some).ok_or(()),
+            // A lent slot may have been renamed.
+            None if self.loans.iter().nth(LONGEST_SCANNED).is_some() => Err(()),
             None => Ok(self.loans.iter().filter(names_it).min()),
         }
     }

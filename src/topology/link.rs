@@ -50,8 +50,7 @@ fn for_each_corner(
     range: std::ops::Range<usize>,
     mut visit: impl FnMut(i32, Corner),
 ) {
-    let mut face = range.start as i32;
-    for record in faces.records.slices(range).flatten() {
+    for (face, record) in (range.start as i32..).zip(faces.records.slices(range).flatten()) {
         match *faces.corners(record) {
             [a, b, c] => {
                 visit(a, Corner { to: b, from: c, face, place: 0 });
@@ -67,7 +66,6 @@ fn for_each_corner(
             }
             _ => {}
         }
-        face += 1;
     }
 }
 
@@ -233,6 +231,7 @@ impl Rings {
     }
 
     /// Groups the corners in the very slots where a closed ring will then lie.
+    #[inline(never)]
     fn link_many(&mut self, faces: &Faces, end: usize) -> Result<(), Error> {
         let (vertex_count, total) = (self.runs.len(), self.backlog.total);
         let (mut growth, mut most) = (0, 0);
@@ -241,7 +240,7 @@ impl Rings {
             most = most.max(count as usize);
         }
         let mut corners: Vec<Corner> = memory::with_capacity(most)?;
-        let mut weaver = Weaver::new(vertex_count)?;
+        let mut weaver = Weaver::new(vertex_count, most)?;
         self.slots.reserve(total + growth)?;
         let block = self.slots.take(total);
 
@@ -280,13 +279,13 @@ impl Rings {
                         self.creases.edge_between(style(a), style(b))
                     });
                 }
-                self.longest = self.longest.max(ring.len());
                 self.runs[vertex] = if ring.len() == count as usize {
                     self.slots.get_mut(home).copy_from_slice(ring);
                     home
                 } else {
                     self.slots.store(ring)
                 };
+                self.note_length(vertex, ring.len());
             } else {
                 corners.clear();
                 corners.extend_from_slice(waiting);

@@ -46,7 +46,8 @@ impl Batch<'_> {
                 gathered = picks.map(|pick| points[pick]);
                 &gathered[..count]
             };
-            self.add_face(face, normal(at, picks[0]))?;
+            let is_tested = options.contains(Options::TEST_ORIENTATION);
+            self.add_face(face, if is_tested { normal(at, picks[0]) } else { None })?;
             at += count - 2;
         }
         Ok(())

@@ -99,6 +99,15 @@ impl Rings {
         self.check(vertex, face_count)
     }
 
+    /// Notes that `vertex`, which had no ring, has one of `len` slots.
+    #[inline(always)]
+    pub(super) fn note_length(&mut self, vertex: usize, len: usize) {
+        self.longest = self.longest.max(len);
+        if len > LONGEST_SCANNED {
+            self.rewritten(vertex);
+        }
+    }
+
     /// Drops what was derived from the ring of `vertex`, which has been rewritten.
     pub(super) fn rewritten(&mut self, vertex: usize) {
         let len = self.runs[vertex].len as usize;

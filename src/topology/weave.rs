@@ -1,78 +1,67 @@
 //! Builds a whole ring at once, with no search, in the usual case: no face comes to the vertex
 //! twice, and no two faces run the same way along an edge.
 
-use super::hub::LONGEST_SCANNED;
 use super::link::Corner;
 use super::records::Slot;
 use crate::memory::{self, OutOfMemory};
 
-/// The most slots of a woven ring: one for each bit of a word.
-const MOST: usize = u64::BITS as usize;
-const _: () = assert!(MOST <= LONGEST_SCANNED, "woven rings get no index");
+/// The low bits of a mention say on which sides the slot has a face; the rest number the slot.
+const LEFT: u32 = 1;
+const RIGHT: u32 = 2;
+const ONE_SLOT: u32 = 4;
 
 pub struct Weaver {
-    /// For each vertex, the latest slot to name it, counting through all rings woven so far.
-    serials: Vec<u32>,
-    /// The serial number of the next ring's first slot.
+    /// For each vertex, the latest slot to name it, numbered on through all rings woven so far.
+    mentions: Vec<u32>,
+    /// The mention of the next ring's first slot, which is above all earlier ones.
     base: u32,
-    ring: [Slot; MOST],
+    ring: Vec<Slot>,
 }
 
 impl Weaver {
-    pub fn new(vertex_count: usize) -> Result<Self, OutOfMemory> {
-        Ok(Self { serials: memory::zeroed(vertex_count)?, base: 1, ring: [Slot::default(); MOST] })
+    /// A weaver for vertices that have at most `most` corners.
+    pub fn new(vertex_count: usize, most: usize) -> Result<Self, OutOfMemory> {
+        let ring = memory::filled(Slot::default(), 2 * most)?;
+        Ok(Self { mentions: memory::zeroed(vertex_count)?, base: ONE_SLOT, ring })
     }
 
     /// The ring of a vertex with just these `corners`, without creases, unless it is unusual.
-    #[inline(always)]
+    #[inline(never)]
     pub fn weave(&mut self, corners: &[Corner]) -> Option<&mut [Slot]> {
-        if corners.len() > MOST / 2 {
-            return None;
+        if self.base > u32::MAX / 2 {
+            self.mentions.fill(0);
+            self.base = ONE_SLOT;
         }
-        let (base, mut end) = (self.base, self.base);
-        let mut slot_for = |neighbor: i32| {
-            let serial = &mut self.serials[neighbor as usize];
-            let is_new = *serial < base;
-            *serial = std::hint::select_unpredictable(is_new, end, *serial);
-            end += u32::from(is_new);
-            (*serial - base) as usize % MOST
+        let (mentions, ring) = (&mut self.mentions[..], &mut self.ring[..]);
+        let (base, mut end, mut clashes) = (self.base, self.base, 0);
+        let mut slot_for = |neighbor: i32, side: u32| {
+            let mention = &mut mentions[neighbor as usize];
+            let is_new = *mention < base;
+            let current = std::hint::select_unpredictable(is_new, end, *mention);
+            end += ONE_SLOT * u32::from(is_new);
+            clashes |= current & side;
+            *mention = current | side;
+            ((current - base) / ONE_SLOT) as usize
         };
-        // A bit for each slot that has a face on that side.
-        let (mut lefts, mut rights, mut clashes) = (0u64, 0u64, 0);
-        let mut last_face = -1;
+        let (mut last_face, mut returns) = (-1, false);
         for corner in corners {
-            let (leaving, arriving) = (slot_for(corner.to), slot_for(corner.from));
-            clashes |= lefts & 1 << leaving | rights & 1 << arriving;
-            clashes |= u64::from(std::mem::replace(&mut last_face, corner.face) == corner.face);
-            lefts |= 1 << leaving;
-            rights |= 1 << arriving;
-            let slot = &mut self.ring[leaving];
+            let (leaving, arriving) = (slot_for(corner.to, LEFT), slot_for(corner.from, RIGHT));
+            returns |= std::mem::replace(&mut last_face, corner.face) == corner.face;
+            let slot = &mut ring[leaving];
             (slot.vertex, slot.face) = (corner.to, corner.face);
             (slot.kind, slot.next) = (Slot::SMOOTH, arriving as i16);
-            let slot = &mut self.ring[arriving];
+            let slot = &mut ring[arriving];
             (slot.vertex, slot.previous) = (corner.from, leaving as i16);
         }
         self.base = end;
-        if clashes != 0 {
+        if clashes != 0 || returns {
             return None;
         }
-        let mut fan_starts = lefts & !rights;
-        while fan_starts != 0 {
-            self.close_fan(fan_starts.trailing_zeros() as usize, lefts);
-            fan_starts &= fan_starts - 1;
+        let ring = &mut ring[..((end - base) / ONE_SLOT) as usize];
+        if ring.len() > corners.len() {
+            close_fans(ring, mentions);
         }
-        Some(&mut self.ring[..(end - base) as usize])
-    }
-
-    fn close_fan(&mut self, first: usize, lefts: u64) {
-        let (mut last, mut face) = (first, 0);
-        while lefts >> last & 1 == 1 {
-            (last, face) = (self.ring[last].next as usize, self.ring[last].face);
-        }
-        let slot = &mut self.ring[first];
-        (slot.kind, slot.previous) = (Slot::LEFT_ONLY, last as i16);
-        let slot = &mut self.ring[last];
-        (slot.face, slot.kind, slot.next) = (face, Slot::RIGHT_ONLY, first as i16);
+        Some(ring)
     }
 
     /// Gives each edge of `ring` that has two faces the kind that is `between` them.
@@ -83,5 +72,23 @@ impl Weaver {
                 ring[place].kind = between(slot.face, ring[slot.previous as usize].face);
             }
         }
+    }
+}
+
+/// Marks the boundaries of `ring`, and leads the last of each open fan back to its first.
+fn close_fans(ring: &mut [Slot], mentions: &[u32]) {
+    let has = |slot: &Slot, side: u32| mentions[slot.vertex as usize] & side != 0;
+    for first in 0..ring.len() {
+        if has(&ring[first], RIGHT) {
+            continue;
+        }
+        let (mut last, mut face) = (first, 0);
+        while has(&ring[last], LEFT) {
+            (last, face) = (ring[last].next as usize, ring[last].face);
+        }
+        let slot = &mut ring[first];
+        (slot.kind, slot.previous) = (Slot::LEFT_ONLY, last as i16);
+        let slot = &mut ring[last];
+        (slot.face, slot.kind, slot.next) = (face, Slot::RIGHT_ONLY, first as i16);
     }
 }

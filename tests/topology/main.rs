@@ -7,7 +7,9 @@ use oracle::Oracle;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 use shapes::{Faces, place};
-use trireme::topology::{Error, Face, MAX_NEIGHBORS, Mesh, Point, Position, Slot, Style, Vertex};
+use trireme::topology::{
+    Error, Face, MAX_NEIGHBORS, Mesh, Point, Position, Queue, Slot, Style, Vertex,
+};
 
 fn add(mesh: &mut Mesh, numbers: &[usize]) -> Result<Option<usize>, Error> {
     let points: Vec<_> = numbers.iter().map(|&number| Point::at(place(number))).collect();
@@ -269,5 +271,75 @@ fn broken_data_fails_adds_splits_and_updates_and_changes_nothing() -> Result<(),
     assert_eq!(pair.mesh.split(0..5), Err(Error::MissingEdge { vertex: 0, face: 1 }));
     pair.mesh.set_corner(1, 1, 3)?;
     pair.check();
+    Ok(())
+}
+
+#[test]
+fn whatever_the_setters_store_a_call_succeeds_or_changes_nothing() {
+    let state = |mesh: &mut Mesh| {
+        let rings = all_rings(mesh);
+        let corners: Vec<_> = mesh.faces().iter().map(|face| mesh.faces().corners(face)).collect();
+        format!("{:?} {corners:?} {rings:?}", mesh.vertices().iter().collect::<Vec<_>>())
+    };
+    let mut outcomes = [0; 2];
+    for seed in 0..300 {
+        let random = &mut Pcg64::seed_from_u64(seed);
+        let mut mesh =
+            Pair::of(&shapes::soup([8, 90][seed as usize % 2], 7, 5, random), || false).mesh;
+        for _ in 0..40 {
+            let [a, b, c] = [(); 3].map(|()| random.random_range(0..9));
+            let slot = mesh.rings().unwrap().lend(a, b).copied().unwrap_or_default();
+            let _ = match random.random_range(0..60) {
+                0 => mesh.set_slot(a, b, Slot { vertex: c as i32 - 1, ..slot }),
+                1 => mesh.set_slot(a, b, Slot { face: c as i32, ..slot }),
+                2 => mesh.set_slot(a, b, Slot { next: c as i16, ..slot }),
+                3..9 => mesh.set_slot(a, b, Slot { kind: [4, -4, 0][c % 3], ..slot }),
+                9 => mesh.set_degree(a, b % 2),
+                10 => mesh.set_corner(a, b % 3, c as i32 - 1),
+                11 => mesh.set_corner_count(a, b).map(drop),
+                12 => mesh.set_vertex_count((mesh.vertices().len() + a).saturating_sub(2)),
+                13 => mesh.set_face_count((mesh.faces().len() + a).saturating_sub(2)),
+                _ => Ok(()),
+            };
+            let (before, count) = (state(&mut mesh), mesh.vertices().len());
+            let outcome = match random.random_range(0..8) {
+                0 => mesh.split(a.min(count)..(a + b).min(count)),
+                1 => mesh.update(&(0..count).map(|at| place((at + c) % 9)).collect::<Vec<_>>()),
+                _ => add(&mut mesh, &[a, b, c]).map(drop),
+            };
+            assert!(outcome.is_ok() || state(&mut mesh) == before);
+            outcomes[usize::from(outcome.is_ok())] += 1;
+        }
+    }
+    assert!(outcomes.iter().all(|&count| count > 1000), "{outcomes:?}");
+}
+
+#[test]
+fn queued_faces_make_the_same_mesh() -> Result<(), Error> {
+    let random = &mut Pcg64::seed_from_u64(4);
+    let mut faces = shapes::shuffled(shapes::grid(200), random);
+    faces.extend(shapes::soup(20_000, 50_000, 5, random));
+    faces.extend(shapes::soup(2_000, 30, 5, random));
+    let (mut direct, mut queued, mut queue) = (Mesh::default(), Mesh::default(), Queue::default());
+    for face in &faces {
+        let points: Vec<_> = face.iter().map(|&number| Point::at(place(number))).collect();
+        let style = Style { part: random.random_range(0..2), material: 0 };
+        let mut index = match points[..] {
+            [a, b, c] => queue.add(&mut queued, &[a, b, c], style),
+            [a, b, c, d] => queue.add(&mut queued, &[a, b, c, d], style),
+            _ => None,
+        };
+        if index.is_none() {
+            queue.flush(&mut queued);
+            index = queued.add_face(&points, style)?;
+        }
+        assert_eq!(index, direct.add_face(&points, style)?);
+        if random.random_bool(0.0005) {
+            queue.flush(&mut queued);
+            queued.rings()?;
+        }
+    }
+    queue.flush(&mut queued);
+    assert!(all_rings(&mut queued) == all_rings(&mut direct));
     Ok(())
 }

@@ -7,11 +7,10 @@ use smallvec::SmallVec;
 
 use super::geoset::{Attribute, GeoSet};
 use super::notify::noticing;
-use super::shared::edit_mesh;
 use super::tokens::*;
 use super::types::{count, pfGeoSet, pfGeoState, pfMatrix, pfMesh, pfVec3};
 use crate::capi::boundary::{Outcome, computing};
-use crate::capi::pointers::{reference, slice};
+use crate::capi::pointers::{reference, reference_mut, slice};
 use crate::memory::OutOfMemory;
 use crate::topology::{Batch, Error, LOOK_AHEAD, MAX_COUNT, Point, Primitive, Style};
 
@@ -28,7 +27,7 @@ pub(super) unsafe fn add(
     fill: impl FnOnce(&mut Batch) -> Outcome<()>,
 ) -> Outcome<c_int> {
     // SAFETY: the caller's promise.
-    let (mesh, matrix) = unsafe { (edit_mesh(mesh)?, xform.as_ref()) };
+    let (mesh, matrix) = unsafe { (reference_mut(mesh, "mesh")?.edit_to_add(), xform.as_ref()) };
     let style = Style { part, material: gstate.expose_provenance() };
     computing(|| {
         let transform = matrix.map(|rows| {
@@ -68,7 +67,8 @@ fn reserve_points(points: &mut SmallVec<[Point; 8]>, count: usize) -> Outcome<()
     Ok(points.try_reserve(count).map_err(|_| OutOfMemory)?)
 }
 
-/// Adds a face that can neither fail nor need floating-point arithmetic; else does nothing.
+/// Adds a face that can neither fail nor need floating-point arithmetic, and so needs no boundary.
+/// For any other it does nothing.
 ///
 /// # Safety
 /// The promises of every export.

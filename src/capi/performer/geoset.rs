@@ -4,43 +4,13 @@ use std::ffi::{c_int, c_ushort, c_void};
 use std::ptr::null_mut;
 
 use super::notify::noticing;
-use super::objects::{Kind, count_references, create, release};
+use super::objects::{Held, Kind, create};
 use super::tokens::{
     PFGS_COLOR4, PFGS_COORD3, PFGS_FLAT_TRIFANS, PFGS_OFF, PFGS_PER_VERTEX, PFGS_POINTS,
 };
 use super::types::{count, pfGeoSet, pfGeoState, store};
 use crate::capi::boundary::Outcome;
 use crate::capi::pointers::{reference, reference_mut};
-
-/// A caller's pointer, with a reference to what it points to if the library allocated that.
-pub struct Held<T> {
-    pub pointer: *mut T,
-    counted: bool,
-}
-
-impl<T> Held<T> {
-    /// Holds `pointer` instead. The old one loses its reference, but is left to the caller.
-    fn replace(&mut self, pointer: *mut T) {
-        if self.counted {
-            count_references(self.pointer.cast(), -1);
-        }
-        (self.pointer, self.counted) = (pointer, count_references(pointer.cast(), 1).is_some());
-    }
-}
-
-impl<T> Default for Held<T> {
-    fn default() -> Self {
-        Self { pointer: null_mut(), counted: false }
-    }
-}
-
-impl<T> Drop for Held<T> {
-    fn drop(&mut self) {
-        if self.counted {
-            release(self.pointer.cast(), 1);
-        }
-    }
-}
 
 #[derive(Default)]
 pub struct Attribute {

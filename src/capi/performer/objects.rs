@@ -3,6 +3,7 @@
 use std::alloc::Layout;
 use std::ffi::{c_int, c_void};
 use std::ptr::null_mut;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use hashbrown::HashMap;
 use parking_lot::Mutex;
@@ -24,6 +25,8 @@ pub enum Kind {
 struct Object {
     kind: Kind,
     references: c_int,
+    /// Tells it from earlier objects at its address.
+    serial: u64,
 }
 
 /// By the complement of their address, so that a leak checker still sees one that a caller loses.
@@ -39,7 +42,9 @@ fn adopt(block: *mut c_void, kind: Kind) -> Outcome<*mut c_void> {
         unsafe { libc::free(block) };
         return Err(OutOfMemory.into());
     }
-    objects.insert(!block.addr(), Object { kind, references: 0 });
+    static CREATED: AtomicU64 = AtomicU64::new(0);
+    let serial = CREATED.fetch_add(1, Ordering::Relaxed);
+    objects.insert(!block.addr(), Object { kind, references: 0, serial });
     Ok(block)
 }
 
@@ -71,7 +76,7 @@ fn ours<T>(pointer: *const c_void, found: Option<T>) -> Outcome<T> {
 }
 
 /// Adds `change` to the count of the object at `pointer`, if there is one, and returns the count.
-pub fn count_references(pointer: *const c_void, change: c_int) -> Option<c_int> {
+fn count_references(pointer: *const c_void, change: c_int) -> Option<c_int> {
     with_object(pointer, |object| {
         object.references = object.references.saturating_add(change).max(0);
         object.references
@@ -80,7 +85,7 @@ pub fn count_references(pointer: *const c_void, change: c_int) -> Option<c_int> 
 
 /// Takes `dropped` references from the object at `pointer`, if there is one, and frees it if none
 /// is left. Returns whether it did.
-pub fn release(pointer: *mut c_void, dropped: c_int) -> Option<bool> {
+fn release(pointer: *mut c_void, dropped: c_int) -> Option<bool> {
     let mut guard = OBJECTS.lock();
     let objects = guard.as_mut()?;
     let object = objects.get_mut(&!pointer.addr())?;
@@ -102,6 +107,46 @@ pub fn release(pointer: *mut c_void, dropped: c_int) -> Option<bool> {
         libc::free(pointer);
     }
     Some(true)
+}
+
+/// A caller's pointer, with a reference to what it points to if the library allocated that.
+pub struct Held<T> {
+    pub pointer: *mut T,
+    serial: Option<u64>,
+}
+
+impl<T> Held<T> {
+    fn current_serial(&self) -> Option<u64> {
+        with_object(self.pointer.cast(), |object| object.serial)
+    }
+
+    /// Whether it has a reference to an object that has not been freed behind its back.
+    fn is_counted(&self) -> bool {
+        self.serial.is_some() && self.serial == self.current_serial()
+    }
+
+    /// Holds `pointer` instead. The old one loses its reference, but is left to the caller.
+    pub fn replace(&mut self, pointer: *mut T) {
+        if self.is_counted() {
+            count_references(self.pointer.cast(), -1);
+        }
+        self.pointer = pointer;
+        self.serial = count_references(pointer.cast(), 1).and_then(|_| self.current_serial());
+    }
+}
+
+impl<T> Default for Held<T> {
+    fn default() -> Self {
+        Self { pointer: null_mut(), serial: None }
+    }
+}
+
+impl<T> Drop for Held<T> {
+    fn drop(&mut self) {
+        if self.is_counted() {
+            release(self.pointer.cast(), 1);
+        }
+    }
 }
 
 /// Does nothing, and need not be called. Returns 1.

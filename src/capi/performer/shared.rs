@@ -120,15 +120,23 @@ impl SharedMesh {
         Ok(rings)
     }
 
-    /// The mesh, to be changed.
+    /// The mesh, to be changed in any way but by adding faces.
     #[inline(always)]
     pub fn edit(&mut self) -> &mut Mesh {
-        let (mesh, queue) = (self.mesh.get_mut(), self.queue.get_mut());
-        if !queue.is_empty() {
-            queue.flush(mesh);
+        let (mesh, stage) = (self.mesh.get_mut(), self.stage.get_mut());
+        if *stage < WELDED {
+            self.queue.get_mut().flush(mesh);
+            *stage = WELDED;
         }
-        *self.stage.get_mut() = WELDED;
         mesh
+    }
+
+    /// The mesh, to have faces added.
+    #[inline(always)]
+    pub fn edit_to_add(&mut self) -> &mut Mesh {
+        self.edit();
+        *self.stage.get_mut() = WELDED;
+        self.mesh.get_mut()
     }
 
     /// As [`Mesh::add_plain_face`], but the welding may be put off.
