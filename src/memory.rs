@@ -1,5 +1,7 @@
 //! Fallible allocation, for sizes that a caller controls.
 
+pub mod pages;
+
 use std::collections::TryReserveError;
 
 /// The memory that a request needs is not there.

@@ -2,6 +2,7 @@
 
 mod boundary;
 mod float_mode;
+mod huge_pages;
 mod lightworks;
 mod performer;
 mod pointers;

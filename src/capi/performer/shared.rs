@@ -8,6 +8,7 @@ use parking_lot::Mutex;
 
 use super::types::{pfMeshFace, pfMeshVertex, pfSphere};
 use crate::capi::boundary::Outcome;
+use crate::capi::huge_pages::ask_for_huge_pages;
 use crate::capi::pointers::{reference, reference_mut};
 use crate::topology::{Bounds, Faces, Mesh, Options, Point, Queue, Rings, Style, Vertices};
 
@@ -28,17 +29,6 @@ pub struct SharedMesh {
     /// These two are only kept for the caller.
     pub grid_size: [f32; 3],
     pub grid_sphere: pfSphere,
-}
-
-/// Asks for huge pages, since faults and misses of small ones cost a large mesh half of its time.
-fn ask_for_huge_pages(start: *const u8, bytes: usize) {
-    const HUGE_PAGE: usize = 2 << 20;
-    let skipped = start.align_offset(HUGE_PAGE);
-    let length = bytes.saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
-    // SAFETY: the range is within a block of ours, and this advice changes no contents.
-    unsafe {
-        libc::madvise(start.wrapping_add(skipped).cast_mut().cast(), length, libc::MADV_HUGEPAGE)
-    };
 }
 
 impl SharedMesh {
