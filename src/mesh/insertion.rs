@@ -16,10 +16,14 @@ use super::walk::{LANES, Place};
 use super::wrap::{FEW, wrap};
 use super::{OPEN, TriangleMesh, next};
 use crate::geometry::hilbert;
-use crate::memory::{self, Grow, OutOfMemory};
+use crate::memory::pages::Pages;
+use crate::memory::{Grow, OutOfMemory};
 
 /// Each round of insertion makes the mesh this many times larger.
 const GROWTH: usize = 4;
+
+/// Room for a few vertices more, so that adding them to a finished mesh moves nothing.
+pub const USUAL_EXTRAS: usize = 32;
 
 /// A round goes in by sections of this many vertices, whose triangles fit the cache.
 const SECTION: usize = 1 << 13;
@@ -28,18 +32,19 @@ const SECTION: usize = 1 << 13;
 const VERTICES_PER_LANE: usize = 8;
 
 /// The indices of `points` along a curve, unless they are so few that it would gain nothing.
-pub fn curve_order(points: &[DVec2]) -> Result<Vec<u32>, OutOfMemory> {
+pub fn curve_order(points: &[DVec2], pages: Pages) -> Result<Vec<u32>, OutOfMemory> {
     // The margin is for sites that are added to them.
     if points.len() > FEW * 3 / 4 {
-        hilbert::order(points)
+        hilbert::order(points, pages)
     } else {
         Ok((0..points.len() as u32).collect())
     }
 }
 
 /// Rearranges `items`, which follow a curve, into the rounds in which to insert them.
-pub fn deal_into_rounds(mut items: Vec<u32>) -> Result<Vec<u32>, OutOfMemory> {
-    let mut rounds = memory::zeroed(items.len())?;
+pub fn deal_into_rounds(mut items: Vec<u32>, pages: Pages) -> Result<Vec<u32>, OutOfMemory> {
+    let mut rounds = pages.for_filling(items.len() + USUAL_EXTRAS)?;
+    rounds.resize(items.len(), 0);
     let (mut count, mut random) = (items.len(), 0u64);
     while count > 0 {
         // One of each group, picked at random, goes on to the earlier rounds.
@@ -84,7 +89,11 @@ impl Delaunay {
     /// The mesh of `sites`, or `None` if they are all on a line.
     ///
     /// The first `framing` of them go in first. They, and the rest, are as [`deal_into_rounds`] has them.
-    pub fn of(sites: Vec<DVec2>, framing: usize) -> Result<Option<Self>, OutOfMemory> {
+    pub fn of(
+        sites: Vec<DVec2>,
+        framing: usize,
+        pages: Pages,
+    ) -> Result<Option<Self>, OutOfMemory> {
         let (mesh, repeats, suspects, spare) = Default::default();
         let mut delaunay = Self { mesh, repeats, sites, suspects, spare };
         let Self { mesh, sites, suspects, .. } = &mut delaunay;
@@ -94,7 +103,8 @@ impl Delaunay {
             return Ok(Some(delaunay));
         }
         let Some(corners) = first_triangle(sites) else { return Ok(None) };
-        mesh.reserve(2 * sites.capacity())?;
+        mesh.corners = pages.for_filling(6 * (sites.len() + USUAL_EXTRAS))?;
+        mesh.twins = pages.for_filling(6 * (sites.len() + USUAL_EXTRAS))?;
         mesh.corners.extend(corners);
         mesh.twins.extend([OPEN; 3]);
         let (mut batch, count) = (Batch::new(sites.len())?, sites.len());

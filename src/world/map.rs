@@ -5,37 +5,35 @@ use glam::DVec2;
 use super::outline::{Outline, site};
 use super::seam::{self, Seam};
 use super::{Error, Surface, World};
+use crate::memory::pages::Pages;
 use crate::memory::{self, OutOfMemory};
-use crate::mesh::insertion::{Delaunay, curve_order, deal_into_rounds};
+use crate::mesh::insertion::{Delaunay, USUAL_EXTRAS, curve_order, deal_into_rounds};
 
 /// The name of a site that is none of the caller's points.
 const ADDED: u32 = u32::MAX;
 
-/// Room for the vertices that the seam usually needs, so that adding them moves nothing.
-const USUAL_EXTRAS: usize = 32;
-
-pub(super) fn build(points: &[DVec2], seam_points: usize) -> Result<World, Error> {
+pub(super) fn build(points: &[DVec2], seam_points: usize, pages: Pages) -> Result<World, Error> {
     // This many make the outline's sides half as long again as the distance between points.
     let suitable = || (1.3 * (points.len() as f64).sqrt()).max(3.0) as usize;
     let outline = Outline::around(points, if seam_points == 0 { suitable() } else { seam_points })?;
-    let order = deal_into_rounds(curve_order(points)?)?;
+    let order = deal_into_rounds(curve_order(points, pages)?, pages)?;
     let corners = outline.corner_count();
     let mut ranks = memory::with_capacity(corners)?;
     ranks.extend(0..corners as u32);
-    let ranks = deal_into_rounds(ranks)?;
+    let ranks = deal_into_rounds(ranks, pages)?;
 
-    let mut sites = memory::with_capacity(corners + points.len() + USUAL_EXTRAS)?;
+    let mut sites = pages.for_filling(corners + points.len() + USUAL_EXTRAS)?;
     sites.extend(ranks.iter().map(|&rank| outline.corner(rank)));
     sites.extend(order.iter().map(|&index| site(points[index as usize])));
-    let mut delaunay = Delaunay::of(sites, corners)?.expect("the outline has an area");
+    let mut delaunay = Delaunay::of(sites, corners, pages)?.expect("the outline has an area");
     let seam = seam::prepare(&mut delaunay, &outline, &ranks)?;
 
-    let mut names = memory::with_capacity(delaunay.sites().len())?;
+    let mut names = pages.for_filling(delaunay.sites().len())?;
     names.resize(corners, ADDED);
     names.extend_from_slice(&order);
     names.resize(delaunay.sites().len(), ADDED);
     drop(order);
-    let (added, welded) = name_vertices(&delaunay, &seam, points, &mut names)?;
+    let (added, welded) = name_vertices(&delaunay, &seam, points, &mut names, pages)?;
     // The sites' memory is reused, as fresh pages cost more than all of the copying.
     let (mut mesh, mut vertices) = delaunay.into_parts();
     vertices.clear();
@@ -53,6 +51,7 @@ fn name_vertices(
     seam: &Seam,
     given: &[DVec2],
     names: &mut [u32],
+    pages: Pages,
 ) -> Result<(Vec<DVec2>, Vec<u32>), OutOfMemory> {
     let (sites, corners) = (delaunay.sites(), 2 * seam.len());
     for &(repeat, present) in &delaunay.repeats {
@@ -61,7 +60,7 @@ fn name_vertices(
         }
     }
     let mut added = memory::with_capacity(sites.len() - given.len())?;
-    let mut welded = memory::with_capacity(sites.len())?;
+    let mut welded = pages.for_filling(sites.len())?;
     welded.extend(0..given.len() as u32);
     for vertex in (0..corners).chain(corners + given.len()..sites.len()) {
         let name = names[vertex];
