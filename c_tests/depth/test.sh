@@ -57,6 +57,11 @@ if have "FORTRAN 77 calls" gfortran; then check "FORTRAN 77 calls" build_and_run
 if [[ -z ${TEST_FLAGS:-}${TEST_RUNNER:-} ]]; then check "short of memory" build_and_run short_of_memory.c; fi
 
 build picture.c -O2
+if [[ ${TEST_RUNNER:-} ]]; then
+    # Painting is slow under a memory checker, and this scene reaches most of the code.
+    check "no wrong pixel: soup 2000" paints_right cut soup 2000
+    exit
+fi
 for scene in "${UNCUT[@]}"; do check "no wrong pixel and no cut: $scene" paints_right uncut $scene; done
 for scene in "${CUT[@]}" "${FINELY_CUT[@]}" "${EXTREME[@]}"; do
     check "no wrong pixel: $scene" paints_right cut $scene
