@@ -35,7 +35,7 @@ impl<T> Default for Classes<T> {
 }
 
 impl<T: Clone + Eq + Hash> Classes<T> {
-    /// The class of `object`, if one has been met.
+    /// The class of `object`, if one has been met. If it `remembers`, it compares an object once only.
     #[inline]
     fn find(
         &mut self,

@@ -39,7 +39,7 @@ struct Facts {
 
 /// One instance of a node.
 pub(super) enum Instance<'a> {
-    /// The places of the pieces that it draws itself, and the transform from its own coordinates to the root's.
+    /// The places of its own pieces, and the transform from its coordinates to the root's.
     Pieces(Range<usize>, DAffine3),
     /// A node that the walk does not enter, and the transform of an edge from the root to it.
     Stop(&'a Model, DAffine3),

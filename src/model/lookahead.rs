@@ -7,7 +7,7 @@
 use super::shared::Shared;
 use super::{Contents, Edge, Geometry};
 
-/// How far ahead in a list to ask for an object. What it points to needs twice as far.
+/// How far ahead in a list to ask for an object. One that leads to it is asked for as far again.
 pub(super) const AHEAD: usize = 8;
 
 /// So few objects are likely to be in the cache already.
@@ -44,7 +44,7 @@ pub(super) fn geometries(contents: &Contents) -> impl Iterator<Item = &Geometry>
     contents.parts().iter().take(AHEAD).flat_map(|part| &part.geometry)
 }
 
-/// Asks for the first children that `edges` lead to, which should be in the cache.
+/// Asks for the first children that `edges` lead to.
 #[inline(always)]
 pub(super) fn fetch_children(edges: &[Edge]) {
     edges.iter().take(AHEAD).for_each(|edge| fetch_object(&edge.child.0));

@@ -3,7 +3,8 @@
 //! Taken literally, the steps are repeated until nothing changes, and move a chain's parts up one
 //! level at a time. Here `outlook` first works out from the bottom up what will become of each node.
 //! Then `round` goes down once and gathers into each surviving node all that is joined to it. The
-//! new lists go into a `journal`, and the models change only when all of them are made.
+//! new lists go into a `journal`, and the models change only when all of them are made. The few
+//! flags that need another round undo the journals if that fails.
 
 mod children;
 mod journal;
