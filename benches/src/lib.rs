@@ -16,10 +16,12 @@ pub fn best_seconds(mut work: impl FnMut()) -> f64 {
 }
 
 /// What a C runner measured.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Measured {
     pub seconds: f64,
     pub peak_megabytes: f64,
+    /// What else it printed, if anything.
+    pub extra: [f64; 2],
 }
 
 /// Runs a C program that prints its best time in seconds and its peak memory in megabytes.
@@ -29,7 +31,8 @@ pub fn measure(runner: &mut Command) -> Measured {
     let text = String::from_utf8_lossy(&output.stdout);
     let mut numbers = text.split_whitespace().map(|word| word.parse().expect("a number"));
     let mut next = || numbers.next().expect("a time and a size");
-    Measured { seconds: next(), peak_megabytes: next() }
+    let (seconds, peak_megabytes) = (next(), next());
+    Measured { seconds, peak_megabytes, extra: [0; 2].map(|_| numbers.next().unwrap_or_default()) }
 }
 
 /// Prints one row of the table, as `print_row` in `bench.h` does.

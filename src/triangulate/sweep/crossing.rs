@@ -13,16 +13,16 @@ pub fn cross(one: [DVec2; 2], other: [DVec2; 2]) -> bool {
     straddles(one, other) && straddles(other, one)
 }
 
-/// Whether `point` lies between the ends of an edge, and within `slack` roundings of it.
+/// Whether `point` is within `slack` roundings of an edge, and inside the circle that has the edge
+/// as its diameter.
 ///
-/// Bending the edge through such a point, instead of making a new one beside it, is what keeps
-/// rounded crossings from breeding more crossings for ever.
+/// Bending the edge through such a point, instead of making a new one beside it, keeps rounded
+/// crossings from breeding more for ever: both pieces are shorter, and with enough slack one of the
+/// four ends of two crossing edges always qualifies.
 pub fn grazes(point: DVec2, [a, b]: [DVec2; 2], slack: f64) -> bool {
     let (along, size) = (b - a, a.abs().max(b.abs()));
     let reach = slack * f64::EPSILON * (along.x.abs() * size.y + along.y.abs() * size.x);
-    along.perp_dot(point - a).abs() <= reach
-        && along.dot(point - a) > 0.0
-        && along.dot(b - point) > 0.0
+    along.perp_dot(point - a).abs() <= reach && (a - point).dot(b - point) <= 0.0
 }
 
 /// The crossing of two edges that [`cross`], rounded to a point in the boxes of both.

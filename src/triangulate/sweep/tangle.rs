@@ -370,6 +370,14 @@ impl Tangle {
                 for place in pair {
                     self.bend(&outline.points, sweep, place, point)?;
                 }
+                // Only edges that have shrunk are looked at again in this pass, so that it ends.
+                let place = outline.points[point as usize];
+                if [one, other]
+                    .iter()
+                    .any(|old| before(place, old.ends[0]) || before(old.ends[1], place))
+                {
+                    continue;
+                }
             } else {
                 // Rounding has left them in the wrong order.
                 (self.actives[pair[0]], self.actives[pair[1]]) = (other, one);

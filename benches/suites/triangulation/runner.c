@@ -1,0 +1,178 @@
+/* Times create + triangulate + read + destroy.
+   Usage: runner FILE WAY SWAPPING MAX_EDGE_LENGTH; prints seconds, peak megabytes, triangles and area. */
+#include <li/ligeops.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench.h"
+
+static uint32_t vertex_count, loop_count, polygon_count, index_count;
+static uint32_t *loop_sizes, *loop_counts, *indices;
+static double *xyz, *normals;
+static float *xyz_floats;
+static trireme_triangulate_options options = {.size = sizeof options};
+static trireme_triangulation *result;
+static LtPrim *prims;
+static size_t triangles;
+
+static void require(int holds) {
+    if (holds) return;
+    fprintf(stderr, "%s\n", trireme_last_error());
+    exit(1);
+}
+
+static void *read_array(FILE *file, size_t size, size_t count) {
+    void *array = count ? malloc(size * count) : NULL;
+    require(fread(array, size, count, file) == count);
+    return array;
+}
+
+static void read_and_destroy(LtPrim prim) {
+    triangles += trireme_prim_polygon_count(prim);
+    require(trireme_prim_indices(prim) != NULL);
+    LiPrimitiveDestroy(prim);
+}
+
+static void finish(LtPrim prim) {
+    require(LiPrimitiveTriangulate(prim, LI_TRIANGULATE_DEFAULT) == LI_STATUS_OK);
+    read_and_destroy(prim);
+}
+
+static void as_one_primitive(void) {
+    finish(trireme_prim_create(xyz, vertex_count, indices, loop_sizes, loop_counts, polygon_count));
+}
+
+static void as_floats_with_normals(void) {
+    LtProp props[2] = {LI_PROP_VERT_WORLD, LI_PROP_VERT_NORMAL};
+    LtData values[2];
+    LiDataSetFloatPtr(&values[0], xyz_floats);
+    LiDataSetDoublePtr(&values[1], normals);
+    finish(LiPrimitiveCreateMesh(polygon_count, loop_counts, loop_sizes, indices, vertex_count, 2, props, values));
+}
+
+/* Calls `visit` with each polygon by itself. */
+static inline void for_each(void (*visit)(uint32_t, const trireme_polygons *)) {
+    trireme_polygons one = {.points = xyz, .format = TRIREME_POINTS_DOUBLE3, .vertices_per_loop = loop_sizes, .polygon_count = 1};
+    for (uint32_t polygon = 0; polygon < polygon_count; polygon++) {
+        one.loops_per_polygon = &loop_counts[polygon];
+        one.point_count = 0;
+        for (uint32_t k = 0; k < loop_counts[polygon]; k++) one.point_count += one.vertices_per_loop[k];
+        visit(polygon, &one);
+        one.points = (const double *)one.points + 3 * one.point_count;
+        one.vertices_per_loop += loop_counts[polygon];
+    }
+}
+
+static LtPrim create(const trireme_polygons *one) {
+    return trireme_prim_create(one->points, one->point_count, NULL, one->vertices_per_loop, one->loops_per_polygon, 1);
+}
+
+static void finish_one(uint32_t polygon, const trireme_polygons *one) {
+    (void)polygon;
+    finish(create(one));
+}
+
+static void activate_one(uint32_t polygon, const trireme_polygons *one) {
+    trireme_prim_set_active(prims[polygon] = create(one), TRUE);
+}
+
+static void triangulate_in_place(uint32_t polygon, const trireme_polygons *polygons) {
+    (void)polygon;
+    require(trireme_triangulate(polygons, &options, result) == TRIREME_OK);
+    triangles += trireme_triangulation_triangle_count(result);
+    require(trireme_triangulation_triangles(result) != NULL);
+}
+
+static void as_one_primitive_each(void) { for_each(finish_one); }
+
+static void without_handles_each(void) { for_each(triangulate_in_place); }
+
+static void without_handles(void) {
+    trireme_polygons all = {xyz, vertex_count, TRIREME_POINTS_DOUBLE3, 0, indices, loop_sizes, loop_counts, polygon_count};
+    triangulate_in_place(0, &all);
+}
+
+static void on_the_active_list(void) {
+    for_each(activate_one);
+    require(LiExecute(LI_EXECUTE_TRIANGULATE) == LI_STATUS_OK);
+    for (uint32_t polygon = 0; polygon < polygon_count; polygon++) read_and_destroy(prims[polygon]);
+}
+
+static const struct way {
+    const char *name;
+    void (*run)(void);
+} ways[] = {{"Together", as_one_primitive},     {"Each", as_one_primitive_each},
+            {"Floats", as_floats_with_normals}, {"InPlace", without_handles},
+            {"InPlaceEach", without_handles_each}, {"Execute", on_the_active_list}};
+
+/* The area in the xy plane of the last result that was made without handles. */
+static double area_of_result(void) {
+    const uint32_t *corner = trireme_triangulation_triangles(result);
+    double sum = 0;
+    for (size_t left = trireme_triangulation_triangle_count(result); left > 0; left--) {
+        const double *p[3];
+        for (int k = 0; k < 3; k++, corner++)
+            p[k] = *corner < vertex_count ? xyz + 3 * (size_t)*corner
+                                          : trireme_triangulation_new_points(result) + 3 * (size_t)(*corner - vertex_count);
+        sum += fabs((p[1][0] - p[0][0]) * (p[2][1] - p[0][1]) - (p[1][1] - p[0][1]) * (p[2][0] - p[0][0]));
+    }
+    return sum / 2;
+}
+
+static int repeats;
+
+static void work(void *way) {
+    for (int repeat = 0; repeat < repeats; repeat++) {
+        triangles = 0;
+        ((const struct way *)way)->run();
+    }
+}
+
+static void set_criteria(int swaps, double limit) {
+    LtMeshingRefinement refinement = LiMeshingRefinementCreate();
+    LtData value;
+    if (swaps) {
+        options.swapping = TRIREME_SWAP_NEW;
+        LiDataSetEnum(&value, LI_EDGE_SWAP_NEW);
+        LiMeshingRefinementSetCriterion(refinement, LI_MESH_CRIT_EDGE_SWAPPING, &value);
+    }
+    if (limit > 0) {
+        options.method = TRIREME_METHOD_MAX_EDGE_LENGTH;
+        options.max_edge_length = limit;
+        LiDataSetEnum(&value, LI_TRIANGULATE_MAX_EDGE_LENGTH);
+        LiMeshingRefinementSetCriterion(refinement, LI_MESH_CRIT_METHOD, &value);
+        LiDataSetDouble(&value, limit);
+        LiMeshingRefinementSetCriterion(refinement, LI_MESH_CRIT_MAX_EDGE_LENGTH, &value);
+    }
+    LiDataSetGenericPtr(&value, refinement);
+    require(LiControlSet(LI_CONTROL_MESHING_REFINEMENT, &value) == LI_STATUS_OK);
+}
+
+int main(int argc, char **argv) {
+    FILE *file = argc == 5 ? fopen(argv[1], "rb") : NULL;
+    require(file != NULL);
+    uint32_t *counts = read_array(file, 4, 4);
+    vertex_count = counts[0], loop_count = counts[1], polygon_count = counts[2], index_count = counts[3];
+    xyz = read_array(file, 24, vertex_count);
+    loop_sizes = read_array(file, 4, loop_count);
+    loop_counts = read_array(file, 4, polygon_count);
+    indices = read_array(file, 4, index_count);
+
+    const struct way *way = ways;
+    while (strcmp(way->name, argv[2])) require(++way < ways + sizeof ways / sizeof *ways);
+    if (way->run == as_floats_with_normals) {
+        xyz_floats = malloc(12 * (size_t)vertex_count);
+        normals = malloc(24 * (size_t)vertex_count);
+        for (size_t k = 0; k < 3 * (size_t)vertex_count; k++) xyz_floats[k] = (float)xyz[k], normals[k] = k % 3 == 2;
+    }
+    prims = malloc(polygon_count * sizeof *prims);
+    result = trireme_triangulation_create();
+    set_criteria(atoi(argv[3]), atof(argv[4]));
+
+    /* Small inputs are repeated, as the peers' are, so that reading the clock does not count. */
+    repeats = 1 + 500 / (int)(vertex_count + 1);
+    double seconds = best_seconds(NULL, work, (void *)way) / repeats;
+    printf("%.9g %.1f %zu %.17g\n", seconds, peak_megabytes(), triangles, area_of_result());
+    return 0;
+}
