@@ -111,6 +111,14 @@ impl Scene {
             },
         );
         sort::sort(&mut ranking, &mut Vec::new())?;
+        // Neighbours often share their nearest corner. Either order is right, but the later one paints
+        // over half of the line between them, and pictures are used to the nearer doing so.
+        for ties in ranking.chunk_by_mut(|a, b| a.key() == b.key()) {
+            ties.sort_unstable_by_key(|item| {
+                let [a, b, c] = polygon::corners(&records[item.index() as usize]);
+                (ascending(screen.nearest([(a + b + c) / 3.0; 3])), item.index())
+            });
+        }
 
         let count = ranking.partition_point(|item| item.key() < ascending(f32::NAN));
         let (mut outlines, mut extents) = (memory::zeroed(count)?, memory::zeroed(count)?);
