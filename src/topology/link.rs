@@ -8,6 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use hashbrown::HashMap;
 
 use super::faces::Faces;
+use super::plain::{LEAST_TO_WARM, LOOK_AHEAD};
 use super::pool::Run;
 use super::records::Slot;
 use super::rings::Rings;
@@ -262,10 +263,15 @@ impl Rings {
             .flatten()
             .any(|face| self.creases.edge_between(face.style, first_style) == Slot::CREASE);
 
-        let mut start = 0;
+        let (mut start, mut warmed) = (0, if vertex_count < LEAST_TO_WARM { u32::MAX } else { 0 });
         for (vertex, end) in ends.iter_mut().enumerate() {
             let count = *end - start;
             let home = Run { start: block.start + start, len: count, room: count, ..block };
+            if start >= warmed {
+                let len = (block.len - start).min(LOOK_AHEAD as u32);
+                weaver.warm(bytemuck::cast_slice(self.slots.get(Run { len, ..home })));
+                warmed = start + len;
+            }
             start = std::mem::take(end);
             if count == 0 {
                 continue;

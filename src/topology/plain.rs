@@ -8,7 +8,7 @@ use super::records::{Options, Position, Style};
 use super::weld::Key;
 
 /// Meshes with fewer vertices are welded in the cache anyway.
-const LEAST_TO_WARM: usize = 1 << 15;
+pub const LEAST_TO_WARM: usize = 1 << 15;
 
 /// How many points are looked up ahead at once.
 pub const LOOK_AHEAD: usize = 192;

@@ -8,7 +8,7 @@ use crate::memory::{Grow, OutOfMemory};
 
 const FIRST_CHUNK: usize = 192;
 /// Chunks double up to this many items.
-const LARGE_CHUNK: usize = 1 << 22;
+const LARGE_CHUNK: usize = 1 << 20;
 
 /// Where one array is.
 #[derive(Clone, Copy, Debug, Default)]

@@ -25,6 +25,12 @@ impl Weaver {
         Ok(Self { mentions: memory::zeroed(vertex_count)?, base: ONE_SLOT, ring })
     }
 
+    /// Brings into the cache what weaving `corners` will read, with the waits overlapping.
+    pub fn warm(&self, corners: &[Corner]) {
+        let mention = |corner: &Corner| self.mentions[corner.to as usize];
+        std::hint::black_box(corners.iter().map(mention).fold(0, |sum, mention| sum ^ mention));
+    }
+
     /// The ring of a vertex with just these `corners`, without creases, unless it is unusual.
     #[inline(never)]
     pub fn weave(&mut self, corners: &[Corner]) -> Option<&mut [Slot]> {
