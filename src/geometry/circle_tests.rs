@@ -4,6 +4,7 @@ use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
 use glam::DVec2;
 
+use super::double_double::DoubleDouble;
 use super::predicates::in_circle;
 
 /// The roundings here come to eleven roundoffs, against ten in the plain test. This is sixteen.
@@ -21,11 +22,10 @@ pub fn in_circles<S: Simd>(simd: S, [a, b, c, d]: [[DVec2; GROUP]; 4]) -> u64 {
     let r = f64x8::load_array(simd, bytemuck::cast(c)) - d;
     // A cross product's two terms stay apart, in a point's x and y, until the very end.
     let (p_yx, q_yx, r_yx) = (swapped(p), swapped(q), swapped(r));
-    let pp = p.mul_add(p, p_yx * p_yx);
-    let qq = q.mul_add(q, q_yx * q_yx);
-    let rr = r.mul_add(r, r_yx * r_yx);
-    let terms = rr.mul_add(p * q_yx, pp.mul_add(q * r_yx, qq * (r * p_yx)));
-    (terms - swapped(terms)).simd_gt(rr.mul_add(pp + qq, pp * qq) * ERROR).to_bitmask()
+    let (pp, qq, rr) = (p * p + p_yx * p_yx, q * q + q_yx * q_yx, r * r + r_yx * r_yx);
+    // No multiply-adds are fused, so that every processor is in doubt about the same tests.
+    let terms = pp * (q * r_yx) + qq * (r * p_yx) + rr * (p * q_yx);
+    (terms - swapped(terms)).simd_gt((rr * (pp + qq) + pp * qq) * ERROR).to_bitmask()
 }
 
 /// Whether `point` is inside a clockwise triangle by more than rounding could account for.
@@ -42,19 +42,45 @@ fn swapped<S: Simd>(points: f64x8<S>) -> f64x8<S> {
     points.slide_within_blocks::<1>(points)
 }
 
-/// Whether `in_circle(a, b, c, d)` is positive, quickly even for the ties that symmetry makes.
+/// Whether `in_circle(a, b, c, d)` is positive, quickly even for the trapezoids of a grid.
 #[inline]
 pub fn is_in_circle([a, b, c]: [DVec2; 3], d: DVec2) -> bool {
-    let may_tie = (a.cmpeq(c) | a.cmpeq(d)).any();
-    !(may_tie && (are_chords([a, c, b, d]) || are_chords([a, d, b, c])))
-        && in_circle(a, b, c, d) > 0.0
+    !(are_chords([a, c, b, d]) || are_chords([a, d, b, c])) && in_circle(a, b, c, d) > 0.0
 }
 
-/// Whether two segments are opposite sides of an upright rectangle, or both mirrored in one axis.
-#[inline(never)]
-fn are_chords(ends: [DVec2; 4]) -> bool {
-    [ends, ends.map(DVec2::perp)].into_iter().any(|[a, b, c, d]| {
-        let is_rectangle = (a.x == c.x) & (b.x == d.x) | (a.x == d.x) & (b.x == c.x);
-        (a.y == b.y) & (c.y == d.y) & (is_rectangle | (a.x == -b.x) & (c.x == -d.x))
-    })
+/// Whether two segments are level and share an upright axis, or the other way round.
+#[inline(always)]
+fn are_chords([a, b, c, d]: [DVec2; 4]) -> bool {
+    let are_parallel = a.cmpeq(b) & c.cmpeq(d);
+    are_parallel.any() && {
+        let along = |point: DVec2| if are_parallel.y { point.x } else { point.y };
+        let [first, second] = [(a, b), (c, d)].map(|(p, q)| DoubleDouble::sum(along(p), along(q)));
+        (first.high, first.low) == (second.high, second.low)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn no_answer_differs_from_the_exact_one_on_a_grid_full_of_near_ties() {
+        let mut dice = rand_pcg::Pcg32::seed_from_u64(1);
+        let mut sure = 0;
+        for _ in 0..100_000 {
+            let mut coordinate = || 0.1 * f64::from(dice.random_range(-2..4));
+            let quad = [(); 4].map(|()| DVec2::new(coordinate(), coordinate()));
+            let [a, b, c, d] = quad.map(|point| robust::Coord { x: point.x, y: point.y });
+            let exact = robust::incircle(a, b, c, d);
+            let quads = quad.map(|point| [point; GROUP]);
+            let signs = dispatch!(Level::new(), simd => in_circles(simd, quads));
+            assert!(signs == 0 || signs == if exact > 0.0 { 0x55 } else { 0xaa } && exact != 0.0);
+            assert_eq!(is_in_circle([quad[0], quad[1], quad[2]], quad[3]), exact > 0.0);
+            sure += usize::from(signs != 0);
+        }
+        assert!(sure > 70_000, "{sure}");
+    }
 }

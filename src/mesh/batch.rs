@@ -9,6 +9,7 @@ use fearless_simd::{Level, Simd, dispatch};
 use glam::DVec2;
 
 use super::edits::{Links, REMOTE, across, needs_flip};
+use super::site::Site;
 use super::walk::LANES;
 use super::{OPEN, TriangleMesh};
 use crate::geometry::circle_tests::{GROUP, in_circles, is_well_inside};
@@ -110,6 +111,30 @@ impl Queue {
     }
 }
 
+/// Whether `point` is in `triangle`, or on one edge that has an old triangle across it.
+///
+/// The flat triangle that the latter makes is sure to be flipped away, unless it faces another.
+#[cold]
+fn is_barely_inside(
+    links: &Links,
+    sites: &[DVec2],
+    is_new: &[bool],
+    triangle: u32,
+    point: DVec2,
+) -> bool {
+    let [a, b, c] = links.vertices(triangle).map(|vertex| sites[vertex as usize]);
+    let sides = [point.side(a, b), point.side(b, c), point.side(c, a)];
+    let corner = match sides.map(|side| side > 0.0) {
+        [true, true, true] => return true,
+        [false, true, true] => 0,
+        [true, false, true] => 1,
+        [true, true, false] => 2,
+        _ => return false,
+    };
+    let far = links.vertex_across(3 * triangle + corner);
+    sides[corner as usize] == 0.0 && far.is_some_and(|far| !is_new[far as usize])
+}
+
 /// What inserting batches needs besides the mesh.
 pub struct Batch {
     /// Whether each vertex is in the batch.
@@ -122,7 +147,7 @@ impl Batch {
         Ok(Self { is_new: memory::zeroed(vertices)?, queue: bytemuck::Zeroable::zeroed() })
     }
 
-    /// Inserts each member that is well inside its one of `triangles`, and is the first there.
+    /// Inserts each member that is in its one of `triangles`, and is the first there.
     ///
     /// Adds the edges that may not be Delaunay to `suspects`. Returns a bit for each lane left out.
     pub fn insert(
@@ -156,7 +181,9 @@ impl Batch {
             let (vertex, [a, b, c]) = (members.vertex(lane), links.vertices(triangle));
             let [at_a, at_b, at_c] = [sites[a as usize], sites[b as usize], sites[c as usize]];
             let point = sites[vertex as usize];
-            if is_new[c as usize] || !is_well_inside([at_a, at_b, at_c], point) {
+            let is_inside = is_well_inside([at_a, at_b, at_c], point)
+                || is_barely_inside(&links, sites, is_new, triangle, point);
+            if is_new[c as usize] || !is_inside {
                 left_out |= 1 << lane;
                 continue;
             }
@@ -192,7 +219,7 @@ impl Batch {
             for bit in bits(illegal) {
                 let at = (start + bit / 2) % CAPACITY;
                 let is_free = |far: u32| !is_new[far as usize] && tail - start < CAPACITY;
-                let Some(sides) = links.flip_if(queue.edges[at], is_free) else {
+                let Some(sides) = links.flip_if(queue.edges[at], queue.twins[at], is_free) else {
                     postponed |= 1 << bit;
                     continue;
                 };

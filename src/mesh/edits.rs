@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{TriangleMesh, next, previous};
+use super::{OPEN, TriangleMesh, next, previous};
 use crate::geometry::circle_tests::is_in_circle;
 use crate::memory::OutOfMemory;
 
@@ -22,6 +22,13 @@ impl<'a> Links<'a> {
     pub fn vertices(&self, triangle: u32) -> [u32; 3] {
         let first = 3 * triangle as usize;
         [self.corners[first], self.corners[first + 1], self.corners[first + 2]]
+    }
+
+    /// The vertex that faces the twin of `edge`, unless that is open.
+    #[inline(always)]
+    pub fn vertex_across(&self, edge: u32) -> Option<u32> {
+        let twin = self.twins[edge as usize];
+        (twin != OPEN).then(|| self.corners[previous(twin) as usize])
     }
 
     /// Points `twin` at `edge`, unless it is open.
@@ -51,19 +58,20 @@ impl<'a> Links<'a> {
         [[ab, bc, ca], outside]
     }
 
-    /// Does what [`TriangleMesh::flip`] does, if the vertex across `edge` is `accepted`.
+    /// Does what [`TriangleMesh::flip`] does, if `edge` still has `twin` and the vertex across it
+    /// is `accepted`.
     ///
     /// Returns the two edges that then face the vertex that `edge` faced, and their twins.
     #[inline(always)]
     pub fn flip_if(
         &mut self,
         edge: u32,
+        twin: u32,
         accepted: impl FnOnce(u32) -> bool,
     ) -> Option<[[u32; 2]; 2]> {
-        let twin = self.twins[edge as usize];
         let (before_edge, before_twin, after_twin) = (previous(edge), previous(twin), next(twin));
         let far = self.corners[before_twin as usize];
-        if !accepted(far) {
+        if self.twins[edge as usize] != twin || !accepted(far) {
             return None;
         }
         let outside = [self.twins[before_twin as usize], self.twins[after_twin as usize]];

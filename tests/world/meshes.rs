@@ -147,15 +147,15 @@ fn crowds_are_ordinary_wherever_they_are() {
 }
 
 #[test]
-fn mixtures_of_hard_points_close_the_map() {
+fn mixtures_of_hard_points_close_both() {
     let rounds = std::env::var("WORLD_ROUNDS").map_or(1500, |text| text.parse().unwrap());
     for seed in 0..rounds {
         let mut dice = rand_pcg::Pcg64::seed_from_u64(seed);
-        let mut points = Vec::new();
+        let (mut points, most) = (Vec::new(), if seed % 16 == 0 { 600 } else { 30 });
         for _ in 0..dice.random_range(1..5) {
             let centre = landmarks()[dice.random_range(0..landmarks().len())];
             let size = 10f64.powf(dice.random_range(-16.0..0.0));
-            let part = crowd(dice.random(), dice.random_range(1..30), centre, size);
+            let part = crowd(dice.random(), dice.random_range(1..most), centre, size);
             match dice.random_range(0..4) {
                 0 => points.extend(part.iter().flat_map(|p| [*p, p.with_x(-p.x)])),
                 1 => points.extend(part.iter().map(|p| p.with_x(0.0))),
