@@ -1,8 +1,6 @@
 //! Delaunay meshes that grow point by point: split the triangle, then flip the edges around it.
 //!
-//! The flips are Lawson's, "Software for C1 Surface Interpolation" (1977). The order is that of
-//! Amenta, Choi and Rote, "Incremental Constructions con BRIO" (2003): ever larger random samples,
-//! each along a space-filling curve.
+//! The flips are Lawson's, "Software for C1 Surface Interpolation" (1977).
 
 use std::ops::Range;
 
@@ -11,58 +9,19 @@ use glam::DVec2;
 
 use super::batch::{Batch, Members, bits};
 use super::edits::{Links, flip_suspects};
+use super::rounds::{USUAL_EXTRAS, rounds};
 use super::site::Site;
 use super::walk::{LANES, Place};
-use super::wrap::{FEW, wrap};
+use super::wrap::wrap;
 use super::{OPEN, TriangleMesh, next};
-use crate::geometry::hilbert;
 use crate::memory::pages::Pages;
 use crate::memory::{Grow, OutOfMemory};
-
-/// Each round of insertion makes the mesh this many times larger.
-const GROWTH: usize = 4;
-
-/// Room for a few vertices more, so that adding them to a finished mesh moves nothing.
-pub const USUAL_EXTRAS: usize = 32;
 
 /// A round goes in by sections of this many vertices, whose triangles fit the cache.
 const SECTION: usize = 1 << 13;
 
 /// The vertices that a mesh needs for each point of a batch, if those are seldom to meet.
 const VERTICES_PER_LANE: usize = 8;
-
-/// The indices of `points` along a curve, unless they are so few that it would gain nothing.
-pub fn curve_order(points: &[DVec2], pages: Pages) -> Result<Vec<u32>, OutOfMemory> {
-    // The margin is for sites that are added to them.
-    if points.len() > FEW * 3 / 4 {
-        hilbert::order(points, pages)
-    } else {
-        Ok((0..points.len() as u32).collect())
-    }
-}
-
-/// Rearranges `items`, which follow a curve, into the rounds in which to insert them.
-pub fn deal_into_rounds(mut items: Vec<u32>, pages: Pages) -> Result<Vec<u32>, OutOfMemory> {
-    let mut rounds = pages.for_filling(items.len() + USUAL_EXTRAS)?;
-    rounds.resize(items.len(), 0);
-    let (mut count, mut random) = (items.len(), 0u64);
-    while count > 0 {
-        // One of each group, picked at random, goes on to the earlier rounds.
-        let groups = count / GROWTH;
-        let (others, odd) = rounds[groups..count].split_at_mut(groups * (GROWTH - 1));
-        odd.copy_from_slice(&items[groups * GROWTH..count]);
-        for (group, others) in others.chunks_exact_mut(GROWTH - 1).enumerate() {
-            random = random.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-            let (members, picked) = (&items[group * GROWTH..], (random >> 48) as usize % GROWTH);
-            for (rank, other) in others.iter_mut().enumerate() {
-                *other = members[rank + usize::from(rank >= picked)];
-            }
-            items[group] = members[picked];
-        }
-        count = groups;
-    }
-    Ok(rounds)
-}
 
 /// The first three of `sites` that are not on a line, clockwise.
 fn first_triangle(sites: &[DVec2]) -> Option<[u32; 3]> {
@@ -88,7 +47,8 @@ pub struct Delaunay {
 impl Delaunay {
     /// The mesh of `sites`, or `None` if they are all on a line.
     ///
-    /// The first `framing` of them go in first. They, and the rest, are as [`deal_into_rounds`] has them.
+    /// The first `framing` of them go in first. It is quickest if they, and the rest, are each in
+    /// [rounds](super::rounds).
     pub fn of(
         sites: Vec<DVec2>,
         framing: usize,
@@ -123,20 +83,17 @@ impl Delaunay {
         (self.mesh, self.sites)
     }
 
-    /// Inserts `vertices`, whose sites are in the order that [`deal_into_rounds`] gives.
+    /// Inserts `vertices`, round by round.
     fn insert_rounds(
         &mut self,
         vertices: Range<usize>,
         batch: &mut Batch,
     ) -> Result<(), OutOfMemory> {
-        let mut start = vertices.start;
-        for earlier in (0..=vertices.len().max(1).ilog(GROWTH)).rev() {
-            let end = vertices.start + vertices.len() / GROWTH.pow(earlier);
+        for round in rounds(vertices) {
             let mut near = 0;
-            for first in (start..end).step_by(SECTION) {
-                near = self.insert_section(first..end.min(first + SECTION), near, batch)?;
+            for first in round.clone().step_by(SECTION) {
+                near = self.insert_section(first..round.end.min(first + SECTION), near, batch)?;
             }
-            start = end;
         }
         Ok(())
     }

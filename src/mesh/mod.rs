@@ -5,6 +5,7 @@
 mod batch;
 mod edits;
 pub mod insertion;
+pub mod rounds;
 pub mod site;
 pub mod walk;
 mod wrap;

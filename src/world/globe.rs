@@ -11,8 +11,9 @@ use super::{Error, Surface, WELD_ANGLE, World};
 use crate::memory::pages::Pages;
 use crate::memory::{Grow, OutOfMemory};
 use crate::mesh::TriangleMesh;
-use crate::mesh::insertion::{Delaunay, curve_order, deal_into_rounds};
+use crate::mesh::insertion::Delaunay;
 use crate::mesh::next;
+use crate::mesh::rounds::{curve_order, deal_into_rounds};
 use crate::mesh::site::Site;
 use crate::mesh::walk::Place;
 

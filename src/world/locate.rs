@@ -1,10 +1,12 @@
 //! Which triangle holds a point.
 
+use std::sync::OnceLock;
+
 use glam::{DVec2, DVec3};
 
 use super::hints::Hints;
 use super::outline::Outline;
-use super::projection::{all_to_sphere, flushed, is_in_oval, to_sphere};
+use super::projection::{fill_positions, flushed, is_in_oval, to_sphere};
 use super::seam::Seam;
 use super::{Error, Surface, World};
 use crate::memory::{self, OutOfMemory};
@@ -23,7 +25,8 @@ const SHARE: usize = 256 * LANES;
 trait Chart: Sync {
     type Site: Site + Sync;
 
-    fn site(point: DVec2) -> Self::Site;
+    /// Sets each of `sites` to that of its point.
+    fn place(sites: &mut [Self::Site], points: &[DVec2]);
 
     /// The answer for a point that no walk may be sent after.
     fn beside(&self, point: DVec2) -> Option<u32>;
@@ -34,8 +37,8 @@ struct Map<'a>(&'a Outline, &'a Seam);
 impl Chart for Map<'_> {
     type Site = DVec2;
 
-    fn site(point: DVec2) -> DVec2 {
-        flushed(point)
+    fn place(sites: &mut [DVec2], points: &[DVec2]) {
+        sites.iter_mut().zip(points).for_each(|(site, &point)| *site = flushed(point));
     }
 
     /// A walk to a point inside the outline never crosses the seam.
@@ -52,9 +55,8 @@ struct Globe;
 impl Chart for Globe {
     type Site = DVec3;
 
-    #[inline(always)]
-    fn site(point: DVec2) -> DVec3 {
-        to_sphere(point)
+    fn place(sites: &mut [DVec3], points: &[DVec2]) {
+        fill_positions(sites, points);
     }
 
     fn beside(&self, _: DVec2) -> Option<u32> {
@@ -70,13 +72,13 @@ pub(super) struct Locator<S> {
 }
 
 impl<S: Site + Sync> Locator<S> {
-    fn new<C: Chart<Site = S>>(
-        world: &World,
-        chart: &C,
-        sites: Vec<S>,
-    ) -> Result<Self, OutOfMemory> {
+    fn new<C: Chart<Site = S>>(world: &World, chart: &C) -> Result<Self, OutOfMemory> {
+        let mut sites = memory::filled(S::default(), world.points.len())?;
+        C::place(&mut sites, &world.points);
         let hints = Hints::new(&world.points, |near, point| {
-            chart.beside(point).unwrap_or_else(|| world.mesh.walk(&sites, near, C::site(point)).0)
+            let mut target = [S::default()];
+            C::place(&mut target, &[point]);
+            chart.beside(point).unwrap_or_else(|| world.mesh.walk(&sites, near, target[0]).0)
         })?;
         Ok(Self { sites, hints })
     }
@@ -90,18 +92,16 @@ impl<S: Site + Sync> Locator<S> {
     ) {
         let (mut targets, mut triangles) = ([S::default(); LANES], [0; LANES]);
         for (points, answers) in points.chunks(LANES).zip(answers.chunks_mut(LANES)) {
-            let (mut lanes, mut askers) = (0, [0; LANES]);
+            let (mut lanes, mut askers, mut sought) = (0, [0; LANES], [DVec2::ZERO; LANES]);
             for (asker, &point) in points.iter().enumerate() {
                 match if is_in_oval(point) { chart.beside(point) } else { Some(NOWHERE) } {
                     Some(answer) => answers[asker] = answer,
-                    None => (askers[lanes], lanes) = (asker, lanes + 1),
+                    None => (askers[lanes], sought[lanes], lanes) = (asker, point, lanes + 1),
                 }
             }
-            for (target, &asker) in targets.iter_mut().zip(&askers[..lanes]) {
-                *target = C::site(points[asker]);
-            }
-            for (triangle, &asker) in triangles.iter_mut().zip(&askers[..lanes]) {
-                *triangle = self.hints.near(points[asker]);
+            C::place(&mut targets, &sought[..lanes]);
+            for (triangle, &point) in triangles.iter_mut().zip(&sought[..lanes]) {
+                *triangle = self.hints.near(point);
             }
             mesh.approach(&self.sites, &targets, &mut triangles, lanes);
             for lane in 0..lanes {
@@ -127,39 +127,25 @@ impl World {
     ) -> Result<(), OutOfMemory> {
         assert_eq!(points.len(), triangles.len());
         match &self.surface {
-            Surface::Map { outline, seam } => self.search(
-                &Map(outline, seam),
-                &self.map_locator,
-                points,
-                triangles,
-                threads,
-                || {
-                    let mut sites = memory::with_capacity(self.points.len())?;
-                    sites.extend(self.points.iter().copied().map(flushed));
-                    Ok(sites)
-                },
-            ),
-            Surface::Globe => {
-                self.search(&Globe, &self.globe_locator, points, triangles, threads, || {
-                    all_to_sphere(&self.points)
-                })
+            Surface::Map { outline, seam } => {
+                self.search(&Map(outline, seam), &self.map_locator, points, triangles, threads)
             }
+            Surface::Globe => self.search(&Globe, &self.globe_locator, points, triangles, threads),
         }
     }
 
     fn search<C: Chart>(
         &self,
         chart: &C,
-        locator: &std::sync::OnceLock<Locator<C::Site>>,
+        locator: &OnceLock<Locator<C::Site>>,
         points: &[DVec2],
         triangles: &mut [u32],
         threads: Threads,
-        sites: impl FnOnce() -> Result<Vec<C::Site>, OutOfMemory>,
     ) -> Result<(), OutOfMemory> {
         let locator = match locator.get() {
             Some(locator) => locator,
             None => {
-                let built = Locator::new(self, chart, sites()?)?;
+                let built = Locator::new(self, chart)?;
                 locator.get_or_init(|| built)
             }
         };

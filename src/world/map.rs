@@ -7,7 +7,8 @@ use super::seam::{self, Seam};
 use super::{Error, Surface, World};
 use crate::memory::pages::Pages;
 use crate::memory::{self, OutOfMemory};
-use crate::mesh::insertion::{Delaunay, USUAL_EXTRAS, curve_order, deal_into_rounds};
+use crate::mesh::insertion::Delaunay;
+use crate::mesh::rounds::{USUAL_EXTRAS, curve_order, deal_into_rounds};
 
 /// The name of a site that is none of the caller's points.
 const ADDED: u32 = u32::MAX;

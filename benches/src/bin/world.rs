@@ -58,6 +58,8 @@ fn main() -> std::io::Result<()> {
     // Small sets come in numbers, or the processor would learn every branch of the one by heart.
     let inputs = [
         ("100 random points", 500, random(500 * 100)),
+        ("the same 100 points again", 1, random(100)),
+        ("1000 random points", 50, random(50 * 1000)),
         ("1e4 random points", 10, random(10 * 10_000)),
         ("1e5 random points", 1, random(100_000)),
         ("1e6 random points", 1, random(1_000_000)),
