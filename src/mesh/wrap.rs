@@ -111,11 +111,13 @@ impl Growth<'_> {
             if 2 * length >= FEW || made + 3 * length >= EDGES {
                 return false;
             }
-            for (apex, &ends) in apexes.iter_mut().zip(&front[..length]) {
-                *apex = columns.apex(simd, ends);
+            // Neighbouring edges often share their next triangle, so every other one waits.
+            let mut opened = length / 2;
+            for (rank, &ends) in front[..length].iter().step_by(2).enumerate() {
+                apexes[rank] = columns.apex(simd, ends);
+                beyond[rank] = front[2 * rank + 1];
             }
-            let mut opened = 0;
-            for (&[from, to], &apex) in front[..length].iter().zip(&apexes) {
+            for (&[from, to], &apex) in front[..length].iter().step_by(2).zip(&apexes) {
                 if (between[pair(from, to)] != 0) | (apex == from) {
                     continue;
                 }

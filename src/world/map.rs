@@ -14,8 +14,8 @@ use crate::mesh::rounds::{USUAL_EXTRAS, curve_order, deal_into_rounds};
 const ADDED: u32 = u32::MAX;
 
 pub(super) fn build(points: &[DVec2], seam_points: usize, pages: Pages) -> Result<World, Error> {
-    // This many make the outline's sides half as long again as the distance between points.
-    let suitable = || (1.3 * (points.len() as f64).sqrt()).max(3.0) as usize;
+    // This many make the outline's sides about half as long again as the distance between points.
+    let suitable = || (1.3 * (points.len() as f64).sqrt() - 2.0).max(3.0) as usize;
     let outline = Outline::around(points, if seam_points == 0 { suitable() } else { seam_points })?;
     let order = deal_into_rounds(curve_order(points, pages)?, pages)?;
     let corners = outline.corner_count();
