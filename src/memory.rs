@@ -49,6 +49,11 @@ pub trait Grow<T> {
     /// Appends `items`.
     fn try_extend(&mut self, items: impl ExactSizeIterator<Item = T>) -> Result<(), OutOfMemory>;
 
+    /// Appends `count` copies of `value`.
+    fn try_pad(&mut self, value: T, count: usize) -> Result<(), OutOfMemory>
+    where
+        T: Copy;
+
     /// Replaces the contents by `count` copies of `value`.
     fn try_refill(&mut self, value: T, count: usize) -> Result<(), OutOfMemory>
     where
@@ -67,6 +72,24 @@ impl<T> Grow<T> for Vec<T> {
     fn try_extend(&mut self, items: impl ExactSizeIterator<Item = T>) -> Result<(), OutOfMemory> {
         self.try_reserve(items.len())?;
         self.extend(items);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn try_pad(&mut self, value: T, count: usize) -> Result<(), OutOfMemory>
+    where
+        T: Copy,
+    {
+        // Writing a few too many is quicker than a loop whose end the processor must guess.
+        const FEW: usize = 18;
+        let length = self.len() + count;
+        if count <= FEW && self.capacity() - self.len() >= FEW {
+            self.extend_from_slice(&[value; FEW]);
+            self.truncate(length);
+        } else {
+            self.try_reserve(count)?;
+            self.resize(length, value);
+        }
         Ok(())
     }
 

@@ -1,5 +1,7 @@
 //! The C interface, and the only unsafe code: check pointers, convert, call the core, report.
 
+#[cfg(feature = "allocator")]
+mod allocator;
 mod boundary;
 mod float_mode;
 mod huge_pages;

@@ -3,6 +3,7 @@
 //! Directed edge `3t + k` runs from corner `k` of triangle `t` to its next corner.
 
 mod batch;
+pub mod constraint;
 mod edits;
 pub mod insertion;
 pub mod rounds;

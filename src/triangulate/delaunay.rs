@@ -2,6 +2,7 @@
 
 use glam::DVec2;
 
+use super::rebuild::rebuild;
 use crate::geometry::predicates::{in_circle, in_sloped_circle};
 use crate::memory::{Grow, OutOfMemory};
 use crate::mesh::{TriangleMesh, next, previous};
@@ -57,43 +58,59 @@ pub fn flip_everywhere(
 /// Makes `mesh` Delaunay, given that each triangle's first corner is a point that was added to the
 /// triangles before it. Then only the edges that face that point need a test.
 #[inline]
-pub fn flip_in_order(
+pub fn make_delaunay(
     mesh: &mut TriangleMesh,
     points: &[DVec2],
     slope: DVec2,
     stack: &mut Vec<u32>,
 ) -> Result<(), OutOfMemory> {
-    if slope == DVec2::ZERO {
-        replay(mesh, points, stack, in_circle)
+    let finished = if slope == DVec2::ZERO {
+        flip_in_order(mesh, points, stack, in_circle)?
     } else {
-        replay(mesh, points, stack, |a, b, c, d| in_sloped_circle(a, b, c, d, slope))
+        flip_in_order(mesh, points, stack, |a, b, c, d| in_sloped_circle(a, b, c, d, slope))?
+    };
+    if finished {
+        return Ok(());
     }
+    if let Some(rebuilt) = rebuild(mesh, points, slope)? {
+        *mesh = rebuilt;
+    }
+    flip_everywhere(mesh, stack, |mesh, edge, twin| {
+        Ok(encircles(quad(mesh, edge, twin).map(|corner| points[corner]), slope))
+    })
 }
 
+/// False if it has stopped, since flipping is costing more than a fresh start would.
 #[inline(always)]
-fn replay(
+fn flip_in_order(
     mesh: &mut TriangleMesh,
     points: &[DVec2],
     stack: &mut Vec<u32>,
     in_circle: impl Fn(DVec2, DVec2, DVec2, DVec2) -> f64,
-) -> Result<(), OutOfMemory> {
+) -> Result<bool, OutOfMemory> {
+    const FLIPS_A_TRIANGLE: isize = 10;
+    let mut allowance = 2 * mesh.triangle_count() as isize + 1000;
     stack.clear();
-    for first in (3..mesh.corners.len() as u32).step_by(3) {
+    for first in (1..mesh.triangle_count() as u32).map(|triangle| 3 * triangle) {
         let (apex, mut edge) = (points[mesh.origin(first) as usize], first + 1);
         loop {
             let twin = mesh.twins[edge as usize];
             if twin < first + 3 {
-                let [a, b, far] =
-                    [edge, twin, previous(twin)].map(|edge| points[mesh.origin(edge) as usize]);
-                if in_circle(b, a, far, apex) > 0.0 {
+                let point = |edge| points[mesh.origin(edge) as usize];
+                if in_circle(point(twin), point(edge), point(previous(twin)), apex) > 0.0 {
                     mesh.flip(edge, twin);
                     stack.try_push(next(twin))?;
+                    allowance -= 1;
                     continue;
                 }
             }
             let Some(waiting) = stack.pop() else { break };
             edge = waiting;
         }
+        allowance += FLIPS_A_TRIANGLE;
+        if allowance < 0 {
+            return Ok(false);
+        }
     }
-    Ok(())
+    Ok(true)
 }

@@ -4,66 +4,123 @@
 //! the loop is simple and that an ear is empty. The arithmetic is `f32` with a bound on its error,
 //! and doubt always counts against, so the answer is either exact or not given.
 
-use fearless_simd::{Level, Simd, dispatch, f32x16, prelude::*};
-use glam::DVec2;
+use fearless_simd::{Level, Simd, dispatch, f32x16, mask32x16, prelude::*};
+use glam::DVec3;
 
-use crate::geometry::predicates::orient;
-use crate::mesh::{OPEN, TriangleMesh};
+use crate::geometry::plane::Plane;
 
 const LANES: usize = 16;
 const MOST_BLOCKS: usize = 4;
 
-/// The most corners that [`clip`] takes: one lane is needed to repeat the first.
+/// The most corners that a loop may have: one lane is needed to repeat the first.
 pub const MOST_CORNERS: usize = LANES * MOST_BLOCKS - 1;
 
-/// Triangulates the counter-clockwise loop through `points`, whose corners are called `labels`.
-/// Returns false if the loop is not plainly simple.
-///
-/// Each triangle starts at its tip, and comes after the one that its base lies on.
-#[inline]
-pub fn clip(points: &[DVec2], labels: &[u32], triangles: &mut [[u32; 3]]) -> bool {
-    match (points, labels, &mut *triangles) {
-        (&[a, b, c], &[i, j, k], [only]) => {
-            *only = [i, j, k];
-            orient(a, b, c) > 0.0
-        }
-        (&[a, b, c, d], &[i, j, k, l], [first, second]) => {
-            if orient(a, b, c) > 0.0 && orient(c, d, a) > 0.0 {
-                (*first, *second) = ([i, j, k], [l, i, k]);
-                return true;
-            }
-            (*first, *second) = ([j, k, l], [i, j, l]);
-            orient(b, c, d) > 0.0 && orient(d, a, b) > 0.0
-        }
-        _ => dispatch!(Level::new(), simd => match points.len() / LANES {
-            0 => clip_in_blocks::<_, 1>(simd, points, labels, triangles),
-            1 => clip_in_blocks::<_, 2>(simd, points, labels, triangles),
-            _ => clip_in_blocks::<_, MOST_BLOCKS>(simd, points, labels, triangles),
-        }),
+/// One coordinate of each corner.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+struct Lanes([f32; LANES * MOST_BLOCKS]);
+
+/// A small loop, relative to its first corner.
+#[derive(Debug)]
+pub struct Ears {
+    axes: [Lanes; 3],
+    labels: [u32; LANES * MOST_BLOCKS],
+    count: usize,
+}
+
+impl Default for Ears {
+    fn default() -> Self {
+        Self { axes: [Lanes([0.0; _]); 3], labels: [0; _], count: 0 }
     }
 }
 
-/// Joins the triangles that [`clip`] made, with labels 0, 1, 2, ..., across their diagonals.
-pub fn link(mesh: &mut TriangleMesh) {
-    // For each corner, the edge across the side that now leaves it.
-    let mut across = [OPEN; MOST_CORNERS + 1];
-    for first in (0..mesh.triangle_count() as u32).rev().map(|triangle| 3 * triangle) {
-        let [tip, after, before] =
-            [0, 1, 2].map(|k| mesh.origin(first + k) as usize % across.len());
-        let base = if first == 0 { across[after] } else { OPEN };
-        for (edge, twin) in [(first, across[tip]), (first + 1, base), (first + 2, across[before])] {
-            if twin != OPEN {
-                mesh.join(edge, twin);
-            }
+impl Ears {
+    /// Takes the loop through `count` points, whose corners are called `first` and then `label`.
+    #[inline(always)]
+    pub fn load(
+        &mut self,
+        count: usize,
+        point: impl Fn(u32) -> DVec3,
+        label: impl Fn(u32) -> u32,
+        first: u32,
+    ) {
+        let ([Lanes(xs), Lanes(ys), Lanes(zs)], origin) = (&mut self.axes, point(0));
+        let count = count.min(MOST_CORNERS);
+        for corner in 1..count {
+            (xs[corner], ys[corner], zs[corner]) = (point(corner as u32) - origin).as_vec3().into();
+            self.labels[corner] = label(corner as u32);
         }
-        across[before] = first + 1;
+        (xs[count], ys[count], zs[count]) = (0.0, 0.0, 0.0);
+        (self.labels[0], self.count) = (first, count);
+    }
+
+    /// Fills `triangles` with the loop's. False if it is not plainly simple.
+    #[inline]
+    pub fn clip(&self, triangles: &mut [[u32; 3]]) -> bool {
+        dispatch!(Level::new(), simd => match self.count / LANES {
+            0 => clip_in_blocks::<_, 1>(simd, self, triangles),
+            1 => clip_in_blocks::<_, 2>(simd, self, triangles),
+            _ => clip_in_blocks::<_, MOST_BLOCKS>(simd, self, triangles),
+        })
+    }
+
+    /// One coordinate of each corner, with zero, as the first has, in the unused lanes.
+    #[inline(always)]
+    fn coordinates<S: Simd, const BLOCKS: usize>(
+        &self,
+        simd: S,
+        axis: usize,
+    ) -> [f32x16<S>; BLOCKS] {
+        let mut blocks = [f32x16::splat(simd, 0.0); BLOCKS];
+        for (rank, (block, lanes)) in
+            blocks.iter_mut().zip(self.axes[axis].0.as_chunks().0).enumerate()
+        {
+            let used = mask32x16::from_bitmask(simd, ((1 << self.count) - 1) >> (LANES * rank));
+            *block = used.select(f32x16::load_array_ref(simd, lanes), *block);
+        }
+        blocks
+    }
+
+    /// The two axes along which the loop has the most area, in the order that makes it positive.
+    #[inline(always)]
+    fn best_axes<S: Simd, const BLOCKS: usize>(&self, simd: S) -> [usize; 2] {
+        let (x, y, z) = (
+            self.coordinates::<S, BLOCKS>(simd, 0),
+            self.coordinates(simd, 1),
+            self.coordinates::<S, BLOCKS>(simd, 2),
+        );
+        let mut normal = DVec3::Z * area(x, y);
+        if z.iter().any(|block| block.simd_ne(0.0).any_true()) {
+            (normal.x, normal.y) = (area(y, z), area(z, x));
+            return Plane::facing(normal).kept_axes();
+        }
+        [usize::from(normal.z < 0.0), usize::from(normal.z >= 0.0)]
     }
 }
 
-/// The corners of a loop relative to the first. Unused lanes, being zero, repeat that one.
-struct Ring<S: Simd, const BLOCKS: usize> {
-    xs: [[f32; LANES]; BLOCKS],
-    ys: [[f32; LANES]; BLOCKS],
+/// The value at the next corner, in each lane of `block`.
+#[inline(always)]
+fn following<S: Simd, const BLOCKS: usize>(
+    values: &[f32x16<S>; BLOCKS],
+    block: usize,
+) -> f32x16<S> {
+    values[block].slide::<1>(values[(block + 1) % BLOCKS])
+}
+
+/// Twice the signed area.
+#[inline(always)]
+fn area<S: Simd, const BLOCKS: usize>(x: [f32x16<S>; BLOCKS], y: [f32x16<S>; BLOCKS]) -> f64 {
+    let mut sum = x[0] * 0.0;
+    for block in 0..BLOCKS {
+        sum += x[block] * following(&y, block) - y[block] * following(&x, block);
+    }
+    sum.reduce_sum().into()
+}
+
+/// The loop, flattened so that it is counter-clockwise.
+struct Ring<'a, S: Simd, const BLOCKS: usize> {
+    xs: &'a Lanes,
+    ys: &'a Lanes,
     x: [f32x16<S>; BLOCKS],
     y: [f32x16<S>; BLOCKS],
     count: usize,
@@ -78,21 +135,15 @@ struct Sides {
     right: u64,
 }
 
-impl<S: Simd, const BLOCKS: usize> Ring<S, BLOCKS> {
+impl<'a, S: Simd, const BLOCKS: usize> Ring<'a, S, BLOCKS> {
     #[inline(always)]
-    fn new(simd: S, points: &[DVec2]) -> Self {
-        let (mut xs, mut ys) = ([[0.0; LANES]; BLOCKS], [[0.0; LANES]; BLOCKS]);
-        for ((x, y), point) in
-            xs.as_flattened_mut().iter_mut().zip(ys.as_flattened_mut()).zip(points)
-        {
-            (*x, *y) = (*point - points[0]).as_vec2().into();
-        }
-        let (mut x, mut y) =
-            ([f32x16::splat(simd, 0.0); BLOCKS], [f32x16::splat(simd, 0.0); BLOCKS]);
-        let (mut width, mut height) = (x[0], y[0]);
-        for block in 0..BLOCKS {
-            (x[block], y[block]) =
-                (f32x16::load_array(simd, xs[block]), f32x16::load_array(simd, ys[block]));
+    fn new(simd: S, ears: &'a Ears) -> Self {
+        let [u, v] = ears.best_axes::<S, BLOCKS>(simd);
+        let (xs, ys) = (&ears.axes[u], &ears.axes[v]);
+        let (x, y) =
+            (ears.coordinates::<S, BLOCKS>(simd, u), ears.coordinates::<S, BLOCKS>(simd, v));
+        let (mut width, mut height) = (x[0].abs(), y[0].abs());
+        for block in 1..BLOCKS {
             (width, height) = (width.max(x[block].abs()), height.max(y[block].abs()));
         }
         let (width, height) = (width.reduce_max(), height.reduce_max());
@@ -100,13 +151,13 @@ impl<S: Simd, const BLOCKS: usize> Ring<S, BLOCKS> {
         // half-units of width times height. Out of `f32`'s range, all is in doubt.
         let in_range = width.min(height) > 1e-15 && width.max(height) < 1e15;
         let doubt = if in_range { 32.0 * f32::EPSILON * width * height } else { f32::NAN };
-        Self { xs, ys, x, y, count: points.len(), doubt }
+        Self { xs, ys, x, y, count: ears.count, doubt }
     }
 
     #[inline(always)]
     fn corner(&self, corner: usize) -> (f32, f32) {
         let lane = corner % (LANES * BLOCKS);
-        (self.xs.as_flattened()[lane], self.ys.as_flattened()[lane])
+        (self.xs.0[lane], self.ys.0[lane])
     }
 
     /// The corners on each side of the line from corner `from` to corner `to`.
@@ -135,9 +186,8 @@ impl<S: Simd, const BLOCKS: usize> Ring<S, BLOCKS> {
     fn survey(&self, right_of: &mut [u64]) -> Option<u64> {
         let (mut run, mut rise) = (self.x, self.y);
         for block in 0..BLOCKS {
-            let following = (block + 1) % BLOCKS;
-            run[block] = self.x[block].slide::<1>(self.x[following]) - self.x[block];
-            rise[block] = self.y[block].slide::<1>(self.y[following]) - self.y[block];
+            run[block] = following(&self.x, block) - self.x[block];
+            rise[block] = following(&self.y, block) - self.y[block];
         }
         let (last, mut convex) = (self.count - 1, 0);
         // The edges that have the start of `edge` on each side of them.
@@ -189,11 +239,10 @@ impl<S: Simd, const BLOCKS: usize> Ring<S, BLOCKS> {
 #[inline(always)]
 fn clip_in_blocks<S: Simd, const BLOCKS: usize>(
     simd: S,
-    points: &[DVec2],
-    labels: &[u32],
+    ears: &Ears,
     triangles: &mut [[u32; 3]],
 ) -> bool {
-    let ring = Ring::<S, BLOCKS>::new(simd, points);
+    let (ring, labels) = (Ring::<S, BLOCKS>::new(simd, ears), &ears.labels);
     let mut right_of = [[0; LANES]; BLOCKS];
     let right_of = right_of.as_flattened_mut();
     let Some(mut convex) = ring.survey(right_of) else { return false };
@@ -231,5 +280,5 @@ fn clip_in_blocks<S: Simd, const BLOCKS: usize>(
     let tip = lane(alive.trailing_zeros() as usize);
     let (before, after) = (lane(befores[tip].into()), lane(afters[tip].into()));
     triangles[0] = [labels[tip], labels[after], labels[before]];
-    orient(points[before], points[tip], points[after]) > 0.0
+    ring.sides(before, after).right >> tip & 1 == 1
 }

@@ -17,6 +17,7 @@
 mod delaunay;
 mod ears;
 mod error;
+mod lone_loop;
 mod options;
 mod outline;
 mod output;
@@ -24,6 +25,7 @@ mod plan;
 mod points;
 mod polygons;
 mod primitive;
+mod rebuild;
 mod refine;
 mod subdivide;
 mod sweep;

@@ -26,8 +26,6 @@ pub struct Outline {
     pub plane: Plane,
     /// The dropped coordinate, if all corners have the same.
     pub height: Option<f64>,
-    /// Whether the outer loop runs against the triangles, as it may when the caller gives a normal.
-    pub backwards: bool,
 }
 
 /// Twice the area of the largest loop, signed, and the sum of the sizes of the terms in it.
@@ -55,21 +53,24 @@ impl Outline {
         polygon: Polygon,
         given: Option<Plane>,
     ) -> Result<(), OutOfMemory> {
-        self.points.clear();
         self.vertices.clear();
         self.ends.clear();
-        self.points.try_reserve(polygon.corners.count())?;
+        self.points.try_reserve(polygon.corners.count().saturating_sub(self.points.len()))?;
         self.vertices.try_reserve(polygon.corners.count())?;
         self.ends.try_reserve(polygon.loop_sizes.len())?;
         with_reader!(points, read => self.gather(read, polygon, given));
         if self.has_repeats() {
             self.merge_repeats();
         }
-        let clockwise = self.runs_clockwise();
-        self.backwards = clockwise && given.is_some();
-        if clockwise && given.is_none() {
-            self.plane = self.plane.mirrored();
-            self.points.iter_mut().for_each(|point| *point = DVec2::new(point.y, point.x));
+        if self.runs_clockwise() {
+            if given.is_none() {
+                self.plane = self.plane.mirrored();
+                self.points.iter_mut().for_each(|point| *point = DVec2::new(point.y, point.x));
+            } else if self.ends.len() == 1 {
+                // The sweeps take loops either way, but a lone loop's triangles wind as it does.
+                self.points.reverse();
+                self.vertices.reverse();
+            }
         }
         Ok(())
     }
@@ -90,7 +91,7 @@ impl Outline {
     #[inline(always)]
     fn gather(&mut self, read: impl Fn(u32) -> DVec3, polygon: Polygon, given: Option<Plane>) {
         self.vertices.clear();
-        self.vertices.extend(polygon.corners.iter());
+        polygon.corners.append_to(&mut self.vertices);
         self.ends.clear();
         self.ends.extend(polygon.loop_sizes.iter().scan(0, |end, size| {
             *end += size;
@@ -116,12 +117,12 @@ impl Outline {
         let height_of = |point: DVec3| point.to_array()[plane.dropped_axis()];
         let height = self.vertices.first().map_or(0.0, |&first| height_of(read(first)));
         let mut level = true;
-        self.points.clear();
-        self.points.extend(self.vertices.iter().map(|&vertex| {
+        self.points.resize(self.vertices.len(), DVec2::ZERO);
+        for (flat, &vertex) in self.points.iter_mut().zip(&self.vertices) {
             let point = read(vertex);
             level &= height_of(point) == height;
-            plane.project(point)
-        }));
+            *flat = plane.project(point);
+        }
         (self.plane, self.height) = (plane, level.then_some(height));
     }
 

@@ -263,6 +263,17 @@ impl<'a> Corners<'a> {
         (0..self.count).map(move |place| self.vertex(place))
     }
 
+    /// Appends the vertex at each corner to `vertices`.
+    #[inline(always)]
+    pub(super) fn append_to(self, vertices: &mut Vec<u32>) {
+        match self.indices {
+            Some(indices) => {
+                vertices.extend_from_slice(&indices[self.start as usize..][..self.count()])
+            }
+            None => vertices.extend(self.start..self.start + self.count),
+        }
+    }
+
     /// The ends of each edge of the loop through these corners.
     pub fn edges(self) -> impl Iterator<Item = [u32; 2]> + use<'a> {
         let after = move |place| if place + 1 == self.count { 0 } else { place + 1 };

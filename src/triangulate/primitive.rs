@@ -66,6 +66,9 @@ impl Primitive {
     /// As [`Primitive::new`], reusing this one's memory. On an error it is left empty.
     #[inline]
     pub fn assign(&mut self, points: Points, polygons: Polygons) -> Result<(), Error> {
+        if is_oversized(self.capacity(), points.count() + polygons.corner_count()) {
+            *self = Self::default();
+        }
         self.clear();
         self.copy_in(points, polygons).inspect_err(|_| self.clear())
     }
@@ -225,6 +228,10 @@ impl Primitive {
             given: self.given,
         };
         triangulator.run(&input, &options, scratch)?;
+        if is_oversized(scratch.triangles.capacity(), scratch.triangles.len()) {
+            scratch.triangles = memory::copied(&scratch.triangles)?;
+            scratch.sources = memory::copied(&scratch.sources)?;
+        }
         if !scratch.points.is_empty() {
             self.add_vertices(&scratch.points, &scratch.parents)?;
         }
@@ -257,6 +264,12 @@ impl Primitive {
         self.attributes = attributes;
         Ok(())
     }
+}
+
+/// Whether to give up memory that is left from an earlier use, so that a small primitive does not hold it.
+#[inline]
+fn is_oversized(capacity: usize, needed: usize) -> bool {
+    capacity > 16 * needed + 1024
 }
 
 /// Appends the value of the vertex with these `parents`.

@@ -2,16 +2,17 @@
 
 use glam::{DVec2, DVec3};
 
-use super::delaunay::flip_in_order;
+use super::delaunay::make_delaunay;
+use super::ears::Ears;
 use super::outline::{NEW_VERTEX, Outline};
+use super::points::with_reader;
 use super::polygons::{Polygon, PolygonIter};
 use super::refine::{self, Face, Refiner, is_kept};
 use super::subdivide::Cut;
 use super::sweep::{Chains, Linked, Plain, Tangle};
-use super::{Error, Options, Parents, Points, Swapping, Triangulation, ears};
+use super::{Error, Options, Parents, Points, Swapping, Triangulation, lone_loop};
 use crate::geometry::plane::Plane;
-use crate::memory::{Grow, OutOfMemory};
-use crate::mesh::OPEN;
+use crate::memory::Grow;
 
 /// What is to be done with each polygon.
 #[derive(Clone, Copy)]
@@ -28,24 +29,17 @@ pub struct Job<'a> {
 /// The scratch memory of one thread.
 #[derive(Debug, Default)]
 pub struct Worker {
+    ears: Ears,
     outline: Outline,
     chains: Chains,
     tangle: Tangle,
     linked: Linked,
+    /// The triangles of a lone loop, before they are linked.
+    unlinked: Vec<[u32; 3]>,
     flips: Vec<u32>,
     heights: Vec<f64>,
     refinement: refine::Scratch,
 }
-
-/// The labels of a small loop's corners in a mesh of its own.
-const PLACES: [u32; ears::MOST_CORNERS] = {
-    let (mut places, mut place) = ([0; ears::MOST_CORNERS], 0);
-    while place < places.len() {
-        places[place] = place as u32;
-        place += 1;
-    }
-    places
-};
 
 impl Worker {
     /// Appends the triangles of `polygons` to `output`.
@@ -57,38 +51,64 @@ impl Worker {
     ) -> Result<(), Error> {
         output.triangles.try_reserve(polygons.corners_left())?;
         output.sources.try_reserve(polygons.corners_left())?;
+        let is_plain = job.options.swapping == Swapping::None && !job.refines;
+        let reads_in_place = is_plain && job.plane.is_none() && !job.keeps_planes;
         for polygon in polygons {
-            self.triangulate(job, polygon, output)?;
-            job.options.admit(output.triangles.len())?;
-            output.sources.try_reserve(output.triangles.len() - output.sources.len())?;
-            output.sources.resize(output.triangles.len(), polygon.number);
-            if job.keeps_planes {
-                output.planes.try_push(self.outline.plane)?;
+            let Polygon { corners, loop_sizes, number } = polygon;
+            let done = reads_in_place
+                && loop_sizes.len() == 1
+                && with_reader!(job.points, read => {
+                    let vertex = |corner| corners.vertex(corner);
+                    lone_loop::triangulate(corners.count(), |corner| read(vertex(corner)), vertex, &mut self.ears, &mut output.triangles)?
+                });
+            if !done {
+                self.triangulate(job, polygon, is_plain, output)?;
             }
+            job.options.admit(output.triangles.len())?;
+            output.sources.try_pad(number, output.triangles.len() - output.sources.len())?;
         }
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn triangulate(
         &mut self,
         job: &Job,
         polygon: Polygon,
+        is_plain: bool,
         output: &mut Triangulation,
     ) -> Result<(), Error> {
         self.outline.flatten(job.points, polygon, job.plane)?;
-        let swaps = job.options.swapping != Swapping::None;
-        if job.refines || swaps && self.outline.points.len() > 3 {
-            if !self.try_linked(job)? {
-                self.untangle(job, polygon, output)?;
+        if job.keeps_planes {
+            output.planes.try_push(self.outline.plane)?;
+        }
+        let Self { ears, outline, chains, linked, unlinked, flips, .. } = self;
+        let rule = job.options.fill_rule;
+        linked.clear();
+        unlinked.clear();
+        let point = |corner: u32| outline.points[corner as usize].extend(0.0);
+        if outline.ends.len() == 1
+            && lone_loop::triangulate(outline.points.len(), point, |corner| corner, ears, unlinked)?
+        {
+            lone_loop::link(unlinked, flips, &mut linked.mesh)?;
+        } else if is_plain {
+            let (triangles, start) = (&mut output.triangles, output.sources.len());
+            if chains.prepare(outline)?
+                && chains.sweep(
+                    outline,
+                    rule,
+                    &mut Plain { triangles, vertices: &outline.vertices },
+                )?
+            {
+                return Ok(());
             }
-        } else if self.try_plain(job, &mut output.triangles)? {
-            return Ok(());
-        } else {
+            triangles.truncate(start);
+            self.untangle(job, polygon, output)?;
+        } else if !(chains.prepare(outline)? && chains.sweep(outline, rule, linked)?) {
             self.untangle(job, polygon, output)?;
         }
-        if swaps {
-            flip_in_order(
+        if job.options.swapping != Swapping::None {
+            make_delaunay(
                 &mut self.linked.mesh,
                 &self.outline.points,
                 self.outline.plane.slope(),
@@ -100,71 +120,16 @@ impl Worker {
         }
         let (triangles, vertices) =
             (self.linked.mesh.corners.as_chunks().0, &self.outline.vertices);
-        output.triangles.try_reserve(triangles.len())?;
-        let kept = triangles.iter().filter(|corners| is_kept(corners));
-        output
-            .triangles
-            .extend(kept.map(|corners| corners.map(|corner| vertices[corner as usize])));
+        let named = |&[a, b, c]: &[u32; 3]| {
+            [vertices[a as usize], vertices[b as usize], vertices[c as usize]]
+        };
+        if job.refines && !triangles.iter().all(is_kept) {
+            output.triangles.try_reserve(triangles.len())?;
+            output.triangles.extend(triangles.iter().filter(|corners| is_kept(corners)).map(named));
+        } else {
+            output.triangles.try_extend(triangles.iter().map(named))?;
+        }
         Ok(())
-    }
-
-    /// The number of triangles, if the outline is one loop that is small enough for ear clipping.
-    #[inline(always)]
-    fn small_loop(&mut self) -> Option<usize> {
-        let Outline { points, vertices, ends, backwards, .. } = &mut self.outline;
-        if ends.len() != 1 || !(3..=ears::MOST_CORNERS).contains(&points.len()) {
-            return None;
-        }
-        if *backwards {
-            points.reverse();
-            vertices.reverse();
-        }
-        Some(points.len() - 2)
-    }
-
-    /// Triangulates straight into the result. False if the outline is tangled.
-    #[inline(always)]
-    fn try_plain(&mut self, job: &Job, triangles: &mut Vec<[u32; 3]>) -> Result<bool, OutOfMemory> {
-        let start = triangles.len();
-        if let Some(count) = self.small_loop() {
-            triangles.try_reserve(count)?;
-            triangles.resize(start + count, [0; 3]);
-            if ears::clip(&self.outline.points, &self.outline.vertices, &mut triangles[start..]) {
-                return Ok(true);
-            }
-            triangles.truncate(start);
-        }
-        let done = self.chains.prepare(&mut self.outline)?
-            && self.chains.sweep(
-                &self.outline,
-                job.options.fill_rule,
-                &mut Plain { triangles, vertices: &self.outline.vertices },
-            )?;
-        if !done {
-            triangles.truncate(start);
-        }
-        Ok(done)
-    }
-
-    /// Triangulates into the worker's mesh. False if the outline is tangled.
-    #[inline(always)]
-    fn try_linked(&mut self, job: &Job) -> Result<bool, OutOfMemory> {
-        if let Some(count) = self.small_loop() {
-            let mesh = &mut self.linked.mesh;
-            mesh.corners.try_refill(0, 3 * count)?;
-            if ears::clip(
-                &self.outline.points,
-                &PLACES[..count + 2],
-                mesh.corners.as_chunks_mut().0,
-            ) {
-                mesh.twins.try_refill(OPEN, 3 * count)?;
-                ears::link(mesh);
-                return Ok(true);
-            }
-        }
-        self.linked.clear();
-        Ok(self.chains.prepare(&mut self.outline)?
-            && self.chains.sweep(&self.outline, job.options.fill_rule, &mut self.linked)?)
     }
 
     /// Triangulates any outline into the worker's mesh, and gives the crossings their indices.

@@ -8,8 +8,8 @@ use super::registry::GlobalOptions;
 use crate::capi::boundary::Outcome;
 use crate::triangulate::{Triangulation, Triangulator};
 
-/// Arrays with room for more items than this are freed instead of kept.
-pub const KEPT_CAPACITY: usize = 1 << 14;
+/// A thread keeps arrays with room for this many items: some tens of megabytes at the most.
+pub const KEPT_CAPACITY: usize = 1 << 19;
 
 const KEPT_SLOTS: usize = 8;
 
@@ -18,8 +18,9 @@ pub struct Workspace {
     pub options: GlobalOptions,
     pub triangulator: Triangulator,
     pub scratch: Triangulation,
-    /// Vacant slots of primitives, whose arrays are still allocated.
-    slots: Vec<u32>,
+    /// Vacant slots of primitives, whose arrays are still allocated, each with the capacity of those
+    /// up to it.
+    slots: Vec<(u32, usize)>,
 }
 
 thread_local! {
@@ -42,14 +43,15 @@ impl Workspace {
 
     #[inline]
     pub fn take_slot(&mut self) -> Outcome<u32> {
-        self.slots.pop().map_or_else(|| PRIMITIVES.take_vacancy(), Ok)
+        self.slots.pop().map_or_else(|| PRIMITIVES.take_vacancy(), |(index, _)| Ok(index))
     }
 
     /// Takes back a vacant slot, whose arrays have room for `capacity` items.
     #[inline]
     pub fn return_slot(&mut self, index: u32, capacity: usize) {
+        let capacity = capacity + self.slots.last().map_or(0, |&(_, earlier)| earlier);
         if self.slots.len() < KEPT_SLOTS && capacity <= KEPT_CAPACITY {
-            self.slots.push(index);
+            self.slots.push((index, capacity));
         } else {
             PRIMITIVES.give_back(index);
         }
@@ -64,6 +66,6 @@ impl Workspace {
 
 impl Drop for Workspace {
     fn drop(&mut self) {
-        self.slots.iter().for_each(|&index| PRIMITIVES.give_back(index));
+        self.slots.iter().for_each(|&(index, _)| PRIMITIVES.give_back(index));
     }
 }

@@ -114,6 +114,8 @@ pub struct Chains {
     schedule: Schedule,
     /// The region that each chain bounds.
     owners: Vec<u32>,
+    /// A bit for each chain that the sweep line crosses.
+    crossed: Vec<u64>,
     regions: Status<Region>,
     funnels: Funnels,
 }
@@ -169,6 +171,7 @@ impl Chains {
     }
 
     /// Triangulates the prepared `outline`. False if its loops meet, or if the rules differ on it.
+    #[inline(never)]
     pub fn sweep(
         &mut self,
         outline: &Outline,
@@ -180,15 +183,21 @@ impl Chains {
         self.schedule
             .arrange(turns, |turn| points[self.turns[turn as usize].places[0] as usize])?;
         self.owners.try_refill(OUTSIDE, turns)?;
+        self.crossed.try_refill(0, turns.div_ceil(64))?;
         self.regions.clear();
         self.regions.reserve(turns / 2)?;
         self.funnels.reset(corners + turns)?;
         sink.reserve(corners + turns, turns / 2)?;
-        let Self { turns, schedule, owners, regions, funnels } = self;
-        let mut sweep = Sweep { points, rule, owners, regions, funnels, sink };
+        let Self { turns, schedule, owners, crossed, regions, funnels } = self;
+        let mut sweep = Sweep { points, rule, owners, crossed, regions, funnels, sink };
         Ok(schedule.events.iter().all(|event| {
             let (leaving, turn) = (event.index(), turns[event.index() as usize]);
-            if turn.is_start { sweep.start(turn, leaving) } else { sweep.end(turn, leaving) }
+            let went_on =
+                if turn.is_start { sweep.start(turn, leaving) } else { sweep.end(turn, leaving) };
+            for chain in [turn.arriving, leaving] {
+                sweep.crossed[chain as usize / 64] ^= 1 << (chain % 64);
+            }
+            went_on
         }))
     }
 }
@@ -198,6 +207,7 @@ struct Sweep<'a, S> {
     points: &'a [DVec2],
     rule: FillRule,
     owners: &'a mut [u32],
+    crossed: &'a mut [u64],
     regions: &'a mut Status<Region>,
     funnels: &'a mut Funnels,
     sink: &'a mut S,
@@ -207,6 +217,16 @@ impl<S: Sink> Sweep<'_, S> {
     #[inline(always)]
     fn corner(&self, place: u32) -> Corner {
         Corner { point: self.points[place as usize], label: self.sink.label(place) }
+    }
+
+    /// The region of a chain that is near `chain` along the loops, and so probably in the plane too.
+    #[inline(always)]
+    fn region_near(&self, chain: u32) -> u32 {
+        let around = self.crossed[chain as usize / 64].rotate_right(chain % 64);
+        let (ahead, behind) = (around.trailing_zeros(), around.leading_zeros() + 1);
+        let nearest = chain & !63
+            | chain.wrapping_add(if ahead <= behind { ahead } else { behind.wrapping_neg() }) & 63;
+        if around == 0 { OUTSIDE } else { self.owners[nearest as usize] }
     }
 
     /// Begins two chains: a new region, or a notch in an old one.
@@ -220,7 +240,9 @@ impl<S: Sink> Sweep<'_, S> {
         let spread = orient(ahead(forth), ahead(back), corner.point);
         let [lower, upper] = if spread > 0.0 { [forth, back] } else { [back, forth] };
 
-        let below = self.regions.search(|region| region.starts_below(points, corner.point));
+        let hint = self.region_near(leaving);
+        let below =
+            self.regions.search_near(hint, |region| region.starts_below(points, corner.point));
         let mut side = 1.0;
         if below != OUTSIDE {
             let [left, right] =

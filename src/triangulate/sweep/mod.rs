@@ -22,7 +22,7 @@ use crate::memory::{Grow, OutOfMemory};
 
 /// Whether the sweep meets `a` before `b`.
 #[inline(always)]
-fn before(a: DVec2, b: DVec2) -> bool {
+pub fn before(a: DVec2, b: DVec2) -> bool {
     (a.x < b.x) | ((a.x == b.x) & (a.y < b.y))
 }
 

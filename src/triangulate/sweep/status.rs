@@ -72,6 +72,24 @@ impl<T: Copy + Default> Status<T> {
         found
     }
 
+    /// As [`search`](Self::search), but first walks a few steps from `place`, unless that is [`OUTSIDE`].
+    #[inline(always)]
+    pub fn search_near(&mut self, mut place: u32, mut is_below: impl FnMut(&mut T) -> bool) -> u32 {
+        const STEPS: usize = 3;
+        if place != OUTSIDE {
+            let upwards = is_below(&mut self[place]);
+            for _ in 0..STEPS {
+                let beyond =
+                    std::hint::select_unpredictable(upwards, self.above(place), self.below(place));
+                if beyond == OUTSIDE || is_below(&mut self[beyond]) != upwards {
+                    return std::hint::select_unpredictable(upwards, place, beyond);
+                }
+                place = beyond;
+            }
+        }
+        self.search(is_below)
+    }
+
     /// Puts `value` in just above `below`, and returns its place.
     #[inline]
     pub fn insert(&mut self, below: u32, value: T) -> u32 {
