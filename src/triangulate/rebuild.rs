@@ -10,7 +10,8 @@ use crate::geometry::predicates::orient;
 use crate::memory::pages::Pages;
 use crate::memory::{self, Grow, OutOfMemory};
 use crate::mesh::constraint::Constrained;
-use crate::mesh::insertion::{Delaunay, curve_order, deal_into_rounds};
+use crate::mesh::insertion::Delaunay;
+use crate::mesh::rounds::{curve_order, deal_into_rounds};
 use crate::mesh::{OPEN, TriangleMesh, next};
 
 /// The corners of a box round the polygon, which keep its vertices off the rim.
