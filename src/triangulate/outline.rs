@@ -77,7 +77,13 @@ impl Outline {
 
     /// Goes back to the corners of `polygon` as the caller gave them, in the same plane.
     pub fn restore(&mut self, points: Points, polygon: Polygon) {
-        with_reader!(points, read => self.gather(read, polygon, Some(self.plane)));
+        let count = polygon.corners.count();
+        if self.ends.len() > 1 && self.ends.last() == Some(&(count as u32)) {
+            self.points.truncate(count);
+            self.vertices.truncate(count);
+        } else {
+            with_reader!(points, read => self.gather(read, polygon, Some(self.plane)));
+        }
     }
 
     /// The caller's indices of the ends of the edge that leaves `corner`.

@@ -52,11 +52,17 @@ macro_rules! with_reader {
         }
     }};
     (@ $points:ident, $format:expr, $read:ident => $body:expr) => {{
-        let $read = |index: u32| $points.read($format, index);
+        let $read = $crate::triangulate::points::reader(#[inline(always)] |index| $points.read($format, index));
         $body
     }};
 }
 pub(super) use with_reader;
+
+/// Only a closure that is an argument can be marked for inlining.
+#[inline(always)]
+pub(super) fn reader(read: impl Fn(u32) -> DVec3 + Copy) -> impl Fn(u32) -> DVec3 + Copy {
+    read
+}
 
 impl<'a> Points<'a> {
     /// `count` points that start every `stride` bytes. Fails if they overlap or do not fit.

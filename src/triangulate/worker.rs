@@ -59,7 +59,7 @@ impl Worker {
                 && loop_sizes.len() == 1
                 && with_reader!(job.points, read => {
                     let vertex = |corner| corners.vertex(corner);
-                    lone_loop::triangulate(corners.count(), |corner| read(vertex(corner)), vertex, &mut self.ears, &mut output.triangles)?
+                    lone_loop::triangulate(corners.count(), #[inline(always)] |corner| read(vertex(corner)), vertex, &mut self.ears, &mut output.triangles)?
                 });
             if !done {
                 self.triangulate(job, polygon, is_plain, output)?;

@@ -116,8 +116,8 @@ impl<'a, S: Surface> Refiner<'a, S> {
     #[inline(always)]
     fn longest(&self, triangle: u32) -> (u32, f64) {
         let [a, b, c] = self.mesh.corners.as_chunks().0[triangle as usize];
-        let [ab, bc, ca] =
-            [(a, b), (b, c), (c, a)].map(|(from, to)| self.surface.squared_distance(from, to));
+        let length = |from, to| self.surface.squared_distance(from, to);
+        let [ab, bc, ca] = [length(a, b), length(b, c), length(c, a)];
         let longer = |one: (u32, f64), other: (u32, f64)| {
             std::hint::select_unpredictable(other.1 > one.1, other, one)
         };

@@ -9,11 +9,15 @@ use glam::DVec2;
 use super::funnel::{Corner, Funnel, Funnels, HIGH, LOW};
 use super::sink::Sink;
 use super::status::{OUTSIDE, Status};
-use super::{Schedule, before};
+use super::{Schedule, before, prefetch};
 use crate::geometry::predicates::orient;
+use crate::geometry::sort::Keyed;
 use crate::memory::{Grow, OutOfMemory};
 use crate::triangulate::FillRule;
 use crate::triangulate::outline::Outline;
+
+/// With more turns than this, taking them in the sweep's order misses the cache.
+const CACHED_TURNS: usize = 1 << 17;
 
 /// A point at which a loop turns back: the start of two chains, or their end.
 #[derive(Clone, Copy, Debug)]
@@ -190,7 +194,11 @@ impl Chains {
         sink.reserve(corners + turns, turns / 2)?;
         let Self { turns, schedule, owners, crossed, regions, funnels } = self;
         let mut sweep = Sweep { points, rule, owners, crossed, regions, funnels, sink };
-        Ok(schedule.events.iter().all(|event| {
+        let is_large = turns.len() > CACHED_TURNS;
+        Ok(schedule.events.iter().enumerate().all(|(rank, event)| {
+            if is_large {
+                sweep.prefetch(turns, &schedule.events[rank..]);
+            }
             let (leaving, turn) = (event.index(), turns[event.index() as usize]);
             let went_on =
                 if turn.is_start { sweep.start(turn, leaving) } else { sweep.end(turn, leaving) };
@@ -219,6 +227,22 @@ impl<S: Sink> Sweep<'_, S> {
         Corner { point: self.points[place as usize], label: self.sink.label(place) }
     }
 
+    /// Asks for what the `coming` events will need, each thing some events before what it leads to.
+    #[inline(always)]
+    fn prefetch(&self, turns: &[Turn], coming: &[Keyed]) {
+        let Some(coming) = coming.first_chunk::<16>() else { return };
+        prefetch(turns, coming[15].index());
+        prefetch(self.owners, coming[15].index());
+        let place = turns[coming[9].index() as usize].places[0];
+        for near in [place.wrapping_sub(1), place + 1] {
+            prefetch(self.points, near);
+        }
+        self.sink.prefetch(place);
+        let chain = coming[7].index();
+        self.regions.prefetch(self.region_near(chain));
+        self.regions.prefetch_neighbours(self.region_near(coming[3].index()));
+    }
+
     /// The region of a chain that is near `chain` along the loops, and so probably in the plane too.
     #[inline(always)]
     fn region_near(&self, chain: u32) -> u32 {
@@ -241,8 +265,7 @@ impl<S: Sink> Sweep<'_, S> {
         let [lower, upper] = if spread > 0.0 { [forth, back] } else { [back, forth] };
 
         let hint = self.region_near(leaving);
-        let below =
-            self.regions.search_near(hint, |region| region.starts_below(points, corner.point));
+        let below = self.regions.search(hint, |region| region.starts_below(points, corner.point));
         let mut side = 1.0;
         if below != OUTSIDE {
             let [left, right] =
@@ -335,7 +358,7 @@ impl<S: Sink> Sweep<'_, S> {
     }
 
     /// Fills `region` with the corners that come before `limit`, and returns its funnel.
-    #[inline(never)]
+    #[inline(always)]
     fn fill(&mut self, region: u32, limit: DVec2) -> Option<Funnel> {
         let Region { bounds, mut funnel, .. } = self.regions[region];
         let [mut low, mut high] = bounds.map(|bound| bound.cursor(bound.filled));
@@ -369,7 +392,7 @@ impl<S: Sink> Sweep<'_, S> {
     }
 
     /// Checks the corners before `limit` on both sides of the gap above `lower`.
-    #[inline(never)]
+    #[inline(always)]
     fn check_gap(&mut self, lower: u32, limit: DVec2) -> bool {
         let (points, upper) = (self.points, self.regions.above(lower));
         if lower == OUTSIDE || upper == OUTSIDE {

@@ -32,6 +32,16 @@ fn order(a: DVec2, b: DVec2) -> std::cmp::Ordering {
     before(b, a).cmp(&before(a, b))
 }
 
+/// Asks for the item at `place`, which need not exist, to be brought into the cache.
+#[inline(always)]
+fn prefetch<T>(items: &[T], place: u32) {
+    let start = items.as_ptr().wrapping_add(place as usize).cast::<u8>();
+    branches::prefetch_read_data::<u8, 0>(start);
+    if size_of::<T>() > 32 {
+        branches::prefetch_read_data::<u8, 0>(start.wrapping_add(size_of::<T>() - 1));
+    }
+}
+
 /// Puts things in the order in which the sweep meets them.
 #[derive(Debug, Default)]
 struct Schedule {
@@ -57,7 +67,11 @@ impl Schedule {
         for ties in
             self.events.chunk_by_mut(|a, b| a.key() == b.key()).filter(|ties| ties.len() > 1)
         {
-            ties.sort_unstable_by(|a, b| order(place(a.index()), place(b.index())));
+            match ties {
+                [a, b] if before(place(b.index()), place(a.index())) => std::mem::swap(a, b),
+                [_, _] => {}
+                _ => ties.sort_unstable_by(|a, b| order(place(a.index()), place(b.index()))),
+            }
         }
         Ok(())
     }

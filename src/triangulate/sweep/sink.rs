@@ -12,6 +12,9 @@ pub trait Sink {
     /// What triangles call the outline's `point`.
     fn label(&self, point: u32) -> u32;
 
+    /// Says that the label of `point` will soon be wanted.
+    fn prefetch(&self, _point: u32) {}
+
     /// Adds a triangle whose first corner is the newest point. Returns the link to its first side;
     /// the other two follow it.
     fn triangle(&mut self, corners: [u32; 3]) -> u32;
@@ -37,6 +40,11 @@ impl Sink for Plain<'_> {
     #[inline(always)]
     fn label(&self, point: u32) -> u32 {
         self.vertices[point as usize]
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, point: u32) {
+        super::prefetch(self.vertices, point);
     }
 
     #[inline(always)]

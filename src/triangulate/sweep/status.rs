@@ -1,14 +1,19 @@
 //! What the sweep line crosses, from the bottom up: a linked list with a search tree over it.
 //!
 //! The tree is a treap (Seidel and Aragon, "Randomized Search Trees", 1996). It needs no keys, since
-//! each item is put in next to a known one.
+//! each item is put in next to a known one. It is not planted until walks along the list get long.
 
+use std::hint::select_unpredictable;
 use std::ops::{Index, IndexMut};
 
 use crate::memory::OutOfMemory;
 
 /// The place that is both below the first item and above the last. It holds a default value.
 pub const OUTSIDE: u32 = 0;
+
+/// The steps along the list that a search earns, and how many may be saved up.
+const STEPS: i32 = 4;
+const MOST_PATIENCE: i32 = 128;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Node<T> {
@@ -27,6 +32,9 @@ pub struct Status<T> {
     /// Free nodes, listed through `above`.
     free: u32,
     random: u32,
+    has_tree: bool,
+    /// How many more steps searches may take along the list before the tree is worth its upkeep.
+    patience: i32,
 }
 
 impl<T: Copy + Default> Status<T> {
@@ -35,7 +43,7 @@ impl<T: Copy + Default> Status<T> {
     pub fn clear(&mut self) {
         self.nodes.clear();
         self.nodes.push(Node { priority: u32::MAX, ..Node::default() });
-        (self.free, self.random) = (OUTSIDE, 1);
+        (self.free, self.random, self.has_tree, self.patience) = (OUTSIDE, 1, false, MOST_PATIENCE);
     }
 
     /// Makes room for `more` items.
@@ -59,75 +67,114 @@ impl<T: Copy + Default> Status<T> {
         self.nodes[place as usize].above
     }
 
-    /// The last item for which `is_below` holds, or [`OUTSIDE`].
     #[inline(always)]
-    pub fn search(&mut self, mut is_below: impl FnMut(&mut T) -> bool) -> u32 {
+    pub fn prefetch(&self, place: u32) {
+        super::prefetch(&self.nodes, place);
+    }
+
+    #[inline(always)]
+    pub fn prefetch_neighbours(&self, place: u32) {
+        let Node { below, above, parent, .. } = self.nodes[place as usize];
+        for neighbour in [below, above, parent] {
+            self.prefetch(neighbour);
+        }
+    }
+
+    /// The last item for which `is_below` holds, or [`OUTSIDE`]. It is probably near `hint`, unless
+    /// that is [`OUTSIDE`].
+    #[inline(always)]
+    pub fn search(&mut self, hint: u32, mut is_below: impl FnMut(&mut T) -> bool) -> u32 {
+        let mut place = if hint == OUTSIDE && !self.has_tree { self.above(OUTSIDE) } else { hint };
+        if place != OUTSIDE {
+            self.patience =
+                if self.has_tree { STEPS } else { MOST_PATIENCE.min(self.patience + STEPS) };
+            let upwards = is_below(&mut self[place]);
+            while self.patience > 1 {
+                let beyond = select_unpredictable(upwards, self.above(place), self.below(place));
+                if beyond == OUTSIDE || is_below(&mut self[beyond]) != upwards {
+                    return select_unpredictable(upwards, place, beyond);
+                }
+                (place, self.patience) = (beyond, self.patience - 1);
+            }
+            if !self.has_tree {
+                self.plant_tree();
+            }
+        }
         let (mut found, mut place) = (OUTSIDE, self.node(OUTSIDE).children[1]);
         while place != OUTSIDE {
             let node = self.node(place);
             let below = is_below(&mut node.value);
-            found = std::hint::select_unpredictable(below, place, found);
-            place = std::hint::select_unpredictable(below, node.children[1], node.children[0]);
+            found = select_unpredictable(below, place, found);
+            place = select_unpredictable(below, node.children[1], node.children[0]);
         }
         found
     }
 
-    /// As [`search`](Self::search), but first walks a few steps from `place`, unless that is [`OUTSIDE`].
-    #[inline(always)]
-    pub fn search_near(&mut self, mut place: u32, mut is_below: impl FnMut(&mut T) -> bool) -> u32 {
-        const STEPS: usize = 3;
-        if place != OUTSIDE {
-            let upwards = is_below(&mut self[place]);
-            for _ in 0..STEPS {
-                let beyond =
-                    std::hint::select_unpredictable(upwards, self.above(place), self.below(place));
-                if beyond == OUTSIDE || is_below(&mut self[beyond]) != upwards {
-                    return std::hint::select_unpredictable(upwards, place, beyond);
-                }
-                place = beyond;
-            }
-        }
-        self.search(is_below)
-    }
-
     /// Puts `value` in just above `below`, and returns its place.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, below: u32, value: T) -> u32 {
         let above = self.above(below);
-        // Of two neighbours, one has no child on the side that faces the other.
-        let side = usize::from(self.node(below).children[1] == OUTSIDE);
-        let parent = [above, below][side];
-        self.random = self.random.wrapping_mul(0x2c92_77b5).wrapping_add(0xac56_4b05);
         let node =
-            Node { children: [OUTSIDE; 2], value, parent, priority: self.random, below, above };
+            Node { children: [OUTSIDE; 2], value, parent: OUTSIDE, priority: 0, below, above };
         let mut place = self.free;
         if place == OUTSIDE {
             place = self.nodes.len() as u32;
             self.nodes.push(node);
         } else {
-            self.free = std::mem::replace(self.node(place), node).above;
+            self.free = self.above(place);
+            *self.node(place) = node;
         }
         self.node(below).above = place;
         self.node(above).below = place;
-        self.node(parent).children[side] = place;
-        while self.nodes[self.nodes[place as usize].parent as usize].priority < node.priority {
-            self.lift(place);
+        if self.has_tree {
+            self.graft(place);
         }
         place
     }
 
     /// Takes the item at `place` out.
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, place: u32) {
+        if self.has_tree {
+            self.prune(place);
+        }
+        let (below, above) = (self.below(place), self.above(place));
+        self.node(below).above = above;
+        self.node(above).below = below;
+        self.node(place).above = std::mem::replace(&mut self.free, place);
+    }
+
+    #[cold]
+    fn plant_tree(&mut self) {
+        self.has_tree = true;
+        let mut place = self.above(OUTSIDE);
+        while place != OUTSIDE {
+            self.graft(place);
+            place = self.above(place);
+        }
+    }
+
+    /// Adds `place` to the tree, which has the item below it.
+    fn graft(&mut self, place: u32) {
+        let (below, above) = (self.below(place), self.above(place));
+        // Of two neighbours, one has no child on the side that faces the other.
+        let side = usize::from(self.node(below).children[1] == OUTSIDE);
+        let parent = [above, below][side];
+        self.random = self.random.wrapping_mul(0x2c92_77b5).wrapping_add(0xac56_4b05);
+        (self.node(place).parent, self.node(place).priority) = (parent, self.random);
+        self.node(parent).children[side] = place;
+        while self.nodes[self.nodes[place as usize].parent as usize].priority < self.random {
+            self.lift(place);
+        }
+    }
+
+    fn prune(&mut self, place: u32) {
         while let [low @ (1..), high @ (1..)] = self.node(place).children {
             let first = if self.node(low).priority > self.node(high).priority { low } else { high };
             self.lift(first);
         }
-        let Node { children: [low, high], parent, below, above, .. } = *self.node(place);
+        let Node { children: [low, high], parent, .. } = *self.node(place);
         self.replace_child(parent, place, low | high);
-        self.node(below).above = above;
-        self.node(above).below = below;
-        self.node(place).above = std::mem::replace(&mut self.free, place);
     }
 
     /// Rotates `place` above its parent.

@@ -29,6 +29,8 @@ const MOST_PASSES: i32 = 100;
 struct Active {
     ends: [DVec2; 2],
     segment: u32,
+    /// Whether another active may pass through its right end, or end there too.
+    is_touched: bool,
     /// The winding number just above it.
     winding: i32,
     /// The region just above it, where that is inside.
@@ -162,7 +164,7 @@ impl Tangle {
             }
             let [below, top] =
                 self.visit(&outline.points, Corner { point, label }, arrival, sink)?;
-            if self.is_crossed(below) || self.is_crossed(top) {
+            if self.is_crossed(below) | self.is_crossed(top) {
                 self.purpose = Purpose::Cut;
                 self.unchecked.try_extend([below, top].into_iter())?;
                 self.cut_crossings(outline, point)?;
@@ -224,10 +226,17 @@ impl Tangle {
         sink: &mut Linked,
     ) -> Result<[u32; 2], OutOfMemory> {
         let point = corner.point;
+        if let [(right, segment)] = self.leaving[..]
+            && self.purpose != Purpose::FindBounds
+            && arrival != OUTSIDE
+            && !self.actives[arrival].is_touched
+        {
+            return Ok(self.pass_through(corner, arrival, right, segment, sink));
+        }
         let mut below = match arrival {
-            OUTSIDE => {
-                self.actives.search(|active| orient(active.ends[0], active.ends[1], point) > 0.0)
-            }
+            OUTSIDE => self
+                .actives
+                .search(OUTSIDE, |active| orient(active.ends[0], active.ends[1], point) > 0.0),
             _ => self.actives.below(arrival),
         };
         while self.reaches(below, point) {
@@ -278,6 +287,7 @@ impl Tangle {
                 segment,
                 winding: under + piece.winding,
                 funnel: over,
+                is_touched: false,
             };
             if self.purpose == Purpose::FindBounds && (under == 0) != (active.winding == 0) {
                 self.bounds.try_push(segment)?;
@@ -301,6 +311,32 @@ impl Tangle {
             self.actives[below].funnel = self.funnels.merge(self.actives[below].funnel, over);
         }
         Ok([below, top])
+    }
+
+    /// As `visit`, where one segment arrives, one leaves, and no other is near.
+    #[inline(always)]
+    fn pass_through(
+        &mut self,
+        corner: Corner,
+        place: u32,
+        right: DVec2,
+        segment: u32,
+        sink: &mut Linked,
+    ) -> [u32; 2] {
+        let below = self.actives.below(place);
+        let sound = if self.is_filling_above(place) {
+            self.funnels.add::<LOW>(&mut self.actives[place].funnel, corner, sink)
+        } else {
+            !self.is_filling_above(below)
+                || self.funnels.add::<HIGH>(&mut self.actives[below].funnel, corner, sink)
+        };
+        if !sound {
+            self.purpose = Purpose::Cut;
+        }
+        let active = &mut self.actives[place];
+        (active.ends, active.segment) = ([corner.point, right], segment);
+        self.arrivals[self.segments.all[segment as usize].ends[1] as usize] = place;
+        [below, place]
     }
 
     /// Sorts `leaving` from the bottom up, and makes one segment of any that overlap.
@@ -343,14 +379,24 @@ impl Tangle {
         Ok(())
     }
 
-    /// Whether the active at `lower` is above the next one by the time that either ends.
+    /// Whether the active at `lower` is above the next one by the time that either ends. Notes if
+    /// they only touch there.
     #[inline(always)]
-    fn is_crossed(&self, lower: u32) -> bool {
+    fn is_crossed(&mut self, lower: u32) -> bool {
         let upper = self.actives.above(lower);
         let ([a, b], [c, d]) = (self.actives[lower].ends, self.actives[upper].ends);
-        let lower_ends_first = before(b, d);
-        let [a, b, c] = std::hint::select_unpredictable(lower_ends_first, [c, d, b], [b, a, d]);
-        lower != OUTSIDE && upper != OUTSIDE && orient(a, b, c) > 0.0
+        if lower == OUTSIDE
+            || upper == OUTSIDE
+            || (a.y < c.y) & (a.y < d.y) & (b.y < c.y) & (b.y < d.y)
+        {
+            return false;
+        }
+        let overlap = if before(b, d) { orient(c, d, b) } else { orient(b, a, d) };
+        if overlap == 0.0 {
+            self.actives[lower].is_touched = true;
+            self.actives[upper].is_touched = true;
+        }
+        overlap > 0.0
     }
 
     /// Cuts or reorders the `unchecked` actives until each stays below the next.

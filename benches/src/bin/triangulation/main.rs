@@ -106,7 +106,7 @@ fn best_peer(
 ) -> Option<(&'static str, f64)> {
     let mut best: Option<(&str, f64)> = None;
     for name in peers::NAMES {
-        let patience = 0.5 + best.map_or(20.0 * ours.seconds, |(_, seconds)| 3.0 * seconds);
+        let patience = 0.5 + best.map_or((100.0 * ours.seconds).min(10.0), |(_, seconds)| 3.0 * seconds);
         let (kind, limit) = match mode {
             Mode::Plain => ("plain", 0.0),
             Mode::Delaunay => ("delaunay", 0.0),
@@ -184,7 +184,7 @@ impl Bench<'_> {
         }
         names.dedup();
         match names[..] {
-            [] => eprintln!("{feature}, {}: no peer got it right in 20 times our time", case.name),
+            [] => eprintln!("{feature}, {}: no peer got it right in time", case.name),
             [name] => print_row(feature, &case.name, sum, name, peer_seconds),
             _ => print_row(feature, &case.name, sum, "the best for each", peer_seconds),
         }

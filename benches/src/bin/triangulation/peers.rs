@@ -1,6 +1,8 @@
 //! The other triangulators, each with its buffers reused and its input already in its own form.
 
-use i_triangle::float::triangulatable::Triangulatable;
+use i_triangle::float::custom::CustomTriangulatable;
+use i_triangle::i_overlay::core::fill_rule::FillRule;
+use i_triangle::int::validation::Validation;
 use i_triangle::float::triangulation::Triangulation;
 use i_triangle::float::triangulator::Triangulator;
 use i_triangle::float::unchecked::UncheckedTriangulatable;
@@ -94,15 +96,16 @@ fn i_triangle(polygons: &[Polygon], mode: Mode, checked: bool) -> Run<'_> {
             corners.reverse();
         }
     }
+    let even_odd = || Validation::with_fill_rule(FillRule::EvenOdd);
     let (mut triangulator, mut result) =
-        (Triangulator::<u32>::default(), Triangulation::with_capacity(0));
+        (Triangulator::<u32>::new(64, even_odd(), Default::default()), Triangulation::with_capacity(0));
     triangulator.delaunay(mode != Mode::Plain);
     Box::new(move |mut witness| {
         for loops in &polygons {
             match mode {
                 Mode::Refined { area, .. } => {
                     let raw =
-                        if checked { loops.triangulate() } else { loops.unchecked_triangulate() };
+                        if checked { loops.custom_triangulate(even_odd()) } else { loops.unchecked_triangulate() };
                     result = raw.into_delaunay().refine_with_circumcenters(area).to_triangulation();
                 }
                 _ if checked => triangulator.triangulate_into(loops, &mut result),
