@@ -5,6 +5,7 @@
 mod batch;
 pub mod constraint;
 mod edits;
+mod flood;
 pub mod insertion;
 pub mod rounds;
 pub mod site;

@@ -7,6 +7,9 @@ use crate::geometry::predicates::{in_circle, in_sloped_circle};
 use crate::memory::{Grow, OutOfMemory};
 use crate::mesh::{TriangleMesh, next, previous};
 
+/// A fresh start costs about as much as this many flips for each triangle.
+pub const FLIPS_A_TRIANGLE: usize = 10;
+
 /// The corners of the quad round `edge`: its two ends, its own apex, and the apex across it.
 #[inline(always)]
 pub fn quad(mesh: &TriangleMesh, edge: u32, twin: u32) -> [usize; 4] {
@@ -88,7 +91,6 @@ fn flip_in_order(
     stack: &mut Vec<u32>,
     in_circle: impl Fn(DVec2, DVec2, DVec2, DVec2) -> f64,
 ) -> Result<bool, OutOfMemory> {
-    const FLIPS_A_TRIANGLE: isize = 10;
     let mut allowance = 2 * mesh.triangle_count() as isize + 1000;
     stack.clear();
     for first in (1..mesh.triangle_count() as u32).map(|triangle| 3 * triangle) {
@@ -107,7 +109,7 @@ fn flip_in_order(
             let Some(waiting) = stack.pop() else { break };
             edge = waiting;
         }
-        allowance += FLIPS_A_TRIANGLE;
+        allowance += FLIPS_A_TRIANGLE as isize;
         if allowance < 0 {
             return Ok(false);
         }

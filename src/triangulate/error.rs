@@ -31,7 +31,7 @@ pub enum Error {
     TriangleLimit { limit: u32 },
     #[error("there is no area to make triangles from")]
     NoArea,
-    #[error("the crossings of polygon {polygon} cannot be told apart in double precision")]
+    #[error("polygon {polygon} is too fine for double precision, beside the largest coordinate")]
     Unresolved { polygon: u32 },
     #[error("out of memory")]
     OutOfMemory,

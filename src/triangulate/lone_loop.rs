@@ -46,9 +46,11 @@ pub fn triangulate(
             let [a, b, c, d] =
                 [plane.project(a), plane.project(b), plane.project(c), plane.project(d)];
             let [i, j, k, l] = [first, label(1), label(2), label(3)];
-            if orient(a, b, c) > 0.0 && orient(c, d, a) > 0.0 {
+            // A corner that only rounding has taken off a side is not cut off.
+            let are_sound = |one: f64, other: f64| one > 1e-9 * other && other > 1e-9 * one;
+            if are_sound(orient(a, b, c), orient(c, d, a)) {
                 triangles.extend_from_slice(&[[i, j, k], [l, i, k]]);
-            } else if orient(b, c, d) > 0.0 && orient(d, a, b) > 0.0 {
+            } else if are_sound(orient(b, c, d), orient(d, a, b)) {
                 triangles.extend_from_slice(&[[j, k, l], [i, j, l]]);
             }
         }

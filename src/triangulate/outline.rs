@@ -86,6 +86,11 @@ impl Outline {
         }
     }
 
+    /// Whether corners were merged that may differ in the dropped coordinate.
+    pub fn may_hide_steps(&self, polygon: Polygon) -> bool {
+        self.height.is_none() && self.points.len() < polygon.corners.count()
+    }
+
     /// The caller's indices of the ends of the edge that leaves `corner`.
     pub fn edge(&self, corner: u32) -> [u32; 2] {
         let own_loop = self.ends.partition_point(|&end| end <= corner);

@@ -65,8 +65,18 @@ impl Triangulator {
             return self.run_scaled(input, options, output);
         }
         let plane = options.normal.map(|normal| Plane::facing(normal / normal.abs().max_element()));
-        let job =
-            Job { points, options, plane, refines: false, keeps_planes: false, keeps_cuts: false };
+        let (rounding, flips) =
+            (4.0 * f64::EPSILON * magnitude, options.swapping != Swapping::None);
+        let job = Job {
+            points,
+            options,
+            plane,
+            rounding,
+            flips,
+            refines: false,
+            keeps_planes: false,
+            keeps_cuts: false,
+        };
         if options.method == Method::Simple && !options.pre_split && !polygons.may_share_vertices()
         {
             self.fill(&job, &polygons, 0, output)
@@ -97,6 +107,8 @@ impl Triangulator {
         let splits = options.pre_split && options.max_edge_length.is_finite();
         let mut subdivided =
             if splits { pre_split(points, &polygons, options, output)? } else { None };
+        // Any triangles would do, but fans to the new points would be slivers, and slow to refine.
+        job.flips |= subdivided.is_some();
         for round in 1.. {
             let current = subdivided
                 .as_ref()
@@ -131,7 +143,7 @@ impl Triangulator {
         expected: usize,
         output: &mut Triangulation,
     ) -> Result<(), Error> {
-        let effort = if job.options.swapping == Swapping::None { 1 } else { 3 };
+        let effort = if job.flips { 3 } else { 1 };
         let work =
             effort * polygons.corner_count().saturating_add(if job.refines { expected } else { 0 });
         if polygons.count() < 2 || work < 2 * WORK_FOR_A_THREAD || job.options.threads.count() == 1
@@ -190,8 +202,7 @@ impl Triangulator {
         }
 
         // The boxes overrate, so only the true area can condemn the request.
-        let plain = Options { swapping: Swapping::None, ..*job.options };
-        self.fill(&Job { options: &plain, ..*job }, polygons, 0, output)?;
+        self.fill(&Job { flips: false, ..*job }, polygons, 0, output)?;
         let (mut triangles, mut total) = (output.triangles.iter(), 0.0);
         for of_one_polygon in output.sources.chunk_by(|a, b| a == b) {
             let (mut area, mut span) = (0.0, 0.0);
@@ -214,17 +225,18 @@ impl Triangulator {
         options: &Options,
         output: &mut Triangulation,
     ) -> Result<(), Error> {
+        // Only the points in use count: the others may be anything, such as a mark for "unset".
+        let used = input.polygons.iter().flat_map(|polygon| polygon.corners.iter());
+        let magnitude =
+            used.map(|vertex| input.points.get(vertex).abs().max_element()).fold(0.0, f64::max);
         let target = SAFE_MAGNITUDES.end.log2() as i32 - 2;
         // In two steps, as one factor could overflow.
-        let factor = 2f64.powi((target - input.magnitude.log2() as i32) / 2);
+        let factor = 2f64.powi((target - magnitude.max(f64::MIN_POSITIVE).log2() as i32) / 2);
         let mut scaled = memory::with_capacity(input.points.count())?;
         scaled.extend(input.points.iter().map(|point| point * factor * factor));
         let max_edge_length = (options.max_edge_length * factor * factor).max(f64::MIN_POSITIVE);
-        let input = Input {
-            points: scaled[..].into(),
-            magnitude: input.magnitude * factor * factor,
-            ..*input
-        };
+        let input =
+            Input { points: scaled[..].into(), magnitude: magnitude * factor * factor, ..*input };
         self.run(&input, &Options { max_edge_length, ..*options }, output)?;
         output.points.iter_mut().for_each(|point| *point = *point / factor / factor);
         Ok(())

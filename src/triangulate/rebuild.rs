@@ -99,18 +99,19 @@ fn enclosed(
     let (mut numbers, mut found, mut stack) =
         (memory::filled(OPEN, whole.triangle_count())?, Vec::new(), Vec::new());
     for seed in seeds {
-        stack.try_push(seed / 3)?;
-        while let Some(triangle) = stack.pop() {
-            if numbers[triangle as usize] == OPEN {
-                numbers[triangle as usize] = found.len() as u32;
-                found.try_push(triangle)?;
-                stack.try_reserve(3)?;
-                stack.extend(
-                    (3 * triangle..3 * triangle + 3)
-                        .filter_map(|edge| Some(whole.free_twin(edge)? / 3)),
-                );
-            }
-        }
+        whole.flood(
+            seed / 3,
+            &mut stack,
+            |_| false,
+            |triangle| {
+                let is_new = numbers[triangle as usize] == OPEN;
+                if is_new {
+                    numbers[triangle as usize] = found.len() as u32;
+                    found.try_push(triangle)?;
+                }
+                Ok(is_new)
+            },
+        )?;
     }
     if found.len() != count {
         return Ok(None);

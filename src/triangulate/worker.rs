@@ -9,8 +9,8 @@ use super::points::with_reader;
 use super::polygons::{Polygon, PolygonIter};
 use super::refine::{self, Face, Refiner, is_kept};
 use super::subdivide::Cut;
-use super::sweep::{Chains, Linked, Plain, Tangle};
-use super::{Error, Options, Parents, Points, Swapping, Triangulation, lone_loop};
+use super::sweep::{Brief, Chains, Linked, Plain, Tangle};
+use super::{Error, Options, Parents, Points, Triangulation, lone_loop};
 use crate::geometry::plane::Plane;
 use crate::memory::Grow;
 
@@ -20,11 +20,24 @@ pub struct Job<'a> {
     pub points: Points<'a>,
     pub options: &'a Options,
     pub plane: Option<Plane>,
+    /// How far rounding may have put a point from where it was meant to be.
+    pub rounding: f64,
+    /// Whether each polygon is made Delaunay.
+    pub flips: bool,
     /// Whether each polygon is refined by itself.
     pub refines: bool,
     pub keeps_planes: bool,
     pub keeps_cuts: bool,
 }
+
+impl Job<'_> {
+    fn brief(&self) -> Brief<'_> {
+        Brief { options: self.options, hair: if self.flips { 0.0 } else { self.rounding } }
+    }
+}
+
+/// Products of smaller coordinates underflow. Only a polygon far smaller than the others can have such.
+const LEAST_MAGNITUDE: f64 = 1e-70;
 
 /// The scratch memory of one thread.
 #[derive(Debug, Default)]
@@ -51,7 +64,7 @@ impl Worker {
     ) -> Result<(), Error> {
         output.triangles.try_reserve(polygons.corners_left())?;
         output.sources.try_reserve(polygons.corners_left())?;
-        let is_plain = job.options.swapping == Swapping::None && !job.refines;
+        let is_plain = !job.flips && !job.refines;
         let reads_in_place = is_plain && job.plane.is_none() && !job.keeps_planes;
         for polygon in polygons {
             let Polygon { corners, loop_sizes, number } = polygon;
@@ -83,11 +96,13 @@ impl Worker {
             output.planes.try_push(self.outline.plane)?;
         }
         let Self { ears, outline, chains, linked, unlinked, flips, .. } = self;
-        let rule = job.options.fill_rule;
+        let brief = job.brief();
         linked.clear();
         unlinked.clear();
         let point = |corner: u32| outline.points[corner as usize].extend(0.0);
-        if outline.ends.len() == 1
+        if job.keeps_cuts && outline.may_hide_steps(polygon) {
+            self.untangle(job, polygon, output)?;
+        } else if outline.ends.len() == 1
             && lone_loop::triangulate(outline.points.len(), point, |corner| corner, ears, unlinked)?
         {
             lone_loop::link(unlinked, flips, &mut linked.mesh)?;
@@ -96,7 +111,7 @@ impl Worker {
             if chains.prepare(outline)?
                 && chains.sweep(
                     outline,
-                    rule,
+                    brief,
                     &mut Plain { triangles, vertices: &outline.vertices },
                 )?
             {
@@ -104,10 +119,10 @@ impl Worker {
             }
             triangles.truncate(start);
             self.untangle(job, polygon, output)?;
-        } else if !(chains.prepare(outline)? && chains.sweep(outline, rule, linked)?) {
+        } else if !(chains.prepare(outline)? && chains.sweep(outline, brief, linked)?) {
             self.untangle(job, polygon, output)?;
         }
-        if job.options.swapping != Swapping::None {
+        if job.flips {
             make_delaunay(
                 &mut self.linked.mesh,
                 &self.outline.points,
@@ -143,7 +158,12 @@ impl Worker {
         let Self { outline, tangle, linked, .. } = self;
         outline.restore(job.points, polygon);
         let corners = outline.points.len();
-        tangle.sweep(outline, job.options, polygon.number, linked)?;
+        if outline.points.iter().all(|point| point.abs().max_element() < LEAST_MAGNITUDE)
+            && outline.points.iter().any(|&point| point != DVec2::ZERO)
+        {
+            return Err(Error::Unresolved { polygon: polygon.number });
+        }
+        tangle.sweep(outline, job.brief(), polygon.number, linked)?;
 
         let publish = |outline: &mut Outline, point: u32, output: &mut Triangulation| {
             if outline.vertices[point as usize] == NEW_VERTEX {
@@ -166,6 +186,7 @@ impl Worker {
                     Cut::new(outline.edge(edge), publish(outline, point, output)?, polygon.number);
                 Ok::<_, Error>(output.cuts.try_push(cut)?)
             })?;
+            reroute_steps(job, polygon, outline, &tangle.twins, &mut output.cuts)?;
         }
         Ok(())
     }
@@ -190,6 +211,38 @@ impl Worker {
         let face = Face::<false> { outline, heights, output };
         Refiner::new(&mut linked.mesh, face, job.options, refinement, elsewhere).limit_length()
     }
+}
+
+/// Where a corner is hidden behind another that then stands for it, sends the neighbours' edges by way
+/// of that one too, so that no gap opens. `twins` pairs the hidden points with those that are shown.
+fn reroute_steps(
+    job: &Job,
+    polygon: Polygon,
+    outline: &Outline,
+    twins: &[(u32, u32)],
+    cuts: &mut Vec<Cut>,
+) -> Result<(), Error> {
+    let mut steps = Vec::new();
+    for &(hidden, shown) in twins {
+        let [hidden, shown] = [hidden, shown].map(|point| outline.vertices[point as usize]);
+        if (hidden as usize) < job.points.count() && job.points.get(hidden) != job.points.get(shown)
+        {
+            steps.try_push((hidden, shown))?;
+        }
+    }
+    steps.sort_unstable();
+    for edge in polygon.edges().take_while(|_| !steps.is_empty()) {
+        let found = edge.map(|end| steps.binary_search_by_key(&end, |step| step.0));
+        for shown in found
+            .into_iter()
+            .flatten()
+            .map(|step| steps[step].1)
+            .filter(|shown| !edge.contains(shown))
+        {
+            cuts.try_push(Cut::new(edge, shown, polygon.number))?;
+        }
+    }
+    Ok(())
 }
 
 /// The position and parents of the point that is at `place` in `plane`, where two `edges` cross.

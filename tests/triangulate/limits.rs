@@ -82,6 +82,13 @@ fn a_limit_below_the_spacing_of_the_coordinates_is_refused() {
 }
 
 #[test]
+fn a_polygon_that_is_lost_beside_the_others_is_refused() {
+    let mut mesh = Mesh::flat(&[rectangle(0.0, 0.0, 1e300, 1e300)]);
+    mesh.add([rectangle(0.0, 0.0, 1.0, 1.0).into_iter().map(|point| point.extend(0.0))]);
+    assert_eq!(mesh.try_triangulate(&Options::DEFAULT), Err(Error::Unresolved { polygon: 1 }));
+}
+
+#[test]
 fn a_count_needs_an_area() {
     let line = Mesh::flat(&[corners(&[[0.0, 0.0], [1.0, 0.0], [2.0, 0.0]])]);
     let options = Options { method: Method::TriangleCount, triangle_count: 1, ..Options::DEFAULT };

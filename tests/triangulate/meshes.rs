@@ -102,6 +102,26 @@ fn a_flat_triangle_gives_its_middle_corner_to_its_neighbour() {
 }
 
 #[test]
+fn a_step_that_the_projection_hides_leaves_no_gap() {
+    let points = [
+        [0.0, 0.0, 0.0],
+        [4.0, 0.0, 0.0],
+        [4.0, 4.0, 0.0],
+        [4.0, 4.0, 0.01],
+        [0.0, 4.0, 0.0],
+        [2.0, 1.0, -3.0],
+    ];
+    let sides = (0..5).map(|k| vec![vec![(k + 1) % 5, k, 5]]);
+    let pyramid = Mesh {
+        points: points.map(DVec3::from).to_vec(),
+        polygons: sides.chain([vec![(0..5).collect()]]).collect(),
+    };
+    all_modes(1.0)
+        .filter(|options| !options.pre_split)
+        .for_each(|options| is_closed(&pyramid.triangulate(&options)));
+}
+
+#[test]
 fn swapping_all_makes_a_flat_mesh_delaunay() {
     let random = &mut Pcg64::seed_from_u64(5);
     let mesh =
@@ -120,6 +140,24 @@ fn swapping_all_makes_a_flat_mesh_delaunay() {
         let flat = Done { points: points.collect(), ..tilted };
         shadow(&flat).is_delaunay_to_rounding();
     }
+}
+
+#[test]
+fn a_second_call_swaps_fans_into_a_delaunay_mesh() {
+    let flower = radial(4000, |k| 1.0 + 0.3 * (k as f64 * 0.011).sin());
+    let mut mesh = Mesh::flat(&[flower.clone(), radial(900, |_| 0.2)]);
+    mesh.add([flower.iter().map(|point| (*point + 5.0).extend(0.0))]);
+    let plain = mesh.triangulate(&Options::DEFAULT);
+    let done = plain.again().triangulate(&SWAP_ALL);
+    shadow(&done).is_delaunay();
+    assert_eq!(done.triangles.len(), plain.triangles.len());
+    assert!((done.area() - plain.area()).abs() < 1e-12);
+    for (corners, &source) in done.corners().zip(&done.sources) {
+        assert_eq!(plain.sources[source as usize], u32::from(corners[0].x > 2.5));
+    }
+    let tilted = plain.again().moved(tilt).triangulate(&SWAP_ALL);
+    let flat = Done { points: plain.points, ..tilted };
+    Flat { rounding: 1e-14, ..shadow(&flat) }.is_delaunay_to_rounding();
 }
 
 #[test]

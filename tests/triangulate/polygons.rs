@@ -118,6 +118,44 @@ fn pre_splitting_makes_the_fewest_pieces_and_spares_bridges() {
 }
 
 #[test]
+fn straight_sides_that_rounding_has_bent_make_no_slivers() {
+    let windows = (0..12).map(|k| DVec2::new(f64::from(k % 4), f64::from(k / 4)) * 2.0 + 1.0);
+    let mut wall = vec![subdivided(&rectangle(0.0, 0.0, 9.0, 7.0), 5)];
+    wall.extend(windows.map(|at| rectangle(at.x, at.y, at.x + 1.0, at.y + 1.0)));
+    let triangle = corners(&[[0.0, 0.0], [10.0, 0.0], [1.0, 7.0]]);
+    let mut one_more = triangle.clone();
+    one_more.insert(1, DVec2::new(3.0, 0.0));
+    let pre_split = Options { pre_split: true, max_edge_length: 0.3, ..Options::DEFAULT };
+    let cases = [
+        (wall, Options::DEFAULT),
+        (vec![one_more], Options::DEFAULT),
+        (vec![subdivided(&triangle, 7)], Options::DEFAULT),
+        (vec![subdivided(&triangle, 40)], Options::DEFAULT),
+        (vec![triangle], pre_split),
+    ];
+    for (loops, options) in cases {
+        for angle in 0..40 {
+            let turn = glam::DQuat::from_rotation_z(f64::from(angle));
+            let done = Mesh::flat(&loops).moved(|point| tilt(turn * point)).triangulate(&options);
+            assert!(
+                done.corners().all(|[a, b, c]| (b - a).cross(c - a).length() > 1e-6),
+                "{angle} {}",
+                loops[0].len()
+            );
+        }
+    }
+}
+
+#[test]
+fn an_unused_point_may_be_anywhere() {
+    let mut mesh = Mesh::flat(&[rectangle(0.0, 0.0, 1.0, 1.0)]);
+    mesh.points.push(DVec3::MAX);
+    for options in modes(0.3) {
+        assert!((mesh.triangulate(&options).area() - 1.0).abs() < 1e-14);
+    }
+}
+
+#[test]
 fn any_finite_scale_works() {
     let mesh = Mesh::flat(&[radial(7, |k| if k == 3 { -0.5 } else { 1.0 })]);
     for options in modes(0.4) {

@@ -4,6 +4,7 @@
 mod bisect;
 mod face;
 mod fold;
+mod patches;
 mod shell;
 mod sliver;
 mod stitch;

@@ -4,12 +4,13 @@ use glam::DVec3;
 use hashbrown::HashSet;
 
 use super::fold::Flatness;
+use super::patches::Patches;
 use super::stitch::stitch;
 use super::{Refiner, Scratch, Surface, is_kept};
 use crate::geometry::plane::Plane;
 use crate::memory::{self, Grow, OutOfMemory};
 use crate::mesh::{TriangleMesh, next};
-use crate::triangulate::delaunay::{encircles, flip_everywhere, quad};
+use crate::triangulate::delaunay::{FLIPS_A_TRIANGLE, encircles, flip_everywhere, quad};
 use crate::triangulate::{Error, Method, Options, Parents, Points, Swapping, Triangulation};
 
 /// Marks the source of a triangle that a flip may have taken out of its polygon's plane.
@@ -51,9 +52,7 @@ pub fn finish_as_one_mesh(
     let flatness = Flatness::new(options.angle_tolerance, rounded_to_float);
     let mut shell = Shell { positions, output, flatness, taken: Taken::Unlisted };
     if swaps_all {
-        flip_everywhere(&mut mesh, &mut scratch.flips, |mesh, edge, twin| {
-            shell.wants_flip(mesh, edge, twin)
-        })?;
+        shell.swap_all(&mut mesh, &mut scratch.flips, rounded_to_float)?;
     }
     shell.taken = Taken::Nothing;
     let mut refiner = Refiner::new(&mut mesh, shell, options, &mut scratch, 0);
@@ -73,6 +72,37 @@ pub fn finish_as_one_mesh(
     output.triangles.try_reserve_exact(triangles.len())?;
     output.triangles.extend(triangles.iter().copied().filter(is_kept));
     Ok(())
+}
+
+impl Shell<'_> {
+    fn swap_all(
+        &mut self,
+        mesh: &mut TriangleMesh,
+        stack: &mut Vec<u32>,
+        rounded_to_float: bool,
+    ) -> Result<(), OutOfMemory> {
+        let mut allowance = FLIPS_A_TRIANGLE * mesh.triangle_count();
+        flip_everywhere(mesh, stack, |mesh, edge, twin| {
+            let flips = allowance > 0 && self.wants_flip(mesh, edge, twin)?;
+            allowance -= usize::from(flips);
+            Ok(flips)
+        })?;
+        if allowance > 0 {
+            return Ok(());
+        }
+        let Triangulation { sources, planes, .. } = self.output;
+        let rounding = 4.0 * if rounded_to_float { f32::EPSILON.into() } else { f64::EPSILON };
+        Patches { mesh, positions: &self.positions, sources, rounding }.rebuild_all(
+            |one, other| {
+                let plane = |source: u32| planes[(source & !STRAYED) as usize];
+                let stays = (one | other) & STRAYED == 0 && plane(one) == plane(other);
+                (one & !STRAYED).min(other & !STRAYED) | if stays { 0 } else { STRAYED }
+            },
+        )?;
+        mesh.twins = stitch(&mesh.corners, self.positions.len(), |_, _| true)?;
+        self.taken = Taken::Unlisted;
+        flip_everywhere(mesh, stack, |mesh, edge, twin| self.wants_flip(mesh, edge, twin))
+    }
 }
 
 fn sorted(a: u32, b: u32) -> [u32; 2] {

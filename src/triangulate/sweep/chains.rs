@@ -9,7 +9,7 @@ use glam::DVec2;
 use super::funnel::{Corner, Funnel, Funnels, HIGH, LOW};
 use super::sink::Sink;
 use super::status::{OUTSIDE, Status};
-use super::{Schedule, before, prefetch};
+use super::{Brief, Schedule, before, prefetch};
 use crate::geometry::predicates::orient;
 use crate::geometry::sort::Keyed;
 use crate::memory::{Grow, OutOfMemory};
@@ -179,16 +179,18 @@ impl Chains {
     pub fn sweep(
         &mut self,
         outline: &Outline,
-        rule: FillRule,
+        brief: Brief,
         sink: &mut impl Sink,
     ) -> Result<bool, OutOfMemory> {
+        let rule = brief.options.fill_rule;
+        self.funnels.hair = brief.hair;
         let (points, turns) = (&outline.points[..], self.turns.len());
         let corners = outline.ends.last().map_or(0, |&end| end as usize);
         self.schedule
             .arrange(turns, |turn| points[self.turns[turn as usize].places[0] as usize])?;
         self.owners.try_refill(OUTSIDE, turns)?;
         self.crossed.try_refill(0, turns.div_ceil(64))?;
-        self.regions.clear();
+        self.regions.clear()?;
         self.regions.reserve(turns / 2)?;
         self.funnels.reset(corners + turns)?;
         sink.reserve(corners + turns, turns / 2)?;

@@ -47,6 +47,10 @@ pub struct Funnel {
 pub struct Funnels {
     nodes: Vec<Node>,
     free: u32,
+    /// A triangle that is no thicker than this is left for a later point, where there is a choice.
+    /// Such slivers come of straight sides that rounding has bent. Above zero the chains are not
+    /// quite reflex, so a point may fail to see the rightmost though no edges have met.
+    pub hair: f64,
 }
 
 impl Funnels {
@@ -109,7 +113,12 @@ impl Funnels {
             let beyond = near.next[1 - END];
             let far = self.nodes[beyond as usize];
             let (lower, upper) = if END == LOW { (near, far) } else { (far, near) };
-            if orient(upper.point, lower.point, point) <= 0.0 {
+            let least = if saw_rightmost {
+                self.hair * (far.point - point).abs().element_sum()
+            } else {
+                0.0
+            };
+            if orient(upper.point, lower.point, point) <= least {
                 break;
             }
             let first = sink.triangle([label, upper.label, lower.label]);

@@ -17,8 +17,17 @@ use glam::DVec2;
 pub use self::chains::Chains;
 pub use self::sink::{Linked, Plain};
 pub use self::tangle::Tangle;
+use super::Options;
 use crate::geometry::sort::{self, Keyed};
 use crate::memory::{Grow, OutOfMemory};
+
+/// What a sweep is to make.
+#[derive(Clone, Copy)]
+pub struct Brief<'a> {
+    pub options: &'a Options,
+    /// The thickness of a triangle that is better avoided. It is 0 if flips are to follow in order.
+    pub hair: f64,
+}
 
 /// Whether the sweep meets `a` before `b`.
 #[inline(always)]

@@ -6,7 +6,7 @@
 use std::hint::select_unpredictable;
 use std::ops::{Index, IndexMut};
 
-use crate::memory::OutOfMemory;
+use crate::memory::{Grow, OutOfMemory};
 
 /// The place that is both below the first item and above the last. It holds a default value.
 pub const OUTSIDE: u32 = 0;
@@ -40,10 +40,10 @@ pub struct Status<T> {
 impl<T: Copy + Default> Status<T> {
     /// Empties the sequence.
     #[inline]
-    pub fn clear(&mut self) {
+    pub fn clear(&mut self) -> Result<(), OutOfMemory> {
         self.nodes.clear();
-        self.nodes.push(Node { priority: u32::MAX, ..Node::default() });
         (self.free, self.random, self.has_tree, self.patience) = (OUTSIDE, 1, false, MOST_PATIENCE);
+        self.nodes.try_push(Node { priority: u32::MAX, ..Node::default() })
     }
 
     /// Makes room for `more` items.

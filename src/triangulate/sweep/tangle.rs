@@ -15,7 +15,7 @@ use super::funnel::{Corner, Funnel, Funnels, HIGH, LOW};
 use super::segments::{NO_SEGMENT, Segments};
 use super::sink::{Linked, Sink};
 use super::status::{OUTSIDE, Status};
-use super::{Schedule, before, order};
+use super::{Brief, Schedule, before, order};
 use crate::geometry::predicates::orient;
 use crate::memory::{Grow, OutOfMemory};
 use crate::triangulate::outline::{NEW_VERTEX, Outline};
@@ -73,6 +73,8 @@ pub struct Tangle {
     pub segments: Segments,
     /// The two edges that cross at each point that was added to the outline.
     pub crossings: Vec<[u32; 2]>,
+    /// Points that are at the same place as another, with the one that stands for them.
+    pub twins: Vec<(u32, u32)>,
     schedule: Schedule,
     ahead: BinaryHeap<Ahead>,
     actives: Status<Active>,
@@ -96,12 +98,13 @@ impl Tangle {
     pub fn sweep(
         &mut self,
         outline: &mut Outline,
-        options: &Options,
+        Brief { options, hair }: Brief,
         polygon: u32,
         sink: &mut Linked,
     ) -> Result<(), Error> {
         self.segments.load(outline)?;
         self.crossings.clear();
+        self.funnels.hair = hair;
         let mut rule = options.fill_rule;
         for pass in 0..MOST_PASSES {
             (self.purpose, self.winding_bits) = match rule {
@@ -137,7 +140,8 @@ impl Tangle {
         self.arrivals.try_refill(OUTSIDE, count)?;
         self.ahead.clear();
         self.bounds.clear();
-        self.actives.clear();
+        self.twins.clear();
+        self.actives.clear()?;
         // A plane graph has at most three edges and two triangles a point.
         self.funnels.reset(3 * count)?;
         sink.clear();
@@ -146,11 +150,16 @@ impl Tangle {
         let mut taken = 0;
         let mut next = self.take_next(&outline.points, &mut taken);
         while let Some((point, mut label)) = next {
-            let mut arrival = OUTSIDE;
+            let (mut arrival, first, twins) = (OUTSIDE, label, self.twins.len());
             self.leaving.clear();
             while let Some((_, twin)) = next.filter(|&(place, _)| place == point) {
-                if outline.vertices[twin as usize] < outline.vertices[label as usize] {
-                    label = twin;
+                if twin != first {
+                    let is_lower =
+                        outline.vertices[twin as usize] < outline.vertices[label as usize];
+                    self.twins.try_push((
+                        if is_lower { std::mem::replace(&mut label, twin) } else { twin },
+                        first,
+                    ))?;
                 }
                 if self.actives[self.arrivals[twin as usize]].ends[1] == point {
                     arrival = arrival.max(self.arrivals[twin as usize]);
@@ -162,6 +171,7 @@ impl Tangle {
                 }
                 next = self.take_next(&outline.points, &mut taken);
             }
+            self.twins[twins..].iter_mut().for_each(|twin| twin.1 = label);
             let [below, top] =
                 self.visit(&outline.points, Corner { point, label }, arrival, sink)?;
             if self.is_crossed(below) | self.is_crossed(top) {
@@ -269,7 +279,7 @@ impl Tangle {
             }
         }
         if !sound {
-            self.purpose = Purpose::Cut;
+            self.spoil();
         }
 
         if self.leaving.len() > 1 {
@@ -331,12 +341,18 @@ impl Tangle {
                 || self.funnels.add::<HIGH>(&mut self.actives[below].funnel, corner, sink)
         };
         if !sound {
-            self.purpose = Purpose::Cut;
+            self.spoil();
         }
         let active = &mut self.actives[place];
         (active.ends, active.segment) = ([corner.point, right], segment);
         self.arrivals[self.segments.all[segment as usize].ends[1] as usize] = place;
         [below, place]
+    }
+
+    /// Gives up on this pass's triangles, and has later passes take slivers as they come.
+    #[cold]
+    fn spoil(&mut self) {
+        (self.purpose, self.funnels.hair) = (Purpose::Cut, 0.0);
     }
 
     /// Sorts `leaving` from the bottom up, and makes one segment of any that overlap.
