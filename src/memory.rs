@@ -1,7 +1,5 @@
 //! Fallible allocation, for sizes that a caller controls.
 
-pub mod pages;
-
 use std::collections::TryReserveError;
 
 /// The memory that a request needs is not there.
@@ -54,6 +52,11 @@ pub trait Grow<T> {
     where
         T: Copy;
 
+    /// Appends copies of `value` until there are at least `total` items.
+    fn try_fill_to(&mut self, value: T, total: usize) -> Result<(), OutOfMemory>
+    where
+        T: Copy;
+
     /// Replaces the contents by `count` copies of `value`.
     fn try_refill(&mut self, value: T, count: usize) -> Result<(), OutOfMemory>
     where
@@ -91,6 +94,14 @@ impl<T> Grow<T> for Vec<T> {
             self.resize(length, value);
         }
         Ok(())
+    }
+
+    #[inline]
+    fn try_fill_to(&mut self, value: T, total: usize) -> Result<(), OutOfMemory>
+    where
+        T: Copy,
+    {
+        self.try_pad(value, total.saturating_sub(self.len()))
     }
 
     #[inline]

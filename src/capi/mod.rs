@@ -4,7 +4,6 @@
 mod allocator;
 mod boundary;
 mod float_mode;
-mod huge_pages;
 mod lightworks;
 mod performer;
 mod pointers;

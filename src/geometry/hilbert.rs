@@ -3,8 +3,7 @@
 use glam::DVec2;
 
 use super::sort::{Keyed, sort};
-use crate::memory::pages::Pages;
-use crate::memory::{Grow, OutOfMemory};
+use crate::memory::{self, Grow, OutOfMemory};
 
 /// Points that share a cell of the curve are ordered again, on a finer one, if they are this many.
 const CROWD: usize = 16;
@@ -53,7 +52,6 @@ pub fn bounds(points: impl Iterator<Item = DVec2>) -> (DVec2, DVec2) {
 fn sorted(
     points: &[DVec2],
     indices: impl ExactSizeIterator<Item = u32> + Clone,
-    pages: Pages,
 ) -> Result<Option<Vec<Keyed>>, OutOfMemory> {
     /// Adding this leaves a small number, rounded, in the low bits.
     const ROUNDER: f64 = (1u64 << 52) as f64;
@@ -67,7 +65,7 @@ fn sorted(
     if !scale.is_finite() {
         return Ok(None);
     }
-    let mut items = pages.for_filling(indices.len())?;
+    let mut items = memory::with_capacity(indices.len())?;
     items.extend(indices.map(|index| {
         let cell = (points[index as usize] - low) * scale + ROUNDER;
         // With y first, the curve stays in a box twice as wide as high until it has filled it.
@@ -79,21 +77,21 @@ fn sorted(
         };
         Keyed::new(key, index)
     }));
-    let mut scratch = pages.for_filling(items.len())?;
+    let mut scratch = memory::with_capacity(items.len())?;
     scratch.resize(items.len(), Keyed::default());
     sort(&mut items, &mut scratch)?;
     Ok(Some(items))
 }
 
 /// The indices of `points`, which are finite, along a curve that is finer where they crowd.
-pub fn order(points: &[DVec2], pages: Pages) -> Result<Vec<u32>, OutOfMemory> {
-    let mut order = pages.for_filling(points.len())?;
+pub fn order(points: &[DVec2]) -> Result<Vec<u32>, OutOfMemory> {
+    let mut order = memory::with_capacity(points.len())?;
     order.extend(0..points.len() as u32);
     let mut crowds = Vec::new();
     let mut next = (points.len() > 1).then_some(0..points.len());
     while let Some(range) = next {
         let (start, indices) = (range.start, &mut order[range]);
-        let items = sorted(points, indices.iter().copied(), pages)?.unwrap_or_default();
+        let items = sorted(points, indices.iter().copied())?.unwrap_or_default();
         indices.iter_mut().zip(&items).for_each(|(index, item)| *index = item.index());
         let mut rank = 0;
         while let Some(found) =
@@ -120,7 +118,7 @@ mod tests {
     #[test]
     fn the_curve_steps_between_neighbours_even_in_a_crowd() -> Result<(), OutOfMemory> {
         let points: Vec<_> = grid(DVec2::ZERO, 1.0).chain([DVec2::splat(1e9)]).collect();
-        let mut order = order(&points, Pages::default())?;
+        let mut order = order(&points)?;
         let steps = order[..1024].windows(2).map(|pair| {
             let [a, b] = [pair[0], pair[1]].map(|index| points[index as usize]);
             a.distance(b)

@@ -14,8 +14,7 @@ use super::site::Site;
 use super::walk::{LANES, Place};
 use super::wrap::wrap;
 use super::{OPEN, TriangleMesh, next};
-use crate::memory::pages::Pages;
-use crate::memory::{Grow, OutOfMemory};
+use crate::memory::{self, Grow, OutOfMemory};
 
 /// A round goes in by sections of this many vertices, whose triangles fit the cache.
 const SECTION: usize = 1 << 13;
@@ -49,11 +48,7 @@ impl Delaunay {
     ///
     /// The first `framing` of them go in first. It is quickest if they, and the rest, are each in
     /// [rounds](super::rounds).
-    pub fn of(
-        sites: Vec<DVec2>,
-        framing: usize,
-        pages: Pages,
-    ) -> Result<Option<Self>, OutOfMemory> {
+    pub fn of(sites: Vec<DVec2>, framing: usize) -> Result<Option<Self>, OutOfMemory> {
         let (mesh, repeats, suspects, spare) = Default::default();
         let mut delaunay = Self { mesh, repeats, sites, suspects, spare };
         let Self { mesh, sites, suspects, .. } = &mut delaunay;
@@ -63,8 +58,8 @@ impl Delaunay {
             return Ok(Some(delaunay));
         }
         let Some(corners) = first_triangle(sites) else { return Ok(None) };
-        mesh.corners = pages.for_filling(6 * (sites.len() + USUAL_EXTRAS))?;
-        mesh.twins = pages.for_filling(6 * (sites.len() + USUAL_EXTRAS))?;
+        mesh.corners = memory::with_capacity(6 * (sites.len() + USUAL_EXTRAS))?;
+        mesh.twins = memory::with_capacity(6 * (sites.len() + USUAL_EXTRAS))?;
         mesh.corners.extend(corners);
         mesh.twins.extend([OPEN; 3]);
         let (mut batch, count) = (Batch::new(sites.len())?, sites.len());

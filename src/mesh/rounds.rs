@@ -8,8 +8,7 @@ use glam::DVec2;
 
 use super::wrap::FEW;
 use crate::geometry::hilbert;
-use crate::memory::OutOfMemory;
-use crate::memory::pages::Pages;
+use crate::memory::{self, OutOfMemory};
 
 /// Each round of insertion makes the mesh this many times larger.
 const GROWTH: usize = 4;
@@ -18,18 +17,18 @@ const GROWTH: usize = 4;
 pub const USUAL_EXTRAS: usize = 32;
 
 /// The indices of `points` along a curve, unless they are so few that it would gain nothing.
-pub fn curve_order(points: &[DVec2], pages: Pages) -> Result<Vec<u32>, OutOfMemory> {
+pub fn curve_order(points: &[DVec2]) -> Result<Vec<u32>, OutOfMemory> {
     // The margin is for sites that are added to them.
     if points.len() > FEW * 3 / 4 {
-        hilbert::order(points, pages)
+        hilbert::order(points)
     } else {
         Ok((0..points.len() as u32).collect())
     }
 }
 
 /// Rearranges `items`, which follow a curve, into the rounds in which to insert them.
-pub fn deal_into_rounds(mut items: Vec<u32>, pages: Pages) -> Result<Vec<u32>, OutOfMemory> {
-    let mut rounds = pages.for_filling(items.len() + USUAL_EXTRAS)?;
+pub fn deal_into_rounds(mut items: Vec<u32>) -> Result<Vec<u32>, OutOfMemory> {
+    let mut rounds = memory::with_capacity(items.len() + USUAL_EXTRAS)?;
     rounds.resize(items.len(), 0);
     let (mut count, mut random) = (items.len(), 0u64);
     while count > 0 {

@@ -1,51 +1,11 @@
 //! Geometries that are filled where they will lie, many in one block of memory.
 
-use bytemuck::{cast_slice, cast_slice_mut};
-use memmap2::MmapMut;
+use bytemuck::cast_slice_mut;
 use triomphe::Arc;
 
 use super::geometry::{Layout, Words};
 use super::{Error, Geometry};
-use crate::memory::{self, OutOfMemory};
-
-/// From this many bytes on, a block asks for huge pages. Ordinary ones take longer for the system to
-/// supply than for flatten to fill.
-const HUGE: usize = 8 << 20;
-
-/// Words that start as zeros.
-pub(super) enum Block {
-    Heap(Vec<u32>),
-    Mapped(MmapMut),
-}
-
-impl Block {
-    fn new(words: usize) -> Result<Self, OutOfMemory> {
-        let bytes = words.saturating_mul(size_of::<u32>());
-        if bytes < HUGE {
-            return memory::zeroed(words).map(Self::Heap);
-        }
-        let pages = MmapMut::map_anon(bytes).map_err(|_| OutOfMemory)?;
-        // Only advice: where it is refused, the pages are ordinary ones.
-        #[cfg(target_os = "linux")]
-        let _ = pages.advise(memmap2::Advice::HugePage);
-        Ok(Self::Mapped(pages))
-    }
-
-    #[inline]
-    pub fn words(&self) -> &[u32] {
-        match self {
-            Self::Heap(words) => words,
-            Self::Mapped(pages) => cast_slice(pages),
-        }
-    }
-
-    fn words_mut(&mut self) -> &mut [u32] {
-        match self {
-            Self::Heap(words) => words,
-            Self::Mapped(pages) => cast_slice_mut(pages),
-        }
-    }
-}
+use crate::memory;
 
 /// The arrays of a geometry that is being made. An attribute that is absent is empty.
 pub(super) struct ArraysMut<'a> {
@@ -98,16 +58,19 @@ pub(super) fn geometry(layout: Layout, fill: impl FnOnce(ArraysMut)) -> Result<G
 /// Geometries whose arrays are still to be filled.
 pub(super) struct Drafts<'a> {
     layouts: &'a [Layout],
-    block: Block,
+    block: Vec<u32>,
 }
 
 impl<'a> Drafts<'a> {
     pub fn new(layouts: &'a [Layout]) -> Result<Self, Error> {
-        Ok(Self { layouts, block: Block::new(layouts.iter().map(|layout| layout.words()).sum())? })
+        Ok(Self {
+            layouts,
+            block: memory::zeroed(layouts.iter().map(|layout| layout.words()).sum())?,
+        })
     }
 
     pub fn arrays(&mut self) -> impl ExactSizeIterator<Item = ArraysMut<'_>> {
-        let mut words = self.block.words_mut();
+        let mut words = &mut self.block[..];
         self.layouts.iter().map(move |layout| ArraysMut::cut_from(&mut words, *layout))
     }
 

@@ -6,7 +6,6 @@ use bytemuck::{Pod, cast_slice};
 use triomphe::Arc;
 
 use super::Error;
-use super::drafts::Block;
 use super::shared::{Kind, Object, Shared, fingerprint, identified_by_address, share};
 use crate::memory;
 
@@ -62,7 +61,7 @@ impl Layout {
 /// Where a geometry's arrays are.
 pub(super) enum Words {
     Own(Box<[u32]>),
-    InBlock { block: Arc<Block>, start: usize },
+    InBlock { block: Arc<Vec<u32>>, start: usize },
 }
 
 pub(crate) struct Data {
@@ -161,7 +160,7 @@ impl Geometry {
     pub(super) fn words(&self) -> &[u32] {
         match &self.0.value.words {
             Words::Own(words) => words,
-            Words::InBlock { block, start } => &block.words()[*start..][..self.layout().words()],
+            Words::InBlock { block, start } => &block[*start..][..self.layout().words()],
         }
     }
 

@@ -14,6 +14,7 @@ use super::records::Slot;
 use super::rings::Rings;
 use super::weave::Weaver;
 use super::{Error, MAX_NEIGHBORS};
+use crate::memory::Grow;
 use crate::memory::{self, OutOfMemory};
 
 /// A face's passage through a vertex. It is the size of a slot, so that it can wait in one.
@@ -73,7 +74,7 @@ fn for_each_corner(
 impl Rings {
     /// Makes room in the backlog for at least `count` vertices.
     pub(super) fn reserve_backlog(&mut self, count: usize) -> Result<(), OutOfMemory> {
-        self.slots.pages.fill_to(&mut self.backlog.counts, count, 0)
+        self.backlog.counts.try_fill_to(0, count)
     }
 
     /// Reads the counts of those of `vertices` that exist, to bring them into the cache.

@@ -41,8 +41,6 @@ mod vertices;
 mod weave;
 mod weld;
 
-use crate::memory::pages;
-pub use crate::memory::pages::Announce;
 pub use add::{Batch, Point};
 pub use faces::Faces;
 pub use plain::{LOOK_AHEAD, Queue};
@@ -144,14 +142,6 @@ impl Mesh {
     /// Sets the word that all later vertices and faces carry as their `owner`.
     pub fn set_owner(&mut self, owner: usize) {
         (self.vertices.owner, self.faces.owner) = (owner, owner);
-    }
-
-    /// Has `announce` told of each large block that the mesh allocates from now on.
-    pub fn announce_blocks(&mut self, announce: Announce) {
-        let pages = pages::Pages(Some(announce));
-        (self.vertices.records.pages, self.vertices.welder.pages) = (pages, pages);
-        (self.faces.records.pages, self.faces.corners.pages) = (pages, pages);
-        self.rings.slots.pages = pages;
     }
 
     #[inline]

@@ -3,8 +3,7 @@
 use bytemuck::Pod;
 use hashbrown::HashMap;
 
-use super::pages::Pages;
-use crate::memory::{Grow, OutOfMemory};
+use crate::memory::{self, Grow, OutOfMemory};
 
 const FIRST_CHUNK: usize = 192;
 /// Chunks double up to this many items.
@@ -36,7 +35,6 @@ pub struct Pool<T> {
     chunks: Vec<Vec<T>>,
     /// Runs that were given back, by their room.
     spare: HashMap<u32, Vec<Run>>,
-    pub pages: Pages,
 }
 
 impl<T: Pod> Pool<T> {
@@ -57,7 +55,7 @@ impl<T: Pod> Pool<T> {
         u32::try_from(count).map_err(|_| OutOfMemory)?;
         let usual = self.chunks.last().map_or(FIRST_CHUNK, |chunk| 2 * chunk.capacity());
         self.chunks
-            .try_push(self.pages.with_capacity(usual.max(2 * count).min(LARGE_CHUNK).max(count))?)
+            .try_push(memory::with_capacity(usual.max(2 * count).min(LARGE_CHUNK).max(count))?)
     }
 
     /// The size of each chunk.

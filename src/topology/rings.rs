@@ -7,6 +7,7 @@ use super::link::Backlog;
 use super::pool::{Pool, Run};
 use super::records::{Options, Slot};
 use super::{Error, MAX_NEIGHBORS, in_range, out_of_range};
+use crate::memory::Grow;
 
 /// For each vertex of a mesh, the edges that leave it, in order of their first mention by a face.
 #[derive(Default)]
@@ -150,7 +151,7 @@ impl Rings {
 
     /// Drops rings, or appends empty ones, until there are `len`.
     pub(super) fn resize(&mut self, len: usize) -> Result<(), Error> {
-        self.slots.pages.fill_to(&mut self.runs, len, Run::default())?;
+        self.runs.try_fill_to(Run::default(), len)?;
         self.truncate(len);
         Ok(())
     }

@@ -1,7 +1,6 @@
 //! A growing array whose items never move.
 
-use super::pages::Pages;
-use crate::memory::{Grow, OutOfMemory};
+use crate::memory::{self, Grow, OutOfMemory};
 
 /// The size of the first chunk. Each later one is twice the one before.
 const FIRST: usize = 64;
@@ -10,12 +9,11 @@ pub struct Stable<T> {
     chunks: Vec<Vec<T>>,
     len: usize,
     capacity: usize,
-    pub pages: Pages,
 }
 
 impl<T> Default for Stable<T> {
     fn default() -> Self {
-        Self { chunks: Vec::new(), len: 0, capacity: 0, pages: Pages::default() }
+        Self { chunks: Vec::new(), len: 0, capacity: 0 }
     }
 }
 
@@ -46,8 +44,7 @@ impl<T> Stable<T> {
     pub fn reserve(&mut self, total: usize) -> Result<(), OutOfMemory> {
         let before = self.chunks.len();
         while chunk_start(self.chunks.len()) < total {
-            self.pages
-                .with_capacity(FIRST << self.chunks.len())
+            memory::with_capacity(FIRST << self.chunks.len())
                 .and_then(|chunk| self.chunks.try_push(chunk))
                 .inspect_err(|_| self.chunks.truncate(before))?;
         }

@@ -3,10 +3,9 @@
 //! A hash table whose chains ascend, so the first match in a chain is its lowest. The key is the
 //! position itself or, with a tolerance, the cell of a grid in which it lies.
 
-use super::pages::Pages;
 use super::plain::LOOK_AHEAD;
 use super::records::Position;
-use crate::memory::OutOfMemory;
+use crate::memory::{self, OutOfMemory};
 
 /// The end of a chain. It is above every index.
 const END: u32 = u32::MAX;
@@ -61,7 +60,6 @@ pub struct Welder {
     epsilon: f32,
     /// Cells to a unit of length, or 0 to weld equal values only.
     density: f64,
-    pub pages: Pages,
 }
 
 impl Welder {
@@ -77,18 +75,16 @@ impl Welder {
     /// Sets the tolerance, and forgets all vertices.
     pub fn reset(&mut self, epsilon: f32) {
         let density = if epsilon > 0.0 { 1.0 / (CELL_SIDE * f64::from(epsilon)) } else { 0.0 };
-        *self = Self { epsilon, density, pages: self.pages, ..Self::default() };
+        *self = Self { epsilon, density, ..Self::default() };
     }
 
     /// Makes room for `total` vertices.
     pub fn reserve(&mut self, total: usize) -> Result<(), OutOfMemory> {
-        self.pages.reserve(&mut self.entries, total)?;
+        self.entries.try_reserve(total.saturating_sub(self.entries.len()))?;
         if self.heads.len() < 2 * total {
             // While the table fits in the cache, a sparser one saves mispredicted branches.
             let spread = if total < 1 << 14 { 8 } else { 2 };
-            let mut heads = Vec::new();
-            self.pages.fill_to(&mut heads, (spread * total).next_power_of_two(), END)?;
-            self.heads = heads;
+            self.heads = memory::filled(END, (spread * total).next_power_of_two())?;
             self.chain_all();
         }
         Ok(())

@@ -7,7 +7,6 @@ use glam::DVec2;
 
 use crate::geometry::hilbert::bounds;
 use crate::geometry::predicates::orient;
-use crate::memory::pages::Pages;
 use crate::memory::{self, Grow, OutOfMemory};
 use crate::mesh::constraint::Constrained;
 use crate::mesh::insertion::Delaunay;
@@ -41,7 +40,7 @@ pub fn rebuild(
     };
     let mut places = Vec::new();
     places.try_extend(used.iter().map(|&vertex| unfold(points[vertex as usize])))?;
-    let order = deal_into_rounds(curve_order(&places, Pages::default())?, Pages::default())?;
+    let order = deal_into_rounds(curve_order(&places)?)?;
     let (low, high) = bounds(places.iter().copied());
     let (low, high) =
         (low - 2.0 * (high - low).max_element(), high + 2.0 * (high - low).max_element());
@@ -55,9 +54,7 @@ pub fn rebuild(
     // That mesh is clockwise, so it is made in a mirror.
     let mirror = |sites: &mut Vec<DVec2>| sites.iter_mut().for_each(|site| site.x = -site.x);
     mirror(&mut sites);
-    let Some(delaunay) =
-        Delaunay::of(sites, FRAME, Pages::default())?.filter(|made| made.repeats.is_empty())
-    else {
+    let Some(delaunay) = Delaunay::of(sites, FRAME)?.filter(|made| made.repeats.is_empty()) else {
         return Ok(None);
     };
     let (whole, mut sites) = delaunay.into_parts();

@@ -8,8 +8,7 @@ use glam::{DVec2, DVec3};
 use super::projection::{check_all, fill_positions, flushed, half_width, to_sphere};
 use super::weld::Sieve;
 use super::{Error, Surface, WELD_ANGLE, World};
-use crate::memory::pages::Pages;
-use crate::memory::{Grow, OutOfMemory};
+use crate::memory::{self, Grow, OutOfMemory};
 use crate::mesh::TriangleMesh;
 use crate::mesh::insertion::Delaunay;
 use crate::mesh::next;
@@ -20,10 +19,10 @@ use crate::mesh::walk::Place;
 /// The point to project from. As the first, it is welded to no other.
 const POLE: u32 = 0;
 
-pub(super) fn build(points: &[DVec2], pages: Pages) -> Result<World, Error> {
+pub(super) fn build(points: &[DVec2]) -> Result<World, Error> {
     check_all(points)?;
-    let mut order = curve_order(points, pages)?;
-    let (mut projected, welded) = project_and_weld(points, pages)?;
+    let mut order = curve_order(points)?;
+    let (mut projected, welded) = project_and_weld(points)?;
     order.retain(|&index| index != POLE);
     if !welded.iter().copied().eq(0..points.len() as u32) {
         order.retain(|&index| welded[index as usize] == index);
@@ -31,11 +30,11 @@ pub(super) fn build(points: &[DVec2], pages: Pages) -> Result<World, Error> {
     if order.len() < 3 {
         return Err(Error::TooFewPoints { distinct: order.len() + points.len().min(1) });
     }
-    let mut order = deal_into_rounds(order, pages)?;
-    let mut sites = pages.for_filling(order.len())?;
+    let mut order = deal_into_rounds(order)?;
+    let mut sites = memory::with_capacity(order.len())?;
     sites.extend(order.iter().map(|&index| projected[index as usize]));
 
-    let delaunay = Delaunay::of(sites, 0, pages)?.ok_or(Error::OneHemisphere)?;
+    let delaunay = Delaunay::of(sites, 0)?.ok_or(Error::OneHemisphere)?;
     let mesh = close(delaunay, order.len() as u32)?;
     order.try_push(POLE)?;
 
@@ -50,11 +49,11 @@ pub(super) fn build(points: &[DVec2], pages: Pages) -> Result<World, Error> {
 }
 
 /// Each point as seen from the pole, with clockwise still clockwise, and what it is welded to.
-fn project_and_weld(points: &[DVec2], pages: Pages) -> Result<(Vec<DVec2>, Vec<u32>), OutOfMemory> {
+fn project_and_weld(points: &[DVec2]) -> Result<(Vec<DVec2>, Vec<u32>), OutOfMemory> {
     let pole = to_sphere(points.get(POLE as usize).copied().unwrap_or_default());
     let (up, right) = pole.any_orthonormal_pair();
-    let mut projected = pages.for_filling(points.len())?;
-    let mut sieve = Sieve::new(points.len(), pages)?;
+    let mut projected = memory::with_capacity(points.len())?;
+    let mut sieve = Sieve::new(points.len())?;
     let mut positions = [DVec3::ZERO; 128];
     for points in points.chunks(positions.len()) {
         let positions = &mut positions[..points.len()];

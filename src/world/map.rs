@@ -5,7 +5,6 @@ use glam::DVec2;
 use super::outline::{Outline, site};
 use super::seam::{self, Seam};
 use super::{Error, Surface, World};
-use crate::memory::pages::Pages;
 use crate::memory::{self, OutOfMemory};
 use crate::mesh::insertion::Delaunay;
 use crate::mesh::rounds::{USUAL_EXTRAS, curve_order, deal_into_rounds};
@@ -13,28 +12,28 @@ use crate::mesh::rounds::{USUAL_EXTRAS, curve_order, deal_into_rounds};
 /// The name of a site that is none of the caller's points.
 const ADDED: u32 = u32::MAX;
 
-pub(super) fn build(points: &[DVec2], seam_points: usize, pages: Pages) -> Result<World, Error> {
+pub(super) fn build(points: &[DVec2], seam_points: usize) -> Result<World, Error> {
     // This many make the outline's sides about half as long again as the distance between points.
     let suitable = || (1.3 * (points.len() as f64).sqrt() - 2.0).max(3.0) as usize;
     let outline = Outline::around(points, if seam_points == 0 { suitable() } else { seam_points })?;
-    let order = deal_into_rounds(curve_order(points, pages)?, pages)?;
+    let order = deal_into_rounds(curve_order(points)?)?;
     let corners = outline.corner_count();
     let mut ranks = memory::with_capacity(corners)?;
     ranks.extend(0..corners as u32);
-    let ranks = deal_into_rounds(ranks, pages)?;
+    let ranks = deal_into_rounds(ranks)?;
 
-    let mut sites = pages.for_filling(corners + points.len() + USUAL_EXTRAS)?;
+    let mut sites = memory::with_capacity(corners + points.len() + USUAL_EXTRAS)?;
     sites.extend(ranks.iter().map(|&rank| outline.corner(rank)));
     sites.extend(order.iter().map(|&index| site(points[index as usize])));
-    let mut delaunay = Delaunay::of(sites, corners, pages)?.expect("the outline has an area");
+    let mut delaunay = Delaunay::of(sites, corners)?.expect("the outline has an area");
     let seam = seam::prepare(&mut delaunay, &outline, &ranks)?;
 
-    let mut names = pages.for_filling(delaunay.sites().len())?;
+    let mut names = memory::with_capacity(delaunay.sites().len())?;
     names.resize(corners, ADDED);
     names.extend_from_slice(&order);
     names.resize(delaunay.sites().len(), ADDED);
     drop(order);
-    let (added, welded) = name_vertices(&delaunay, &seam, points, &mut names, pages)?;
+    let (added, welded) = name_vertices(&delaunay, &seam, points, &mut names)?;
     // The sites' memory is reused, as fresh pages cost more than all of the copying.
     let (mut mesh, mut vertices) = delaunay.into_parts();
     vertices.clear();
@@ -52,7 +51,6 @@ fn name_vertices(
     seam: &Seam,
     given: &[DVec2],
     names: &mut [u32],
-    pages: Pages,
 ) -> Result<(Vec<DVec2>, Vec<u32>), OutOfMemory> {
     let (sites, corners) = (delaunay.sites(), 2 * seam.len());
     for &(repeat, present) in &delaunay.repeats {
@@ -61,7 +59,7 @@ fn name_vertices(
         }
     }
     let mut added = memory::with_capacity(sites.len() - given.len())?;
-    let mut welded = pages.for_filling(sites.len())?;
+    let mut welded = memory::with_capacity(sites.len())?;
     welded.extend(0..given.len() as u32);
     for vertex in (0..corners).chain(corners + given.len()..sites.len()) {
         let name = names[vertex];

@@ -37,7 +37,6 @@ pub use self::locate::NOWHERE;
 pub use self::projection::{from_longitude_latitude, is_in_oval, to_longitude_latitude, to_sphere};
 pub use self::random::random_points;
 pub use self::region::Loops;
-use crate::memory::pages::Pages;
 use crate::memory::{self, OutOfMemory};
 use crate::mesh::TriangleMesh;
 
@@ -119,27 +118,17 @@ impl World {
     ///
     /// More vertices are added where a point would be outside, or the mesh would not be simple.
     pub fn on_map(points: &[DVec2], seam_points: usize) -> Result<Self, Error> {
-        Self::on_map_in(points, seam_points, Pages::default())
-    }
-
-    /// [`on_map`](Self::on_map), with its large arrays from `pages`.
-    pub fn on_map_in(points: &[DVec2], seam_points: usize, pages: Pages) -> Result<Self, Error> {
         check_count(points.len())?;
         if seam_points > MAX_SEAM_POINTS {
             return Err(Error::TooManySeamPoints { count: seam_points });
         }
-        map::build(points, seam_points, pages)
+        map::build(points, seam_points)
     }
 
     /// The Delaunay mesh of `points` on the globe: at least four, not all in one hemisphere.
     pub fn on_sphere(points: &[DVec2]) -> Result<Self, Error> {
-        Self::on_sphere_in(points, Pages::default())
-    }
-
-    /// [`on_sphere`](Self::on_sphere), with its large arrays from `pages`.
-    pub fn on_sphere_in(points: &[DVec2], pages: Pages) -> Result<Self, Error> {
         check_count(points.len())?;
-        globe::build(points, pages)
+        globe::build(points)
     }
 
     /// Where each vertex is on the map: the caller's points, and then any that were added.

@@ -5,7 +5,6 @@ use hashbrown::HashMap;
 
 use super::WELD_ANGLE;
 use super::projection::all_to_sphere;
-use crate::memory::pages::Pages;
 use crate::memory::{self, Grow, OutOfMemory};
 
 /// Coordinates are counted in units of 2^-30, and this many cover the weld angle.
@@ -56,10 +55,10 @@ pub(super) struct Sieve {
 
 impl Sieve {
     /// A sieve with room for `count` points.
-    pub fn new(count: usize, pages: Pages) -> Result<Self, OutOfMemory> {
-        let mut words = pages.for_filling(count.next_power_of_two())?;
+    pub fn new(count: usize) -> Result<Self, OutOfMemory> {
+        let mut words = memory::with_capacity(count.next_power_of_two())?;
         words.resize(count.next_power_of_two(), 0);
-        Ok(Self { words, hashes: pages.for_filling(count)? })
+        Ok(Self { words, hashes: memory::with_capacity(count)? })
     }
 
     /// The word of a cell, and its two bits there, which others match more rarely than one.

@@ -8,7 +8,6 @@ use parking_lot::Mutex;
 
 use super::types::{pfMeshFace, pfMeshVertex, pfSphere};
 use crate::capi::boundary::Outcome;
-use crate::capi::huge_pages::ask_for_huge_pages;
 use crate::capi::pointers::{reference, reference_mut};
 use crate::topology::{Bounds, Faces, Mesh, Options, Point, Queue, Rings, Style, Vertices};
 
@@ -36,7 +35,6 @@ impl SharedMesh {
     pub fn new(home: *mut Self) -> Self {
         let mut shared = Self::default();
         shared.mesh.get_mut().set_owner(home.expose_provenance());
-        shared.mesh.get_mut().announce_blocks(ask_for_huge_pages);
         shared
     }
 

@@ -7,10 +7,8 @@ use glam::DVec2;
 
 use super::points;
 use crate::capi::boundary::{Outcome, boundary, computing, status};
-use crate::capi::huge_pages::ask_for_huge_pages;
 use crate::capi::pointers::{reference, reference_mut, slice_mut};
 use crate::capi::trireme::library::{threads, trireme_status};
-use crate::memory::pages::Pages;
 use crate::world::{self, World};
 
 /// The most points that one of the trireme_world calls takes.
@@ -35,13 +33,12 @@ unsafe fn create(
     call: &str,
     xy: *const f64,
     count: usize,
-    build: impl FnOnce(&[DVec2], Pages) -> Result<World, world::Error>,
+    build: impl FnOnce(&[DVec2]) -> Result<World, world::Error>,
 ) -> *mut trireme_world {
     boundary(call, null_mut(), || {
         // SAFETY: the caller's promise.
         let points = unsafe { points(xy, count, "xy") }?;
-        let pages = Pages(Some(ask_for_huge_pages));
-        computing(|| Ok(Box::into_raw(Box::new(trireme_world(build(points, pages)?)))))
+        computing(|| Ok(Box::into_raw(Box::new(trireme_world(build(points)?)))))
     })
 }
 
@@ -73,11 +70,7 @@ pub unsafe extern "C" fn trireme_world_on_map(
     seam_points: usize,
 ) -> *mut trireme_world {
     // SAFETY: the header asks for `count` points.
-    unsafe {
-        create("trireme_world_on_map", xy, count, |xy, pages| {
-            World::on_map_in(xy, seam_points, pages)
-        })
-    }
+    unsafe { create("trireme_world_on_map", xy, count, |xy| World::on_map(xy, seam_points)) }
 }
 
 /// Makes the Delaunay mesh of `count` points of the oval on the globe. No vertex is added, and
@@ -90,7 +83,7 @@ pub unsafe extern "C" fn trireme_world_on_sphere(
     count: usize,
 ) -> *mut trireme_world {
     // SAFETY: the header asks for `count` points.
-    unsafe { create("trireme_world_on_sphere", xy, count, World::on_sphere_in) }
+    unsafe { create("trireme_world_on_sphere", xy, count, World::on_sphere) }
 }
 
 /// Frees `world` and its arrays. NULL is ignored.
