@@ -4,7 +4,7 @@
 void *__libc_malloc(size_t), *__libc_calloc(size_t, size_t), *__libc_realloc(void *, size_t);
 
 /* Requests as small as this, whose size no input controls, are never failed. */
-enum { SMALL = 512, CORNERS = 200 };
+enum { SMALL = 128, CORNERS = 200 };
 static long requests, countdown;
 
 static int refuses(size_t size) { return ++requests && size > SMALL && countdown > 0 && --countdown == 0; }

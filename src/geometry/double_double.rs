@@ -53,3 +53,12 @@ impl Neg for DoubleDouble {
         Self { high: -self.high, low: -self.low }
     }
 }
+
+/// The number that is `step` of `steps` from `a` to `b`, rounded once, so that steps along different
+/// edges agree wherever they should.
+pub fn step_between(a: f64, b: f64, step: f64, steps: f64) -> f64 {
+    let sum = DoubleDouble::product(a, steps - step) + DoubleDouble::product(b, step);
+    let quotient = sum.high / steps;
+    let rest = sum + -DoubleDouble::product(quotient, steps);
+    quotient + (rest.high + rest.low) / steps
+}

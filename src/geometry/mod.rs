@@ -2,7 +2,7 @@
 
 pub mod area;
 pub mod circle_tests;
-mod double_double;
+pub(crate) mod double_double;
 pub mod hilbert;
 pub mod plane;
 pub mod predicates;

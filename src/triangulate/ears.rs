@@ -10,7 +10,7 @@ use glam::DVec3;
 use crate::geometry::plane::Plane;
 
 const LANES: usize = 16;
-const MOST_BLOCKS: usize = 4;
+const MOST_BLOCKS: usize = 2;
 
 /// The most corners that a loop may have: one lane is needed to repeat the first.
 pub const MOST_CORNERS: usize = LANES * MOST_BLOCKS - 1;
@@ -59,7 +59,7 @@ impl Ears {
     pub fn clip(&self, triangles: &mut [[u32; 3]]) -> bool {
         dispatch!(Level::new(), simd => match self.count / LANES {
             0 => clip_in_blocks::<_, 1>(simd, self, triangles),
-            1 => clip_in_blocks::<_, 2>(simd, self, triangles),
+
             _ => clip_in_blocks::<_, MOST_BLOCKS>(simd, self, triangles),
         })
     }
@@ -248,8 +248,9 @@ fn clip_in_blocks<S: Simd, const BLOCKS: usize>(
     let Some(mut convex) = ring.survey(right_of) else { return false };
 
     let lane = |corner: usize| corner % (LANES * BLOCKS);
-    let mut afters: [u8; 64] = std::array::from_fn(|corner| corner as u8 + 1);
-    let mut befores: [u8; 64] = std::array::from_fn(|corner| (corner as u8).wrapping_sub(1));
+    let mut afters: [u8; MOST_CORNERS + 1] = std::array::from_fn(|corner| corner as u8 + 1);
+    let mut befores: [u8; MOST_CORNERS + 1] =
+        std::array::from_fn(|corner| (corner as u8).wrapping_sub(1));
     (afters[lane(ring.count - 1)], befores[0]) = (0, ring.count as u8 - 1);
     let (mut alive, mut wanted) = ((1u64 << ring.count) - 1, triangles.len());
     while wanted > 1 {

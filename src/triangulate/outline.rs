@@ -28,11 +28,14 @@ pub struct Outline {
     pub height: Option<f64>,
 }
 
-/// Twice the area of the largest loop, signed, and the sum of the sizes of the terms in it.
-#[derive(Clone, Copy, Default)]
-struct Area {
-    signed: f64,
+/// What one pass over the loops tells.
+#[derive(Default)]
+struct Survey {
+    /// Twice the signed area of the largest loop.
+    area: f64,
+    /// The most that the sizes of the terms of any loop's area add up to.
     terms: f64,
+    may_repeat: bool,
 }
 
 impl Outline {
@@ -59,10 +62,14 @@ impl Outline {
         self.vertices.try_reserve(polygon.corners.count())?;
         self.ends.try_reserve(polygon.loop_sizes.len())?;
         with_reader!(points, read => self.gather(read, polygon, given));
-        if self.has_repeats() {
+        let survey = self.survey();
+        if survey.may_repeat {
             self.merge_repeats();
         }
-        if self.runs_clockwise() {
+        let is_sure =
+            survey.area.abs() > survey.terms * (polygon.corners.count() + 4) as f64 * f64::EPSILON;
+        let is_clockwise = if is_sure { survey.area < 0.0 } else { self.runs_clockwise_exactly() };
+        if is_clockwise {
             if given.is_none() {
                 self.plane = self.plane.mirrored();
                 self.points.iter_mut().for_each(|point| *point = DVec2::new(point.y, point.x));
@@ -161,15 +168,6 @@ impl Outline {
         }
     }
 
-    #[inline]
-    fn has_repeats(&self) -> bool {
-        let neighbours = self.points.iter().zip(self.points.iter().skip(1));
-        neighbours.fold(false, |found, (a, b)| found | ((a.x == b.x) & (a.y == b.y)))
-            || self
-                .loops()
-                .any(|range| matches!(self.points[range], [first, .., last] if first == last))
-    }
-
     fn merge_repeats(&mut self) {
         let (mut from, mut kept) = (0, 0);
         for end in &mut self.ends {
@@ -193,24 +191,31 @@ impl Outline {
         self.vertices.truncate(kept);
     }
 
-    /// Whether the loop of largest area runs clockwise.
     #[inline]
-    fn runs_clockwise(&self) -> bool {
-        let mut largest = Area::default();
+    fn survey(&self) -> Survey {
+        let mut survey = Survey::default();
         for range in self.loops() {
-            let area = Area::of(&self.points[range]);
-            if area.signed.abs() > largest.signed.abs() {
-                largest.signed = area.signed;
+            let [origin, rest @ ..] = &self.points[range] else { continue };
+            let (mut signed, mut terms, mut least_step) = (DVec2::ZERO, DVec2::ZERO, f64::MAX);
+            let mut spoke = DVec2::ZERO;
+            for point in rest {
+                let earlier = std::mem::replace(&mut spoke, *point - *origin);
+                let (products, step) =
+                    (earlier * DVec2::new(spoke.y, spoke.x), (spoke - earlier).abs().element_sum());
+                signed += products;
+                terms += products.abs();
+                least_step = if step < least_step { step } else { least_step };
             }
-            largest.terms = largest.terms.max(area.terms);
+            if (signed.x - signed.y).abs() > survey.area.abs() {
+                survey.area = signed.x - signed.y;
+            }
+            survey.terms = survey.terms.max(terms.x + terms.y);
+            survey.may_repeat |= least_step == 0.0 || spoke == DVec2::ZERO;
         }
-        if largest.signed.abs() > largest.terms * (self.points.len() + 4) as f64 * f64::EPSILON {
-            largest.signed < 0.0
-        } else {
-            self.runs_clockwise_exactly()
-        }
+        survey
     }
 
+    /// Whether the loop of largest area runs clockwise.
     #[cold]
     fn runs_clockwise_exactly(&self) -> bool {
         let areas = self.loops().map(|range| exact_area(&self.points[range]));
@@ -225,21 +230,6 @@ impl Outline {
             turns.find(|&turn| turn != 0.0).unwrap_or_default()
         };
         (if largest == 0.0 { first_turn() } else { largest }) < 0.0
-    }
-}
-
-impl Area {
-    #[inline]
-    fn of(corners: &[DVec2]) -> Self {
-        let [origin, rest @ ..] = corners else { return Self::default() };
-        let (mut signed, mut terms) = (DVec2::ZERO, DVec2::ZERO);
-        for pair in rest.windows(2) {
-            let (a, b) = (pair[0] - *origin, pair[1] - *origin);
-            let products = a * DVec2::new(b.y, b.x);
-            signed += products;
-            terms += products.abs();
-        }
-        Self { signed: signed.x - signed.y, terms: terms.x + terms.y }
     }
 }
 

@@ -46,7 +46,8 @@ impl Triangulator {
         output: &mut Triangulation,
     ) -> Result<(), Error> {
         output.reset(0, false);
-        let magnitude = check(points, &polygons)?;
+        polygons.check_range(points.count())?;
+        let magnitude = points.magnitude().ok_or_else(|| not_finite(points, &polygons))?;
         self.run(&Input { points, polygons, magnitude, given: points.count() }, options, output)
             .inspect_err(|_| output.reset(0, false))
     }
@@ -243,11 +244,8 @@ impl Triangulator {
     }
 }
 
-/// Checks the indices and coordinates, and returns about the largest magnitude of those.
-#[inline]
-pub fn check(points: Points, polygons: &Polygons) -> Result<f64, Error> {
-    polygons.check_range(points.count())?;
-    points.magnitude().ok_or_else(|| {
-        polygons.not_finite(points.count(), |vertex| !points.get(vertex).is_finite())
-    })
+/// The error for `points` of which some are not finite.
+#[cold]
+pub fn not_finite(points: Points, polygons: &Polygons) -> Error {
+    polygons.not_finite(points.count(), |vertex| !points.get(vertex).is_finite())
 }

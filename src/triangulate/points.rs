@@ -1,9 +1,12 @@
 //! The caller's points, read in place.
 
 use bytemuck::pod_read_unaligned;
+use fearless_simd::{Level, dispatch};
 use glam::{DVec2, DVec3, Vec2, Vec3};
 
 use super::Error;
+use crate::memory::{self, OutOfMemory};
+use crate::threads::Threads;
 
 /// How one point is stored. Points of two numbers have z = 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -139,24 +142,55 @@ impl<'a> Points<'a> {
         }
     }
 
+    /// Copies them into `positions`, which is empty, and returns their [`magnitude`](Self::magnitude).
+    #[inline]
+    pub(super) fn copy_into(
+        &self,
+        positions: &mut Vec<DVec3>,
+        threads: Threads,
+    ) -> Result<Option<f64>, OutOfMemory> {
+        /// So many points stay in the cache between being copied and being checked.
+        const BATCH: usize = 1 << 13;
+        if self.count < 16 * BATCH || self.count <= positions.capacity() {
+            positions.try_reserve(self.count)?;
+            self.append_to(positions);
+            return Ok(Points::from(&positions[..]).magnitude());
+        }
+        *positions = memory::zeroed(self.count)?;
+        let shares = positions
+            .chunks_mut(self.count.div_ceil(threads.count()))
+            .scan(0, |start, share| Some((std::mem::replace(start, *start + share.len()), share)));
+        let larger = |one: Option<f64>, other: Option<f64>| Some(one?.max(other?));
+        let magnitudes = threads.for_work(self.count, 8 * BATCH).map(shares, |(start, share)| {
+            let batches = share.chunks_mut(BATCH).zip((start as u32..).step_by(BATCH)).map(|(batch, first)| {
+                with_reader!(*self, read => batch.iter_mut().zip(first..).for_each(|(point, index)| *point = read(index)));
+                Points::from(&*batch).magnitude()
+            });
+            batches.reduce(larger).flatten()
+        });
+        Ok(magnitudes.into_iter().reduce(larger).flatten())
+    }
+
     /// About the largest magnitude of a coordinate, or `None` if one is not finite.
     #[inline]
     pub(super) fn magnitude(&self) -> Option<f64> {
         if let Some(numbers) = self.packed_doubles() {
-            return magnitude(numbers.iter().copied());
+            return match numbers.len() {
+                ..16 => magnitude(numbers.iter().copied()),
+                _ => dispatch!(Level::new(), _simd => magnitude(numbers.iter().copied())),
+            };
         }
         with_reader!(*self, read => magnitude((0..self.count as u32).flat_map(|i| read(i).to_array())))
     }
 }
 
-/// The largest magnitude among `numbers`, cut to four bits, or `None` if one is not finite.
+/// The largest magnitude among `numbers`, cut to 20 bits, or `None` if one is not finite.
 #[inline(always)]
 pub(super) fn magnitude(numbers: impl Iterator<Item = f64>) -> Option<f64> {
-    // The top 16 bits order floats by size, NaN above all, and every processor has a vector
-    // maximum for them.
+    // The top bits order floats by size, NaN above all, and need no floating-point mode.
     let top =
-        numbers.fold(0, |top: i16, number| top.max((number.to_bits() >> 48) as i16 & i16::MAX));
-    Some(f64::from_bits((top as u64) << 48)).filter(|magnitude| magnitude.is_finite())
+        numbers.fold(0, |top: i32, number| top.max((number.to_bits() >> 32) as i32 & i32::MAX));
+    (top < 0x7ff0_0000).then_some(f64::from_bits((top as u64) << 32))
 }
 
 macro_rules! points_from {

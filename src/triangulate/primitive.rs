@@ -2,10 +2,11 @@
 
 use glam::DVec3;
 
-use super::plan::{Input, check};
+use super::plan::{Input, not_finite};
 use super::points::magnitude;
 use super::{Error, Options, Parents, Points, Polygons, Triangulation, Triangulator};
 use crate::memory::{self, Grow};
+use crate::threads::Threads;
 
 /// A value that each vertex may have, and that new vertices get by interpolation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,24 +61,34 @@ impl Primitive {
     /// A primitive with copies of `points` and `polygons`.
     pub fn new(points: Points, polygons: Polygons) -> Result<Self, Error> {
         let mut primitive = Self::default();
-        primitive.assign(points, polygons).map(|()| primitive)
+        primitive.assign(points, polygons, Threads::ONE).map(|()| primitive)
     }
 
     /// As [`Primitive::new`], reusing this one's memory. On an error it is left empty.
     #[inline]
-    pub fn assign(&mut self, points: Points, polygons: Polygons) -> Result<(), Error> {
+    pub fn assign(
+        &mut self,
+        points: Points,
+        polygons: Polygons,
+        threads: Threads,
+    ) -> Result<(), Error> {
         if is_oversized(self.capacity(), points.count() + polygons.corner_count()) {
             *self = Self::default();
         }
         self.clear();
-        self.copy_in(points, polygons).inspect_err(|_| self.clear())
+        self.copy_in(points, polygons, threads).inspect_err(|_| self.clear())
     }
 
     #[inline(always)]
-    fn copy_in(&mut self, points: Points, polygons: Polygons) -> Result<(), Error> {
-        self.magnitude = check(points, &polygons)?;
-        self.positions.try_reserve(points.count())?;
-        points.append_to(&mut self.positions);
+    fn copy_in(
+        &mut self,
+        points: Points,
+        polygons: Polygons,
+        threads: Threads,
+    ) -> Result<(), Error> {
+        polygons.check_range(points.count())?;
+        let magnitude = points.copy_into(&mut self.positions, threads)?;
+        self.magnitude = magnitude.ok_or_else(|| not_finite(points, &polygons))?;
         (self.given, self.corner_count) = (points.count(), polygons.corner_count());
         if let Some(indices) = polygons.indices() {
             self.indices.try_extend(indices.iter().copied())?;

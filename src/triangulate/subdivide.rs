@@ -5,6 +5,7 @@ use hashbrown::HashMap;
 
 use super::polygons::{Polygon, Polygons};
 use super::{Error, MAX_COUNT, Options, Parents, Points, Triangulation};
+use crate::geometry::double_double::step_between;
 use crate::memory::{self, Grow, OutOfMemory};
 
 /// A vertex that one polygon has put on one of its edges.
@@ -167,10 +168,8 @@ fn add_equal_steps(
         return Err(Error::LengthTooSmall);
     }
     for step in (1..pieces as u32).map(f64::from) {
-        output.add_point(
-            a + (b - a) * step / pieces,
-            Parents::between(ends[0], ends[1], step / pieces),
-        )?;
+        let point = [0, 1, 2].map(|axis| step_between(a[axis], b[axis], step, pieces));
+        output.add_point(point.into(), Parents::between(ends[0], ends[1], step / pieces))?;
     }
     Ok(())
 }

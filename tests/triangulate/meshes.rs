@@ -91,6 +91,16 @@ fn solids_over_tangled_outlines_stay_closed() {
 }
 
 #[test]
+fn pre_split_points_that_should_coincide_do() {
+    let solid = prism(&[corners(&[[1.0, 0.0], [1.0, 2.0], [4.0, 1.0], [4.0, 2.0]])]);
+    let done =
+        solid.triangulate(&Options { pre_split: true, max_edge_length: 1.3, ..Options::DEFAULT });
+    let at_crossing: Vec<_> =
+        done.points.iter().filter(|p| p.distance(DVec3::new(3.0, 1.3, 0.0)) < 0.1).collect();
+    assert_eq!(at_crossing, [&DVec3::new(3.0, 4.0 / 3.0, 0.0); 2]);
+}
+
+#[test]
 fn a_flat_triangle_gives_its_middle_corner_to_its_neighbour() {
     let mut solid = cube();
     solid.points.push(DVec3::new(0.25, 0.0, 0.0));

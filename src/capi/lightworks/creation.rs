@@ -8,6 +8,7 @@ use super::types::*;
 use crate::capi::boundary::{Outcome, boundary, computing, status};
 use crate::capi::pointers;
 use crate::capi::polygon_lists::{polygons, within_limit};
+use crate::capi::trireme::library::threads;
 use crate::triangulate::{Attribute, Points, Polygons, Primitive};
 
 /// The attribute that `prop` names; `None` for the positions.
@@ -92,7 +93,7 @@ unsafe fn create_with_props(
     let points = unsafe { points(values[world].as_numbers()?, vertex_count as usize) }?;
     computing(|| {
         create(kind, |primitive| {
-            primitive.assign(points, polygons)?;
+            primitive.assign(points, polygons, threads())?;
             for (rank, (&prop, value)) in props.iter().zip(values).enumerate() {
                 if props[..rank].contains(&prop) {
                     return Err(format!("property {prop} is given twice").into());
@@ -168,7 +169,11 @@ pub unsafe extern "C" fn trireme_prim_create(
                 polygons(polygon_count, loops_per_polygon, vertices_per_loop, indices)?,
             )
         };
-        computing(|| create(LI_PRIM_TYPE_MESH, |primitive| Ok(primitive.assign(points, polygons)?)))
+        computing(|| {
+            create(LI_PRIM_TYPE_MESH, |primitive| {
+                Ok(primitive.assign(points, polygons, threads())?)
+            })
+        })
     })
 }
 

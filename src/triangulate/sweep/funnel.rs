@@ -106,31 +106,39 @@ impl Funnels {
         mut link: u32,
         sink: &mut impl Sink,
     ) -> bool {
-        let (mut at, far_end) = (funnel.ends[END], funnel.ends[1 - END]);
-        let mut near = self.nodes[at as usize];
+        let (first, far_end) = (funnel.ends[END], funnel.ends[1 - END]);
+        let (nodes, mut at) = (&mut self.nodes[..], first);
+        let mut near = nodes[at as usize];
         let mut saw_rightmost = at == funnel.rightmost;
         while at != far_end {
             let beyond = near.next[1 - END];
-            let far = self.nodes[beyond as usize];
+            let far = nodes[beyond as usize];
             let (lower, upper) = if END == LOW { (near, far) } else { (far, near) };
-            let least = if saw_rightmost {
-                self.hair * (far.point - point).abs().element_sum()
-            } else {
-                0.0
-            };
-            if orient(upper.point, lower.point, point) <= least {
+            let area = orient(upper.point, lower.point, point);
+            if area <= 0.0
+                || saw_rightmost && area <= self.hair * (far.point - point).abs().element_sum()
+            {
                 break;
             }
-            let first = sink.triangle([label, upper.label, lower.label]);
-            let (behind, ahead) = if END == LOW { (first + 2, first) } else { (first, first + 2) };
-            sink.join(first + 1, lower.link);
+            let side = sink.triangle([label, upper.label, lower.label]);
+            let (behind, ahead) = if END == LOW { (side + 2, side) } else { (side, side + 2) };
+            sink.join(side + 1, lower.link);
             sink.join(behind, link);
             link = ahead;
-            self.release(at);
+            if at != first {
+                nodes[at as usize].next[HIGH] = std::mem::replace(&mut self.free, at);
+            }
             (at, near) = (beyond, far);
             saw_rightmost |= at == funnel.rightmost;
         }
-        let node = self.store(Node { point, label, next: [at; 2], link });
+        // The new point takes the place of the first that it has covered.
+        let new = Node { point, label, next: [at; 2], link };
+        let node = if at == first {
+            self.store(new)
+        } else {
+            nodes[first as usize] = new;
+            first
+        };
         let neighbour = &mut self.nodes[at as usize];
         neighbour.next[END] = node;
         if END == HIGH {

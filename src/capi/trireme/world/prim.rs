@@ -6,6 +6,7 @@ use super::mesh::{ask, trireme_world};
 use crate::capi::boundary::computing;
 use crate::capi::lightworks::primitives::create;
 use crate::capi::lightworks::types::{LI_PRIM_TYPE_MESH, LtPrim};
+use crate::capi::trireme::library::threads;
 use crate::memory;
 use crate::triangulate::{Attribute, Polygons};
 
@@ -22,7 +23,7 @@ pub unsafe extern "C" fn trireme_world_to_prim(world: *const trireme_world) -> L
             let sizes = memory::filled(3, faces.len())?;
             let polygons = Polygons::new(Some(faces.as_flattened()), &sizes, None)?;
             create(LI_PRIM_TYPE_MESH, |primitive| {
-                primitive.assign(positions.into(), polygons)?;
+                primitive.assign(positions.into(), polygons, threads())?;
                 let normals = positions.as_flattened().iter().copied();
                 Ok(primitive.set_attribute(Attribute::Normal, normals)?)
             })
