@@ -31,3 +31,4 @@ done | tee "$OUT/rows.tsv" | awk -F'\t' '
         fflush()
     }
     END { summary() }'
+awk -f benches/chart.awk "$OUT/rows.tsv" >"$OUT/chart.svg"

@@ -1,4 +1,15 @@
 //! Exact, fast triangle routines: the safe core of the trireme C library.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | [`triangulate`] | polygons to triangles, with Delaunay swaps and refinement |
+//! | [`depth`] | the order in which to paint triangles |
+//! | [`surfaces`] | height fields, isosurfaces, markers and cuts |
+//! | [`topology`] | welding, and each vertex's ring of neighbours |
+//! | [`world`] | closed meshes of an oval map and of the globe |
+//! | [`model`] | simplifying and flattening model hierarchies |
+//!
+//! Each has an example. Rust users can turn off the default feature, `capi`, which adds the C symbols.
 
 #[cfg(feature = "capi")]
 #[allow(unsafe_code)]

@@ -108,6 +108,17 @@ static void execute_takes_the_active_list(void) {
     REFUSED(LiExecute(LI_EXECUTE_TRIANGULATE), "limit");
 }
 
+static void a_long_active_list_reports_its_first_failure(void) {
+    static LtPrim prims[3000];
+    OK(LiTerminate());
+    OK(trireme_set_threads(3));
+    for (size_t at = 0; at < COUNT(prims); at++)
+        OK(trireme_prim_set_active(prims[at] = at % 1000 == 700 ? trireme_prim_create_surface() : ell(), TRUE));
+    REFUSED(LiExecute(LI_EXECUTE_TRIANGULATE), "active primitive 700:");
+    for (size_t at = 0; at < COUNT(prims); at++) CHECK(at % 1000 == 700 || tiles(survey(prims[at]), 3, 8, 0));
+    OK(trireme_set_threads(0));
+}
+
 static void a_hierarchy_equals_the_separate_calls(void) {
     set_global(REFINEMENT(LI_TRIANGULATE_POLY_COUNT, LI_EDGE_SWAP_NEW, .count = 90));
     struct LtGrefNode third = {REFINEMENT(LI_TRIANGULATE_MAX_EDGE_LENGTH, LI_EDGE_SWAP_ALL, .length = 0.3), NULL};
@@ -136,6 +147,7 @@ int main(void) {
     each_criterion_is_looked_up_by_itself();
     refinements_are_held_by_reference();
     execute_takes_the_active_list();
+    a_long_active_list_reports_its_first_failure();
     a_hierarchy_equals_the_separate_calls();
     return LiTerminate();
 }

@@ -92,7 +92,13 @@ impl Ears {
         let mut normal = DVec3::Z * area(x, y);
         if z.iter().any(|block| block.simd_ne(0.0).any_true()) {
             (normal.x, normal.y) = (area(y, z), area(z, x));
-            return Plane::facing(normal).kept_axes();
+            // Areas that cancel leave a normal that is only noise. One axis twice proves nothing.
+            let size = f64::from((x[0] * x[0] + y[0] * y[0] + z[0] * z[0]).reduce_max());
+            return if normal.length() > 1e-4 * size {
+                Plane::facing(normal).kept_axes()
+            } else {
+                [0; 2]
+            };
         }
         [usize::from(normal.z < 0.0), usize::from(normal.z >= 0.0)]
     }

@@ -42,7 +42,12 @@ pub fn triangulate(
         }
         4 => {
             let [a, b, c, d] = [point(0), point(1), point(2), point(3)];
-            let plane = Plane::facing((c - a).cross(d - b));
+            let normal = (c - a).cross(d - b);
+            // Parallel diagonals, as in a bow tie, leave a normal that is only noise.
+            if normal.length_squared() <= 1e-12 * a.distance_squared(c) * b.distance_squared(d) {
+                return Ok(false);
+            }
+            let plane = Plane::facing(normal);
             let [a, b, c, d] =
                 [plane.project(a), plane.project(b), plane.project(c), plane.project(d)];
             let [i, j, k, l] = [first, label(1), label(2), label(3)];

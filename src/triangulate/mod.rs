@@ -29,6 +29,7 @@ mod rebuild;
 mod refine;
 mod subdivide;
 mod sweep;
+mod untangle;
 mod worker;
 
 pub use self::error::Error;

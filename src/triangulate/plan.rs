@@ -164,7 +164,7 @@ impl Triangulator {
         let threads = job.options.threads.for_work(work, WORK_FOR_A_THREAD);
         // Corners say little about the work of refining, so then there are more runs than threads.
         let runs = polygons.runs(threads.count() * if job.refines { 4 } else { 1 });
-        let mut later = vec![Triangulation::default(); runs.len() - 1];
+        let mut later = memory::filled(Triangulation::default(), runs.len() - 1)?;
         later.iter_mut().for_each(|part| part.reset(output.next_point(), output.keeps_parents));
         output.triangles.try_reserve(polygons.corner_count())?;
         output.sources.try_reserve(polygons.corner_count())?;

@@ -55,7 +55,10 @@ macro_rules! with_reader {
         }
     }};
     (@ $points:ident, $format:expr, $read:ident => $body:expr) => {{
-        let $read = $crate::triangulate::points::reader(#[inline(always)] |index| $points.read($format, index));
+        let $read = $crate::triangulate::points::reader(
+            #[inline(always)]
+            |index| $points.read($format, index),
+        );
         $body
     }};
 }

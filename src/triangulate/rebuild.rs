@@ -44,7 +44,7 @@ pub fn rebuild(
     let (low, high) = bounds(places.iter().copied());
     let (low, high) =
         (low - 2.0 * (high - low).max_element(), high + 2.0 * (high - low).max_element());
-    let mut sites = vec![low, low.with_x(high.x), high, high.with_x(low.x)];
+    let mut sites = memory::copied(&[low, low.with_x(high.x), high, high.with_x(low.x)])?;
     sites.try_extend(order.iter().map(|&place| places[place as usize]))?;
     order
         .iter()

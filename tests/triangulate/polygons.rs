@@ -71,6 +71,23 @@ fn a_bow_tie_winds_as_its_first_turn() {
 }
 
 #[test]
+fn a_bow_tie_on_a_wall_is_not_seen_edge_on() {
+    let bow_tie = corners(&[[0.0, 0.0], [2.0, 0.0], [0.0, 2.0], [2.0, 2.0]]);
+    for (pieces, angle) in
+        (1..3).flat_map(|pieces| (0..300).map(move |angle| (pieces, f64::from(angle))))
+    {
+        let (along, turn) = (DVec2::from_angle(angle), DVec2::from_angle(angle * 0.37));
+        let on_wall = |point: DVec2| (along * point.x + 1e3).extend(point.y);
+        let mesh = Mesh::flat(&[subdivided(&bow_tie, pieces)])
+            .moved(|point| on_wall(turn.rotate(point.truncate())));
+        assert!(
+            (mesh.triangulate(&Options::DEFAULT).area() - 2.0).abs() < 1e-9,
+            "{pieces} {angle}"
+        );
+    }
+}
+
+#[test]
 fn a_normal_fixes_the_plane_and_the_winding() {
     for count in [3, 4, 9, 100] {
         // Steep enough that its own plane is not the ground's.

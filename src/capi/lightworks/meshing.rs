@@ -11,7 +11,12 @@ use super::types::*;
 use super::workspace::{KEPT_CAPACITY, Workspace};
 use crate::capi::boundary::{Outcome, computing, status};
 use crate::capi::trireme::library::threads;
+use crate::memory::Grow;
+use crate::threads::Threads;
 use crate::triangulate::{Method, Options, Primitive};
+
+/// The active primitives that a thread takes at a time.
+const BATCH: usize = 128;
 
 /// Triangulates by `method`, else by the `attached` criteria, else by the global ones.
 #[inline(always)]
@@ -19,9 +24,10 @@ fn triangulate(
     primitive: &mut Primitive,
     attached: Option<Criteria>,
     method: Option<Method>,
+    threads: Threads,
 ) -> Outcome<()> {
     Workspace::with(|workspace| {
-        let mut options = Options { threads: threads(), ..workspace.options.current() };
+        let mut options = Options { threads, ..workspace.options.current() };
         if let Some(attached) = &attached {
             attached.apply(&mut options);
         }
@@ -36,10 +42,10 @@ fn triangulate(
     })
 }
 
-fn triangulate_handle(prim: LtPrim, method: Option<Method>) -> Outcome<()> {
+fn triangulate_handle(prim: LtPrim, method: Option<Method>, threads: Threads) -> Outcome<()> {
     let record = &mut lock_polygons(prim)?.value;
     let attached = record.refinement.as_ref().map(|criteria| *criteria.lock());
-    triangulate(&mut record.primitive, attached, method)?;
+    triangulate(&mut record.primitive, attached, method, threads)?;
     record.kind = LI_PRIM_TYPE_MESH;
     Ok(())
 }
@@ -51,7 +57,7 @@ fn triangulate_handle(prim: LtPrim, method: Option<Method>) -> Outcome<()> {
 #[unsafe(no_mangle)]
 pub extern "C" fn LiPrimitiveTriangulate(prim: LtPrim, method: LtTriangulate) -> LtStatus {
     status("LiPrimitiveTriangulate", || {
-        computing(|| triangulate_handle(prim, criteria::method(method)?))
+        computing(|| triangulate_handle(prim, criteria::method(method)?, threads()))
     })
 }
 
@@ -77,7 +83,9 @@ pub unsafe extern "C" fn LiPrimitiveHierarchicalTriangulate(
         if !levels.is_empty() {
             let mut draft = record.primitive.try_clone()?;
             computing(|| {
-                levels.into_iter().try_for_each(|criteria| triangulate(&mut draft, criteria, None))
+                levels
+                    .into_iter()
+                    .try_for_each(|criteria| triangulate(&mut draft, criteria, None, threads()))
             })?;
             (record.primitive, record.kind) = (draft, LI_PRIM_TYPE_MESH);
         }
@@ -94,15 +102,21 @@ pub extern "C" fn LiExecute(what: LtEnum) -> LtStatus {
         if what != LI_EXECUTE_TRIANGULATE {
             return Err(format!("{what} is not LI_EXECUTE_TRIANGULATE").into());
         }
-        let active: Vec<usize> = REGISTRY.lock().active.values().copied().collect();
-        let mut outcome = Ok(());
-        for (rank, handle) in active.into_iter().enumerate() {
-            let result =
-                computing(|| triangulate_handle(ptr::without_provenance_mut(handle), None));
-            if let (Ok(()), Err(failure)) = (&outcome, result) {
-                outcome = Err(format!("active primitive {rank}: {}", failure.message()).into());
+        let mut active = Vec::new();
+        active.try_extend(REGISTRY.lock().active.values().copied())?;
+        // A long list is shared among the threads; on a short one, each primitive may have them all.
+        let sharing = threads().for_work(active.len(), 4 * BATCH);
+        let each = if sharing == Threads::ONE { threads() } else { Threads::ONE };
+        let run_batch = |(batch, handles): (usize, &[usize])| {
+            let mut outcome: Outcome<()> = Ok(());
+            for (&handle, rank) in handles.iter().zip(batch * BATCH..) {
+                let result = triangulate_handle(ptr::without_provenance_mut(handle), None, each);
+                if let (Ok(()), Err(failure)) = (&outcome, result) {
+                    outcome = Err(format!("active primitive {rank}: {}", failure.message()).into());
+                }
             }
-        }
-        outcome
+            outcome
+        };
+        computing(|| sharing.map(active.chunks(BATCH).enumerate(), run_batch)).into_iter().collect()
     })
 }

@@ -3,6 +3,8 @@
 
 use std::cell::RefCell;
 
+use smallvec::SmallVec;
+
 use super::primitives::PRIMITIVES;
 use super::registry::GlobalOptions;
 use crate::capi::boundary::Outcome;
@@ -20,7 +22,7 @@ pub struct Workspace {
     pub scratch: Triangulation,
     /// Vacant slots of primitives, whose arrays are still allocated, each with the capacity of those
     /// up to it.
-    slots: Vec<(u32, usize)>,
+    slots: SmallVec<[(u32, usize); KEPT_SLOTS]>,
 }
 
 thread_local! {

@@ -5,12 +5,13 @@
 //! [`Chains`] is the quick sweep, for loops that do not meet; [`Tangle`] takes anything.
 
 mod chains;
-mod crossing;
+
 mod funnel;
-mod segments;
+
 mod sink;
 mod status;
 mod tangle;
+mod turns;
 
 use glam::DVec2;
 

@@ -106,7 +106,8 @@ fn best_peer(
 ) -> Option<(&'static str, f64)> {
     let mut best: Option<(&str, f64)> = None;
     for name in peers::NAMES {
-        let patience = 0.5 + best.map_or((100.0 * ours.seconds).min(10.0), |(_, seconds)| 3.0 * seconds);
+        let patience =
+            0.5 + best.map_or((100.0 * ours.seconds).min(10.0), |(_, seconds)| 3.0 * seconds);
         let (kind, limit) = match mode {
             Mode::Plain => ("plain", 0.0),
             Mode::Delaunay => ("delaunay", 0.0),

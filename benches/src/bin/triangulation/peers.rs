@@ -1,11 +1,11 @@
 //! The other triangulators, each with its buffers reused and its input already in its own form.
 
 use i_triangle::float::custom::CustomTriangulatable;
-use i_triangle::i_overlay::core::fill_rule::FillRule;
-use i_triangle::int::validation::Validation;
 use i_triangle::float::triangulation::Triangulation;
 use i_triangle::float::triangulator::Triangulator;
 use i_triangle::float::unchecked::UncheckedTriangulatable;
+use i_triangle::i_overlay::core::fill_rule::FillRule;
+use i_triangle::int::validation::Validation;
 use lyon_tessellation::geometry_builder::Positions;
 use lyon_tessellation::{BuffersBuilder, FillOptions, FillTessellator, VertexBuffers, math, path};
 use spade::{ConstrainedDelaunayTriangulation, Point2, RefinementParameters, Triangulation as _};
@@ -97,15 +97,20 @@ fn i_triangle(polygons: &[Polygon], mode: Mode, checked: bool) -> Run<'_> {
         }
     }
     let even_odd = || Validation::with_fill_rule(FillRule::EvenOdd);
-    let (mut triangulator, mut result) =
-        (Triangulator::<u32>::new(64, even_odd(), Default::default()), Triangulation::with_capacity(0));
+    let (mut triangulator, mut result) = (
+        Triangulator::<u32>::new(64, even_odd(), Default::default()),
+        Triangulation::with_capacity(0),
+    );
     triangulator.delaunay(mode != Mode::Plain);
     Box::new(move |mut witness| {
         for loops in &polygons {
             match mode {
                 Mode::Refined { area, .. } => {
-                    let raw =
-                        if checked { loops.custom_triangulate(even_odd()) } else { loops.unchecked_triangulate() };
+                    let raw = if checked {
+                        loops.custom_triangulate(even_odd())
+                    } else {
+                        loops.unchecked_triangulate()
+                    };
                     result = raw.into_delaunay().refine_with_circumcenters(area).to_triangulation();
                 }
                 _ if checked => triangulator.triangulate_into(loops, &mut result),

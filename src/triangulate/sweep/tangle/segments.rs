@@ -4,9 +4,9 @@ use std::cmp::Ordering;
 
 use glam::DVec2;
 
-use super::order;
 use crate::memory::{Grow, OutOfMemory};
 use crate::triangulate::outline::Outline;
+use crate::triangulate::sweep::order;
 
 /// The end of a list of segments.
 pub const NO_SEGMENT: u32 = u32::MAX;
