@@ -73,9 +73,8 @@ pub fn pieces(given: &[Triangle], cut: &[Triangle], order: &[u32]) {
 
 /// Whether some point of `front` ahead of the eye is further than rounding inside the tetrahedron
 /// of the eye and `back`. That is a linear program in two unknowns, so its vertices are all tried.
-fn hides(front: Corners, back: Corners, camera: &Camera) -> bool {
+fn hides(front: Corners, back: Corners, play: f64, camera: &Camera) -> bool {
     let (eye, sight) = (camera.eye.as_dvec3(), camera.sight.normal.as_dvec3());
-    let play = allowance(front).max(allowance(back));
     let sign = area(back).dot(eye - back[0]).signum();
     let sides = edges(back).map(|(from, to)| (area([from, to, eye]) * -sign, from, play));
     let walls =
@@ -100,18 +99,27 @@ fn hides(front: Corners, back: Corners, camera: &Camera) -> bool {
     // It is also enough to move `back` to the near side of `front`.
     let away = area(front).normalize_or_zero() * area(front).dot(front[0] - eye).signum();
     // A triangle that is seen edge-on covers nothing.
-    let covers = away.dot(front[0] - eye) > 1e-6 * play;
+    let covers = away.dot(front[0] - eye) > 1e-6 * play + 1e-13 * eye.distance(front[0]);
     reaches && covers && back.iter().any(|&corner| away.dot(corner - front[0]) > play)
 }
 
 /// No triangle is painted before one that it hides. Every pair is tried.
-pub fn order(triangles: &[Triangle], order: &[u32], camera: &Camera) -> Result<(), String> {
-    let painted = order.iter().map(|&index| &triangles[index as usize]);
-    let painted: Vec<_> = painted.filter(|triangle| is_finite(triangle)).map(corners).collect();
-    for (at, &earlier) in painted.iter().enumerate() {
-        if let Some(later) = painted[at + 1..].iter().find(|&&later| hides(earlier, later, camera))
-        {
-            return Err(format!("{earlier:?} hides {later:?}"));
+///
+/// Each is allowed the rounding of its `source`: itself, or the triangle that it was cut from.
+pub fn order(
+    triangles: &[Triangle],
+    order: &[u32],
+    camera: &Camera,
+    source: impl Fn(Triangle) -> Triangle,
+) -> Result<(), String> {
+    let painted = order.iter().map(|&index| triangles[index as usize]).filter(is_finite);
+    let painted: Vec<_> =
+        painted.map(|piece| (corners(&piece), allowance(corners(&source(piece))))).collect();
+    for (at, &(earlier, play)) in painted.iter().enumerate() {
+        for &(later, its_play) in &painted[at + 1..] {
+            if hides(earlier, later, play.max(its_play), camera) {
+                return Err(format!("{earlier:?} hides {later:?}"));
+            }
         }
     }
     Ok(())

@@ -2,6 +2,7 @@
 
 mod check;
 
+use std::convert::identity;
 use std::f32::consts::TAU;
 
 use glam::{Quat, Vec3, vec3};
@@ -38,7 +39,7 @@ fn ordered(shape: &Shape, camera: &Camera) -> Shape {
     const ROOM: usize = 4000;
     let (triangles, order) = run(shape, camera, ROOM, Threads::ONE);
     assert!(triangles.len() < shape.len() + ROOM, "the list filled up");
-    if let Err(fault) = check::order(&triangles, &order, camera) {
+    if let Err(fault) = check::order(&triangles, &order, camera, identity) {
         panic!("{fault}, seen from {}", camera.eye);
     }
     triangles.iter().map(|triangle| triangle.corners).collect()
@@ -105,8 +106,8 @@ fn the_judge_rejects_a_wrong_order() {
     let small = big.map(|corner| corner / 9.0 - Vec3::Z * 1e-5);
     let (triangles, order) = run(&vec![big, small], &view, 0, Threads::ONE);
     assert_eq!(order, [1, 0]);
-    assert!(check::order(&triangles, &[1, 0], &view).is_ok());
-    assert!(check::order(&triangles, &[0, 1], &view).is_err());
+    assert!(check::order(&triangles, &[1, 0], &view, identity).is_ok());
+    assert!(check::order(&triangles, &[0, 1], &view, identity).is_err());
 }
 
 #[test]
@@ -203,7 +204,7 @@ fn a_list_that_is_too_short_ends_exactly_full() {
             for room in 0..=needed {
                 let (triangles, order) = run(&shape, &view, room, Threads::ONE);
                 assert_eq!(triangles.len(), shape.len() + room);
-                assert!(room < needed || check::order(&triangles, &order, &view).is_ok());
+                assert!(room < needed || check::order(&triangles, &order, &view, identity).is_ok());
             }
         }
     });
@@ -220,9 +221,9 @@ fn a_full_list_is_wrong_only_where_a_cut_is_missing() {
         shape.push([vec3(0.0, 0.0, 3.0), vec3(0.5, 1.0, 5.0), vec3(0.0, -1.0, 5.0)]);
         let view = camera(vec3(0.1, 0.2, 9.0), Vec3::ZERO);
         let (triangles, mut order) = run(&shape, &view, 0, Threads::ONE);
-        assert!(check::order(&triangles, &order, &view).is_err());
+        assert!(check::order(&triangles, &order, &view, identity).is_err());
         order.retain(|&index| index != 31);
-        assert_eq!(check::order(&triangles, &order, &view), Ok(()));
+        assert_eq!(check::order(&triangles, &order, &view, identity), Ok(()));
     });
 }
 
@@ -238,6 +239,21 @@ fn odd_triangles_are_kept_and_spoil_nothing() {
         shape.extend([shape[21], shape[21], [a, a, a], [a, b, b], [a, b, a.midpoint(b)]]);
         ordered(&shape, &outside(random));
     });
+}
+
+#[test]
+fn a_piece_of_a_spike_is_cut_where_it_crosses_what_the_spike_only_touched() {
+    let shape = [
+        [[0.0, -1e10, -1e10], [0.0, 0.0, -1e10], [-1e10, 0.0, 9.700001e9]],
+        [[-1e10, 1e10, -1e10], [-1e10, 0.0, 9.700001e9], [0.0, 0.0, -1e10]],
+        [[-1e10, -1e10, -1e10], [-5.4e9, 4.6999997e9, -5.4e9], [5.5e9, 1e10, 1e10]],
+        [[-5.4e9, 5.5e9, 1e10], [-5.4e9, -5.4e9, -1e10], [1e10, 1e10, -9.999e13]],
+    ];
+    let shape = shape.map(|corners| corners.map(Vec3::from)).to_vec();
+    let view = camera(vec3(-7e15, -7e15, 8.9e16), vec3(1e10, 1e10, -1e10));
+    let (triangles, order) = run(&shape, &view, 600, Threads::ONE);
+    let source = |piece: Triangle| Triangle { corners: shape[piece.style as usize], ..piece };
+    assert_eq!(check::order(&triangles, &order, &view, source), Ok(()));
 }
 
 #[test]

@@ -78,5 +78,17 @@ pub fn for_cycle(scene: &Scene, cycle: &[Id], clipper: &mut Clipper) -> Option<(
             }
         }
     }
-    best.map(|(_, at, cut)| (at, cut))
+    best.map(|(_, at, cut)| (at, cut)).or_else(|| for_shallow_crossing(scene, cycle))
+}
+
+/// As `for_cycle`, where a member crosses the next. A piece of a long spike is surer of its plane
+/// than the spike was, so it can be found to cross what the spike only touched.
+#[cold]
+fn for_shallow_crossing(scene: &Scene, cycle: &[Id]) -> Option<(usize, Cut)> {
+    let cut =
+        |at: usize, by: usize| Some((at, scene.plane(cycle[by]).cut(&scene.corners(cycle[at]))?));
+    (0..cycle.len()).find_map(|at| {
+        let next = (at + 1) % cycle.len();
+        cut(at, next).or_else(|| cut(next, at))
+    })
 }
