@@ -20,6 +20,18 @@ pub fn with_capacity<T>(capacity: usize) -> Result<Vec<T>, OutOfMemory> {
     Ok(items)
 }
 
+/// `value` in a box. Stable Rust can make one fallibly only from a vector, so it holds an array.
+pub fn boxed<T>(value: T) -> Result<Box<[T; 1]>, OutOfMemory> {
+    let mut one = with_capacity(1)?;
+    one.push(value);
+    one.try_into().map_err(|_| OutOfMemory)
+}
+
+/// Whether `bytes` could be allocated now, for code that is about to call what cannot fail softly.
+pub fn has_room(bytes: usize) -> bool {
+    std::hint::black_box(with_capacity::<u8>(bytes)).is_ok()
+}
+
 /// `count` copies of `value`.
 pub fn filled<T: Clone>(value: T, count: usize) -> Result<Vec<T>, OutOfMemory> {
     let mut items = with_capacity(count)?;

@@ -1,8 +1,14 @@
 //! Work shared among threads that end before the call returns.
 
 use std::num::NonZeroUsize;
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 use std::{panic, thread};
+
+use crate::memory;
+
+/// The standard library aborts if it runs out of memory while it starts a thread, so threads are
+/// used only if there is this much for each: its stack, and as much again.
+const ROOM_FOR_A_THREAD: usize = 4 << 20;
 
 /// The most threads that a call may use. Results never depend on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,28 +54,34 @@ impl Threads {
     ) -> Vec<R> {
         let jobs = jobs.into_iter();
         let workers = self.count().min(jobs.size_hint().1.unwrap_or(usize::MAX));
-        if workers <= 1 {
+        if workers <= 1 || !memory::has_room(workers.saturating_mul(ROOM_FOR_A_THREAD)) {
             return jobs.map(task).collect();
         }
+        // Reserved now, since the tasks may leave no memory.
+        let results = Mutex::new(Vec::with_capacity(jobs.size_hint().0));
+        let mut ordered = Vec::with_capacity(jobs.size_hint().0);
         let queue = Mutex::new(jobs.enumerate());
-        let work = || -> Vec<(usize, R)> {
-            std::iter::from_fn(|| queue.lock().ok()?.next())
-                .map(|(rank, job)| (rank, task(job)))
-                .collect()
+        let work = || {
+            for (rank, job) in std::iter::from_fn(|| queue.lock().ok()?.next()) {
+                let result = task(job);
+                results.lock().unwrap_or_else(PoisonError::into_inner).push((rank, result));
+            }
         };
-        let mut results = thread::scope(|scope| {
+        thread::scope(|scope| {
             // If the system will not start a thread, the others do its share.
             let helpers: Vec<_> = (1..workers)
                 .map_while(|_| thread::Builder::new().spawn_scoped(scope, work).ok())
                 .collect();
-            let mut results = work();
+            work();
+            // A scope alone would not wait for the threads to end, only for their work.
             for helper in helpers {
-                results.extend(helper.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
+                helper.join().unwrap_or_else(|cause| panic::resume_unwind(cause));
             }
-            results
         });
+        let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
         results.sort_unstable_by_key(|&(rank, _)| rank);
-        results.into_iter().map(|(_, result)| result).collect()
+        ordered.extend(results.into_iter().map(|(_, result)| result));
+        ordered
     }
 }
 

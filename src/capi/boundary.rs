@@ -1,7 +1,7 @@
 //! What every export is wrapped in: no panic gets out, and a failure leaves its message.
 
-use std::cell::RefCell;
-use std::ffi::{CString, c_char};
+use std::cell::Cell;
+use std::ffi::{CStr, c_char};
 use std::fmt::Display;
 use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
@@ -9,22 +9,50 @@ use std::panic::{self, AssertUnwindSafe};
 use super::float_mode::DefaultFloatMode;
 use super::trireme::library::{TRIREME_ERROR, TRIREME_OK, trireme_status};
 
-/// Why a call failed. Any error converts to it, and so does a message.
-pub struct Failure(Box<Message>);
+/// A C string of a fixed size, so that a lack of memory can be reported without any.
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+#[repr(transparent)]
+pub struct Message([u8; 512]);
 
-struct Message(String);
+impl Message {
+    const EMPTY: Self = Self([0; _]);
+
+    /// As much of `text` as fits.
+    pub fn new(text: impl Display) -> Self {
+        let mut message = Self::EMPTY;
+        let [room @ .., _] = &mut message.0;
+        let _ = write!(&mut room[..], "{text}");
+        message
+    }
+
+    pub fn as_c_str(&self) -> &CStr {
+        CStr::from_bytes_until_nul(&self.0).unwrap_or_default()
+    }
+
+    pub fn as_str(&self) -> &str {
+        self.as_c_str().to_bytes().utf8_chunks().next().map_or("", |chunk| chunk.valid())
+    }
+}
+
+/// Why a call failed; `None` if there was no memory even to say. Any error converts to it, and so
+/// does a message.
+pub struct Failure(Option<Box<Message>>);
 
 impl<E: Display> From<E> for Failure {
     #[cold]
+    #[inline(never)]
     fn from(cause: E) -> Self {
-        Self(Box::new(Message(cause.to_string())))
+        Self(bytemuck::try_zeroed_box().ok().map(|mut message: Box<Message>| {
+            *message = Message::new(cause);
+            message
+        }))
     }
 }
 
 impl Failure {
     /// The cause, in words.
     pub fn message(&self) -> &str {
-        &self.0.0
+        self.0.as_ref().map_or("out of memory", |message| message.as_str())
     }
 }
 
@@ -32,21 +60,20 @@ impl Failure {
 pub type Outcome<T> = Result<T, Failure>;
 
 thread_local! {
-    static LAST_ERROR: RefCell<CString> = RefCell::default();
+    static LAST_ERROR: Cell<Message> = const { Cell::new(Message::EMPTY) };
 }
 
 /// The calling thread's last failure, valid until its next one.
 pub fn last_error() -> *const c_char {
-    LAST_ERROR.try_with(|text| text.borrow().as_ptr()).unwrap_or(c"".as_ptr())
+    LAST_ERROR.with(|message| message.as_ptr().cast())
 }
 
 #[cold]
-fn record(call: &str, failure: &Failure) -> String {
-    let message = format!("{call}: {}", failure.message()).replace('\0', " ");
-    let text = CString::new(message.as_str()).unwrap_or_default();
-    // A thread that is exiting has nowhere to keep the message.
-    let _ = LAST_ERROR.try_with(|last| last.replace(text));
-    message
+#[inline(never)]
+fn record<T>(call: &str, failure: Failure, report: impl FnOnce(&str) -> T) -> T {
+    let message = Message::new(format_args!("{call}: {}", failure.message()));
+    LAST_ERROR.set(message);
+    report(message.as_str())
 }
 
 /// Runs the `body` of the export `call`. If it fails or panics, stores the message for
@@ -59,7 +86,7 @@ pub fn boundary_with<T>(
 ) -> T {
     panic::catch_unwind(AssertUnwindSafe(body))
         .unwrap_or_else(|_| Err("internal error (a panic); please report it".into()))
-        .unwrap_or_else(|failure| report(&record(call, &failure)))
+        .unwrap_or_else(|failure| record(call, failure, report))
 }
 
 /// The boundary of an export that returns `failed` when it fails.

@@ -1,10 +1,11 @@
 //! Callers' pointers as references and slices, after the checks that can be made.
 
 use super::boundary::{Failure, Outcome};
+use crate::memory;
 
 #[cold]
 fn null(name: &str) -> Failure {
-    format!("{name} is NULL").into()
+    format_args!("{name} is NULL").into()
 }
 
 #[inline]
@@ -12,9 +13,9 @@ fn check_array<T>(start: *const T, count: usize, name: &str) -> Outcome<()> {
     if start.is_null() {
         Err(null(name))
     } else if !start.is_aligned() {
-        Err(format!("{name} is not aligned for its type").into())
+        Err(format_args!("{name} is not aligned for its type").into())
     } else if count > isize::MAX as usize / size_of::<T>() {
-        Err(format!("{name} cannot have {count} items").into())
+        Err(format_args!("{name} cannot have {count} items").into())
     } else {
         Ok(())
     }
@@ -66,4 +67,9 @@ pub unsafe fn slice_mut<'a, T>(start: *mut T, count: usize, name: &str) -> Outco
     check_array(start, count, name)?;
     // SAFETY: the caller's promise, and the checks above.
     Ok(unsafe { std::slice::from_raw_parts_mut(start, count) })
+}
+
+/// `value` in a box that the caller now owns. Unlike `Box::new`, it reports a lack of memory.
+pub fn give_away<T>(value: T) -> Outcome<*mut T> {
+    Ok(Box::into_raw(memory::boxed(value)?).cast())
 }

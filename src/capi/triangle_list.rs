@@ -4,7 +4,7 @@ use std::ffi::c_int;
 
 use glam::Vec3;
 
-use super::boundary::Outcome;
+use super::boundary::{Failure, Outcome};
 use super::pointers;
 
 /// Three corners, then a style number.
@@ -32,15 +32,17 @@ impl Room<'_> {
     ) -> Outcome<Option<Self>> {
         // SAFETY: the caller's promise.
         let used = unsafe { pointers::reference_mut(ntri, "ntri") }?;
-        let start = usize::try_from(*used).map_err(|_| format!("*ntri is negative ({used})"))?;
-        let end = c_int::try_from(start.saturating_add(count))
-            .map_err(|_| format!("{count} more triangles would overflow *ntri ({used})"))?;
+        let start = usize::try_from(*used)
+            .map_err(|_| Failure::from(format_args!("*ntri is negative ({used})")))?;
+        let end = c_int::try_from(start.saturating_add(count)).map_err(|_| {
+            Failure::from(format_args!("{count} more triangles would overflow *ntri ({used})"))
+        })?;
         if rtri.is_null() {
             *used = end;
             return Ok(None);
         }
         if end > mtri {
-            return Err(format!(
+            return Err(format_args!(
                 "{count} more triangles do not fit: *ntri is {used} and mtri is {mtri}"
             )
             .into());

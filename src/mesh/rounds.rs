@@ -8,7 +8,7 @@ use glam::DVec2;
 
 use super::wrap::FEW;
 use crate::geometry::hilbert;
-use crate::memory::{self, OutOfMemory};
+use crate::memory::{self, Grow, OutOfMemory};
 
 /// Each round of insertion makes the mesh this many times larger.
 const GROWTH: usize = 4;
@@ -22,7 +22,8 @@ pub fn curve_order(points: &[DVec2]) -> Result<Vec<u32>, OutOfMemory> {
     if points.len() > FEW * 3 / 4 {
         hilbert::order(points)
     } else {
-        Ok((0..points.len() as u32).collect())
+        let mut order = Vec::new();
+        order.try_extend(0..points.len() as u32).map(|()| order)
     }
 }
 

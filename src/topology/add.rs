@@ -6,7 +6,7 @@ use super::cut::Cutter;
 use super::records::{Bounds, Options, Position, Style};
 use super::weld::Key;
 use super::{Error, Mesh};
-use crate::memory::Grow;
+use crate::memory::{self, Grow};
 
 /// A corner of a face to be added.
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,7 +35,7 @@ pub struct Scratch {
     kept: Vec<u32>,
     corners: Vec<i32>,
     /// Boxed, because most meshes never need it.
-    cutter: Option<Box<Cutter>>,
+    cutter: Option<Box<[Cutter; 1]>>,
 }
 
 /// Faces of one style that are added together. See [`Mesh::add_batch`].
@@ -231,9 +231,10 @@ impl Batch<'_> {
         corners: &[i32],
         texture: impl Fn(usize) -> [f32; 2],
     ) -> Result<(), Error> {
-        let mut cutter = self.mesh.scratch.cutter.take().unwrap_or_default();
+        let kept = self.mesh.scratch.cutter.take();
+        let mut cutter = kept.map_or_else(|| memory::boxed(Cutter::default()), Ok)?;
         let position = |&vertex: &i32| self.mesh.vertices.records[vertex as usize].position;
-        for triangle in cutter.cut(corners.iter().map(position))? {
+        for triangle in cutter[0].cut(corners.iter().map(position))? {
             let [a, b, c] = triangle.map(|corner| corners[corner as usize]);
             if a != b && b != c && c != a {
                 self.push(&[a, b, c], |corner| texture(triangle[corner] as usize))?;

@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 
 use super::{Error, World};
-use crate::memory::{Grow, OutOfMemory};
+use crate::memory::{self, Grow, OutOfMemory};
 use crate::mesh::next;
 
 /// Closed loops of directed edges.
@@ -37,7 +37,7 @@ impl World {
             traced.entry(triangle).or_default();
         }
         let twin = |edge: u32| self.twins()[edge as usize];
-        let mut loops = Loops { edges: Vec::new(), starts: vec![0] };
+        let mut loops = Loops { edges: Vec::new(), starts: memory::zeroed(1)? };
         for mut edge in triangles.iter().flat_map(|&triangle| 3 * triangle..3 * triangle + 3) {
             if traced.contains_key(&(twin(edge) / 3)) {
                 continue;

@@ -141,7 +141,7 @@ pub unsafe extern "C" fn pfGetMeshFaceVerts(
         room.iter_mut().zip(corners).for_each(|(copy, &corner)| *copy = corner);
         full = corners.len() as c_int;
         if size < full {
-            return Err(format!("the face has {full} vertices, but size is {size}").into());
+            return Err(format_args!("the face has {full} vertices, but size is {size}").into());
         }
         Ok(())
     });

@@ -32,7 +32,7 @@ pub struct GeoSet {
 fn token(kind: &str, value: c_int, first: c_int, last: c_int) -> Outcome<c_int> {
     match (first..=last).contains(&value) {
         true => Ok(value),
-        false => Err(format!("the {kind} {value} is unknown").into()),
+        false => Err(format_args!("the {kind} {value} is unknown").into()),
     }
 }
 

@@ -18,7 +18,7 @@ use crate::memory;
 use crate::topology::{Error, Options};
 
 fn unknown<T>(which: c_int) -> Outcome<T> {
-    Err(format!("the token {which} is unknown").into())
+    Err(format_args!("the token {which} is unknown").into())
 }
 
 /// The axes of the grid that the token `which` stands for.
@@ -213,7 +213,7 @@ pub unsafe extern "C" fn pfGetMeshTriangle(
         }
         match corners.len() {
             3 => Ok(()),
-            len => Err(format!("face {t} has {len} vertices, so is not a triangle").into()),
+            len => Err(format_args!("face {t} has {len} vertices, so is not a triangle").into()),
         }
     });
 }

@@ -1,15 +1,15 @@
 //! Notices, which are how Performer's calls report bad input.
 
-use std::ffi::{CStr, CString, c_char, c_int};
-use std::io::Write;
+use std::ffi::{CStr, c_char, c_int};
+use std::io::{IoSlice, Write};
 use std::sync::atomic::{AtomicI32, Ordering};
 
 use parking_lot::Mutex;
 
 use super::tokens::{PFNFY_FATAL, PFNFY_NOTICE, PFNFY_RESOURCE, PFNFY_USAGE, PFNFY_WARN};
 use super::types::{pfNotifyData, pfNotifyFuncType};
-use crate::capi::boundary::{Outcome, boundary_with};
-use crate::memory::OutOfMemory;
+use crate::capi::boundary::{Message, Outcome, boundary_with};
+use crate::memory::{self, OutOfMemory};
 
 static LEVEL: AtomicI32 = AtomicI32::new(PFNFY_NOTICE);
 static HANDLER: Mutex<pfNotifyFuncType> = Mutex::new(None);
@@ -26,19 +26,22 @@ pub fn noticing<T>(call: &str, failed: T, body: impl FnOnce() -> Outcome<T>) -> 
 
 #[cold]
 fn warn(message: &str) {
-    let lacks_memory = message.ends_with(&OutOfMemory.to_string());
+    let lacks_memory = message.ends_with(Message::new(OutOfMemory).as_str());
     let error = if lacks_memory { PFNFY_RESOURCE } else { PFNFY_USAGE };
-    notify(PFNFY_WARN, error, message.as_bytes());
+    notify(PFNFY_WARN, error, Message::new(message).as_c_str());
 }
 
-fn notify(severity: c_int, pferrno: c_int, message: &[u8]) {
+fn notify(severity: c_int, pferrno: c_int, message: &CStr) {
     if severity > LEVEL.load(Ordering::Relaxed) {
         return;
     }
     // Copied out, so that a handler may raise notices or replace itself.
     let handler = *HANDLER.lock();
     if let Some(handler) = handler {
-        let mut text = CString::new(message).unwrap_or_default().into_bytes_with_nul();
+        // The handler may write to its text, so it gets a copy if there is memory for one.
+        let mut copy = memory::copied(message.to_bytes_with_nul());
+        let mut last_resort = *b"out of memory\0";
+        let text = copy.as_deref_mut().unwrap_or(&mut last_resort);
         let mut data = pfNotifyData { severity, pferrno, emsg: text.as_mut_ptr().cast() };
         // SAFETY: the caller gave this function to be called with a notice.
         unsafe { handler(&raw mut data) };
@@ -46,8 +49,9 @@ fn notify(severity: c_int, pferrno: c_int, message: &[u8]) {
     }
     let labels = ["PF: ", "PF Fatal: ", "PF Warning: ", "PF Notice: ", "PF Info: ", "PF Debug: "];
     let label = labels.get(severity as usize).unwrap_or(&labels[0]).as_bytes();
-    let line = [label, message.strip_suffix(b"\n").unwrap_or(message), b"\n"].concat();
-    let _ = std::io::stderr().write_all(&line);
+    let text = message.to_bytes();
+    let line = [label, text.strip_suffix(b"\n").unwrap_or(text), b"\n"];
+    let _ = std::io::stderr().write_vectored(&line.map(IoSlice::new));
     if severity == PFNFY_FATAL {
         std::process::exit(1);
     }
@@ -67,7 +71,7 @@ unsafe extern "C" fn trireme_performer_notify(
             return Err("format is NULL".into());
         }
         // SAFETY: the glue passes a string.
-        notify(severity, error, unsafe { CStr::from_ptr(message) }.to_bytes());
+        notify(severity, error, unsafe { CStr::from_ptr(message) });
         Ok(())
     });
 }
@@ -83,7 +87,7 @@ pub extern "C" fn pfNotifyHandler(handler: pfNotifyFuncType) {
 pub extern "C" fn pfNotifyLevel(severity: c_int) {
     noticing("pfNotifyLevel", (), || {
         if severity < 0 {
-            return Err(format!("the level {severity} is negative").into());
+            return Err(format_args!("the level {severity} is negative").into());
         }
         LEVEL.store(severity, Ordering::Relaxed);
         Ok(())

@@ -48,7 +48,7 @@ pub fn lent<T>(record: &T) -> *mut T {
 /// A caller's count.
 #[inline(always)]
 pub fn count(value: c_int) -> Outcome<usize> {
-    usize::try_from(value).map_err(|_| format!("the count {value} is negative").into())
+    usize::try_from(value).map_err(|_| format_args!("the count {value} is negative").into())
 }
 
 /// `flags` with the bits of `which` set if `value` is not 0, and else cleared.

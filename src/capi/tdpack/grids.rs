@@ -50,7 +50,7 @@ unsafe fn height_field(
         return Ok(());
     }
     if lw1d < nu {
-        return Err(format!("lw1d ({lw1d}) is less than nu ({nu})").into());
+        return Err(format_args!("lw1d ({lw1d}) is less than nu ({nu})").into());
     }
     let [nu, nv, lw1d] = [nu, nv, lw1d].map(|count| count as usize);
     // SAFETY: the caller's promise.
@@ -117,7 +117,7 @@ unsafe fn isosurface(
         return Ok(());
     }
     if lf1d < nu || lf2d < nv {
-        return Err(format!(
+        return Err(format_args!(
             "lf1d by lf2d ({lf1d} by {lf2d}) is less than nu by nv ({nu} by {nv})"
         )
         .into());

@@ -70,7 +70,7 @@ unsafe fn order(
         return Ok(());
     }
     if *ntri > mtri {
-        return Err(format!("ntri ({ntri}) is more than mtri ({mtri})").into());
+        return Err(format_args!("ntri ({ntri}) is more than mtri ({mtri})").into());
     }
     let (count, capacity) = (*ntri as usize, mtri as usize);
     // SAFETY: the caller's promise.

@@ -85,7 +85,7 @@ impl Value for c_int {
 #[cold]
 fn unknown(name: [u8; 3]) -> Failure {
     let shown = name.split(|&letter| letter == 0).next().unwrap_or_default();
-    format!("no parameter is named \"{}\"", shown.escape_ascii()).into()
+    format_args!("no parameter is named \"{}\"", shown.escape_ascii()).into()
 }
 
 /// The parameter named by `pnam`, which is NULL, or ends at a NUL or after `length` characters.

@@ -1,11 +1,13 @@
 //! Errors and threads: what all parts of the library share.
 
 use std::ffi::{c_char, c_int};
+use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use once_cell::race::OnceNonZeroUsize;
 
-use crate::capi::boundary;
+use crate::capi::boundary::{self, Failure};
+use crate::memory;
 use crate::threads::Threads;
 
 /// TRIREME_OK, or TRIREME_ERROR with the reason in trireme_last_error().
@@ -27,12 +29,12 @@ pub(crate) fn threads() -> Threads {
     static DEFAULT: OnceNonZeroUsize = OnceNonZeroUsize::new();
     let from_environment = || {
         let asked = std::env::var("TRIREME_THREADS").ok().and_then(|text| text.parse().ok());
-        asked
-            .or(std::thread::available_parallelism().ok())
-            .unwrap_or(std::num::NonZero::<usize>::MIN)
+        asked.or(std::thread::available_parallelism().ok()).unwrap_or(NonZero::<usize>::MIN)
     };
+    // Both of those allocate, and would abort if they could not.
+    let with_care = || memory::has_room(1 << 16).then(from_environment).ok_or(());
     Threads::at_most(match THREAD_CAP.load(Ordering::Relaxed) {
-        0 => DEFAULT.get_or_init(from_environment).get(),
+        0 => DEFAULT.get_or_try_init(with_care).map_or(1, NonZero::get),
         cap => cap,
     })
 }
@@ -53,7 +55,8 @@ pub extern "C" fn trireme_last_error() -> *const c_char {
 #[unsafe(no_mangle)]
 pub extern "C" fn trireme_set_threads(count: c_int) -> trireme_status {
     boundary::status("trireme_set_threads", || {
-        let cap = usize::try_from(count).map_err(|_| format!("the count {count} is negative"))?;
+        let cap = usize::try_from(count)
+            .map_err(|_| Failure::from(format_args!("the count {count} is negative")))?;
         THREAD_CAP.store(cap, Ordering::Relaxed);
         Ok(())
     })

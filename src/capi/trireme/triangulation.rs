@@ -7,7 +7,7 @@ use std::ptr;
 use glam::DVec3;
 
 use super::library::{threads, trireme_status};
-use crate::capi::boundary::{Outcome, boundary, computing, status};
+use crate::capi::boundary::{Failure, Outcome, boundary, computing, status};
 use crate::capi::pointers;
 use crate::capi::polygon_lists::{polygons, within_limit};
 use crate::triangulate::{
@@ -107,7 +107,7 @@ pub struct trireme_triangulation {
 }
 
 fn unknown<T>(member: &str, value: c_int) -> Outcome<T> {
-    Err(format!("{member} has the unknown value {value}").into())
+    Err(format_args!("{member} has the unknown value {value}").into())
 }
 
 impl trireme_triangulate_options {
@@ -119,9 +119,10 @@ impl trireme_triangulate_options {
         // SAFETY: the caller's promise.
         let size = *unsafe { pointers::reference(options.cast::<usize>(), "options") }?;
         if size > size_of::<Self>() || size < size_of::<usize>() {
-            return Err(
-                format!("options.size is {size}, not sizeof(trireme_triangulate_options)").into()
-            );
+            return Err(format_args!(
+                "options.size is {size}, not sizeof(trireme_triangulate_options)"
+            )
+            .into());
         }
         let mut whole: Self = bytemuck::Zeroable::zeroed();
         // SAFETY: the caller's promise.
@@ -183,7 +184,7 @@ impl trireme_polygons {
             within_limit(self.point_count)?,
         );
         let extent = Points::extent(format, stride, count)
-            .ok_or_else(|| format!("polygons.stride cannot be {stride}"))?;
+            .ok_or_else(|| Failure::from(format_args!("polygons.stride cannot be {stride}")))?;
         // SAFETY: the caller's promise.
         Ok(Points::strided(
             unsafe { pointers::slice(self.points.cast(), extent, "polygons.points") }?,
@@ -197,7 +198,9 @@ impl trireme_polygons {
 /// Makes an empty result, for use by one thread at a time.
 #[unsafe(no_mangle)]
 pub extern "C" fn trireme_triangulation_create() -> *mut trireme_triangulation {
-    boundary("trireme_triangulation_create", ptr::null_mut(), || Ok(Box::into_raw(Box::default())))
+    boundary("trireme_triangulation_create", ptr::null_mut(), || {
+        pointers::give_away(Default::default())
+    })
 }
 
 /// Frees a result. NULL is ignored.

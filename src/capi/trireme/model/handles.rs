@@ -107,7 +107,7 @@ pub unsafe fn optional<T: Handle>(
     }
     // SAFETY: the caller's promise.
     if !unsafe { is::<T>(handle.cast()) } {
-        return Err(format!("{name} is not a {} handle", T::NOUN).into());
+        return Err(format_args!("{name} is not a {} handle", T::NOUN).into());
     }
     // SAFETY: it is of this kind, and the reference taken is never given up.
     Ok(Some(ManuallyDrop::new(unsafe { T::adopt(handle) })))
@@ -130,7 +130,7 @@ pub unsafe fn borrowed<T: Handle>(handle: *const T::Opaque) -> Outcome<ManuallyD
 #[inline]
 pub unsafe fn named<T: Handle>(handle: *const T::Opaque, name: &str) -> Outcome<ManuallyDrop<T>> {
     // SAFETY: the caller's promise.
-    unsafe { optional(handle, name) }?.ok_or_else(|| format!("{name} is NULL").into())
+    unsafe { optional(handle, name) }?.ok_or_else(|| format_args!("{name} is NULL").into())
 }
 
 /// A new reference to the object behind the argument `name`, if that is not NULL.

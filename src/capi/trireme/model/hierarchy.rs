@@ -63,22 +63,26 @@ fn batch(given: &trireme_model_batch) -> Outcome<Batch> {
         TRIREME_BATCH_LINE_STRIP => Primitive::LineStrip,
         TRIREME_BATCH_TRIANGLES => Primitive::Triangles,
         TRIREME_BATCH_TRIANGLE_STRIP => Primitive::TriangleStrip,
-        unknown => return Err(format!("the batch type {unknown} is unknown").into()),
+        unknown => return Err(format_args!("the batch type {unknown} is unknown").into()),
     };
     let zero = match (given.indexed, given.zero) {
         (0, 0) => None,
         (0, zero) => {
-            return Err(format!("the batch has a zero of {zero} but is not indexed").into());
+            return Err(format_args!("the batch has a zero of {zero} but is not indexed").into());
         }
         (1, zero) => Some(zero),
-        (indexed, _) => return Err(format!("the batch's indexed is {indexed}, not 0 or 1").into()),
+        (indexed, _) => {
+            return Err(format_args!("the batch's indexed is {indexed}, not 0 or 1").into());
+        }
     };
     Ok(Batch { primitive, zero, first: given.first, count: given.count })
 }
 
 fn item<'a, T>(items: &'a [T], index: usize, noun: &str) -> Outcome<&'a T> {
     let count = items.len();
-    items.get(index).ok_or_else(|| format!("index {index} is out of range: {count} {noun}").into())
+    items
+        .get(index)
+        .ok_or_else(|| format_args!("index {index} is out of range: {count} {noun}").into())
 }
 
 /// Makes a model with no parts or children. A `name` that is NULL or empty is none. `flags` are

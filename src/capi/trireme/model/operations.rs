@@ -4,7 +4,7 @@ use std::ffi::c_int;
 
 use super::constants::TRIREME_SIMPLIFY_ALL;
 use super::handles::{borrowed, creating, trireme_model};
-use crate::capi::boundary::{computing, status};
+use crate::capi::boundary::{Failure, computing, status};
 use crate::capi::triangle_list::Room;
 use crate::capi::trireme::library::{threads, trireme_status};
 use crate::model::{Model, SimplifyFlags};
@@ -21,8 +21,9 @@ pub unsafe extern "C" fn trireme_model_simplify(
     status("trireme_model_simplify", || {
         // SAFETY: the caller passes a live handle, or NULL.
         let model = unsafe { borrowed::<Model>(model) }?;
-        let flags = SimplifyFlags::from_bits(flags)
-            .ok_or_else(|| format!("flags {flags} are above {TRIREME_SIMPLIFY_ALL}"))?;
+        let flags = SimplifyFlags::from_bits(flags).ok_or_else(|| {
+            Failure::from(format_args!("flags {flags} are above {TRIREME_SIMPLIFY_ALL}"))
+        })?;
         Ok(computing(|| model.simplify(flags))?)
     })
 }

@@ -4,7 +4,7 @@ use std::ptr::{null, null_mut};
 
 use super::mesh::{ask, trireme_world};
 use crate::capi::boundary::boundary;
-use crate::capi::pointers::{reference, slice};
+use crate::capi::pointers::{give_away, reference, slice};
 use crate::world::Loops;
 
 /// Closed loops of a world's directed edges. Its arrays live until it is destroyed.
@@ -26,7 +26,7 @@ pub unsafe extern "C" fn trireme_world_outline(
     unsafe {
         ask("trireme_world_outline", world, null_mut(), |world| {
             let loops = world.outline(slice(triangles, count, "triangles")?)?;
-            Ok(Box::into_raw(Box::new(trireme_loops(loops))))
+            give_away(trireme_loops(loops))
         })
     }
 }

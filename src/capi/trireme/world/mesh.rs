@@ -7,7 +7,7 @@ use glam::DVec2;
 
 use super::points;
 use crate::capi::boundary::{Outcome, boundary, computing, status};
-use crate::capi::pointers::{reference, reference_mut, slice_mut};
+use crate::capi::pointers::{give_away, reference, reference_mut, slice_mut};
 use crate::capi::trireme::library::{threads, trireme_status};
 use crate::world::{self, World};
 
@@ -38,7 +38,7 @@ unsafe fn create(
     boundary(call, null_mut(), || {
         // SAFETY: the caller's promise.
         let points = unsafe { points(xy, count, "xy") }?;
-        computing(|| Ok(Box::into_raw(Box::new(trireme_world(build(points)?)))))
+        computing(|| give_away(trireme_world(build(points)?)))
     })
 }
 
