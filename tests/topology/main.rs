@@ -1,87 +1,15 @@
 //! Welding, rings, splits and updates, against a plain model of the same mesh.
 
+mod calls;
 mod oracle;
+mod pair;
 mod shapes;
 
-use oracle::Oracle;
+use pair::{Pair, add, all_rings};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 use shapes::{Faces, place};
-use trireme::topology::{
-    Error, Face, MAX_NEIGHBORS, Mesh, Point, Position, Queue, Slot, Style, Vertex,
-};
-
-fn add(mesh: &mut Mesh, numbers: &[usize]) -> Result<Option<usize>, Error> {
-    let points: Vec<_> = numbers.iter().map(|&number| Point::at(place(number))).collect();
-    mesh.add_face(&points, Style::default())
-}
-
-fn all_rings(mesh: &mut Mesh) -> Vec<Vec<Slot>> {
-    let (count, rings) = (mesh.vertices().len(), mesh.rings().unwrap());
-    (0..count).map(|vertex| rings.ring(vertex).unwrap().to_vec()).collect()
-}
-
-/// A mesh and its model, which are told the same.
-#[derive(Default)]
-struct Pair {
-    mesh: Mesh,
-    oracle: Oracle,
-}
-
-impl Pair {
-    /// The rings are read after each face for which `read` says so.
-    fn of(faces: &Faces, mut read: impl FnMut() -> bool) -> Self {
-        let mut pair = Self::default();
-        for (number, face) in faces.iter().enumerate() {
-            let style = Style { part: i32::from(number % 5 == 1), material: number / 7 % 2 };
-            pair.add(&face.iter().map(|&point| place(point)).collect::<Vec<_>>(), style);
-            if read() {
-                pair.mesh.rings().unwrap();
-            }
-        }
-        pair
-    }
-
-    fn add(&mut self, positions: &[Position], style: Style) {
-        let points: Vec<_> = positions.iter().copied().map(Point::at).collect();
-        assert_eq!(self.mesh.add_face(&points, style), Ok(self.oracle.add(positions, style)));
-    }
-
-    fn split(&mut self, range: std::ops::Range<usize>) {
-        self.mesh.split(range.clone()).unwrap();
-        self.oracle.split(range);
-    }
-
-    fn split_all(&mut self) {
-        self.split(0..self.oracle.positions.len());
-    }
-
-    fn check(&mut self) {
-        self.oracle.check(&mut self.mesh);
-    }
-
-    /// Replaces the mesh by a copy made through the setters alone.
-    fn rebuild(&mut self) -> Result<(), Error> {
-        let (rings, mut copy) = (all_rings(&mut self.mesh), Mesh::default());
-        copy.set_epsilon(self.oracle.epsilon)?;
-        copy.set_vertex_count(rings.len())?;
-        copy.set_face_count(self.mesh.faces().len())?;
-        for (index, (vertex, ring)) in self.mesh.vertices().iter().zip(&rings).enumerate() {
-            copy.set_position(index, vertex.position)?;
-            copy.set_next_copy(index, vertex.next_copy)?;
-            *copy.vertex_flags_mut(index)? = vertex.flags;
-            copy.set_degree(index, ring.len())?;
-            ring.iter().enumerate().try_for_each(|(at, &slot)| copy.set_slot(index, at, slot))?;
-        }
-        for (index, face) in self.mesh.faces().iter().enumerate() {
-            let corners = self.mesh.faces().corners(face);
-            copy.set_corner_count(index, corners.len())?.copy_from_slice(corners);
-            copy.set_style(index, face.style)?;
-        }
-        self.mesh = copy;
-        Ok(())
-    }
-}
+use trireme::topology::{Error, Face, MAX_NEIGHBORS, Mesh, Point, Queue, Slot, Style, Vertex};
 
 /// Checks `faces` however they are batched, then split, then rebuilt and added to.
 fn check_thoroughly(faces: &Faces, random: &mut Pcg64) {
@@ -144,48 +72,8 @@ fn any_sequence_of_calls_keeps_the_mesh_right() {
         let (random, mut pair) = (&mut Pcg64::seed_from_u64(seed), Pair::default());
         let (step, offset) =
             ([1.0, 0.37, 1e-40, 1e30][seed as usize % 4], [0.0, 5e5][seed as usize % 3 / 2]);
-        let point = |random: &mut Pcg64| -> Position {
-            [9, 3, 2].map(|steps| step * (random.random_range(-steps..steps) as f32 + offset))
-        };
         for _ in 0..150 {
-            let count = pair.oracle.positions.len();
-            match random.random_range(0..30) {
-                0 => pair.check(),
-                1 => pair.rebuild().unwrap(),
-                2 => pair.split(
-                    random.random_range(0..=count / 2)..random.random_range(count / 2..=count),
-                ),
-                3 => {
-                    pair.oracle.epsilon = step * [0.0, 0.1, 1.0, 1.5][random.random_range(0..4)];
-                    pair.mesh.set_epsilon(pair.oracle.epsilon).unwrap();
-                }
-                4..8 if count > 0 => {
-                    let (vertex, position) = (random.random_range(0..count), point(random));
-                    pair.oracle.positions[vertex] = position;
-                    pair.mesh.set_position(vertex, position).unwrap();
-                }
-                8 => {
-                    pair.oracle
-                        .positions
-                        .iter_mut()
-                        .for_each(|position| position[1] = -position[1]);
-                    pair.mesh.update(&pair.oracle.positions).unwrap();
-                }
-                9 => {
-                    let good = [(); 4].map(|()| Point::at(point(random)));
-                    let bad = [good[0], Point::at(point(random)), Point::at([0.0, f32::NAN, 0.0])];
-                    let outcome = pair.mesh.add_batch(Style::default(), None, |batch| {
-                        batch.add_face(&good, None)?;
-                        batch.add_face(&bad, None)
-                    });
-                    assert_eq!(outcome, Err(Error::NotFinite));
-                }
-                _ => {
-                    let points: Vec<_> =
-                        (0..random.random_range(3..6)).map(|_| point(random)).collect();
-                    pair.add(&points, Style { part: random.random_range(0..2), material: 0 });
-                }
-            }
+            calls::sound(&mut pair, step, offset, random);
         }
         pair.check();
     }
@@ -276,39 +164,13 @@ fn broken_data_fails_adds_splits_and_updates_and_changes_nothing() -> Result<(),
 
 #[test]
 fn whatever_the_setters_store_a_call_succeeds_or_changes_nothing() {
-    let state = |mesh: &mut Mesh| {
-        let rings = all_rings(mesh);
-        let corners: Vec<_> = mesh.faces().iter().map(|face| mesh.faces().corners(face)).collect();
-        format!("{:?} {corners:?} {rings:?}", mesh.vertices().iter().collect::<Vec<_>>())
-    };
     let mut outcomes = [0; 2];
     for seed in 0..300 {
         let random = &mut Pcg64::seed_from_u64(seed);
         let mut mesh =
             Pair::of(&shapes::soup([8, 90][seed as usize % 2], 7, 5, random), || false).mesh;
         for _ in 0..40 {
-            let [a, b, c] = [(); 3].map(|()| random.random_range(0..9));
-            let slot = mesh.rings().unwrap().lend(a, b).copied().unwrap_or_default();
-            let _ = match random.random_range(0..60) {
-                0 => mesh.set_slot(a, b, Slot { vertex: c as i32 - 1, ..slot }),
-                1 => mesh.set_slot(a, b, Slot { face: c as i32, ..slot }),
-                2 => mesh.set_slot(a, b, Slot { next: c as i16, ..slot }),
-                3..9 => mesh.set_slot(a, b, Slot { kind: [4, -4, 0][c % 3], ..slot }),
-                9 => mesh.set_degree(a, b % 2),
-                10 => mesh.set_corner(a, b % 3, c as i32 - 1),
-                11 => mesh.set_corner_count(a, b).map(drop),
-                12 => mesh.set_vertex_count((mesh.vertices().len() + a).saturating_sub(2)),
-                13 => mesh.set_face_count((mesh.faces().len() + a).saturating_sub(2)),
-                _ => Ok(()),
-            };
-            let (before, count) = (state(&mut mesh), mesh.vertices().len());
-            let outcome = match random.random_range(0..8) {
-                0 => mesh.split(a.min(count)..(a + b).min(count)),
-                1 => mesh.update(&(0..count).map(|at| place((at + c) % 9)).collect::<Vec<_>>()),
-                _ => add(&mut mesh, &[a, b, c]).map(drop),
-            };
-            assert!(outcome.is_ok() || state(&mut mesh) == before);
-            outcomes[usize::from(outcome.is_ok())] += 1;
+            outcomes[usize::from(calls::after_tampering(&mut mesh, random))] += 1;
         }
     }
     assert!(outcomes.iter().all(|&count| count > 1000), "{outcomes:?}");

@@ -91,9 +91,15 @@ pub fn winding(loops: &[Loop]) -> f64 {
 /// Whether `point` is a corner of the even-odd region, even if edges within `rounding` cancel: whether
 /// one of its own edges runs along an even number of others.
 fn is_on_rim(point: DVec2, loops: &[Loop], rounding: f64) -> bool {
+    // Two edges that are within rounding where something crosses them cancel from there on.
+    let until_crossed = |end: DVec2| {
+        let across = edges(loops).filter(|&(a, b)| turn(point, end, a) * turn(point, end, b) < 0.0);
+        let gaps = across.map(|(a, b)| distance(point, a, b)).filter(|&gap| gap > rounding);
+        point.move_towards(end, gaps.fold(f64::MAX, f64::min))
+    };
     let rays = |is_wanted: &dyn Fn(DVec2, DVec2) -> bool| -> Vec<DVec2> {
         let ends = edges(loops).filter(|&(a, b)| is_wanted(a, b)).flat_map(|(a, b)| [a, b]);
-        ends.filter(|end| end.distance(point) > rounding).collect()
+        ends.filter(|end| end.distance(point) > rounding).map(until_crossed).collect()
     };
     let own = rays(&|a, b| a == point || b == point);
     let all = rays(&|a, b| distance(point, a, b) <= rounding);
