@@ -1,6 +1,7 @@
 # make                      the libraries, in target/lib
 # make demo [MODEL=path]    draws target/demo.svg
 # make test
+# make sanitize             the C tests under AddressSanitizer, then under valgrind
 # make headers | abi        rewrite include/ and abi/layouts.txt
 # make bench [ONLY=suite]
 # make install | uninstall  [PREFIX=...] [LIBDIR=...] [INCLUDEDIR=...] [DESTDIR=...]
@@ -18,20 +19,21 @@ SYSTEM_LIBS := -lpthread -ldl -lm
 SYMBOLS := $(wildcard abi/*.symbols)
 ARCHIVE := target/release/libtrireme.a
 LIB := target/lib
+BUILD_FLAGS := --target-dir target
 HEADERS := $(patsubst include/%,%,$(shell find include -type f))
 PACKAGE_FILES := pkgconfig/trireme.pc pkgconfig/trireme-ncarg.pc \
     cmake/trireme/triremeConfig.cmake cmake/trireme/triremeConfigVersion.cmake
 DIST_FILES := $(wildcard .ci .gitignore *.md *.toml Cargo.lock LICENSE* Makefile build.rs \
     abi benches c_tests docs examples_c fuzz include packaging src tests)
 
-.PHONY: lib headers abi demo test bench install uninstall dist distcheck clean FORCE
+.PHONY: lib headers abi demo test sanitize asan valgrind bench install uninstall dist distcheck clean FORCE
 .DELETE_ON_ERROR:
 
 lib: $(LIB)/$(SONAME) $(LIB)/libtrireme.a
 
 # Cargo knows what is stale. Under sudo it is often not on the PATH, and what is built will do.
 $(ARCHIVE): $(if $(shell command -v $(CARGO)),FORCE)
-	$(CARGO) build --release --locked --features allocator --target-dir target
+	$(CARGO) build --release --locked --features allocator $(BUILD_FLAGS)
 
 $(LIB)/libtrireme.a: $(ARCHIVE) $(SYMBOLS) packaging/archive.sh packaging/jumps.S
 	@mkdir -p $(LIB)
@@ -72,6 +74,25 @@ test: lib
 	$(CARGO) test --locked
 	bash c_tests/run.sh
 
+# The suites that test how the library is packaged and linked have nothing for a memory checker.
+CHECKED_SUITES = $(filter-out abi install ncar_examples,$(patsubst c_tests/%/test.sh,%,$(wildcard c_tests/*/test.sh)))
+
+sanitize: asan valgrind
+
+# The library is built again, with its assertions too. Naming the target spares the build script.
+asan: HOST = $(shell rustc --print host-tuple)
+asan:
+	RUSTC_BOOTSTRAP=1 RUSTFLAGS='-Zsanitizer=address -Cdebug-assertions' \
+	    CARGO_PROFILE_RELEASE_LTO=off CARGO_PROFILE_RELEASE_CODEGEN_UNITS=16 \
+	    $(MAKE) lib BUILD_FLAGS='--target-dir target/asan --target $(HOST)' LIB=target/asan/lib \
+	    ARCHIVE=target/asan/$(HOST)/release/libtrireme.a CFLAGS='-O1 -fsanitize=address'
+	TRIREME_LIB="$(CURDIR)/target/asan/lib" TEST_FLAGS=-fsanitize=address ASAN_OPTIONS=allocator_may_return_null=1 \
+	    bash c_tests/run.sh $(CHECKED_SUITES)
+
+valgrind: lib
+	TEST_RUNNER='valgrind -q --error-exitcode=99 --leak-check=full --suppressions=$(CURDIR)/c_tests/valgrind.supp' \
+	    bash c_tests/run.sh $(CHECKED_SUITES)
+
 bench: lib
 	bash benches/run.sh $(ONLY)
 
@@ -108,4 +129,4 @@ distcheck: dist
 	bash c_tests/install/from_source.sh target/trireme-$(VERSION).tar.gz
 
 clean:
-	rm -rf target benches/target
+	rm -rf target benches/target fuzz/target
