@@ -28,6 +28,8 @@ pub struct Input<'a> {
     pub magnitude: f64,
     /// How many of the points the caller gave; the rest are from earlier calls.
     pub given: usize,
+    /// The number that each polygon goes by, if not its own.
+    pub origins: &'a [u32],
 }
 
 /// Triangulates polygons, keeping its scratch memory from one call to the next.
@@ -48,8 +50,12 @@ impl Triangulator {
         output.reset(0, false);
         polygons.check_range(points.count())?;
         let magnitude = points.magnitude().ok_or_else(|| not_finite(points, &polygons))?;
-        self.run(&Input { points, polygons, magnitude, given: points.count() }, options, output)
-            .inspect_err(|_| output.reset(0, false))
+        self.run(
+            &Input { points, polygons, magnitude, given: points.count(), origins: &[] },
+            options,
+            output,
+        )
+        .inspect_err(|_| output.reset(0, false))
     }
 
     #[inline]
@@ -124,13 +130,7 @@ impl Triangulator {
         }
         drop(subdivided);
         if as_one_mesh {
-            let is_float = |point: DVec3| point.as_vec3().as_dvec3() == point;
-            finish_as_one_mesh(
-                points,
-                points.iter().take(input.given).all(is_float),
-                options,
-                output,
-            )?;
+            finish_as_one_mesh(input, options, output)?;
         }
         Ok(())
     }

@@ -237,6 +237,7 @@ impl Primitive {
             polygons: self.polygons(),
             magnitude: self.magnitude,
             given: self.given,
+            origins: &self.sources,
         };
         triangulator.run(&input, &options, scratch)?;
         if is_oversized(scratch.triangles.capacity(), scratch.triangles.len()) {

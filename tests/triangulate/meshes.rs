@@ -6,7 +6,7 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 use trireme::geometry::DVec3;
 use trireme::threads::Threads;
-use trireme::triangulate::{Method, Options, Swapping};
+use trireme::triangulate::{Method, Options, Polygons, Primitive, Swapping};
 
 use super::oracle::{Flat, is_closed};
 use super::poses::modes;
@@ -200,6 +200,26 @@ fn only_flat_edges_are_swapped() {
     let folded = kite(0.11f64.to_radians());
     assert!(folded.triangulate(&SWAP_ALL).has_edge(0, 1));
     assert!(folded.triangulate(&Options { angle_tolerance: 0.2, ..SWAP_ALL }).has_edge(2, 3));
+}
+
+#[test]
+fn a_later_swap_gives_the_lower_of_the_first_numbers() {
+    // The first call halves the far side of polygon 0, which puts its second triangle last.
+    let points = [[0.0, 0.0], [4.0, 0.0], [-6.0, 1.0], [2.0, -0.2]];
+    for first in [[0, 1, 2], [1, 2, 0]] {
+        let indices = [first, [1, 0, 3]].concat();
+        let mut primitive = Primitive::new(
+            points[..].into(),
+            Polygons::new(Some(&indices), &[3, 3], None).unwrap(),
+        )
+        .unwrap();
+        for options in [by_count(3, Options::DEFAULT), SWAP_ALL] {
+            primitive
+                .triangulate(&options, &mut Default::default(), &mut Default::default())
+                .unwrap();
+        }
+        assert_eq!(primitive.sources().unwrap(), [0; 3]);
+    }
 }
 
 #[test]

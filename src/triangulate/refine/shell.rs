@@ -11,7 +11,8 @@ use crate::geometry::plane::Plane;
 use crate::memory::{self, Grow, OutOfMemory};
 use crate::mesh::{TriangleMesh, next};
 use crate::triangulate::delaunay::{FLIPS_A_TRIANGLE, encircles, flip_everywhere, quad};
-use crate::triangulate::{Error, Method, Options, Parents, Points, Swapping, Triangulation};
+use crate::triangulate::plan::Input;
+use crate::triangulate::{Error, Method, Options, Parents, Swapping, Triangulation};
 
 /// Marks the source of a triangle that a flip may have taken out of its polygon's plane.
 const STRAYED: u32 = 1 << 31;
@@ -28,20 +29,21 @@ enum Taken {
 
 struct Shell<'a> {
     positions: Vec<DVec3>,
+    origins: &'a [u32],
     output: &'a mut Triangulation,
     flatness: Flatness,
     taken: Taken,
 }
 
-/// Swaps and refines the triangles of `output`, whose first vertices are `points`, as one mesh.
-/// If `rounded_to_float`, the points were floats once.
+/// Swaps and refines the triangles of `output`, which were made from `input`, as one mesh.
 pub fn finish_as_one_mesh(
-    points: Points,
-    rounded_to_float: bool,
+    input: &Input,
     options: &Options,
     output: &mut Triangulation,
 ) -> Result<(), Error> {
-    let positions = output.all_points(points)?;
+    let positions = output.all_points(input.points)?;
+    let rounded_to_float =
+        positions[..input.given].iter().all(|&point| point.as_vec3().as_dvec3() == point);
     let corners = memory::copied(output.triangles.as_flattened())?;
     let source = |edge: u32| output.sources[edge as usize / 3];
     let swaps_all = options.swapping == Swapping::All;
@@ -50,7 +52,8 @@ pub fn finish_as_one_mesh(
     let (mut mesh, mut scratch) = (TriangleMesh { corners, twins }, Scratch::default());
 
     let flatness = Flatness::new(options.angle_tolerance, rounded_to_float);
-    let mut shell = Shell { positions, output, flatness, taken: Taken::Unlisted };
+    let mut shell =
+        Shell { positions, origins: input.origins, output, flatness, taken: Taken::Unlisted };
     if swaps_all {
         shell.swap_all(&mut mesh, &mut scratch.flips, rounded_to_float)?;
     }
@@ -96,13 +99,21 @@ impl Shell<'_> {
             |one, other| {
                 let plane = |source: u32| planes[(source & !STRAYED) as usize];
                 let stays = (one | other) & STRAYED == 0 && plane(one) == plane(other);
-                (one & !STRAYED).min(other & !STRAYED) | if stays { 0 } else { STRAYED }
+                lower(self.origins, one, other) | if stays { 0 } else { STRAYED }
             },
         )?;
         mesh.twins = stitch(&mesh.corners, self.positions.len(), |_, _| true)?;
         self.taken = Taken::Unlisted;
         flip_everywhere(mesh, stack, |mesh, edge, twin| self.wants_flip(mesh, edge, twin))
     }
+}
+
+/// Of two sources, the polygon that goes by the lower number.
+#[inline(always)]
+fn lower(origins: &[u32], one: u32, other: u32) -> u32 {
+    std::cmp::min_by_key(one & !STRAYED, other & !STRAYED, |&polygon| {
+        (origins.get(polygon as usize), polygon)
+    })
 }
 
 fn sorted(a: u32, b: u32) -> [u32; 2] {
@@ -186,7 +197,7 @@ impl Surface for Shell<'_> {
         let points = corners.map(|corner| self.positions[corner]);
         let [one, other] = [edge, twin].map(|edge| self.output.sources[edge as usize / 3]);
         let plane = |source: u32| self.output.planes[(source & !STRAYED) as usize];
-        let (own, lower) = (plane(one), (one & !STRAYED).min(other & !STRAYED));
+        let (own, lower) = (plane(one), lower(self.origins, one, other));
         let is_level = || {
             let heights = points.map(|point| point.to_array()[own.dropped_axis()]);
             own.slope() == glam::DVec2::ZERO && plane(other) == own && heights == [heights[0]; 4]

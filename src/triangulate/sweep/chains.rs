@@ -4,6 +4,7 @@
 //! between two regions is checked, only when a turn is about to change it. If neighbouring chains
 //! never meet then none do; if they do, the sweep gives up.
 
+use fearless_simd::{Level, dispatch};
 use glam::DVec2;
 
 use super::funnel::{Corner, Funnel, Funnels, HIGH, LOW};
@@ -144,7 +145,8 @@ impl Chains {
         let Self { turns, schedule, owners, crossed, regions, funnels } = self;
         let mut sweep = Sweep { points, rule, owners, crossed, regions, funnels, sink };
         let is_large = turns.len() > CACHED_TURNS;
-        Ok(schedule.events.iter().enumerate().all(|(rank, event)| {
+        Ok(
+            dispatch!(Level::new(), _simd => { for (rank, event) in schedule.events.iter().enumerate() {
             if is_large {
                 sweep.prefetch(turns, &schedule.events[rank..]);
             }
@@ -154,8 +156,8 @@ impl Chains {
             for chain in [turn.arriving, leaving] {
                 sweep.crossed[chain as usize / 64] ^= 1 << (chain % 64);
             }
-            went_on
-        }))
+            if !went_on { return false; } } true }),
+        )
     }
 }
 
