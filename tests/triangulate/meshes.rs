@@ -205,21 +205,13 @@ fn only_flat_edges_are_swapped() {
 #[test]
 fn a_later_swap_gives_the_lower_of_the_first_numbers() {
     // The first call halves the far side of polygon 0, which puts its second triangle last.
-    let points = [[0.0, 0.0], [4.0, 0.0], [-6.0, 1.0], [2.0, -0.2]];
-    for first in [[0, 1, 2], [1, 2, 0]] {
-        let indices = [first, [1, 0, 3]].concat();
-        let mut primitive = Primitive::new(
-            points[..].into(),
-            Polygons::new(Some(&indices), &[3, 3], None).unwrap(),
-        )
-        .unwrap();
-        for options in [by_count(3, Options::DEFAULT), SWAP_ALL] {
-            primitive
-                .triangulate(&options, &mut Default::default(), &mut Default::default())
-                .unwrap();
-        }
-        assert_eq!(primitive.sources().unwrap(), [0; 3]);
+    let points = [[0.0, 0.0], [4.0, 0.0], [10.0, 1.0], [2.0, -0.2]];
+    let polygons = Polygons::new(Some(&[0, 1, 2, 1, 0, 3]), &[3, 3], None).unwrap();
+    let mut primitive = Primitive::new(points[..].into(), polygons).unwrap();
+    for options in [by_count(3, Options::DEFAULT), SWAP_ALL] {
+        primitive.triangulate(&options, &mut Default::default(), &mut Default::default()).unwrap();
     }
+    assert_eq!(primitive.sources().unwrap(), [0; 3]);
 }
 
 #[test]

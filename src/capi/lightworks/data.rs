@@ -3,7 +3,7 @@
 use std::ffi::{c_int, c_void};
 use std::ptr;
 
-use super::registry::REGISTRY;
+use super::registry::{REGISTRY, need_a_little_room};
 use super::types::*;
 use crate::capi::boundary::{Outcome, boundary, computing, status};
 use crate::capi::pointers;
@@ -130,7 +130,8 @@ pub(super) unsafe fn free(address: usize) {
 #[unsafe(no_mangle)]
 pub extern "C" fn LiDataCreate() -> *mut LtData {
     boundary("LiDataCreate", ptr::null_mut(), || {
-        let data = Box::into_raw(Box::new(LtData::EMPTY));
+        need_a_little_room()?;
+        let data = pointers::give_away(LtData::EMPTY)?;
         REGISTRY.lock().created_data.insert(data.expose_provenance());
         Ok(data)
     })

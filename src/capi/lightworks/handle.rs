@@ -6,8 +6,9 @@
 use once_cell::race::OnceBox;
 use parking_lot::{Mutex, MutexGuard};
 
+use super::registry::need_a_little_room;
 use crate::capi::boundary::{Failure, Outcome};
-use crate::memory::{self, Grow};
+use crate::memory::Grow;
 
 const INDEX_BITS: u32 = 30;
 const KIND_SHIFT: u32 = 60;
@@ -105,7 +106,7 @@ impl<T: Default> Table<T> {
             slots.try_extend((0..FIRST_SEGMENT << segment).map(|_| Mutex::default()))?;
             // Room to take every slot back, so that destroying cannot fail.
             vacancies.returned.try_reserve(2 * slots.len())?;
-            Ok::<_, memory::OutOfMemory>(Box::new(slots))
+            need_a_little_room().map(|()| Box::new(slots))
         })?;
         vacancies.never_used += 1;
         Ok(index)

@@ -5,7 +5,7 @@ use std::ptr;
 use parking_lot::MutexGuard;
 
 use super::handle::{Slot, Table};
-use super::registry::{REGISTRY, SharedCriteria};
+use super::registry::{REGISTRY, SharedCriteria, need_a_little_room};
 use super::types::*;
 use super::workspace::Workspace;
 use crate::capi::boundary::{Outcome, boundary, computing, status};
@@ -96,6 +96,7 @@ pub extern "C" fn trireme_prim_set_active(prim: LtPrim, active: LtBoolean) -> Lt
         if active == 0 {
             record.deactivate();
         } else if record.activation.is_none() {
+            need_a_little_room()?;
             let registry = &mut *REGISTRY.lock();
             registry.activations += 1;
             registry.active.insert(registry.activations, prim.addr());

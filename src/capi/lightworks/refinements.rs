@@ -4,7 +4,7 @@ use std::ptr;
 
 use super::handle::Table;
 use super::primitives::lock_polygons;
-use super::registry::{SharedCriteria, note_change};
+use super::registry::{SharedCriteria, need_a_little_room, note_change};
 use super::types::*;
 use crate::capi::boundary::{Outcome, boundary, computing, status};
 use crate::capi::pointers;
@@ -34,6 +34,7 @@ fn change(
 #[unsafe(no_mangle)]
 pub extern "C" fn LiMeshingRefinementCreate() -> LtMeshingRefinement {
     boundary("LiMeshingRefinementCreate", ptr::null_mut(), || {
+        need_a_little_room()?;
         REFINEMENTS.occupy(REFINEMENTS.take_vacancy()?, |criteria| {
             *criteria = Some(SharedCriteria::default());
             Ok(())

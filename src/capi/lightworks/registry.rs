@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use parking_lot::Mutex;
 
 use super::criteria::Criteria;
+use crate::memory::{self, OutOfMemory};
 use crate::triangulate::Options;
 
 /// A refinement's values, which outlive its handle while they are attached or global.
@@ -37,6 +38,11 @@ impl Registry {
 }
 
 pub static REGISTRY: Mutex<Registry> = Mutex::new(Registry::INITIAL);
+
+/// Fails unless there is memory for a map's node or an `Arc`, which cannot report the lack of it.
+pub fn need_a_little_room() -> Result<(), OutOfMemory> {
+    if memory::has_room(4096) { Ok(()) } else { Err(OutOfMemory) }
+}
 
 /// Counts the changes to controls and criteria, so that threads can tell without a lock whether
 /// their copies still hold.
