@@ -89,6 +89,9 @@ impl Rings {
     /// Checks the rings that a face with these `vertices` would be the first in the backlog to join.
     #[inline(always)]
     pub(super) fn vet(&mut self, vertices: &[i32]) -> Result<(), Error> {
+        if !*self.is_exposed.get_mut() {
+            return Ok(());
+        }
         for &vertex in vertices {
             if (vertex as usize) < self.runs.len() && self.backlog.counts[vertex as usize] == 0 {
                 self.recheck(vertex as usize, self.backlog.first_face)?;
@@ -200,10 +203,41 @@ impl Rings {
         // Grouping by counting visits every vertex, so it pays only for a large share of them.
         if self.backlog.total > 16.max(vertex_count / 8) {
             self.link_many(faces, end)?;
+        } else if self.backlog.most == 1 {
+            self.link_apart(faces, end)?;
         } else {
             self.link_few(faces, end)?;
         }
         (self.backlog.first_face, self.backlog.total, self.backlog.most) = (end, 0, 0);
+        Ok(())
+    }
+
+    /// Links corners that are all at different vertices, as those of one face nearly always are.
+    #[inline]
+    fn link_apart(&mut self, faces: &Faces, end: usize) -> Result<(), Error> {
+        let (range, mut growth) = (self.backlog.first_face..end, 0);
+        for_each_corner(
+            faces,
+            range.clone(),
+            #[inline(always)]
+            |vertex, _| {
+                let run = self.runs[vertex as usize];
+                growth += room_for(run, 1);
+                for line in self.slots.get(run).chunks(4).take(2) {
+                    branches::prefetch_read_data::<Slot, 0>(line.as_ptr());
+                }
+            },
+        );
+        self.slots.reserve(growth)?;
+        for_each_corner(
+            faces,
+            range,
+            #[inline(always)]
+            |vertex, corner| {
+                self.extend_by_one(vertex as usize, corner, faces);
+                self.backlog.counts[vertex as usize] = 0;
+            },
+        );
         Ok(())
     }
 

@@ -31,7 +31,7 @@ impl Mesh {
     /// Whether the rings that exist at these `keys` pass their checks.
     #[inline(always)]
     fn meets_sound_rings<const N: usize>(&mut self, keys: &[Key; N]) -> bool {
-        self.rings.runs.is_empty() || self.vet_rings(*keys)
+        !*self.rings.is_exposed.get_mut() || self.vet_rings(*keys)
     }
 
     #[inline(never)]

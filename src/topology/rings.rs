@@ -1,5 +1,8 @@
 //! Where the rings are kept: reading, checking and setting them.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
 use hashbrown::HashMap;
 
 use super::hub::{Hub, LONGEST_SCANNED};
@@ -18,6 +21,8 @@ pub struct Rings {
     pub(super) hubs: HashMap<usize, Hub>,
     /// No ring is longer.
     pub(super) longest: usize,
+    /// Whether any ring may hold what linking did not put there. Until then none needs a check.
+    pub(super) is_exposed: AtomicBool,
     pub(super) creases: Options,
     pub(super) backlog: Backlog,
 }
@@ -45,6 +50,10 @@ impl Rings {
     pub fn lend(&self, vertex: usize, place: usize) -> Result<&Slot, Error> {
         let ring = self.ring(vertex)?;
         let slot = &ring[in_range("neighbour", place, ring.len())?];
+        // Read first, so that threads do not fight over the line.
+        if !self.is_exposed.load(Relaxed) {
+            self.is_exposed.store(true, Relaxed);
+        }
         if ring.len() > LONGEST_SCANNED {
             self.note_loan(vertex, place);
         }
@@ -125,6 +134,7 @@ impl Rings {
 
     /// Has every ring checked again before it is trusted, since vertices or faces are gone.
     pub(super) fn doubt(&mut self) {
+        *self.is_exposed.get_mut() = true;
         self.hubs.values_mut().for_each(|hub| hub.checked = false);
     }
 
@@ -136,6 +146,7 @@ impl Rings {
     ) -> Result<(), Error> {
         let ring = self.slots.get_mut(self.run(vertex)?);
         ring[in_range("neighbour", place, ring.len())?] = slot;
+        *self.is_exposed.get_mut() = true;
         self.hubs.entry(vertex).and_modify(|hub| hub.review_slot(place, &slot));
         Ok(())
     }
@@ -145,6 +156,7 @@ impl Rings {
             return Err(Error::TooManyNeighbors(vertex));
         }
         self.runs[vertex] = self.slots.resize(self.run(vertex)?, degree)?;
+        *self.is_exposed.get_mut() = true;
         self.rewritten(vertex);
         Ok(())
     }

@@ -34,7 +34,10 @@ impl Splicer<'_> {
         if let Some(place) = partner {
             let slot = &mut ring[place];
             let style = |face: i32| self.faces.records[face as usize].style;
-            slot.kind = self.creases.edge_between(style(slot.face), style(face));
+            slot.kind = match self.creases.intersects(Options::CREASES) {
+                true => self.creases.edge_between(style(slot.face), style(face)),
+                false => Slot::SMOOTH,
+            };
             slot.face = if kind == Slot::LEFT_ONLY { face } else { slot.face };
             if let Some(index) = &mut self.index {
                 index.rewrite(place, *slot);
@@ -73,8 +76,24 @@ impl Splicer<'_> {
 }
 
 impl Rings {
+    /// [`Self::extend`], compiled for the commonest case.
+    #[inline(never)]
+    pub(super) fn extend_by_one(&mut self, vertex: usize, corner: Corner, faces: &Faces) {
+        if self.runs[vertex].len as usize + 2 > LONGEST_SCANNED {
+            self.extend(vertex, &[corner], faces);
+        } else {
+            self.splice(vertex, &[corner], faces);
+        }
+    }
+
     /// Adds `corners`, in order of arrival, to the ring of `vertex`, in reserved space.
+    #[inline(never)]
     pub(super) fn extend(&mut self, vertex: usize, corners: &[Corner], faces: &Faces) {
+        self.splice(vertex, corners, faces);
+    }
+
+    #[inline(always)]
+    fn splice(&mut self, vertex: usize, corners: &[Corner], faces: &Faces) {
         let (run, more) = (self.runs[vertex], 2 * corners.len());
         let may_be_long = run.len as usize + more > LONGEST_SCANNED;
         let mut index = None;

@@ -3,12 +3,16 @@
 //! A hash table whose chains ascend, so the first match in a chain is its lowest. The key is the
 //! position itself or, with a tolerance, the cell of a grid in which it lies.
 
+use hashbrown::HashMap;
+
 use super::plain::LOOK_AHEAD;
 use super::records::Position;
 use crate::memory::{self, OutOfMemory};
 
 /// The end of a chain. It is above every index.
 const END: u32 = u32::MAX;
+/// A search of a chain that takes more steps than this leaves a bookmark.
+const LONG_SEARCH: usize = 16;
 /// The side of a cell in tolerances. Larger cells mean fewer to search, but more vertices in each.
 const CELL_SIDE: f64 = 8.0;
 /// Keeps round coordinates away from the walls of cells.
@@ -57,6 +61,8 @@ pub struct Welder {
     /// The first vertex of each chain. Their number is a power of two.
     heads: Vec<u32>,
     entries: Vec<Entry>,
+    /// A vertex far down each long chain, so that a crowd at one place grows in linear time.
+    bookmarks: HashMap<usize, u32>,
     epsilon: f32,
     /// Cells to a unit of length, or 0 to weld equal values only.
     density: f64,
@@ -99,6 +105,7 @@ impl Welder {
     }
 
     fn chain_all(&mut self) {
+        self.bookmarks.clear();
         for index in (0..self.len()).rev() {
             let chain = self.home(self.entries[index].key);
             self.entries[index].later = std::mem::replace(&mut self.heads[chain], index as u32);
@@ -224,9 +231,28 @@ impl Welder {
         }
         let (mut before, mut steps) = (self.heads[chain] as usize, 1);
         while self.entries[before].later < index {
+            if steps == LONG_SEARCH {
+                return self.link_in_crowd(index, chain, before as u32);
+            }
             (before, steps) = (self.entries[before].later as usize, steps + 1);
         }
         (&mut self.entries[before].later, steps)
+    }
+
+    /// Goes on with [`Self::link_to`] from the vertex `before`, or from the bookmark of `chain`.
+    #[cold]
+    fn link_in_crowd(&mut self, index: u32, chain: usize, before: u32) -> (&mut u32, usize) {
+        let bookmark = self.bookmarks.get(&chain).copied().filter(|&marked| marked < index);
+        let (mut before, mut steps) = (bookmark.unwrap_or(before), LONG_SEARCH);
+        while let later = self.entries[before as usize].later
+            && later < index
+        {
+            (before, steps) = (later, steps + 1);
+        }
+        if self.bookmarks.try_reserve(1).is_ok() {
+            self.bookmarks.insert(chain, before);
+        }
+        (&mut self.entries[before as usize].later, steps)
     }
 
     /// Appends a vertex, for which there is room. Returns the steps that this took.
@@ -243,6 +269,10 @@ impl Welder {
         let Entry { key, later } = self.entries[index];
         let (link, steps) = self.link_to(index as u32, key);
         *link = later;
+        let chain = self.home(key);
+        if self.bookmarks.get(&chain) == Some(&(index as u32)) {
+            self.bookmarks.remove(&chain);
+        }
         steps
     }
 
