@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{OPEN, TriangleMesh, next, previous};
+use super::{OPEN, TriangleMesh, flip, next, previous};
 use crate::geometry::circle_tests::is_in_circle;
 use crate::memory::OutOfMemory;
 
@@ -58,8 +58,7 @@ impl<'a> Links<'a> {
         [[ab, bc, ca], outside]
     }
 
-    /// Does what [`TriangleMesh::flip`] does, if `edge` still has `twin` and the vertex across it
-    /// is `accepted`.
+    /// Flips `edge`, if it still has `twin` and the vertex across it is `accepted`.
     ///
     /// Returns the two edges that then face the vertex that `edge` faced, and their twins.
     #[inline(always)]
@@ -69,19 +68,13 @@ impl<'a> Links<'a> {
         twin: u32,
         accepted: impl FnOnce(u32) -> bool,
     ) -> Option<[[u32; 2]; 2]> {
-        let (before_edge, before_twin, after_twin) = (previous(edge), previous(twin), next(twin));
+        let (before_twin, after_twin) = (previous(twin), next(twin));
         let far = self.corners[before_twin as usize];
         if self.twins[edge as usize] != twin || !accepted(far) {
             return None;
         }
         let outside = [self.twins[before_twin as usize], self.twins[after_twin as usize]];
-        let (apex, spoke) = (self.corners[before_edge as usize], self.twins[before_edge as usize]);
-        (self.corners[edge as usize], self.corners[twin as usize]) = (far, apex);
-        (self.twins[edge as usize], self.twins[twin as usize]) = (outside[0], spoke);
-        self.twins[before_edge as usize] = before_twin;
-        self.twins[before_twin as usize] = before_edge;
-        self.relink(outside[0], edge);
-        self.relink(spoke, twin);
+        flip(self.corners, self.twins, edge, twin);
         Some([[edge, after_twin], outside])
     }
 }

@@ -32,6 +32,33 @@ pub fn previous(edge: u32) -> u32 {
     if edge.is_multiple_of(3) { edge + 2 } else { edge - 1 }
 }
 
+/// Gives edge `to` the neighbours that edge `from` has.
+#[inline(always)]
+fn move_links(twins: &mut [u32], from: u32, to: u32) {
+    let link = twins[from as usize];
+    twins[to as usize] = link;
+    if link & FIXED == 0 {
+        twins[link as usize] = to;
+    } else if link != OPEN {
+        let mut last = link & !FIXED;
+        while twins[last as usize] != from | FIXED {
+            last = twins[last as usize] & !FIXED;
+        }
+        twins[last as usize] = to | FIXED;
+    }
+}
+
+/// [`TriangleMesh::flip`] on bare slices, which a tight loop keeps in registers.
+#[inline(always)]
+fn flip(corners: &mut [u32], twins: &mut [u32], edge: u32, twin: u32) {
+    let (before_edge, before_twin) = (previous(edge), previous(twin));
+    (corners[edge as usize], corners[twin as usize]) =
+        (corners[before_twin as usize], corners[before_edge as usize]);
+    move_links(twins, before_twin, edge);
+    move_links(twins, before_edge, twin);
+    (twins[before_edge as usize], twins[before_twin as usize]) = (before_twin, before_edge);
+}
+
 /// Triangles, and how they are joined.
 #[derive(Clone, Debug, Default)]
 pub struct TriangleMesh {
@@ -92,20 +119,9 @@ impl TriangleMesh {
         })
     }
 
-    /// Gives edge `to` the neighbours that edge `from` has.
     #[inline(always)]
     fn move_links(&mut self, from: u32, to: u32) {
-        let link = self.twins[from as usize];
-        self.twins[to as usize] = link;
-        if link & FIXED == 0 {
-            self.twins[link as usize] = to;
-        } else if link != OPEN {
-            let mut last = link & !FIXED;
-            while self.twins[last as usize] != from | FIXED {
-                last = self.twins[last as usize] & !FIXED;
-            }
-            self.twins[last as usize] = to | FIXED;
-        }
+        move_links(&mut self.twins, from, to);
     }
 
     /// Replaces the diagonal `edge`, whose twin is `twin`, by the other one of their quad.
@@ -113,12 +129,7 @@ impl TriangleMesh {
     /// The new diagonal is `previous(edge)` and `previous(twin)`; `edge` and `twin` become sides.
     #[inline(always)]
     pub fn flip(&mut self, edge: u32, twin: u32) {
-        let (before_edge, before_twin) = (previous(edge), previous(twin));
-        self.corners[edge as usize] = self.origin(before_twin);
-        self.corners[twin as usize] = self.origin(before_edge);
-        self.move_links(before_twin, edge);
-        self.move_links(before_edge, twin);
-        self.join(before_edge, before_twin);
+        flip(&mut self.corners, &mut self.twins, edge, twin);
     }
 
     /// Cuts the triangle of `edge` from `vertex`, a new point on `edge`, to the opposite corner.
