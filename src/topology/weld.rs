@@ -300,3 +300,45 @@ impl Welder {
         steps_out + steps_in
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn crowds_that_grow_move_and_shrink_keep_their_chains_in_order() -> Result<(), OutOfMemory> {
+        let mut dice = rand_pcg::Pcg32::seed_from_u64(1);
+        let (mut welder, mut positions) = (Welder::default(), Vec::new());
+        for _ in 0..3000 {
+            let position = [dice.random_range(0..3) as f32, 0.0, 0.0];
+            match (dice.random_range(0..10), positions.len().checked_sub(dice.random_range(1..5))) {
+                (0, Some(late)) => {
+                    welder.truncate(late);
+                    positions.truncate(late);
+                }
+                (1..4, Some(late)) => {
+                    let index = if dice.random() { late } else { dice.random_range(0..=late) };
+                    welder.shift(index, position);
+                    positions[index] = position;
+                }
+                _ => {
+                    welder.reserve(positions.len() + 1)?;
+                    welder.push(position);
+                    positions.push(position);
+                }
+            }
+            let link = |index: u32| (index != END).then_some(index as usize);
+            let first = link(welder.heads[welder.home(Key::of(position))]);
+            let chain = std::iter::successors(first, |&index| link(welder.entries[index].later));
+            let is_there = |&index: &usize| positions[index] == position;
+            assert!(chain.filter(is_there).eq((0..positions.len()).filter(is_there)));
+        }
+        // A crowd that only grows takes no longer to join than a short chain.
+        welder.reserve(positions.len() + 1000)?;
+        let steps = (0..1000).map(|_| welder.push([0.0; 3]));
+        assert!(steps.skip(1).max() <= Some(LONG_SEARCH + 1));
+        Ok(())
+    }
+}
