@@ -326,3 +326,12 @@ fn the_result_does_not_depend_on_the_threads() {
     assert!(alone.0.len() > shape.len());
     assert!(alone == run(&shape, &view, 50_000, Threads::at_most(3)));
 }
+
+#[test]
+fn of_two_that_share_their_nearest_corner_the_nearer_is_painted_later() {
+    let camera = camera(vec3(6., 0., 0.), Vec3::ZERO);
+    let near = [Vec3::X, vec3(0., 1., 0.), vec3(0., 0., 1.)];
+    let far = [Vec3::X, vec3(0., 0., 1.), vec3(-1., -1., 0.)];
+    assert_eq!(run(&vec![near, far], &camera, 4, Threads::ONE).1, [1, 0]);
+    assert_eq!(run(&vec![far, near], &camera, 4, Threads::ONE).1, [0, 1]);
+}

@@ -103,24 +103,7 @@ impl Scene {
         threads: Threads,
     ) -> Result<Self, OutOfMemory> {
         let (level, threads) = (Level::new(), threads.for_work(records.len(), 2 * BATCH));
-        let mut ranking: Vec<Keyed> = memory::zeroed(records.len())?;
-        threads.map(
-            ranking.chunks_mut(BATCH).zip(records.chunks(BATCH)).enumerate(),
-            |(batch, (items, records))| {
-                dispatch!(level, _ => rank(&screen, records, batch * BATCH, items));
-            },
-        );
-        sort::sort(&mut ranking, &mut Vec::new())?;
-        // Neighbours often share their nearest corner. Either order is right, but the later one paints
-        // over half of the line between them, and pictures are used to the nearer doing so.
-        for ties in ranking.chunk_by_mut(|a, b| a.key() == b.key()) {
-            ties.sort_unstable_by_key(|item| {
-                let [a, b, c] = polygon::corners(&records[item.index() as usize]);
-                (ascending(screen.nearest([(a + b + c) / 3.0; 3])), item.index())
-            });
-        }
-
-        let count = ranking.partition_point(|item| item.key() < ascending(f32::NAN));
+        let (ranking, count) = rank(&screen, records, level, threads)?;
         let (mut outlines, mut extents) = (memory::zeroed(count)?, memory::zeroed(count)?);
         let batches = outlines.chunks_mut(BATCH).zip(extents.chunks_mut(BATCH));
         threads.map(batches.zip(ranking.chunks(BATCH)), |((outlines, extents), ranking)| {
@@ -244,11 +227,46 @@ impl Scene {
     }
 }
 
+/// The records in order of their nearest corners, and how many of them can be seen.
+fn rank(
+    screen: &Screen,
+    records: &[Triangle],
+    level: Level,
+    threads: Threads,
+) -> Result<(Vec<Keyed>, usize), OutOfMemory> {
+    let mut ranking: Vec<Keyed> = memory::zeroed(records.len())?;
+    let mut centroids: Vec<u32> = memory::zeroed(records.len())?;
+    let batches = ranking.chunks_mut(BATCH).zip(centroids.chunks_mut(BATCH));
+    threads.map(batches.zip(records.chunks(BATCH)).enumerate(), |(batch, (keys, records))| {
+        dispatch!(level, _ => find_keys(screen, records, batch * BATCH, keys.0, keys.1));
+    });
+    let mut scratch = Vec::new();
+    sort::sort(&mut ranking, &mut scratch)?;
+    let count = ranking.partition_point(|item| item.key() < ascending(f32::NAN));
+
+    // Neighbours often share their nearest corner. Either order is right, but the later one paints
+    // over half of the line between them, and pictures are used to the nearer doing so.
+    for ties in ranking[..count].chunk_by_mut(|a, b| a.key() == b.key()) {
+        for item in ties.iter_mut() {
+            *item = Keyed::new(centroids[item.index() as usize], item.index());
+        }
+        sort::sort(ties, &mut scratch)?;
+    }
+    Ok((ranking, count))
+}
+
 #[inline(always)]
-fn rank(screen: &Screen, records: &[Triangle], first_index: usize, items: &mut [Keyed]) {
-    for (index, (item, record)) in items.iter_mut().zip(records).enumerate() {
-        let nearest = screen.nearest(polygon::corners(record));
+fn find_keys(
+    screen: &Screen,
+    records: &[Triangle],
+    first_index: usize,
+    items: &mut [Keyed],
+    centroids: &mut [u32],
+) {
+    for (index, ((item, key), record)) in items.iter_mut().zip(centroids).zip(records).enumerate() {
+        let [nearest, centroid] = screen.depths(polygon::corners(record));
         *item = Keyed::new(ascending(nearest), (first_index + index) as u32);
+        *key = ascending(centroid);
     }
 }
 

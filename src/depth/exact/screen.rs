@@ -160,12 +160,14 @@ impl Screen {
         }
     }
 
-    /// The least depth of a triangle; NaN if it is not finite or is wholly behind the eye.
+    /// The depths of a triangle's nearest corner and of its centroid. The first is NaN if the
+    /// triangle is not finite or is wholly behind the eye.
     #[inline(always)]
-    pub fn nearest(&self, corners: [DVec3; 3]) -> f32 {
+    pub fn depths(&self, corners: [DVec3; 3]) -> [f32; 2] {
         let [a, b, c] = corners.map(|corner| (corner - self.eye).dot(self.sight));
         let shows = (a + b + c).is_finite() & (greatest(greatest(a, b), c) > 0.0);
-        if shows { (least(least(a, b), c) - self.centre.z) as f32 } else { f32::NAN }
+        let nearest = if shows { (least(least(a, b), c) - self.centre.z) as f32 } else { f32::NAN };
+        [nearest, ((a + b + c) * (1.0 / 3.0) - self.centre.z) as f32]
     }
 
     /// The extent of a convex polygon.
