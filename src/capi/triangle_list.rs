@@ -6,13 +6,11 @@ use glam::Vec3;
 
 use super::boundary::{Failure, Outcome};
 use super::pointers;
-
-/// Three corners, then a style number.
-type Record = [f32; 10];
+use crate::surfaces::Triangle;
 
 /// Free records at the end of a list, which count as in use once they are filled.
 pub struct Room<'a> {
-    records: &'a mut [Record],
+    records: &'a mut [Triangle],
     used: &'a mut c_int,
 }
 
@@ -48,7 +46,8 @@ impl Room<'_> {
             .into());
         }
         // SAFETY: the caller's promise covers `mtri` records, and `end` is no more than that.
-        let records = unsafe { pointers::slice_mut(rtri.cast::<Record>(), end as usize, "rtri") }?;
+        let records =
+            unsafe { pointers::slice_mut(rtri.cast::<Triangle>(), end as usize, "rtri") }?;
         Ok(Some(Self { records: &mut records[start..], used }))
     }
 
@@ -62,8 +61,8 @@ impl Room<'_> {
         if !triangles.clone().all(|corners| corners.iter().all(|corner| corner.is_finite())) {
             return Err("a coordinate overflows float".into());
         }
-        for (record, [a, b, c]) in self.records.iter_mut().zip(triangles) {
-            *record = [a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z, style as f32];
+        for (record, corners) in self.records.iter_mut().zip(triangles) {
+            *record = Triangle { corners, style: style as f32 };
         }
         *self.used += self.records.len() as c_int;
         Ok(())
