@@ -11,11 +11,13 @@
 #define PICTURE_H
 
 #include <limits.h>
+#include <locale.h>
 #include <math.h>
 #include <ncarg/ncargC.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <wctype.h>
 
 typedef struct {
     double from[3];             /* the direction from the scene to the eye */
@@ -37,16 +39,25 @@ static inline void *picture_allocate(size_t count, size_t size) {
     return memory;
 }
 
+/* Writes UTF-8 as XML text. What XML cannot hold, such as a stray byte in a file's name, becomes '?'. */
+static inline void picture_text(FILE *svg, const char *text) {
+    setlocale(LC_CTYPE, "C.UTF-8");
+    for (int length; *text; text += length > 0 ? length : 1) {
+        wchar_t letter;
+        length = mbtowc(&letter, text, strlen(text));
+        if (length < 0 || !iswprint(letter)) fputc('?', svg);
+        else if (strchr("<>&", *text)) fprintf(svg, "&#%d;", *text);
+        else fwrite(text, 1, length, svg);
+    }
+}
+
 /* Starts a page with a dark background. The caller may write its own elements to it, too. */
 static inline FILE *picture_open(const char *path, int width, int height, const char *title) {
     FILE *svg = fopen(path, "w");
     picture_require(svg != NULL, path);
     fprintf(svg, "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 %d %d' width='%d' height='%d'"
                  " stroke-width='0.7' stroke-linejoin='round'>\n<title>", width, height, width, height);
-    for (; *title; title++) {
-        if (strchr("<>&", *title)) fprintf(svg, "&#%d;", *title);
-        else fputc((unsigned char)*title < ' ' ? ' ' : *title, svg);
-    }
+    picture_text(svg, title);
     fputs("</title>\n<radialGradient id='sky' r='0.75'><stop stop-color='#26364d'/>"
           "<stop offset='1' stop-color='#0d1420'/></radialGradient>\n"
           "<rect width='100%' height='100%' fill='url(#sky)'/>\n", svg);

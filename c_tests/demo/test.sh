@@ -19,9 +19,11 @@ built_in() {
 from_files() {
     build ../../examples_c/demo_model.c -lassimp
     draws 1000 demo_model "$MODELS/spider.obj"
-    cp "$MODELS/concave_polygon.obj" "$OUT/<b>&.obj"
-    draws 60 demo_model "$OUT/<b>&.obj"
-    grep -F '&#60;b&#62;&#38;.obj</title>' "$OUT/picture.svg"
+    # Markup, a letter in UTF-8, and the same letter in Latin-1.
+    local -r odd_name=$OUT/$'<b>&\xc3\xa9\xe9.obj'
+    cp "$MODELS/concave_polygon.obj" "$odd_name"
+    draws 60 demo_model "$odd_name"
+    grep -F $'&#60;b&#62;&#38;\xc3\xa9?.obj</title>' "$OUT/picture.svg"
     if run demo_model "$OUT/missing.obj" "$OUT/picture.svg"; then false; fi
 }
 
