@@ -7,13 +7,14 @@ declare -r SOURCE=benches/suites/depth/measure.c
 "${CC:-cc}" $BENCH_FLAGS "$SOURCE" $BENCH_LINK -o "$OUT/depth"
 build_original "$SOURCE" "$OUT/depth_original"
 
-# row FEATURE MODE LABEL SCENE...
+# row FEATURE MODE LABEL SCENE...: PEER_MODE, if set, is the original's mode instead.
 row() {
     local seconds megabytes given returned peer_seconds peer_returned cuts=
     read -r seconds megabytes given returned < <("$OUT/depth" "$2" "${@:4}")
-    read -r peer_seconds _ _ peer_returned < <("$OUT/depth_original" "$2" "${@:4}")
+    read -r peer_seconds _ _ peer_returned < <("$OUT/depth_original" "${PEER_MODE:-$2}" "${@:4}")
     ((returned == given && peer_returned == given)) || cuts=" to $returned (NCAR: $peer_returned)"
-    printf '%s\t%s\t%s\t%s\tNCAR\t%s\n' "$1" "$3, $given$cuts" "$seconds" "$megabytes" "$peer_seconds"
+    printf '%s\t%s\t%s\t%s\t%s\t%s\n' "$1" "$3, $given$cuts" "$seconds" "$megabytes" \
+        "NCAR${PEER_MODE:+, inexact IORD $PEER_MODE}" "$peer_seconds"
 }
 
 # A surface is "reversed" so that it does not take the shortcut for TDSTRI's lists.
@@ -23,22 +24,23 @@ row "$feature" 1 "smooth surface" smooth 100000 reversed
 row "$feature" 1 "rough surface" rough 50000 reversed
 row "$feature" 1 "interlocked tori" tori 100000
 row "$feature" 1 "isosurface" isosurface 100000
-row "$feature" 1 "terrain and a water level" flooded 20000
+row "$feature" 1 "terrain and a water level" flooded 10000
 row "$feature" 1 "random soup" soup 10000
 
-row "TDOTRI +1, a million" 1 "smooth surface" smooth 1000000 reversed
+# The original's exact mode is too slow to run at this size.
+PEER_MODE=-1 row "TDOTRI +1, a million" 1 "smooth surface" smooth 1000000 reversed
 
 feature="TDOTRI +1, one TDSTRI surface"
 row "$feature" 1 "smooth" smooth 10000
 row "$feature" 1 "smooth" smooth 100000
-row "$feature" 1 "rough" rough 50000
+row "$feature" 1 "rough" rough 10000
 
 feature="TDOTRI +1, awkward scenes"
-row "$feature" 1 "big crossing triangles" crossing 100
+row "$feature" 1 "big crossing triangles" crossing 50
 row "$feature" 1 "boxes that share walls" shared-walls 12000
 row "$feature" 1 "boxes that cross" boxes 12000
-row "$feature" 1 "one fan" fan 20000
-row "$feature" 1 "long slivers" slivers 20000
+row "$feature" 1 "one fan" fan 10000
+row "$feature" 1 "long slivers" slivers 10000
 row "$feature" 1 "overlapping in one plane" coplanar 10000
 row "$feature" 1 "a stack of big triangles" stack 10000
 row "$feature" 1 "half in a tiny cluster" crowd 20000
