@@ -67,6 +67,10 @@ target/examples/%: examples_c/%.c $(wildcard examples_c/*.h) $(LIB)/$(SONAME)
 target/examples/demo_model: EXAMPLE_LIBS = $(or $(shell pkg-config --libs assimp), \
     $(error MODEL= needs assimp and pkg-config: apt-get install libassimp-dev pkg-config))
 
+# Taken as it is, so that a $ in a file name stays one.
+override MODEL := $(value MODEL)
+export MODEL
+
 demo: target/examples/$(if $(MODEL),demo_model,demo)
 	$< $(if $(MODEL),"$$MODEL") target/demo.svg
 

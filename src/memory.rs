@@ -32,6 +32,17 @@ pub fn has_room(bytes: usize) -> bool {
     std::hint::black_box(with_capacity::<u8>(bytes)).is_ok()
 }
 
+/// Asks for the start of a block, which need not exist, to be brought into the cache. The processor
+/// follows on through a long one by itself.
+#[inline(always)]
+pub(crate) fn prefetch_bytes(start: *const u8, size: usize) {
+    const LINE: usize = 64;
+    let size = size.min(32 * LINE);
+    for offset in (0..size).step_by(LINE).chain(size.checked_sub(1)) {
+        branches::prefetch_read_data::<u8, 0>(start.wrapping_add(offset));
+    }
+}
+
 /// `count` copies of `value`.
 pub fn filled<T: Clone>(value: T, count: usize) -> Result<Vec<T>, OutOfMemory> {
     let mut items = with_capacity(count)?;

@@ -6,6 +6,7 @@
 
 use super::shared::Shared;
 use super::{Contents, Edge, Geometry};
+use crate::memory::prefetch_bytes;
 
 /// How far ahead in a list to ask for an object. One that leads to it is asked for as far again.
 pub(super) const AHEAD: usize = 8;
@@ -13,29 +14,16 @@ pub(super) const AHEAD: usize = 8;
 /// So few objects are likely to be in the cache already.
 pub(super) const FEW: usize = 1024;
 
-const LINE: usize = 64;
-
-/// How much of a long array to ask for. The processor follows on by itself.
-const MOST_BYTES: usize = 32 * LINE;
-
-#[inline(always)]
-fn fetch_bytes(start: *const u8, size: usize) {
-    let size = size.min(MOST_BYTES);
-    for offset in (0..size).step_by(LINE).chain(size.checked_sub(1)) {
-        branches::prefetch_read_data::<u8, 0>(start.wrapping_add(offset));
-    }
-}
-
 /// Asks for `value`.
 #[inline(always)]
 pub(super) fn fetch<T: ?Sized>(value: &T) {
-    fetch_bytes(std::ptr::from_ref(value).cast(), size_of_val(value));
+    prefetch_bytes(std::ptr::from_ref(value).cast(), size_of_val(value));
 }
 
 /// Asks for an object and its count.
 #[inline(always)]
 pub(super) fn fetch_object<T>(object: &Shared<T>) {
-    fetch_bytes(object.heap_ptr().cast(), size_of::<usize>() + size_of_val(&**object));
+    prefetch_bytes(object.heap_ptr().cast(), size_of::<usize>() + size_of_val(&**object));
 }
 
 /// The geometries of the first parts of a node.

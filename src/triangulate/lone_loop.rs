@@ -52,7 +52,7 @@ pub fn triangulate(
                 [plane.project(a), plane.project(b), plane.project(c), plane.project(d)];
             let [i, j, k, l] = [first, label(1), label(2), label(3)];
             // A corner that only rounding has taken off a side is not cut off.
-            let are_sound = |one: f64, other: f64| one > 1e-9 * other && other > 1e-9 * one;
+            let are_sound = |one: f64, other: f64| one > 1e-4 * other && other > 1e-4 * one;
             if are_sound(orient(a, b, c), orient(c, d, a)) {
                 triangles.extend_from_slice(&[[i, j, k], [l, i, k]]);
             } else if are_sound(orient(b, c, d), orient(d, a, b)) {

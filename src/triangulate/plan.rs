@@ -26,6 +26,8 @@ pub struct Input<'a> {
     pub polygons: Polygons<'a>,
     /// About the largest magnitude of a coordinate.
     pub magnitude: f64,
+    /// The relative error of the coordinates as the caller gave them.
+    pub rounding: f64,
     /// How many of the points the caller gave; the rest are from earlier calls.
     pub given: usize,
     /// The number that each polygon goes by, if not its own.
@@ -51,7 +53,14 @@ impl Triangulator {
         polygons.check_range(points.count())?;
         let magnitude = points.magnitude().ok_or_else(|| not_finite(points, &polygons))?;
         self.run(
-            &Input { points, polygons, magnitude, given: points.count(), origins: &[] },
+            &Input {
+                points,
+                polygons,
+                magnitude,
+                rounding: points.format().rounding(),
+                given: points.count(),
+                origins: &[],
+            },
             options,
             output,
         )
@@ -72,8 +81,7 @@ impl Triangulator {
             return self.run_scaled(input, options, output);
         }
         let plane = options.normal.map(|normal| Plane::facing(normal / normal.abs().max_element()));
-        let (rounding, flips) =
-            (4.0 * f64::EPSILON * magnitude, options.swapping != Swapping::None);
+        let (rounding, flips) = (input.rounding * magnitude, options.swapping != Swapping::None);
         let job = Job {
             points,
             options,

@@ -22,6 +22,16 @@ pub enum Format {
 }
 
 impl Format {
+    /// The relative error that a few steps of arithmetic leave in a coordinate.
+    #[inline]
+    pub(super) fn rounding(self) -> f64 {
+        if matches!(self, Self::Float2 | Self::Float3) {
+            2.0 * f64::from(f32::EPSILON)
+        } else {
+            4.0 * f64::EPSILON
+        }
+    }
+
     /// The bytes of one point.
     pub fn size(self) -> usize {
         match self {

@@ -44,6 +44,7 @@ enum Layout {
 pub struct Primitive {
     positions: Vec<DVec3>,
     magnitude: f64,
+    rounding: f64,
     /// How many vertices it was created with.
     given: usize,
     attributes: [Option<Vec<f64>>; 3],
@@ -89,6 +90,7 @@ impl Primitive {
         polygons.check_range(points.count())?;
         let magnitude = points.copy_into(&mut self.positions, threads)?;
         self.magnitude = magnitude.ok_or_else(|| not_finite(points, &polygons))?;
+        self.rounding = points.format().rounding();
         (self.given, self.corner_count) = (points.count(), polygons.corner_count());
         if let Some(indices) = polygons.indices() {
             self.indices.try_extend(indices.iter().copied())?;
@@ -236,6 +238,7 @@ impl Primitive {
             points: self.positions[..].into(),
             polygons: self.polygons(),
             magnitude: self.magnitude,
+            rounding: self.rounding,
             given: self.given,
             origins: &self.sources,
         };

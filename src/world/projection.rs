@@ -169,13 +169,15 @@ pub fn to_longitude_latitude(points: &mut [DVec2]) -> Result<(), Error> {
 ///
 /// Longitudes past ±π wrap round.
 pub fn from_longitude_latitude(places: &mut [DVec2]) -> Result<(), Error> {
-    let is_bad = |place: &DVec2| !place.is_finite() || place.y.abs() > FRAC_PI_2 + ROUNDING;
+    // A float's π is a little too large.
+    const SLACK: f64 = 4.0 * f32::EPSILON as f64;
+    let is_bad = |place: &DVec2| !place.is_finite() || place.y.abs() > FRAC_PI_2 + SLACK;
     if let Some(index) = places.iter().position(is_bad) {
         return Err(Error::OffGlobe { index, place: places[index] });
     }
     for place in places {
         let y = height(place.y.abs()).copysign(place.y);
-        let wraps = place.x.abs() > PI + ROUNDING;
+        let wraps = place.x.abs() > PI + SLACK;
         let longitude = if wraps { (place.x + PI).rem_euclid(TAU) - PI } else { place.x };
         *place = DVec2::new((longitude / PI).clamp(-1.0, 1.0) * half_width(y), y);
     }

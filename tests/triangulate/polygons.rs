@@ -1,10 +1,10 @@
 //! Single polygons: what each option means, untidy input, and large shapes.
 
 use trireme::geometry::{DVec2, DVec3};
-use trireme::triangulate::{FillRule, Options, Swapping};
+use trireme::triangulate::{FillRule, Options, Primitive, Swapping};
 
 use super::poses::{POSES, Pose, check, modes};
-use super::shapes::{Loop, Mesh, corners, radial, rectangle, subdivided, tilt};
+use super::shapes::{Done, Loop, Mesh, corners, radial, rectangle, subdivided, tilt};
 
 fn shoelace(corners: &[DVec2]) -> f64 {
     corners
@@ -153,12 +153,23 @@ fn straight_sides_that_rounding_has_bent_make_no_slivers() {
     for (loops, options) in cases {
         for angle in 0..40 {
             let turn = glam::DQuat::from_rotation_z(f64::from(angle));
-            let done = Mesh::flat(&loops).moved(|point| tilt(turn * point)).triangulate(&options);
-            assert!(
-                done.corners().all(|[a, b, c]| (b - a).cross(c - a).length() > 1e-6),
-                "{angle} {}",
-                loops[0].len()
-            );
+            let mesh = Mesh::flat(&loops).moved(|point| tilt(turn * point));
+            let floats: Vec<_> = mesh.points.iter().map(|point| point.as_vec3()).collect();
+            let mut rounded =
+                mesh.with_polygons(|polygons| Primitive::new(floats[..].into(), polygons)).unwrap();
+            rounded
+                .triangulate(&options, &mut Default::default(), &mut Default::default())
+                .unwrap();
+            let triangles = rounded.indices().unwrap().as_chunks().0.to_vec();
+            let from_floats =
+                Done { points: rounded.positions().to_vec(), triangles, sources: Vec::new() };
+            for done in [mesh.triangulate(&options), from_floats] {
+                assert!(
+                    done.corners().all(|[a, b, c]| (b - a).cross(c - a).length() > 1e-3),
+                    "{angle} {}",
+                    loops[0].len()
+                );
+            }
         }
     }
 }

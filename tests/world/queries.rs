@@ -183,3 +183,14 @@ fn outlines_go_round_holes_and_across_the_seam() {
         assert_eq!(world.outline(&[0, triangle]), Err(Error::NoSuchTriangle { triangle, count }));
     }
 }
+
+#[test]
+fn the_poles_and_the_seam_may_be_given_in_float() {
+    let half_turn = f64::from(std::f32::consts::PI);
+    let mut places = [DVec2::new(1.0, -half_turn / 2.0), DVec2::new(half_turn, 0.0)];
+    from_longitude_latitude(&mut places).unwrap();
+    assert_eq!(
+        places,
+        [DVec2::new(0.0, -std::f64::consts::FRAC_PI_2), DVec2::new(std::f64::consts::PI, 0.0)]
+    );
+}

@@ -115,9 +115,10 @@ impl Funnels {
             let far = nodes[beyond as usize];
             let (lower, upper) = if END == LOW { (near, far) } else { (far, near) };
             let area = orient(upper.point, lower.point, point);
-            if area <= 0.0
-                || saw_rightmost && area <= self.hair * (far.point - point).abs().element_sum()
-            {
+            let length = (far.point - point).abs().element_sum();
+            // Far from the origin all triangles may be that thin, so the shape counts too.
+            let is_sliver = area <= self.hair * length && area <= 1e-3 * length * length;
+            if area <= 0.0 || saw_rightmost && is_sliver {
                 break;
             }
             let side = sink.triangle([label, upper.label, lower.label]);

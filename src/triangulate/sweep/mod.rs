@@ -20,7 +20,7 @@ pub use self::sink::{Linked, Plain};
 pub use self::tangle::Tangle;
 use super::Options;
 use crate::geometry::sort::{self, Keyed};
-use crate::memory::{Grow, OutOfMemory};
+use crate::memory::{Grow, OutOfMemory, prefetch_bytes};
 
 /// What a sweep is to make.
 #[derive(Clone, Copy)]
@@ -45,11 +45,7 @@ fn order(a: DVec2, b: DVec2) -> std::cmp::Ordering {
 /// Asks for the item at `place`, which need not exist, to be brought into the cache.
 #[inline(always)]
 fn prefetch<T>(items: &[T], place: u32) {
-    let start = items.as_ptr().wrapping_add(place as usize).cast::<u8>();
-    branches::prefetch_read_data::<u8, 0>(start);
-    if size_of::<T>() > 32 {
-        branches::prefetch_read_data::<u8, 0>(start.wrapping_add(size_of::<T>() - 1));
-    }
+    prefetch_bytes(items.as_ptr().wrapping_add(place as usize).cast(), size_of::<T>());
 }
 
 /// Puts things in the order in which the sweep meets them.
