@@ -1,11 +1,8 @@
-//! [`in_circle`] for several circles at once, in vector registers. The answers are as exact.
+//! [`in_circle`](super::predicates::in_circle) for several circles at once, in vector registers. The answers are as exact.
 
 use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
 use glam::DVec2;
-
-use super::double_double::DoubleDouble;
-use super::predicates::in_circle;
 
 /// The roundings here come to eleven roundoffs, against ten in the plain test. This is sixteen.
 const ERROR: f64 = 8.0 * f64::EPSILON;
@@ -42,29 +39,13 @@ fn swapped<S: Simd>(points: f64x8<S>) -> f64x8<S> {
     points.slide_within_blocks::<1>(points)
 }
 
-/// Whether `in_circle(a, b, c, d)` is positive, quickly even for the trapezoids of a grid.
-#[inline]
-pub fn is_in_circle([a, b, c]: [DVec2; 3], d: DVec2) -> bool {
-    !(are_chords([a, c, b, d]) || are_chords([a, d, b, c])) && in_circle(a, b, c, d) > 0.0
-}
-
-/// Whether two segments are level and share an upright axis, or the other way round.
-#[inline(always)]
-fn are_chords([a, b, c, d]: [DVec2; 4]) -> bool {
-    let are_parallel = a.cmpeq(b) & c.cmpeq(d);
-    are_parallel.any() && {
-        let along = |point: DVec2| if are_parallel.y { point.x } else { point.y };
-        let [first, second] = [(a, b), (c, d)].map(|(p, q)| DoubleDouble::sum(along(p), along(q)));
-        (first.high, first.low) == (second.high, second.low)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use fearless_simd::{Level, dispatch};
     use rand::{Rng, SeedableRng};
 
     use super::*;
+    use crate::geometry::predicates::in_circle;
 
     #[test]
     fn no_answer_differs_from_the_exact_one_on_a_grid_full_of_near_ties() {
@@ -78,7 +59,10 @@ mod tests {
             let quads = quad.map(|point| [point; GROUP]);
             let signs = dispatch!(Level::new(), simd => in_circles(simd, quads));
             assert!(signs == 0 || signs == if exact > 0.0 { 0x55 } else { 0xaa } && exact != 0.0);
-            assert_eq!(is_in_circle([quad[0], quad[1], quad[2]], quad[3]), exact > 0.0);
+            assert_eq!(
+                in_circle(quad[0], quad[1], quad[2], quad[3]).partial_cmp(&0.0),
+                exact.partial_cmp(&0.0)
+            );
             sure += usize::from(signs != 0);
         }
         assert!(sure > 70_000, "{sure}");

@@ -64,12 +64,11 @@ pub fn in_sloped_circle(a: DVec2, b: DVec2, c: DVec2, d: DVec2, slope: DVec2) ->
     }
 }
 
-/// Near-ties are common, in rectangles and circles, so this has quick ways before the sure one.
+/// Near-ties are common, in grids and circles, so this has quick ways before the sure one.
 #[cold]
 #[inline(never)]
 fn in_circle_exactly(a: DVec2, b: DVec2, c: DVec2, d: DVec2) -> f64 {
-    let is_corner = |p: DVec2| (p.x == a.x) & (p.y == b.y) | (p.x == b.x) & (p.y == a.y);
-    if is_corner(c) & is_corner(d) {
+    if are_chords([a, c, b, d]) || are_chords([a, d, b, c]) {
         return 0.0;
     }
     let determinant = in_circle_precisely([a, b, c], d, None);
@@ -77,6 +76,17 @@ fn in_circle_exactly(a: DVec2, b: DVec2, c: DVec2, d: DVec2) -> f64 {
         return determinant;
     }
     robust::incircle(coord(a), coord(b), coord(c), coord(d))
+}
+
+/// Whether two segments are level and share an upright axis, or the other way round.
+#[inline(always)]
+fn are_chords([a, b, c, d]: [DVec2; 4]) -> bool {
+    let are_parallel = a.cmpeq(b) & c.cmpeq(d);
+    are_parallel.any() && {
+        let along = |point: DVec2| if are_parallel.y { point.x } else { point.y };
+        let [first, second] = [(a, b), (c, d)].map(|(p, q)| DoubleDouble::sum(along(p), along(q)));
+        (first.high, first.low) == (second.high, second.low)
+    }
 }
 
 /// The determinant in twice the precision, or zero if even that leaves its sign in doubt.

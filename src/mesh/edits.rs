@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::{OPEN, TriangleMesh, flip, next, previous};
-use crate::geometry::circle_tests::is_in_circle;
+use crate::geometry::predicates::in_circle;
 use crate::memory::OutOfMemory;
 
 /// A mesh's arrays as slices of one length, which keeps a tight loop's checks few.
@@ -95,7 +95,7 @@ pub fn across(corners: &[u32], sites: &[DVec2], twin: u32) -> DVec2 {
 pub fn needs_flip(mesh: &TriangleMesh, sites: &[DVec2], edge: u32) -> bool {
     let site = |edge: u32| sites[mesh.origin(edge) as usize];
     mesh.free_twin(edge).is_some_and(|twin| {
-        is_in_circle([site(edge), site(twin), site(previous(twin))], site(previous(edge)))
+        in_circle(site(edge), site(twin), site(previous(twin)), site(previous(edge))) > 0.0
     })
 }
 
