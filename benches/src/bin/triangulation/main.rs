@@ -161,8 +161,13 @@ impl Bench<'_> {
         let total = self.ours(Way::InPlace, Mode::Plain, 1).extra[1];
         // Small enough for about ten triangles a corner, or a million in all.
         let corners = polygons.iter().flatten().map(Vec::len).sum::<usize>() as f64;
-        let area = 2.0 * total / (10.0 * corners).min(1e6f64.max(2.0 * corners));
-        let refined = Mode::Refined { length: (area * 3.5).sqrt(), area };
+        let wanted = (10.0 * corners).min(1e6f64.max(2.0 * corners));
+        let sides = polygons.iter().flatten().flat_map(|corners| corners.windows(2));
+        let perimeter: f64 =
+            sides.map(|side| (side[0][0] - side[1][0]).hypot(side[0][1] - side[1][1])).sum();
+        let area = 2.0 * total / wanted;
+        let refined =
+            Mode::Refined { length: (area * 3.5).sqrt().max(2.0 * perimeter / wanted), area };
         (
             total,
             [Mode::Plain, Mode::Delaunay, refined]
