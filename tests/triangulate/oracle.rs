@@ -94,7 +94,9 @@ fn is_on_rim(point: DVec2, loops: &[Loop], rounding: f64) -> bool {
     // Two edges that are within rounding where something crosses them cancel from there on.
     let until_crossed = |end: DVec2| {
         let across = edges(loops).filter(|&(a, b)| turn(point, end, a) * turn(point, end, b) < 0.0);
-        let gaps = across.map(|(a, b)| distance(point, a, b)).filter(|&gap| gap > rounding);
+        let share = |(a, b)| turn(a, b, point) / (turn(a, b, point) - turn(a, b, end));
+        let gaps =
+            across.map(|edge| share(edge) * point.distance(end)).filter(|&gap| gap > rounding);
         point.move_towards(end, gaps.fold(f64::MAX, f64::min))
     };
     let rays = |is_wanted: &dyn Fn(DVec2, DVec2) -> bool| -> Vec<DVec2> {
