@@ -3,6 +3,7 @@
 pub mod area;
 pub mod circle_tests;
 pub(crate) mod double_double;
+mod expansion;
 pub mod hilbert;
 pub mod plane;
 pub mod predicates;

@@ -7,6 +7,7 @@ use fearless_simd::{Level, dispatch};
 use glam::DVec2;
 
 use super::double_double::DoubleDouble;
+use super::expansion::Expansion;
 
 const ROUNDOFF: f64 = f64::EPSILON / 2.0;
 const ORIENT_ERROR: f64 = (3.0 + 16.0 * ROUNDOFF) * ROUNDOFF;
@@ -51,7 +52,7 @@ pub fn in_circle(a: DVec2, b: DVec2, c: DVec2, d: DVec2) -> f64 {
 }
 
 /// As [`in_circle`], for points seen along an axis in a plane with this `slope`, which is at most 1
-/// each way. A point within about 1e-28 of the circle counts as on it.
+/// each way.
 #[inline(always)]
 pub fn in_sloped_circle(a: DVec2, b: DVec2, c: DVec2, d: DVec2, slope: DVec2) -> f64 {
     let (p, q, r) = (a - d, b - d, c - d);
@@ -60,8 +61,31 @@ pub fn in_sloped_circle(a: DVec2, b: DVec2, c: DVec2, d: DVec2, slope: DVec2) ->
     if determinant.abs() > 4.0 * IN_CIRCLE_ERROR * (pp * (qq + rr) + qq * rr) {
         determinant
     } else {
-        in_circle_precisely([a, b, c], d, Some(slope))
+        in_sloped_circle_exactly([a, b, c], d, slope)
     }
+}
+
+#[cold]
+#[inline(never)]
+fn in_sloped_circle_exactly(circle: [DVec2; 3], d: DVec2, slope: DVec2) -> f64 {
+    let determinant = in_circle_precisely(circle, d, Some(slope));
+    if determinant != 0.0 {
+        return determinant;
+    }
+    let dot = |terms: &[[&[f64]; 2]]| {
+        terms.iter().fold(Expansion::default(), |sum, [a, b]| sum.plus_product(a, b))
+    };
+    let offsets = circle.map(|point| {
+        [[point.x, -d.x], [point.y, -d.y], [d.y, -point.y]].map(|terms| Expansion::of(&terms))
+    });
+    let add_term = |sum: Expansion, k: usize| {
+        let [[x, y, _], [qx, _, minus_qy], [rx, ry, _]] =
+            [k, k + 1, k + 2].map(|k| offsets[k % 3].each_ref().map(Expansion::parts));
+        let z = dot(&[[x, &[slope.x]], [y, &[slope.y]]]);
+        let lift = dot(&[[x, x], [y, y], [z.parts(), z.parts()]]);
+        sum.plus_product(lift.parts(), dot(&[[qx, ry], [minus_qy, rx]]).parts())
+    };
+    (0..3).fold(Expansion::default(), add_term).value()
 }
 
 /// Near-ties are common, in grids and circles, so this has quick ways before the sure one.
@@ -162,6 +186,15 @@ mod tests {
             };
             let points @ [a, b, c, d] = spokes.map(|spoke| snap(centre) + snap(spoke));
             assert_eq!(sign(in_circle(a, b, c, d)), exact_sign(points, DVec2::ZERO), "{points:?}");
+
+            let mut speck = |at: DVec2| at + (vector() - 0.5) * at * 1e-15;
+            let points @ [a, b, c, d] =
+                [centre, centre, side, if case % 2 == 0 { centre } else { side }].map(&mut speck);
+            assert_eq!(
+                sign(in_sloped_circle(d, b, a, c, slope)),
+                -exact_sign([d, b, c, a], slope),
+                "{points:?}"
+            );
 
             let length = |spoke: DVec2| spoke.extend(spoke.dot(slope)).length();
             let points @ [a, b, c, d] =

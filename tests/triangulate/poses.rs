@@ -91,14 +91,17 @@ pub fn check(loops: &[Loop], area: f64, pose: Pose, options: &Options) -> Done {
         triangles: done.corners().map(|corners| corners.map(|p| pose.origin(p))).collect(),
         ..exact
     };
-    if pose == Pose::Tilted && area <= rounding * size {
+    if pose == Pose::Tilted && area <= rounding * size / pose.scale() {
         // Rounding alone gives such a polygon its plane.
         upright.has_area(area);
         return done;
     }
     let (way, outer) =
         (exact.winding(), oracle::winding(loops) * if pose == Pose::Reversed { -1.0 } else { 1.0 });
-    assert!(way * outer >= 0.0 || area <= rounding * size, "the winding is not the outer loop's");
+    assert!(
+        way * outer >= 0.0 || area <= rounding * size / pose.scale(),
+        "the winding is not the outer loop's"
+    );
     upright.has_area(area);
     upright.covers_once(options.fill_rule);
     if options.method == Method::Simple {
