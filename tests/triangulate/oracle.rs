@@ -91,12 +91,15 @@ pub fn winding(loops: &[Loop]) -> f64 {
 /// Whether `point` is a corner of the even-odd region, even if edges within `rounding` cancel: whether
 /// one of its own edges runs along an even number of others.
 fn is_on_rim(point: DVec2, loops: &[Loop], rounding: f64) -> bool {
-    // Two edges that are within rounding where something crosses them cancel from there on.
+    // Two edges that are within rounding where something crosses or touches them cancel from there on.
     let until_crossed = |end: DVec2| {
         let across = edges(loops).filter(|&(a, b)| turn(point, end, a) * turn(point, end, b) < 0.0);
         let share = |(a, b)| turn(a, b, point) / (turn(a, b, point) - turn(a, b, end));
+        let touching =
+            loops.iter().flatten().filter(|&&corner| distance(corner, point, end) <= rounding);
+        let gaps = across.map(|edge| share(edge) * point.distance(end));
         let gaps =
-            across.map(|edge| share(edge) * point.distance(end)).filter(|&gap| gap > rounding);
+            gaps.chain(touching.map(|corner| corner.distance(point))).filter(|&gap| gap > rounding);
         point.move_towards(end, gaps.fold(f64::MAX, f64::min))
     };
     let rays = |is_wanted: &dyn Fn(DVec2, DVec2) -> bool| -> Vec<DVec2> {
