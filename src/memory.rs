@@ -13,6 +13,12 @@ impl From<TryReserveError> for OutOfMemory {
     }
 }
 
+impl From<hashbrown::TryReserveError> for OutOfMemory {
+    fn from(_: hashbrown::TryReserveError) -> Self {
+        Self
+    }
+}
+
 /// An empty vector with room for `capacity` items.
 pub fn with_capacity<T>(capacity: usize) -> Result<Vec<T>, OutOfMemory> {
     let mut items = Vec::new();

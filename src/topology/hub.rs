@@ -107,7 +107,7 @@ pub struct Index {
 
 impl Index {
     fn reserve(&mut self, more: usize) -> Result<(), OutOfMemory> {
-        self.chains.try_reserve(more).map_err(|_| OutOfMemory)?;
+        self.chains.try_reserve(more)?;
         self.later.try_reserve(more)?;
         Ok(self.seen.try_reserve(more)?)
     }

@@ -104,7 +104,7 @@ fn weld_suspects(
     let positions = all_to_sphere(&places)?;
     // The vertices of each cell are a chain of suspects, each with a link to the one before.
     let mut last_in_cell = HashMap::<UVec3, u32>::new();
-    last_in_cell.try_reserve(suspects.len()).map_err(|_| OutOfMemory)?;
+    last_in_cell.try_reserve(suspects.len())?;
     let mut links = memory::filled(NONE, suspects.len())?;
     for (suspect, &position) in (0..).zip(&positions) {
         let mut first = suspect;

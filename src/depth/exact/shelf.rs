@@ -19,7 +19,7 @@ impl Shelf {
         if self.hiders.len() > limit {
             *self = Self::default();
         }
-        self.places.try_reserve(1).map_err(|_| OutOfMemory)?;
+        self.places.try_reserve(1)?;
         self.hiders.try_reserve(hiders.len())?;
         self.places.insert(id, self.hiders.len()..self.hiders.len() + hiders.len());
         self.hiders.extend_from_slice(hiders);

@@ -116,7 +116,7 @@ impl<'a, S: Surface> Refiner<'a, S> {
     /// The longest edge of `triangle`, and its squared length.
     #[inline(always)]
     fn longest(&self, triangle: u32) -> (u32, f64) {
-        let [a, b, c] = self.mesh.corners.as_chunks().0[triangle as usize];
+        let [a, b, c] = self.mesh.vertices(triangle);
         let length = |from, to| self.surface.squared_distance(from, to);
         let [ab, bc, ca] = [length(a, b), length(b, c), length(c, a)];
         let longer = |one: (u32, f64), other: (u32, f64)| {

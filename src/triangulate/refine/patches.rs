@@ -100,7 +100,7 @@ impl Patches<'_> {
         old.reserve(patch.len())?;
         for edge in patch.iter().flat_map(|&triangle| 3 * triangle..3 * triangle + 3) {
             let vertex = self.mesh.origin(edge);
-            numbers.try_reserve(1).map_err(|_| OutOfMemory)?;
+            numbers.try_reserve(1)?;
             let number = *numbers.entry(vertex).or_insert(vertices.len() as u32);
             if number as usize == vertices.len() {
                 vertices.try_push(vertex)?;
@@ -148,7 +148,7 @@ fn ends(mesh: &TriangleMesh, edge: u32) -> [u32; 2] {
 
 fn edges_by_ends(mesh: &TriangleMesh) -> Result<HashMap<[u32; 2], u32>, OutOfMemory> {
     let mut edges = HashMap::new();
-    edges.try_reserve(mesh.corners.len()).map_err(|_| OutOfMemory)?;
+    edges.try_reserve(mesh.corners.len())?;
     edges.extend((0..mesh.corners.len() as u32).map(|edge| (ends(mesh, edge), edge)));
     Ok(edges)
 }

@@ -131,17 +131,17 @@ impl Taken {
     ) -> Result<bool, OutOfMemory> {
         if let Self::Unlisted = self {
             let mut edges = HashSet::new();
-            edges.try_reserve(mesh.corners.len() / 2).map_err(|_| OutOfMemory)?;
+            edges.try_reserve(mesh.corners.len() / 2)?;
             for edge in
                 (0..mesh.corners.len() as u32).filter(|&edge| mesh.twins[edge as usize] > edge)
             {
-                edges.try_reserve(1).map_err(|_| OutOfMemory)?;
+                edges.try_reserve(1)?;
                 edges.insert(sorted(mesh.origin(edge), mesh.origin(next(edge))));
             }
             *self = Self::Listed(edges);
         }
         let Self::Listed(edges) = self else { return Ok(true) };
-        edges.try_reserve(1).map_err(|_| OutOfMemory)?;
+        edges.try_reserve(1)?;
         let is_new = edges.insert(new);
         if is_new {
             edges.remove(&old);
@@ -163,8 +163,7 @@ impl Surface for Shell<'_> {
         if source & STRAYED == 0 {
             return own;
         }
-        let [a, b, c] =
-            mesh.corners.as_chunks().0[triangle as usize].map(|vertex| self.position(vertex));
+        let [a, b, c] = mesh.sites(&self.positions, triangle);
         Some((b - a).cross(c - a))
             .filter(|&normal| normal != DVec3::ZERO)
             .map_or(own, Plane::facing)
