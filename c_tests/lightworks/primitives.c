@@ -128,8 +128,33 @@ static void triangles_are_appended_to_a_tdpack_list(void) {
     CHECK(used == 9);
 }
 
+/* Small loops are stored another way than large ones, and each takes over the memory of the last. */
+static void loops_of_any_size_read_back_alike(void) {
+    for (uint32_t corners = 3; corners < 72; corners++) {
+        double xyz[3 * 72] = {0};
+        for (uint32_t at = 0; at < corners; at++) xyz[3 * at] = at, xyz[3 * at + 1] = at * at;
+        const double area = corners * (corners - 1.0) * (corners - 2) / 6;
+        LtPrim prim = polygon(corners, xyz);
+        const double *positions = trireme_prim_positions(prim);
+        CHECK(!trireme_prim_attribute(prim, LI_PROP_VERT_COLOUR));
+        OK(trireme_prim_set_attribute(prim, LI_PROP_VERT_COLOUR, xyz));
+        if (corners % 3 == 0) CHECK(trireme_prim_indices(prim)[corners - 1] == corners - 1);
+        if (corners % 3 == 1) CHECK(trireme_prim_source_polygons(prim)[0] == 0);
+        CHECK(trireme_prim_positions(prim) == positions);
+        for (int side = 1; side >= -1; side -= 2) {
+            CHECK(near(triangulated(prim, LI_TRIANGULATE_SIMPLE).facing[2], side * area));
+            CHECK(trireme_prim_polygon_count(prim) == corners - 2 && trireme_prim_vertex_count(prim) == corners);
+            CHECK(!memcmp(trireme_prim_positions(prim), xyz, corners * 3 * sizeof *xyz));
+            for (uint32_t at = 0; at < corners - 2; at++) CHECK(trireme_prim_source_polygons(prim)[at] == 0);
+            OK(LiPrimitiveReverse(prim));
+        }
+        OK(LiPrimitiveDestroy(prim));
+    }
+}
+
 int main(void) {
     creation_copies_loops_and_vertices();
+    loops_of_any_size_read_back_alike();
     attributes_are_interpolated((Criteria){.method = LI_TRIANGULATE_SIMPLE});
     attributes_are_interpolated((Criteria){.pre_split = TRUE, .length = 0.7});
     attributes_are_interpolated((Criteria){LI_TRIANGULATE_POLY_COUNT, LI_EDGE_SWAP_ALL, .count = 60});

@@ -37,6 +37,37 @@ static void callers_share_refinements_and_take_turns(void) {
     OK(LiTerminate());
 }
 
+static LtPrim posted[THREADS];
+
+/* Each thread keeps replacing its own primitive, and uses its neighbour's, which may be gone. */
+static void *race(void *place) {
+    const size_t own = (size_t)place, other = (own + 1) % THREADS;
+    for (int round = 0; round < 5000; round++) {
+        const double square[] = {0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0, -1, 0.5, 0};
+        LtPrim prim = polygon(4 + own % 2, square);
+        OK(trireme_prim_set_active(prim, TRUE));
+        OK(LiPrimitiveTriangulate(prim, LI_TRIANGULATE_SIMPLE));
+        prim = __atomic_exchange_n(&posted[own], prim, __ATOMIC_ACQ_REL);
+        if (prim) OK(LiPrimitiveDestroy(prim));
+
+        prim = __atomic_load_n(&posted[other], __ATOMIC_ACQUIRE);
+        for (int use = 0; prim && use < 3; use++) {
+            const size_t count = trireme_prim_polygon_count(prim);
+            CHECK(count == 2 + other % 2 || (count == 0 && strstr(trireme_last_error(), "destroyed")));
+            CHECK(!LiPrimitiveTriangulate(prim, LI_TRIANGULATE_SIMPLE) || strstr(trireme_last_error(), "destroyed"));
+        }
+    }
+    return NULL;
+}
+
+static void a_handle_never_reaches_a_later_primitive(void) {
+    pthread_t threads[THREADS];
+    for (size_t at = 0; at < THREADS; at++) CHECK(!pthread_create(&threads[at], NULL, race, (void *)at));
+    for (size_t at = 0; at < THREADS; at++) CHECK(!pthread_join(threads[at], NULL));
+    OK(LiExecute(LI_EXECUTE_TRIANGULATE));
+    OK(LiTerminate());
+}
+
 /* Enough separate bow ties to be shared among threads, each of which adds a vertex. */
 static LtPrim bow_ties(int threads) {
     static double xyz[SIDE * SIDE][4][3];
@@ -59,6 +90,7 @@ static void *compare_thread_counts(void *unused) {
 
 int main(void) {
     callers_share_refinements_and_take_turns();
+    a_handle_never_reaches_a_later_primitive();
 
     /* Rust's runtime never frees its record of the main thread, which valgrind would call possibly lost. */
     pthread_t thread;

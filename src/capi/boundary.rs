@@ -112,10 +112,11 @@ pub fn warning(call: &str, body: impl FnOnce() -> Outcome<()>) {
 /// Every export that does floating-point arithmetic, comparison or conversion does it in here.
 #[inline(always)]
 pub fn computing<T>(work: impl FnOnce() -> T) -> T {
-    // Out of line, so that none of the arithmetic can be moved across the change of mode.
+    // Out of line and with an effect, so that no arithmetic can be moved across the change of mode.
     #[inline(never)]
     fn apart<T>(work: impl FnOnce() -> T) -> T {
-        std::hint::black_box(std::hint::black_box(work)())
+        std::hint::black_box(());
+        work()
     }
     let _mode = DefaultFloatMode::enter();
     apart(work)

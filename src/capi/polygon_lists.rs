@@ -33,7 +33,7 @@ pub unsafe fn polygons<'a>(
         loop_counts.map_or(Ok(polygon_count), total)?,
         "vertices_per_loop",
     )?;
-    let indices =
-        if indices.is_null() { None } else { optional(indices, total(loop_sizes)?, "indices")? };
-    Ok(Polygons::new(indices, loop_sizes, loop_counts)?)
+    let corner_count = total(loop_sizes)?;
+    let indices = optional(indices, corner_count, "indices")?;
+    Ok(Polygons::trusted(indices, loop_sizes, loop_counts, corner_count))
 }

@@ -14,6 +14,7 @@
 //! # Ok::<(), trireme::triangulate::Error>(())
 //! ```
 
+mod attributes;
 mod delaunay;
 mod ears;
 mod error;
@@ -32,13 +33,14 @@ mod sweep;
 mod untangle;
 mod worker;
 
+pub use self::attributes::Attribute;
 pub use self::error::Error;
 pub use self::options::{FillRule, Method, Options, Swapping};
 pub use self::output::{Parents, Triangulation};
 pub use self::plan::Triangulator;
 pub use self::points::{Format, Points};
 pub use self::polygons::{Corners, Polygon, PolygonIter, Polygons, total};
-pub use self::primitive::{Attribute, Primitive};
+pub use self::primitive::Primitive;
 
 /// The most vertices, corners, loops or polygons in one request.
 pub const MAX_COUNT: usize = 3 * MAX_TRIANGLES as usize;

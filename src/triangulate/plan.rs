@@ -32,6 +32,37 @@ pub struct Input<'a> {
     pub given: usize,
     /// The number that each polygon goes by, if not its own.
     pub origins: &'a [u32],
+    /// Whether to record the parents of new points.
+    pub wants_parents: bool,
+}
+
+impl<'a> Input<'a> {
+    #[inline(always)]
+    fn checked(
+        points: Points<'a>,
+        polygons: Polygons<'a>,
+        wants_parents: bool,
+    ) -> Result<Self, Error> {
+        polygons.check_range(points.count())?;
+        let magnitude = points.magnitude().ok_or_else(move || not_finite(points, polygons))?;
+        let (rounding, given) = (points.format().rounding(), points.count());
+        Ok(Self { points, polygons, magnitude, rounding, given, origins: &[], wants_parents })
+    }
+
+    /// The job of triangulating each polygon, and no more.
+    #[inline(always)]
+    fn job(&self, options: &'a Options) -> Job<'a> {
+        Job {
+            points: self.points,
+            options,
+            plane: options.normal.map(|normal| Plane::facing(normal / normal.abs().max_element())),
+            rounding: self.rounding * self.magnitude,
+            flips: options.swapping != Swapping::None,
+            refines: false,
+            keeps_planes: false,
+            keeps_cuts: false,
+        }
+    }
 }
 
 /// Triangulates polygons, keeping its scratch memory from one call to the next.
@@ -42,6 +73,7 @@ pub struct Triangulator {
 
 impl Triangulator {
     /// Replaces `output` by the triangles of `polygons`. On an error it is left empty.
+    #[inline(always)]
     pub fn triangulate(
         &mut self,
         points: Points,
@@ -49,64 +81,42 @@ impl Triangulator {
         options: &Options,
         output: &mut Triangulation,
     ) -> Result<(), Error> {
-        output.reset(0, false);
-        polygons.check_range(points.count())?;
-        let magnitude = points.magnitude().ok_or_else(|| not_finite(points, &polygons))?;
-        self.run(
-            &Input {
-                points,
-                polygons,
-                magnitude,
-                rounding: points.format().rounding(),
-                given: points.count(),
-                origins: &[],
-            },
-            options,
-            output,
-        )
-        .inspect_err(|_| output.reset(0, false))
+        Input::checked(points, polygons, options.parents)
+            .and_then(
+                #[inline(always)]
+                |input| self.run(input, options, output),
+            )
+            .inspect_err(|_| output.reset(0, false))
     }
 
-    #[inline]
+    /// Inlined, and with the rarer steps given copies, so that a small request stays in registers.
+    #[inline(always)]
     pub(super) fn run(
+        &mut self,
+        input: Input,
+        options: &Options,
+        output: &mut Triangulation,
+    ) -> Result<(), Error> {
+        options.validate()?;
+        let Input { points, polygons, magnitude, .. } = input;
+        output.reset(points.count() as u32, input.wants_parents);
+        if !SAFE_MAGNITUDES.contains(&magnitude) && magnitude != 0.0 {
+            return self.run_scaled(&{ input }, options, output);
+        }
+        if options.method != Method::Simple || options.pre_split || polygons.count() > 1 {
+            return self.run_all_steps(&{ input }, options, output);
+        }
+        self.worker.run(&input.job(options), polygons.iter(), output)
+    }
+
+    #[inline(never)]
+    fn run_all_steps(
         &mut self,
         input: &Input,
         options: &Options,
         output: &mut Triangulation,
     ) -> Result<(), Error> {
-        options.validate()?;
-        output.reset(input.points.count() as u32, options.parents);
-        let Input { points, polygons, magnitude, .. } = *input;
-        if !SAFE_MAGNITUDES.contains(&magnitude) && magnitude != 0.0 {
-            return self.run_scaled(input, options, output);
-        }
-        let plane = options.normal.map(|normal| Plane::facing(normal / normal.abs().max_element()));
-        let (rounding, flips) = (input.rounding * magnitude, options.swapping != Swapping::None);
-        let job = Job {
-            points,
-            options,
-            plane,
-            rounding,
-            flips,
-            refines: false,
-            keeps_planes: false,
-            keeps_cuts: false,
-        };
-        if options.method == Method::Simple && !options.pre_split && !polygons.may_share_vertices()
-        {
-            self.fill(&job, &polygons, 0, output)
-        } else {
-            self.run_all_steps(input, job, output)
-        }
-    }
-
-    fn run_all_steps(
-        &mut self,
-        input: &Input,
-        mut job: Job,
-        output: &mut Triangulation,
-    ) -> Result<(), Error> {
-        let (Input { points, polygons, .. }, options) = (*input, job.options);
+        let (Input { points, polygons, .. }, mut job) = (*input, input.job(options));
         let counts = options.method == Method::TriangleCount && options.triangle_count > 0;
         let expected = match options.refines_by_length() {
             true => self.estimate_refined(&job, &polygons, output)?,
@@ -246,7 +256,7 @@ impl Triangulator {
         let max_edge_length = (options.max_edge_length * factor * factor).max(f64::MIN_POSITIVE);
         let input =
             Input { points: scaled[..].into(), magnitude: magnitude * factor * factor, ..*input };
-        self.run(&input, &Options { max_edge_length, ..*options }, output)?;
+        self.run(input, &Options { max_edge_length, ..*options }, output)?;
         output.points.iter_mut().for_each(|point| *point = *point / factor / factor);
         Ok(())
     }
@@ -254,6 +264,6 @@ impl Triangulator {
 
 /// The error for `points` of which some are not finite.
 #[cold]
-pub fn not_finite(points: Points, polygons: &Polygons) -> Error {
+pub fn not_finite(points: Points, polygons: Polygons) -> Error {
     polygons.not_finite(points.count(), |vertex| !points.get(vertex).is_finite())
 }

@@ -8,6 +8,11 @@ use super::Error;
 use crate::memory::{self, OutOfMemory};
 use crate::threads::Threads;
 
+/// So many points stay in the cache between being copied and being checked.
+const BATCH: usize = 1 << 9;
+
+const POINTS_FOR_A_THREAD: usize = 1 << 16;
+
 /// How one point is stored. Points of two numbers have z = 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -145,7 +150,7 @@ impl<'a> Points<'a> {
     }
 
     /// Appends all of them to `positions`, which has room.
-    #[inline]
+    #[inline(always)]
     pub(super) fn append_to(&self, positions: &mut Vec<DVec3>) {
         match self.packed_doubles() {
             Some(numbers) if self.format == Format::Double3 => {
@@ -155,28 +160,53 @@ impl<'a> Points<'a> {
         }
     }
 
-    /// Copies them into `positions`, which is empty, and returns their [`magnitude`](Self::magnitude).
-    #[inline]
+    /// Those from `first` on, but no more than `most`.
+    fn part(&self, first: usize, most: usize) -> Self {
+        let count = most.min(self.count - first);
+        let end = self.bytes.len().min((first + count) * self.stride);
+        Self { bytes: &self.bytes[first * self.stride..end], count, ..*self }
+    }
+
+    /// Copies them into `positions`, which is empty and gets room for `more` besides, and returns
+    /// their [`magnitude`](Self::magnitude).
+    #[inline(always)]
     pub(super) fn copy_into(
-        &self,
+        self,
+        positions: &mut Vec<DVec3>,
+        more: usize,
+        threads: Threads,
+    ) -> Result<Option<f64>, OutOfMemory> {
+        if self.count > BATCH {
+            return self.copy_in_batches(positions, threads);
+        }
+        positions.try_reserve_exact(self.count + more)?;
+        self.append_to(positions);
+        Ok(self.magnitude())
+    }
+
+    #[inline(never)]
+    fn copy_in_batches(
+        self,
         positions: &mut Vec<DVec3>,
         threads: Threads,
     ) -> Result<Option<f64>, OutOfMemory> {
-        /// So many points stay in the cache between being copied and being checked.
-        const BATCH: usize = 1 << 13;
-        if self.count < 16 * BATCH || self.count <= positions.capacity() {
-            positions.try_reserve(self.count)?;
-            self.append_to(positions);
-            return Ok(Points::from(&positions[..]).magnitude());
+        let larger = |one: Option<f64>, other: Option<f64>| Some(one?.max(other?));
+        let threads = threads.for_work(self.count, POINTS_FOR_A_THREAD);
+        if threads == Threads::ONE || self.count <= positions.capacity() {
+            positions.try_reserve_exact(self.count)?;
+            let magnitudes = (0..self.count).step_by(BATCH).map(|first| {
+                self.part(first, BATCH).append_to(positions);
+                Points::from(&positions[first..]).magnitude()
+            });
+            return Ok(magnitudes.reduce(larger).flatten());
         }
         *positions = memory::zeroed(self.count)?;
-        let shares = positions
-            .chunks_mut(self.count.div_ceil(threads.count()))
-            .scan(0, |start, share| Some((std::mem::replace(start, *start + share.len()), share)));
-        let larger = |one: Option<f64>, other: Option<f64>| Some(one?.max(other?));
-        let magnitudes = threads.for_work(self.count, 8 * BATCH).map(shares, |(start, share)| {
-            let batches = share.chunks_mut(BATCH).zip((start as u32..).step_by(BATCH)).map(|(batch, first)| {
-                with_reader!(*self, read => batch.iter_mut().zip(first..).for_each(|(point, index)| *point = read(index)));
+        let share = self.count.div_ceil(threads.count());
+        let magnitudes = threads.map(positions.chunks_mut(share).enumerate(), |(rank, places)| {
+            let firsts = ((rank * share) as u32..).step_by(BATCH);
+            let batches = places.chunks_mut(BATCH).zip(firsts).map(|(batch, first)| {
+                let places = batch.iter_mut().zip(first..);
+                with_reader!(self, read => places.for_each(|(point, index)| *point = read(index)));
                 Points::from(&*batch).magnitude()
             });
             batches.reduce(larger).flatten()
@@ -185,25 +215,32 @@ impl<'a> Points<'a> {
     }
 
     /// About the largest magnitude of a coordinate, or `None` if one is not finite.
-    #[inline]
-    pub(super) fn magnitude(&self) -> Option<f64> {
-        if let Some(numbers) = self.packed_doubles() {
-            return match numbers.len() {
-                ..16 => magnitude(numbers.iter().copied()),
-                _ => dispatch!(Level::new(), _simd => magnitude(numbers.iter().copied())),
-            };
+    #[inline(always)]
+    pub(super) fn magnitude(self) -> Option<f64> {
+        #[inline(never)]
+        fn of_any(points: Points) -> Option<f64> {
+            let indices = 0..points.count as u32;
+            with_reader!(points, read => largest(indices.flat_map(|i| read(i).to_array())))
         }
-        with_reader!(*self, read => magnitude((0..self.count as u32).flat_map(|i| read(i).to_array())))
+        self.packed_doubles().map_or_else(move || of_any(self), magnitude)
     }
 }
 
 /// The largest magnitude among `numbers`, cut to 20 bits, or `None` if one is not finite.
 #[inline(always)]
-pub(super) fn magnitude(numbers: impl Iterator<Item = f64>) -> Option<f64> {
+pub(super) fn magnitude(numbers: &[f64]) -> Option<f64> {
+    #[inline(never)]
+    fn of_many(numbers: &[f64]) -> Option<f64> {
+        dispatch!(Level::new(), _simd => largest(numbers.iter().copied()))
+    }
+    if numbers.len() < 16 { largest(numbers.iter().copied()) } else { of_many(numbers) }
+}
+
+#[inline(always)]
+fn largest(numbers: impl Iterator<Item = f64>) -> Option<f64> {
     // The top bits order floats by size, NaN above all, and need no floating-point mode.
-    let top =
-        numbers.fold(0, |top: i32, number| top.max((number.to_bits() >> 32) as i32 & i32::MAX));
-    (top < 0x7ff0_0000).then_some(f64::from_bits((top as u64) << 32))
+    let top = numbers.fold(0, |top: u64, number| top.max(number.to_bits() << 1)) >> 33;
+    (top < 0x7ff0_0000).then_some(f64::from_bits(top << 32))
 }
 
 macro_rules! points_from {

@@ -1,5 +1,7 @@
 //! Which points make which loops and polygons.
 
+use fearless_simd::{Level, dispatch};
+
 use super::{Error, MAX_COUNT};
 use crate::memory::{self, OutOfMemory};
 
@@ -45,9 +47,12 @@ pub struct PolygonIter<'a> {
 }
 
 /// The sum of `counts`, if that is within the limit.
-#[inline]
+#[inline(always)]
 pub fn total(counts: &[u32]) -> Result<usize, Error> {
-    let total = counts.iter().map(|&count| u64::from(count)).sum::<u64>();
+    let total = match *counts {
+        [count] => u64::from(count),
+        _ => counts.iter().map(|&count| u64::from(count)).sum(),
+    };
     if total.max(counts.len() as u64) > MAX_COUNT as u64 {
         Err(Error::TooLarge)
     } else {
@@ -74,7 +79,7 @@ impl<'a> Polygons<'a> {
 
     /// As [`Polygons::new`], for arrays that are known to agree.
     #[inline]
-    pub(super) fn trusted(
+    pub(crate) fn trusted(
         indices: Option<&'a [u32]>,
         loop_sizes: &'a [u32],
         loop_counts: Option<&'a [u32]>,
@@ -119,6 +124,12 @@ impl<'a> Polygons<'a> {
         self.loop_counts
     }
 
+    /// Whether there is just one polygon, of one loop.
+    #[inline(always)]
+    pub(super) fn is_one_loop(&self) -> bool {
+        self.count == 1 && self.loop_sizes.is_none_or(|sizes| sizes.len() == 1)
+    }
+
     /// All of them, in order.
     #[inline]
     pub fn iter(&self) -> PolygonIter<'a> {
@@ -126,21 +137,26 @@ impl<'a> Polygons<'a> {
     }
 
     /// Checks that every corner is at one of `vertices`.
-    #[inline]
-    pub(super) fn check_range(&self, vertices: usize) -> Result<(), Error> {
-        let needed = match self.indices {
-            Some(indices) => indices.iter().copied().max().map_or(0, |last| last as usize + 1),
-            None => self.corner_count,
-        };
+    #[inline(always)]
+    pub(super) fn check_range(self, vertices: usize) -> Result<(), Error> {
+        if self.indices.is_none() && (self.corner_count..=MAX_COUNT).contains(&vertices) {
+            return Ok(());
+        }
+        self.check_each_corner(vertices)
+    }
+
+    #[inline(never)]
+    fn check_each_corner(self, vertices: usize) -> Result<(), Error> {
+        let highest = |indices: &[u32]| dispatch!(Level::new(), _simd => indices.iter().fold(0, |top: u32, &index| top.max(index)));
         if vertices > MAX_COUNT {
             return Err(Error::TooLarge);
         }
-        match (needed > vertices).then(|| self.first_use(|index| index as usize >= vertices)) {
-            Some(Some((polygon, index))) => {
-                Err(Error::IndexOutOfRange { polygon, index, vertices: vertices as u32 })
-            }
-            _ => Ok(()),
+        if self.indices.is_some_and(|indices| (highest(indices) as usize) < vertices) {
+            return Ok(());
         }
+        self.first_use(|index| index as usize >= vertices).map_or(Ok(()), |(polygon, index)| {
+            Err(Error::IndexOutOfRange { polygon, index, vertices: vertices as u32 })
+        })
     }
 
     /// The error that blames the first polygon that uses a `bad` vertex, or else the first such vertex.

@@ -1,61 +1,65 @@
 //! Polygons that own their vertices and attributes, and are triangulated in place.
 
+use std::slice;
+
+use bytemuck::{cast, cast_slice, cast_slice_mut};
 use glam::DVec3;
 
+use super::attributes::{Attribute, Attributes, on_demand};
 use super::plan::{Input, not_finite};
 use super::points::magnitude;
-use super::{Error, Options, Parents, Points, Polygons, Triangulation, Triangulator};
+use super::{Error, Options, Points, Polygons, Triangulation, Triangulator};
 use crate::memory::{self, Grow};
 use crate::threads::Threads;
 
-/// A value that each vertex may have, and that new vertices get by interpolation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Attribute {
-    /// Three numbers, scaled to length 1 after interpolation.
-    Normal,
-    /// Two numbers.
-    Uv,
-    /// Three numbers.
-    Colour,
-}
+/// The most triangles that are kept with the positions.
+const FEW: usize = 64;
 
-impl Attribute {
-    const ALL: [Self; 3] = [Self::Normal, Self::Uv, Self::Colour];
-
-    /// How many numbers a vertex has.
-    pub fn width(self) -> usize {
-        if self == Self::Uv { 2 } else { 3 }
-    }
-}
+/// The sources of such triangles.
+static ALL_FROM_THE_FIRST: [u32; FEW] = [0; FEW];
 
 /// How a primitive's corners are stored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Layout {
+    /// One polygon of one loop, through the vertices in order. It needs no lists.
+    Loop,
     /// Loops through the vertices in order.
     #[default]
     Sequence,
     /// Loops through `indices`.
     Indexed,
+    /// What a small `Loop` becomes: triangles that follow the positions in their block.
+    FewTriangles,
     Triangles,
 }
 
-/// Polygons with their vertices.
+/// What the simplest primitives do without.
 #[derive(Debug, Default)]
-pub struct Primitive {
-    positions: Vec<DVec3>,
-    magnitude: f64,
-    rounding: f64,
-    /// How many vertices it was created with.
-    given: usize,
-    attributes: [Option<Vec<f64>>; 3],
-    layout: Layout,
+struct Lists {
     indices: Vec<u32>,
     loop_sizes: Vec<u32>,
     /// Empty if each polygon has one loop.
     loop_counts: Vec<u32>,
-    corner_count: usize,
     triangles: Vec<[u32; 3]>,
     sources: Vec<u32>,
+}
+
+/// Polygons with their vertices.
+///
+/// Programs hold many small ones at once, so a lone loop takes one allocation, triangles and all.
+#[derive(Debug, Default)]
+pub struct Primitive {
+    /// The positions, and then any `FewTriangles`, two to an item.
+    block: Vec<DVec3>,
+    lists: Option<Box<[Lists; 1]>>,
+    attributes: Attributes,
+    magnitude: f64,
+    rounding: f64,
+    vertex_count: u32,
+    /// How many vertices it was created with.
+    given: u32,
+    corner_count: u32,
+    layout: Layout,
 }
 
 impl Primitive {
@@ -66,7 +70,7 @@ impl Primitive {
     }
 
     /// As [`Primitive::new`], reusing this one's memory. On an error it is left empty.
-    #[inline]
+    #[inline(always)]
     pub fn assign(
         &mut self,
         points: Points,
@@ -88,103 +92,175 @@ impl Primitive {
         threads: Threads,
     ) -> Result<(), Error> {
         polygons.check_range(points.count())?;
-        let magnitude = points.copy_into(&mut self.positions, threads)?;
-        self.magnitude = magnitude.ok_or_else(|| not_finite(points, &polygons))?;
+        let corners = polygons.corner_count();
+        let is_loop = polygons.is_one_loop() && polygons.indices().is_none();
+        let room = if is_loop && corners <= FEW + 2 { corners.saturating_sub(1) / 2 } else { 0 };
+        let magnitude = points.copy_into(&mut self.block, room, threads)?;
+        self.magnitude = magnitude.ok_or_else(move || not_finite(points, polygons))?;
         self.rounding = points.format().rounding();
-        (self.given, self.corner_count) = (points.count(), polygons.corner_count());
+        (self.vertex_count, self.given) = (points.count() as u32, points.count() as u32);
+        self.corner_count = corners as u32;
+        if is_loop {
+            self.layout = Layout::Loop;
+            return Ok(());
+        }
+        self.copy_lists(polygons)
+    }
+
+    #[inline(never)]
+    fn copy_lists(&mut self, polygons: Polygons) -> Result<(), Error> {
+        let lists = on_demand(&mut self.lists)?;
         if let Some(indices) = polygons.indices() {
-            self.indices.try_extend(indices.iter().copied())?;
+            lists.indices.try_extend(indices.iter().copied())?;
             self.layout = Layout::Indexed;
         }
         match polygons.loop_sizes() {
-            Some(&[size]) => self.loop_sizes.try_push(size)?,
-            Some(sizes) => self.loop_sizes.try_extend(sizes.iter().copied())?,
-            None => self.loop_sizes.try_refill(3, polygons.count())?,
+            Some(sizes) => lists.loop_sizes.try_extend(sizes.iter().copied())?,
+            None => lists.loop_sizes.try_refill(3, polygons.count())?,
         }
-        if let Some(counts @ ([0 | 2..] | [_, _, ..])) = polygons.loop_counts() {
-            self.loop_counts.try_extend(counts.iter().copied())?;
+        let counts = polygons.loop_counts().unwrap_or_default();
+        if counts.iter().fold(false, |differs, &count| differs | (count != 1)) {
+            lists.loop_counts.try_extend(counts.iter().copied())?;
         }
         Ok(())
     }
 
     /// A copy, unless there is no memory for one.
     pub fn try_clone(&self) -> Result<Self, Error> {
-        let mut attributes = [None, None, None];
-        for (copy, values) in attributes.iter_mut().zip(&self.attributes) {
-            *copy = values.as_deref().map(memory::copied).transpose()?;
-        }
+        let copy = |[lists]: &[Lists; 1]| {
+            memory::boxed(Lists {
+                indices: memory::copied(&lists.indices)?,
+                loop_sizes: memory::copied(&lists.loop_sizes)?,
+                loop_counts: memory::copied(&lists.loop_counts)?,
+                triangles: memory::copied(&lists.triangles)?,
+                sources: memory::copied(&lists.sources)?,
+            })
+        };
         Ok(Self {
-            positions: memory::copied(&self.positions)?,
-            attributes,
-            indices: memory::copied(&self.indices)?,
-            loop_sizes: memory::copied(&self.loop_sizes)?,
-            loop_counts: memory::copied(&self.loop_counts)?,
-            triangles: memory::copied(&self.triangles)?,
-            sources: memory::copied(&self.sources)?,
+            block: memory::copied(&self.block)?,
+            lists: self.lists.as_deref().map(copy).transpose()?,
+            attributes: self.attributes.extended(&[])?,
             ..*self
         })
     }
 
     /// Empties it, keeping its memory.
-    #[inline]
+    #[inline(always)]
     pub fn clear(&mut self) {
-        self.positions.clear();
-        self.indices.clear();
-        self.loop_sizes.clear();
-        self.loop_counts.clear();
-        self.triangles.clear();
-        self.sources.clear();
-        self.attributes = Default::default();
-        (self.layout, self.corner_count, self.given) = (Layout::Sequence, 0, 0);
+        self.block.clear();
+        if let Some([lists]) = self.lists.as_deref_mut() {
+            lists.indices.clear();
+            lists.loop_sizes.clear();
+            lists.loop_counts.clear();
+            lists.triangles.clear();
+            lists.sources.clear();
+        }
+        self.attributes.clear();
+        (self.layout, self.vertex_count, self.given, self.corner_count) = Default::default();
     }
 
     /// About how many items its arrays have room for.
-    #[inline]
+    #[inline(always)]
     pub fn capacity(&self) -> usize {
-        let loops = self.loop_sizes.capacity() + self.loop_counts.capacity();
-        self.positions.capacity() + self.triangles.capacity() + self.indices.capacity() + loops
+        let of_lists = |[lists]: &[Lists; 1]| {
+            let loops = lists.loop_sizes.capacity() + lists.loop_counts.capacity();
+            lists.triangles.capacity() + lists.indices.capacity() + loops
+        };
+        self.block.capacity()
+            + self.lists.as_deref().map_or(0, of_lists)
+            + self.attributes.capacity()
+    }
+
+    #[inline(always)]
+    fn lists(&self) -> &Lists {
+        static NONE: Lists = Lists {
+            indices: Vec::new(),
+            loop_sizes: Vec::new(),
+            loop_counts: Vec::new(),
+            triangles: Vec::new(),
+            sources: Vec::new(),
+        };
+        self.lists.as_deref().map_or(&NONE, |[lists]| lists)
     }
 
     /// Where each vertex is.
-    #[inline]
+    #[inline(always)]
     pub fn positions(&self) -> &[DVec3] {
-        &self.positions
+        &self.block[..self.vertex_count as usize]
     }
 
     /// Its polygons, which are triangles once it is triangulated.
-    #[inline]
+    #[inline(always)]
     pub fn polygons(&self) -> Polygons<'_> {
-        if self.layout == Layout::Triangles {
-            return Polygons::triangles(&self.triangles);
+        let corner_count = self.corner_count as usize;
+        match self.layout {
+            Layout::Loop => {
+                Polygons::trusted(None, slice::from_ref(&self.corner_count), None, corner_count)
+            }
+            Layout::FewTriangles => {
+                let corners = cast_slice(&self.block[self.vertex_count as usize..]);
+                Polygons::triangles(corners[..corner_count].as_chunks().0)
+            }
+            Layout::Triangles => Polygons::triangles(&self.lists().triangles),
+            Layout::Sequence | Layout::Indexed => {
+                let Lists { indices, loop_sizes, loop_counts, .. } = self.lists();
+                let indices = (self.layout == Layout::Indexed).then_some(&indices[..]);
+                let loop_counts = Some(&loop_counts[..]).filter(|counts| !counts.is_empty());
+                Polygons::trusted(indices, loop_sizes, loop_counts, corner_count)
+            }
         }
-        let indices = (self.layout == Layout::Indexed).then_some(&self.indices[..]);
-        let loop_counts = Some(&self.loop_counts[..]).filter(|counts| !counts.is_empty());
-        Polygons::trusted(indices, &self.loop_sizes, loop_counts, self.corner_count)
+    }
+
+    fn is_triangulated(&self) -> bool {
+        matches!(self.layout, Layout::FewTriangles | Layout::Triangles)
     }
 
     /// The vertex at each corner, loop after loop.
-    #[inline]
+    #[inline(always)]
     pub fn indices(&mut self) -> Result<&mut [u32], Error> {
-        match self.layout {
-            Layout::Triangles => return Ok(self.triangles.as_flattened_mut()),
-            Layout::Sequence => self.indices.try_extend(0..self.corner_count as u32)?,
-            Layout::Indexed => {}
+        if self.layout != Layout::FewTriangles {
+            return self.listed_indices();
         }
-        self.layout = Layout::Indexed;
-        Ok(&mut self.indices)
+        let corners = cast_slice_mut(&mut self.block[self.vertex_count as usize..]);
+        Ok(&mut corners[..self.corner_count as usize])
+    }
+
+    fn listed_indices(&mut self) -> Result<&mut [u32], Error> {
+        let lists = on_demand(&mut self.lists)?;
+        if self.layout == Layout::Triangles {
+            return Ok(lists.triangles.as_flattened_mut());
+        }
+        if self.layout == Layout::Loop {
+            lists.loop_sizes.try_refill(self.corner_count, 1)?;
+        }
+        if self.layout != Layout::Indexed {
+            lists.indices.try_extend(0..self.corner_count)?;
+            self.layout = Layout::Indexed;
+        }
+        Ok(&mut lists.indices)
     }
 
     /// For each polygon, the number of the one at creation that it came from.
     pub fn sources(&mut self) -> Result<&[u32], Error> {
-        if self.layout != Layout::Triangles && self.sources.is_empty() {
-            self.sources.try_extend(0..self.polygons().count() as u32)?;
+        let count = self.polygons().count() as u32;
+        if !self.is_triangulated() && self.lists().sources.is_empty() {
+            on_demand(&mut self.lists)?.sources.try_extend(0..count)?;
         }
-        Ok(&self.sources)
+        Ok(self.origins())
+    }
+
+    /// As [`sources`](Self::sources), but may be empty if each polygon has its own number.
+    #[inline(always)]
+    fn origins(&self) -> &[u32] {
+        match self.layout {
+            Layout::FewTriangles => &ALL_FROM_THE_FIRST[..self.corner_count as usize / 3],
+            _ => &self.lists().sources,
+        }
     }
 
     /// The values of `attribute`, vertex after vertex.
     pub fn attribute(&self, attribute: Attribute) -> Option<&[f64]> {
-        self.attributes[attribute as usize].as_deref()
+        self.attributes.get(attribute)
     }
 
     /// Gives each vertex its next [`Attribute::width`] numbers of `values`.
@@ -193,90 +269,106 @@ impl Primitive {
         attribute: Attribute,
         values: impl ExactSizeIterator<Item = f64>,
     ) -> Result<(), Error> {
-        let (width, mut copy) = (attribute.width(), Vec::new());
-        if values.len() != width * self.positions.len() {
+        let (width, vertices) = (attribute.width(), self.vertex_count as usize);
+        if values.len() != width * vertices {
             return Err(Error::Mismatched);
         }
+        let mut copy = self.attributes.take_spare(attribute);
         copy.try_extend(values)?;
-        if magnitude(copy.iter().copied()).is_none() {
+        if magnitude(&copy).is_none() {
             let is_bad = |vertex: u32| {
                 copy[width * vertex as usize..][..width].iter().any(|value| !value.is_finite())
             };
-            return Err(self.polygons().not_finite(self.positions.len(), is_bad));
+            return Err(self.polygons().not_finite(vertices, is_bad));
         }
-        self.attributes[attribute as usize] = Some(copy);
-        Ok(())
+        Ok(self.attributes.set(attribute, copy)?)
     }
 
     /// Turns it inside out: reverses every loop, which keeps its first corner, and negates the normals.
     pub fn reverse(&mut self) -> Result<(), Error> {
-        self.indices()?;
-        self.triangles.iter_mut().for_each(|corners| corners.swap(1, 2));
-        let mut rest = &mut self.indices[..];
-        for &size in &self.loop_sizes {
-            if let Some([_, others @ ..]) = rest.split_off_mut(..size as usize) {
-                others.reverse();
+        if self.is_triangulated() {
+            self.indices()?.chunks_exact_mut(3).for_each(|corners| corners.swap(1, 2));
+        } else {
+            self.listed_indices()?;
+            let Lists { indices, loop_sizes, .. } = on_demand(&mut self.lists)?;
+            let mut rest = &mut indices[..];
+            for &size in &*loop_sizes {
+                if let Some([_, others @ ..]) = rest.split_off_mut(..size as usize) {
+                    others.reverse();
+                }
             }
         }
-        self.attributes[Attribute::Normal as usize]
-            .iter_mut()
-            .flatten()
-            .for_each(|value| *value = -*value);
+        self.attributes.negate_normals();
         Ok(())
     }
 
     /// Replaces its polygons by triangles, using `scratch` for the work. On an error it is unchanged.
-    #[inline]
+    #[inline(always)]
     pub fn triangulate(
         &mut self,
         options: &Options,
         triangulator: &mut Triangulator,
         scratch: &mut Triangulation,
     ) -> Result<(), Error> {
-        let options = Options { parents: self.attributes.iter().any(Option::is_some), ..*options };
         let input = Input {
-            points: self.positions[..].into(),
+            points: self.positions().into(),
             polygons: self.polygons(),
             magnitude: self.magnitude,
             rounding: self.rounding,
-            given: self.given,
-            origins: &self.sources,
+            given: self.given as usize,
+            origins: self.origins(),
+            wants_parents: !self.attributes.is_empty(),
         };
-        triangulator.run(&input, &options, scratch)?;
+        triangulator.run(input, options, scratch)?;
+        let count = scratch.triangles.len();
+        if self.layout == Layout::Loop && count <= FEW {
+            // One more, to complete the last pair.
+            scratch.triangles.try_push([0; 3])?;
+            let pairs = scratch.triangles.as_chunks::<2>().0;
+            self.add_vertices(scratch, pairs.len())?;
+            self.block.extend(pairs.iter().map(|&pair| cast::<_, DVec3>(pair)));
+            self.layout = Layout::FewTriangles;
+        } else {
+            self.take_triangles(scratch)?;
+        }
+        self.corner_count = 3 * count as u32;
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn take_triangles(&mut self, scratch: &mut Triangulation) -> Result<(), Error> {
+        on_demand(&mut self.lists)?;
         if is_oversized(scratch.triangles.capacity(), scratch.triangles.len()) {
             scratch.triangles = memory::copied(&scratch.triangles)?;
             scratch.sources = memory::copied(&scratch.sources)?;
         }
-        if !scratch.points.is_empty() {
-            self.add_vertices(&scratch.points, &scratch.parents)?;
+        self.add_vertices(scratch, 0)?;
+        if self.is_triangulated() {
+            let origins = self.origins();
+            scratch.sources.iter_mut().for_each(|source| *source = origins[*source as usize]);
         }
-        if self.layout == Layout::Triangles {
-            scratch.sources.iter_mut().for_each(|source| *source = self.sources[*source as usize]);
-        }
-        std::mem::swap(&mut self.triangles, &mut scratch.triangles);
-        std::mem::swap(&mut self.sources, &mut scratch.sources);
-        self.indices.clear();
-        self.loop_sizes.clear();
+        let lists = on_demand(&mut self.lists)?;
+        std::mem::swap(&mut lists.triangles, &mut scratch.triangles);
+        std::mem::swap(&mut lists.sources, &mut scratch.sources);
+        lists.indices.clear();
+        lists.loop_sizes.clear();
         self.layout = Layout::Triangles;
         Ok(())
     }
 
-    fn add_vertices(&mut self, positions: &[DVec3], parents: &[Parents]) -> Result<(), Error> {
+    /// Appends the new points of `result`, and leaves room for `more` items after them.
+    #[inline(always)]
+    fn add_vertices(&mut self, result: &Triangulation, more: usize) -> Result<(), Error> {
+        let (old, new) = (self.vertex_count as usize, result.points.len());
         // All the memory first, so that a failure changes nothing, not even an array's address.
-        let grown = |old: &[f64], width: usize| {
-            let mut values = memory::with_capacity(old.len() + width * positions.len())?;
-            values.extend_from_slice(old);
-            Ok::<_, Error>(values)
-        };
-        let mut attributes = [None, None, None];
-        for attribute in Attribute::ALL {
-            let Some(old) = self.attribute(attribute) else { continue };
-            let values = attributes[attribute as usize].insert(grown(old, attribute.width())?);
-            parents.iter().for_each(|parents| interpolate(attribute, values, parents));
+        let attributes =
+            (new > 0).then(|| self.attributes.extended(&result.parents)).transpose()?;
+        self.block.try_reserve_exact((old + new + more).saturating_sub(self.block.len()))?;
+        self.block.truncate(old);
+        if let Some(attributes) = attributes {
+            self.block.extend_from_slice(&result.points);
+            (self.attributes, self.vertex_count) = (attributes, (old + new) as u32);
         }
-        self.positions.try_reserve_exact(positions.len())?;
-        self.positions.extend_from_slice(positions);
-        self.attributes = attributes;
         Ok(())
     }
 }
@@ -285,23 +377,4 @@ impl Primitive {
 #[inline]
 fn is_oversized(capacity: usize, needed: usize) -> bool {
     capacity > 16 * needed + 1024
-}
-
-/// Appends the value of the vertex with these `parents`.
-fn interpolate(attribute: Attribute, values: &mut Vec<f64>, parents: &Parents) {
-    let width = attribute.width();
-    let value = |vertex: u32| {
-        let numbers = &values[width * vertex as usize..][..width];
-        DVec3::new(numbers[0], numbers[1], numbers.get(2).copied().unwrap_or_default())
-    };
-    let mut sum: DVec3 = parents
-        .vertices
-        .into_iter()
-        .zip(parents.weights)
-        .map(|(vertex, weight)| value(vertex) * weight)
-        .sum();
-    if attribute == Attribute::Normal {
-        sum = sum.normalize_or_zero();
-    }
-    values.extend_from_slice(&sum.to_array()[..width]);
 }

@@ -4,6 +4,6 @@
 # MATCH keeps only the rows whose feature and input contain that text.
 set -euo pipefail
 
-cc $BENCH_FLAGS benches/suites/triangulation/runner.c $BENCH_LINK -o "$OUT/triangulation"
+cc $BENCH_FLAGS -pthread benches/suites/triangulation/runner.c $BENCH_LINK -o "$OUT/triangulation"
 cargo run --quiet --release --locked --manifest-path benches/Cargo.toml --bin triangulation -- \
     "$OUT/triangulation" "$OUT/triangulation.input"

@@ -2,6 +2,7 @@
    Usage: runner FILE WAY SWAPPING MAX_EDGE_LENGTH; prints seconds, peak megabytes, triangles and area. */
 #include <li/ligeops.h>
 #include <math.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,7 +15,7 @@ static float *xyz_floats;
 static trireme_triangulate_options options = {.size = sizeof options};
 static trireme_triangulation *result;
 static LtPrim *prims;
-static size_t triangles;
+static _Thread_local size_t triangles;
 
 static void require(int holds) {
     if (holds) return;
@@ -51,10 +52,16 @@ static void as_floats_with_normals(void) {
     finish(LiPrimitiveCreateMesh(polygon_count, loop_counts, loop_sizes, indices, vertex_count, 2, props, values));
 }
 
-/* Calls `visit` with each polygon by itself. */
-static inline void for_each(void (*visit)(uint32_t, const trireme_polygons *)) {
-    trireme_polygons one = {.points = xyz, .format = TRIREME_POINTS_DOUBLE3, .vertices_per_loop = loop_sizes, .polygon_count = 1};
-    for (uint32_t polygon = 0; polygon < polygon_count; polygon++) {
+/* A run of polygons, and the numbers of its first loop and vertex. */
+struct share {
+    uint32_t first, end, loop, vertex;
+};
+
+/* Calls `visit` with each polygon of `share` by itself. */
+static inline void for_each_of(struct share share, void (*visit)(uint32_t, const trireme_polygons *)) {
+    trireme_polygons one = {.points = xyz + 3 * (size_t)share.vertex, .format = TRIREME_POINTS_DOUBLE3,
+                            .vertices_per_loop = loop_sizes + share.loop, .polygon_count = 1};
+    for (uint32_t polygon = share.first; polygon < share.end; polygon++) {
         one.loops_per_polygon = &loop_counts[polygon];
         one.point_count = 0;
         for (uint32_t k = 0; k < loop_counts[polygon]; k++) one.point_count += one.vertices_per_loop[k];
@@ -62,6 +69,10 @@ static inline void for_each(void (*visit)(uint32_t, const trireme_polygons *)) {
         one.points = (const double *)one.points + 3 * one.point_count;
         one.vertices_per_loop += loop_counts[polygon];
     }
+}
+
+static inline void for_each(void (*visit)(uint32_t, const trireme_polygons *)) {
+    for_each_of((struct share){.end = polygon_count}, visit);
 }
 
 static LtPrim create(const trireme_polygons *one) {
@@ -99,12 +110,39 @@ static void on_the_active_list(void) {
     for (uint32_t polygon = 0; polygon < polygon_count; polygon++) read_and_destroy(prims[polygon]);
 }
 
+/* One for each of the program's own threads. */
+static struct share *shares;
+static uint32_t callers;
+
+static void deal_shares(uint32_t count) {
+    struct share share = {0};
+    shares = malloc((callers = count) * sizeof *shares);
+    for (uint32_t caller = 0; caller < callers; caller++) {
+        share.end = (uint32_t)((uint64_t)polygon_count * (caller + 1) / callers);
+        for (shares[caller] = share; share.first < share.end; share.first++)
+            for (uint32_t k = 0; k < loop_counts[share.first]; k++) share.vertex += loop_sizes[share.loop++];
+    }
+}
+
+static void *finish_share(void *share) {
+    for_each_of(*(const struct share *)share, finish_one);
+    return (void *)triangles;
+}
+
+static void from_many_threads(void) {
+    pthread_t threads[callers];
+    void *made;
+    for (uint32_t k = 0; k < callers; k++) require(!pthread_create(&threads[k], NULL, finish_share, &shares[k]));
+    for (uint32_t k = 0; k < callers; k++) require(!pthread_join(threads[k], &made)), triangles += (size_t)made;
+}
+
 static const struct way {
     const char *name;
     void (*run)(void);
 } ways[] = {{"Together", as_one_primitive},     {"Each", as_one_primitive_each},
             {"Floats", as_floats_with_normals}, {"InPlace", without_handles},
-            {"InPlaceEach", without_handles_each}, {"Execute", on_the_active_list}};
+            {"InPlaceEach", without_handles_each}, {"Execute", on_the_active_list},
+            {"Callers", from_many_threads}};
 
 /* The area in the xy plane of the last result that was made without handles. */
 static double area_of_result(void) {
@@ -166,6 +204,7 @@ int main(int argc, char **argv) {
         normals = malloc(24 * (size_t)vertex_count);
         for (size_t k = 0; k < 3 * (size_t)vertex_count; k++) xyz_floats[k] = (float)xyz[k], normals[k] = k % 3 == 2;
     }
+    if (way->run == from_many_threads) deal_shares(getenv("TRIREME_THREADS") ? (uint32_t)atoi(getenv("TRIREME_THREADS")) : 1);
     prims = malloc(polygon_count * sizeof *prims);
     result = trireme_triangulation_create();
     set_criteria(atoi(argv[3]), atof(argv[4]));

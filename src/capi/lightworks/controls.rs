@@ -3,9 +3,9 @@
 use std::ptr;
 
 use super::data;
-use super::primitives::PRIMITIVES;
-use super::refinements::{REFINEMENTS, shared_criteria};
-use super::registry::{REGISTRY, Registry, note_change};
+use super::primitives::{self, PRIMITIVES};
+use super::refinements::{self, REFINEMENTS, shared_criteria};
+use super::registry::{ACTIVE, REGISTRY, Registry, note_change};
 use super::types::*;
 use super::workspace::Workspace;
 use crate::capi::boundary::{Outcome, computing, status};
@@ -23,13 +23,15 @@ pub extern "C" fn LiInitialise() -> LtStatus {
 #[unsafe(no_mangle)]
 pub extern "C" fn LiTerminate() -> LtStatus {
     status("LiTerminate", || {
-        PRIMITIVES.clear();
-        REFINEMENTS.clear();
+        // One that another thread has just destroyed is no failure.
+        PRIMITIVES.handles().for_each(|prim| drop(primitives::destroy(prim)));
+        REFINEMENTS.handles().for_each(|refinement| drop(refinements::destroy(refinement)));
+        ACTIVE.lock().shrink();
         let old = std::mem::replace(&mut *REGISTRY.lock(), Registry::INITIAL);
         note_change();
         // SAFETY: they have just been taken out of the registry.
         old.created_data.into_iter().for_each(|address| unsafe { data::free(address) });
-        Workspace::with(Workspace::release);
+        Workspace::with(|workspace| *workspace = Workspace::default());
         Ok(())
     })
 }

@@ -63,6 +63,8 @@ unsafe fn set_attribute(
     }
 }
 
+/// Call it inside `computing`.
+///
 /// # Safety
 /// `props` and `values` are NULL or have `nprops` items, and each value points to an array for
 /// `vertex_count` vertices.
@@ -91,20 +93,18 @@ unsafe fn create_with_props(
         .ok_or("LI_PROP_VERT_WORLD is missing")?;
     // SAFETY: the caller's promise.
     let points = unsafe { points(values[world].as_numbers()?, vertex_count as usize) }?;
-    computing(|| {
-        create(kind, |primitive| {
-            primitive.assign(points, polygons, threads())?;
-            for (rank, (&prop, value)) in props.iter().zip(values).enumerate() {
-                if props[..rank].contains(&prop) {
-                    return Err(format!("property {prop} is given twice").into());
-                }
-                if let Some(attribute) = attribute(prop)? {
-                    // SAFETY: the caller's promise.
-                    unsafe { set_attribute(primitive, attribute, value.as_numbers()?) }?;
-                }
+    create(kind, |primitive| {
+        primitive.assign(points, polygons, threads())?;
+        for (rank, (&prop, value)) in props.iter().zip(values).enumerate() {
+            if props[..rank].contains(&prop) {
+                return Err(format!("property {prop} is given twice").into());
             }
-            Ok(())
-        })
+            if let Some(attribute) = attribute(prop)? {
+                // SAFETY: the caller's promise.
+                unsafe { set_attribute(primitive, attribute, value.as_numbers()?) }?;
+            }
+        }
+        Ok(())
     })
 }
 
@@ -120,9 +120,11 @@ pub unsafe extern "C" fn LiPrimitiveCreatePolygon(
     values: *const LtData,
 ) -> LtPrim {
     boundary("LiPrimitiveCreatePolygon", ptr::null_mut(), || {
-        let polygon = Polygons::new(None, std::slice::from_ref(&nverts), None)?;
-        // SAFETY: the caller passes arrays of these lengths.
-        unsafe { create_with_props(LI_PRIM_TYPE_POLY, polygon, nverts, nprops, props, values) }
+        computing(move || {
+            let polygon = Polygons::new(None, std::slice::from_ref(&nverts), None)?;
+            // SAFETY: the caller passes arrays of these lengths.
+            unsafe { create_with_props(LI_PRIM_TYPE_POLY, polygon, nverts, nprops, props, values) }
+        })
     })
 }
 
@@ -141,11 +143,13 @@ pub unsafe extern "C" fn LiPrimitiveCreateMesh(
     props: *const LtProp,
     values: *const LtData,
 ) -> LtPrim {
-    // SAFETY: the caller passes arrays of these lengths.
-    boundary("LiPrimitiveCreateMesh", ptr::null_mut(), || unsafe {
-        let polygons =
-            polygons(polygon_count as usize, loops_per_polygon, vertices_per_loop, indices)?;
-        create_with_props(LI_PRIM_TYPE_MESH, polygons, vertex_count, nprops, props, values)
+    boundary("LiPrimitiveCreateMesh", ptr::null_mut(), || {
+        // SAFETY: the caller passes arrays of these lengths.
+        computing(move || unsafe {
+            let polygons =
+                polygons(polygon_count as usize, loops_per_polygon, vertices_per_loop, indices)?;
+            create_with_props(LI_PRIM_TYPE_MESH, polygons, vertex_count, nprops, props, values)
+        })
     })
 }
 
@@ -162,14 +166,14 @@ pub unsafe extern "C" fn trireme_prim_create(
     polygon_count: usize,
 ) -> LtPrim {
     boundary("trireme_prim_create", ptr::null_mut(), || {
-        // SAFETY: the caller passes arrays of these lengths.
-        let (points, polygons) = unsafe {
-            (
-                points(Numbers::Doubles(xyz), vertex_count)?,
-                polygons(polygon_count, loops_per_polygon, vertices_per_loop, indices)?,
-            )
-        };
-        computing(|| {
+        computing(move || {
+            // SAFETY: the caller passes arrays of these lengths.
+            let (points, polygons) = unsafe {
+                (
+                    points(Numbers::Doubles(xyz), vertex_count)?,
+                    polygons(polygon_count, loops_per_polygon, vertices_per_loop, indices)?,
+                )
+            };
             create(LI_PRIM_TYPE_MESH, |primitive| {
                 Ok(primitive.assign(points, polygons, threads())?)
             })
@@ -185,7 +189,7 @@ pub unsafe extern "C" fn trireme_prim_set_attribute(
     per_vertex: *const f64,
 ) -> LtStatus {
     status("trireme_prim_set_attribute", || {
-        let primitive = &mut lock_polygons(prim)?.value.primitive;
+        let primitive = &mut lock_polygons(prim)?.primitive;
         let attribute = attribute(prop)?.ok_or("the positions cannot be replaced")?;
         // SAFETY: the caller passes a value for each vertex.
         computing(|| unsafe { set_attribute(primitive, attribute, Numbers::Doubles(per_vertex)) })

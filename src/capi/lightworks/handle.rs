@@ -3,51 +3,27 @@
 //! Slots never move and are never freed, so finding one takes no lock, and a stale or made-up
 //! handle leads to an error instead of to freed memory.
 
-use once_cell::race::OnceBox;
-use parking_lot::{Mutex, MutexGuard};
+use once_cell::sync::OnceCell;
+use parking_lot::Mutex;
 
-use super::registry::need_a_little_room;
+use super::slot::{Guard, INDEX_BITS, KIND_SHIFT, Slot, Vacancy, index_of};
 use crate::capi::boundary::{Failure, Outcome};
-use crate::memory::Grow;
-
-const INDEX_BITS: u32 = 30;
-const KIND_SHIFT: u32 = 60;
-const GENERATION_BITS: usize = (1 << KIND_SHIFT) - (1 << INDEX_BITS);
+use crate::memory::{Grow, OutOfMemory};
 
 /// The first segment has this many slots, and each later one twice as many as the one before.
 const FIRST_SEGMENT: usize = 64;
 
-/// The place of a value, live or not.
-#[derive(Default)]
-pub struct Slot<T> {
-    /// The handle that it has or last had.
-    handle: usize,
-    is_live: bool,
-    pub value: T,
+/// Slots that no handle names and no thread keeps.
+struct Vacancies<T: 'static> {
+    returned: Vec<Vacancy<T>>,
+    never_used: usize,
 }
 
-impl<T> Slot<T> {
-    /// Ends the slot's handle, and returns its index for reuse.
-    #[inline]
-    pub fn retire(&mut self) -> u32 {
-        self.is_live = false;
-        (self.handle % (1 << INDEX_BITS)) as u32
-    }
-}
-
-/// Slots that no handle names.
-struct Vacancies {
-    returned: Vec<u32>,
-    never_used: u32,
-}
-
-/// All the slots of one kind of handle.
-pub struct Table<T> {
-    kind: usize,
+/// All the slots of the handles that have `KIND`, from 1 to 14, in their top bits.
+pub struct Table<T: 'static, const KIND: usize> {
     name: &'static str,
-    #[allow(clippy::type_complexity)]
-    segments: [OnceBox<Vec<Mutex<Slot<T>>>>; INDEX_BITS as usize],
-    vacancies: Mutex<Vacancies>,
+    segments: [OnceCell<Vec<Slot<T>>>; INDEX_BITS as usize],
+    vacancies: Mutex<Vacancies<T>>,
 }
 
 /// The segment of the slot at `index`, and its place there.
@@ -57,90 +33,91 @@ fn locate(index: usize) -> (usize, usize) {
     (segment, index + FIRST_SEGMENT - (FIRST_SEGMENT << segment))
 }
 
-impl<T: Default> Table<T> {
-    /// A table whose handles have `kind`, from 1 to 15, in their top bits.
-    pub const fn new(kind: usize, name: &'static str) -> Self {
+impl<T: Default, const KIND: usize> Table<T, KIND> {
+    pub const fn new(name: &'static str) -> Self {
         let vacancies = Mutex::new(Vacancies { returned: Vec::new(), never_used: 0 });
-        Self { kind, name, segments: [const { OnceBox::new() }; _], vacancies }
+        Self { name, segments: [const { OnceCell::new() }; _], vacancies }
     }
 
+    /// The slot that `handle` would name.
     #[inline(always)]
-    fn slot(&self, index: usize) -> Option<&Mutex<Slot<T>>> {
-        let (segment, place) = locate(index);
-        self.segments[segment].get()?.get(place)
+    fn slot(&self, handle: usize) -> Option<&Slot<T>> {
+        let (segment, place) = locate(index_of(handle));
+        self.segments[segment].get()?.get(place).filter(|_| handle >> KIND_SHIFT == KIND)
     }
 
     /// Locks the live slot that `handle` names.
     #[inline(always)]
-    pub fn lock<H>(&self, handle: *mut H) -> Outcome<MutexGuard<'_, Slot<T>>> {
-        let slot = self.slot(handle.addr() % (1 << INDEX_BITS)).map(Mutex::lock);
-        slot.filter(|slot| slot.is_live && slot.handle == handle.addr())
-            .ok_or_else(|| self.refuse(handle.addr()))
+    pub fn lock<H>(&'static self, handle: *mut H) -> Outcome<Guard<T>> {
+        let Some(slot) = self.slot(handle.addr()) else { return Err(self.refuse(handle.addr())) };
+        slot.lock(handle.addr()).ok_or_else(|| self.refuse(handle.addr()))
+    }
+
+    /// The note at `place` of the live slot that `handle` names, if it is to be had without a lock.
+    #[inline(always)]
+    pub fn note<H>(&self, handle: *mut H, place: usize) -> Option<usize> {
+        self.slot(handle.addr())?.note(handle.addr(), place)
     }
 
     #[cold]
     fn refuse(&self, handle: usize) -> Failure {
+        let name = self.name;
         match handle {
-            0 => format!("the {} is NULL", self.name),
-            _ if handle >> KIND_SHIFT == self.kind => {
-                format!("the {} has been destroyed", self.name)
+            0 => format_args!("the {name} is NULL").into(),
+            _ if handle >> KIND_SHIFT == KIND => {
+                format_args!("the {name} has been destroyed").into()
             }
-            _ => format!("the handle is not that of a {}", self.name),
+            _ => format_args!("the handle is not that of a {name}").into(),
         }
-        .into()
     }
 
-    /// The index of a slot that is now the caller's to [`occupy`](Self::occupy) or give back.
-    pub fn take_vacancy(&self) -> Outcome<u32> {
-        let mut vacancies = self.vacancies.lock();
-        if let Some(index) = vacancies.returned.pop() {
-            return Ok(index);
+    /// A slot to [`occupy`](Self::occupy) or give back. `spare` gets up to `more` others.
+    pub fn take_vacancies(
+        &'static self,
+        more: usize,
+        spare: &mut impl Extend<Vacancy<T>>,
+    ) -> Outcome<Vacancy<T>> {
+        let Vacancies { returned, never_used } = &mut *self.vacancies.lock();
+        if returned.is_empty() {
+            if *never_used >> INDEX_BITS != 0 {
+                return Err("there are too many handles".into());
+            }
+            let (segment, place) = locate(*never_used);
+            let slots = self.segments[segment].get_or_try_init(|| {
+                let (mut slots, count) = (Vec::new(), FIRST_SEGMENT << segment);
+                slots.try_extend((*never_used..*never_used + count).map(Slot::new))?;
+                // Room to take every slot back, so that destroying cannot fail.
+                returned.try_reserve(2 * count)?;
+                Ok::<_, OutOfMemory>(slots)
+            })?;
+            let fresh = slots[place..][..FIRST_SEGMENT].iter().rev();
+            // SAFETY: `never_used` passes each slot once.
+            returned.extend(fresh.map(|slot| unsafe { Vacancy::of(slot) }));
+            *never_used += FIRST_SEGMENT;
         }
-        let index = vacancies.never_used;
-        if index >> INDEX_BITS != 0 {
-            return Err("there are too many handles".into());
-        }
-        let (segment, _) = locate(index as usize);
-        self.segments[segment].get_or_try_init(|| {
-            let mut slots = Vec::new();
-            slots.try_extend((0..FIRST_SEGMENT << segment).map(|_| Mutex::default()))?;
-            // Room to take every slot back, so that destroying cannot fail.
-            vacancies.returned.try_reserve(2 * slots.len())?;
-            need_a_little_room().map(|()| Box::new(slots))
-        })?;
-        vacancies.never_used += 1;
-        Ok(index)
+        let first = returned.pop().ok_or("internal error: no vacant slot")?;
+        spare.extend(returned.drain(returned.len().saturating_sub(more)..));
+        Ok(first)
     }
 
-    /// Takes back a slot that is not live, and frees what it holds.
-    pub fn give_back(&self, index: u32) {
-        if let Some(slot) = self.slot(index as usize) {
-            slot.lock().value = T::default();
-        }
-        self.vacancies.lock().returned.push(index);
-    }
-
-    /// Has `fill` set the value of the vacant slot at `index`, and if it can, gives that a handle.
-    #[inline(always)]
-    pub fn occupy<H>(
+    /// Takes back slots, and frees what they hold.
+    pub fn give_back(
         &self,
-        index: u32,
-        fill: impl FnOnce(&mut T) -> Outcome<()>,
-    ) -> Outcome<*mut H> {
-        let mut slot = self.slot(index as usize).ok_or("internal error: no such slot")?.lock();
-        fill(&mut slot.value)?;
-        let generation = slot.handle.wrapping_add(1 << INDEX_BITS) & GENERATION_BITS;
-        (slot.handle, slot.is_live) = (self.kind << KIND_SHIFT | generation | index as usize, true);
-        Ok(std::ptr::without_provenance_mut(slot.handle))
+        mut vacancies: impl IntoIterator<Item = Vacancy<T>> + AsMut<[Vacancy<T>]>,
+    ) {
+        vacancies.as_mut().iter_mut().for_each(|vacancy| *vacancy.value() = T::default());
+        self.vacancies.lock().returned.extend(vacancies);
     }
 
-    /// Ends every handle, and frees what every slot holds.
-    pub fn clear(&self) {
-        for mut slot in self.segments.iter().filter_map(OnceBox::get).flatten().map(Mutex::lock) {
-            slot.value = T::default();
-            if slot.is_live {
-                self.vacancies.lock().returned.push(slot.retire());
-            }
-        }
+    /// Gives a slot that has been filled its handle.
+    #[inline(always)]
+    pub fn occupy<H>(&self, vacancy: Vacancy<T>) -> *mut H {
+        std::ptr::without_provenance_mut(vacancy.occupy(KIND))
+    }
+
+    /// The handles that are live.
+    pub fn handles<H>(&self) -> impl Iterator<Item = *mut H> {
+        let slots = self.segments.iter().filter_map(OnceCell::get).flatten();
+        slots.filter_map(|slot| slot.handle(KIND)).map(std::ptr::without_provenance_mut)
     }
 }

@@ -5,13 +5,13 @@ use std::ptr;
 
 use super::criteria::{self, Criteria};
 use super::primitives::lock_polygons;
+use super::readback::note_triangles;
 use super::refinements::shared_criteria;
-use super::registry::REGISTRY;
+use super::registry::ACTIVE;
 use super::types::*;
 use super::workspace::{KEPT_CAPACITY, Workspace};
 use crate::capi::boundary::{Outcome, computing, status};
 use crate::capi::trireme::library::threads;
-use crate::memory::Grow;
 use crate::threads::Threads;
 use crate::triangulate::{Method, Options, Primitive};
 
@@ -26,28 +26,36 @@ fn triangulate(
     method: Option<Method>,
     threads: Threads,
 ) -> Outcome<()> {
-    Workspace::with(|workspace| {
-        let mut options = Options { threads, ..workspace.options.current() };
-        if let Some(attached) = &attached {
-            attached.apply(&mut options);
-        }
-        options.method = method.unwrap_or(options.method);
-        let size = primitive.capacity();
-        let result =
-            primitive.triangulate(&options, &mut workspace.triangulator, &mut workspace.scratch);
-        if result.is_err() || size.max(primitive.capacity()) > KEPT_CAPACITY {
-            workspace.release();
-        }
-        Ok(result?)
-    })
+    Workspace::with(
+        #[inline(always)]
+        |workspace| {
+            let mut options = Options { threads, ..*workspace.options.current() };
+            if let Some(attached) = &attached {
+                attached.apply(&mut options);
+            }
+            options.method = method.unwrap_or(options.method);
+            let size = primitive.capacity();
+            let result = primitive.triangulate(
+                &options,
+                &mut workspace.triangulator,
+                &mut workspace.scratch,
+            );
+            if result.is_err() || size.max(primitive.capacity()) > KEPT_CAPACITY {
+                workspace.release();
+            }
+            Ok(result?)
+        },
+    )
 }
 
+#[inline(always)]
 fn triangulate_handle(prim: LtPrim, method: Option<Method>, threads: Threads) -> Outcome<()> {
-    let record = &mut lock_polygons(prim)?.value;
+    let mut guard = lock_polygons(prim)?;
+    let record = &mut *guard;
     let attached = record.refinement.as_ref().map(|criteria| *criteria.lock());
     triangulate(&mut record.primitive, attached, method, threads)?;
     record.kind = LI_PRIM_TYPE_MESH;
-    Ok(())
+    note_triangles(&mut guard)
 }
 
 /// Replaces the polygons of a polygon or mesh by triangles.
@@ -57,7 +65,7 @@ fn triangulate_handle(prim: LtPrim, method: Option<Method>, threads: Threads) ->
 #[unsafe(no_mangle)]
 pub extern "C" fn LiPrimitiveTriangulate(prim: LtPrim, method: LtTriangulate) -> LtStatus {
     status("LiPrimitiveTriangulate", || {
-        computing(|| triangulate_handle(prim, criteria::method(method)?, threads()))
+        computing(move || triangulate_handle(prim, criteria::method(method)?, threads()))
     })
 }
 
@@ -79,7 +87,7 @@ pub unsafe extern "C" fn LiPrimitiveHierarchicalTriangulate(
             levels.push(shared_criteria(node.item.cast())?.map(|criteria| *criteria.lock()));
             next = node.next;
         }
-        let record = &mut lock_polygons(prim)?.value;
+        let record = &mut *lock_polygons(prim)?;
         if !levels.is_empty() {
             let mut draft = record.primitive.try_clone()?;
             computing(|| {
@@ -102,8 +110,7 @@ pub extern "C" fn LiExecute(what: LtEnum) -> LtStatus {
         if what != LI_EXECUTE_TRIANGULATE {
             return Err(format!("{what} is not LI_EXECUTE_TRIANGULATE").into());
         }
-        let mut active = Vec::new();
-        active.try_extend(REGISTRY.lock().active.values().copied())?;
+        let active = ACTIVE.lock().to_vec()?;
         // A long list is shared among the threads; on a short one, each primitive may have them all.
         let sharing = threads().for_work(active.len(), 4 * BATCH);
         let each = if sharing == Threads::ONE { threads() } else { Threads::ONE };

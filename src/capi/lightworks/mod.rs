@@ -1,5 +1,6 @@
 //! LightWorks' triangulation.
 
+mod active;
 mod controls;
 mod creation;
 mod criteria;
@@ -10,5 +11,6 @@ pub mod primitives;
 mod readback;
 mod refinements;
 mod registry;
+mod slot;
 pub mod types;
 mod workspace;

@@ -2,13 +2,13 @@
 
 use std::ptr;
 
-use parking_lot::MutexGuard;
-
-use super::handle::{Slot, Table};
-use super::registry::{REGISTRY, SharedCriteria, need_a_little_room};
+use super::handle::Table;
+use super::registry::{ACTIVE, SharedCriteria};
+use super::slot::Guard;
 use super::types::*;
 use super::workspace::Workspace;
 use crate::capi::boundary::{Outcome, boundary, computing, status};
+use crate::memory::prefetch_bytes;
 use crate::triangulate::Primitive;
 
 /// A primitive, with what only LightWorks knows of it.
@@ -17,20 +17,19 @@ pub(crate) struct Record {
     pub primitive: Primitive,
     pub(super) kind: LtEnum,
     pub(super) refinement: Option<SharedCriteria>,
-    /// Its key in the active list.
-    activation: Option<u64>,
+    is_active: bool,
 }
 
-pub(super) static PRIMITIVES: Table<Record> = Table::new(0xa, "primitive");
+pub(super) static PRIMITIVES: Table<Record, 0xa> = Table::new("primitive");
 
 /// Locks `prim`, which must be a polygon or a mesh.
 #[inline(always)]
-pub(crate) fn lock_polygons(prim: LtPrim) -> Outcome<MutexGuard<'static, Slot<Record>>> {
-    let slot = PRIMITIVES.lock(prim)?;
-    if slot.value.kind == LI_PRIM_TYPE_SURFACE {
+pub(crate) fn lock_polygons(prim: LtPrim) -> Outcome<Guard<Record>> {
+    let record = PRIMITIVES.lock(prim)?;
+    if record.kind == LI_PRIM_TYPE_SURFACE {
         Err("the primitive is not a polygon or mesh".into())
     } else {
-        Ok(slot)
+        Ok(record)
     }
 }
 
@@ -38,21 +37,42 @@ pub(crate) fn lock_polygons(prim: LtPrim) -> Outcome<MutexGuard<'static, Slot<Re
 #[inline(always)]
 pub(crate) fn create(
     kind: LtEnum,
-    fill: impl Fn(&mut Primitive) -> Outcome<()>,
+    fill: impl FnOnce(&mut Primitive) -> Outcome<()>,
 ) -> Outcome<LtPrim> {
-    let index = Workspace::with(Workspace::take_slot)?;
-    let created = PRIMITIVES.occupy(index, |record| {
-        record.kind = kind;
-        fill(&mut record.primitive)
-    });
-    created.inspect_err(|_| PRIMITIVES.give_back(index))
+    let mut vacancy = Workspace::with(
+        #[inline(always)]
+        |workspace| workspace.take_slot(),
+    )?;
+    vacancy.value().kind = kind;
+    if let Err(failure) = fill(&mut vacancy.value().primitive) {
+        PRIMITIVES.give_back([vacancy]);
+        return Err(failure);
+    }
+    Ok(PRIMITIVES.occupy(vacancy))
+}
+
+#[inline(always)]
+pub(super) fn destroy(prim: LtPrim) -> Outcome<()> {
+    let mut guard = PRIMITIVES.lock(prim)?;
+    let record = &mut *guard;
+    record.deactivate(prim);
+    record.refinement = None;
+    record.primitive.clear();
+    // It may soon be freed, and `free` reads what lies before it.
+    prefetch_bytes(record.primitive.positions().as_ptr().cast::<u8>().wrapping_sub(8), 1);
+    let vacancy = guard.retire();
+    Workspace::with(
+        #[inline(always)]
+        |workspace| workspace.return_slot(vacancy),
+    );
+    Ok(())
 }
 
 impl Record {
-    #[inline]
-    fn deactivate(&mut self) {
-        if let Some(key) = self.activation.take() {
-            REGISTRY.lock().active.remove(&key);
+    #[inline(always)]
+    fn deactivate(&mut self, prim: LtPrim) {
+        if std::mem::take(&mut self.is_active) {
+            ACTIVE.lock().remove(prim.addr());
         }
     }
 }
@@ -68,39 +88,25 @@ pub extern "C" fn trireme_prim_create_surface() -> LtPrim {
 /// Destroys a primitive, and takes it off the active list.
 #[unsafe(no_mangle)]
 pub extern "C" fn LiPrimitiveDestroy(prim: LtPrim) -> LtStatus {
-    status("LiPrimitiveDestroy", || {
-        let mut slot = PRIMITIVES.lock(prim)?;
-        slot.value.deactivate();
-        slot.value.refinement = None;
-        slot.value.primitive.clear();
-        let (index, capacity) = (slot.retire(), slot.value.primitive.capacity());
-        drop(slot);
-        Workspace::with(|workspace| workspace.return_slot(index, capacity));
-        Ok(())
-    })
+    status("LiPrimitiveDestroy", || destroy(prim))
 }
 
 /// Reverses the winding of every polygon of a polygon or mesh, and negates its normals.
 #[unsafe(no_mangle)]
 pub extern "C" fn LiPrimitiveReverse(prim: LtPrim) -> LtStatus {
-    status("LiPrimitiveReverse", || {
-        computing(|| Ok(lock_polygons(prim)?.value.primitive.reverse()?))
-    })
+    status("LiPrimitiveReverse", || computing(|| Ok(lock_polygons(prim)?.primitive.reverse()?)))
 }
 
 /// Appends a primitive to the list that LiExecute works on, unless it is there, or removes it.
 #[unsafe(no_mangle)]
 pub extern "C" fn trireme_prim_set_active(prim: LtPrim, active: LtBoolean) -> LtStatus {
     status("trireme_prim_set_active", || {
-        let record = &mut PRIMITIVES.lock(prim)?.value;
+        let mut record = PRIMITIVES.lock(prim)?;
         if active == 0 {
-            record.deactivate();
-        } else if record.activation.is_none() {
-            need_a_little_room()?;
-            let registry = &mut *REGISTRY.lock();
-            registry.activations += 1;
-            registry.active.insert(registry.activations, prim.addr());
-            record.activation = Some(registry.activations);
+            record.deactivate(prim);
+        } else if !record.is_active {
+            ACTIVE.lock().push(prim.addr())?;
+            record.is_active = true;
         }
         Ok(())
     })

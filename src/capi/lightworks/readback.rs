@@ -4,30 +4,46 @@ use std::ffi::c_int;
 use std::ptr;
 
 use super::creation::attribute;
-use super::primitives::{PRIMITIVES, lock_polygons};
+use super::primitives::{PRIMITIVES, Record, lock_polygons};
+use super::slot::Guard;
 use super::types::*;
-use crate::capi::boundary::{boundary, computing, status};
+use crate::capi::boundary::{Outcome, boundary, computing, status};
 use crate::capi::triangle_list::Room;
+
+/// The places of a slot's notes.
+const POLYGON_COUNT: usize = 0;
+const INDICES: usize = 1;
+
+/// Lets the two calls that follow most triangulations do without the lock.
+#[inline(always)]
+pub(super) fn note_triangles(record: &mut Guard<Record>) -> Outcome<()> {
+    let (indices, mut notes) = (record.primitive.indices()?, [0; _]);
+    notes[POLYGON_COUNT] = indices.len() / 3;
+    notes[INDICES] = indices.as_ptr().expose_provenance();
+    record.leave_notes(notes);
+    Ok(())
+}
 
 /// Returns an LI_PRIM_TYPE_ value, or 0 for a bad handle. A triangulated primitive is a MESH.
 #[unsafe(no_mangle)]
 pub extern "C" fn trireme_prim_type(prim: LtPrim) -> LtEnum {
-    boundary("trireme_prim_type", 0, || Ok(PRIMITIVES.lock(prim)?.value.kind))
+    boundary("trireme_prim_type", 0, || Ok(PRIMITIVES.lock(prim)?.kind))
 }
 
 /// The number of vertices, or 0 for a bad handle. Triangulating only ever appends to them.
 #[unsafe(no_mangle)]
 pub extern "C" fn trireme_prim_vertex_count(prim: LtPrim) -> usize {
     boundary("trireme_prim_vertex_count", 0, || {
-        Ok(PRIMITIVES.lock(prim)?.value.primitive.positions().len())
+        Ok(PRIMITIVES.lock(prim)?.primitive.positions().len())
     })
 }
 
 /// The number of polygons (triangles, once triangulated), or 0 for a bad handle.
 #[unsafe(no_mangle)]
 pub extern "C" fn trireme_prim_polygon_count(prim: LtPrim) -> usize {
-    boundary("trireme_prim_polygon_count", 0, || {
-        Ok(PRIMITIVES.lock(prim)?.value.primitive.polygons().count())
+    boundary("trireme_prim_polygon_count", 0, || match PRIMITIVES.note(prim, POLYGON_COUNT) {
+        Some(count) => Ok(count),
+        None => Ok(PRIMITIVES.lock(prim)?.primitive.polygons().count()),
     })
 }
 
@@ -37,15 +53,16 @@ pub extern "C" fn trireme_prim_polygon_count(prim: LtPrim) -> usize {
 #[unsafe(no_mangle)]
 pub extern "C" fn trireme_prim_positions(prim: LtPrim) -> *const f64 {
     boundary("trireme_prim_positions", ptr::null(), || {
-        Ok(PRIMITIVES.lock(prim)?.value.primitive.positions().as_ptr().cast())
+        Ok(PRIMITIVES.lock(prim)?.primitive.positions().as_ptr().cast())
     })
 }
 
 /// The vertices of the loops end to end (three a triangle, once triangulated), or NULL.
 #[unsafe(no_mangle)]
 pub extern "C" fn trireme_prim_indices(prim: LtPrim) -> *const u32 {
-    boundary("trireme_prim_indices", ptr::null(), || {
-        Ok(PRIMITIVES.lock(prim)?.value.primitive.indices()?.as_ptr())
+    boundary("trireme_prim_indices", ptr::null(), || match PRIMITIVES.note(prim, INDICES) {
+        Some(address) => Ok(ptr::with_exposed_provenance(address)),
+        None => Ok(PRIMITIVES.lock(prim)?.primitive.indices()?.as_ptr()),
     })
 }
 
@@ -53,7 +70,7 @@ pub extern "C" fn trireme_prim_indices(prim: LtPrim) -> *const u32 {
 #[unsafe(no_mangle)]
 pub extern "C" fn trireme_prim_source_polygons(prim: LtPrim) -> *const u32 {
     boundary("trireme_prim_source_polygons", ptr::null(), || {
-        Ok(PRIMITIVES.lock(prim)?.value.primitive.sources()?.as_ptr())
+        Ok(PRIMITIVES.lock(prim)?.primitive.sources()?.as_ptr())
     })
 }
 
@@ -61,7 +78,7 @@ pub extern "C" fn trireme_prim_source_polygons(prim: LtPrim) -> *const u32 {
 #[unsafe(no_mangle)]
 pub extern "C" fn trireme_prim_attribute(prim: LtPrim, prop: LtProp) -> *const f64 {
     boundary("trireme_prim_attribute", ptr::null(), || {
-        let primitive = &PRIMITIVES.lock(prim)?.value.primitive;
+        let primitive = &PRIMITIVES.lock(prim)?.primitive;
         Ok(match attribute(prop)? {
             Some(attribute) => primitive.attribute(attribute).map_or(ptr::null(), <[f64]>::as_ptr),
             None => primitive.positions().as_ptr().cast(),
@@ -82,7 +99,7 @@ pub unsafe extern "C" fn trireme_prim_append_tdpack(
     style: c_int,
 ) -> LtStatus {
     status("trireme_prim_append_tdpack", || {
-        let primitive = &lock_polygons(prim)?.value.primitive;
+        let primitive = &lock_polygons(prim)?.primitive;
         let polygons = primitive.polygons();
         if let Some(polygon) = polygons.iter().find(|polygon| polygon.loop_sizes != [3]) {
             return Err(format!("polygon {} is not a triangle", polygon.number).into());

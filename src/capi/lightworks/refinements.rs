@@ -9,10 +9,10 @@ use super::types::*;
 use crate::capi::boundary::{Outcome, boundary, computing, status};
 use crate::capi::pointers;
 
-pub(super) static REFINEMENTS: Table<Option<SharedCriteria>> = Table::new(0xb, "refinement");
+pub(super) static REFINEMENTS: Table<Option<SharedCriteria>, 0xb> = Table::new("refinement");
 
 fn criteria(refinement: LtMeshingRefinement) -> Outcome<SharedCriteria> {
-    Ok(REFINEMENTS.lock(refinement)?.value.clone().unwrap_or_default())
+    Ok(REFINEMENTS.lock(refinement)?.clone().unwrap_or_default())
 }
 
 /// The values of `refinement`, unless it is NULL.
@@ -30,26 +30,26 @@ fn change(
     Ok(())
 }
 
+pub(super) fn destroy(refinement: LtMeshingRefinement) -> Outcome<()> {
+    REFINEMENTS.give_back([REFINEMENTS.lock(refinement)?.retire()]);
+    Ok(())
+}
+
 /// Makes a refinement with nothing set, or returns NULL.
 #[unsafe(no_mangle)]
 pub extern "C" fn LiMeshingRefinementCreate() -> LtMeshingRefinement {
     boundary("LiMeshingRefinementCreate", ptr::null_mut(), || {
         need_a_little_room()?;
-        REFINEMENTS.occupy(REFINEMENTS.take_vacancy()?, |criteria| {
-            *criteria = Some(SharedCriteria::default());
-            Ok(())
-        })
+        let mut vacancy = REFINEMENTS.take_vacancies(0, &mut Vec::new())?;
+        *vacancy.value() = Some(SharedCriteria::default());
+        Ok(REFINEMENTS.occupy(vacancy))
     })
 }
 
 /// Ends the handle. The values stay in force where they are attached or global.
 #[unsafe(no_mangle)]
 pub extern "C" fn LiMeshingRefinementDestroy(refinement: LtMeshingRefinement) -> LtStatus {
-    status("LiMeshingRefinementDestroy", || {
-        let index = REFINEMENTS.lock(refinement)?.retire();
-        REFINEMENTS.give_back(index);
-        Ok(())
-    })
+    status("LiMeshingRefinementDestroy", || destroy(refinement))
 }
 
 /// Checks `value` and copies it into the refinement.
@@ -110,7 +110,7 @@ pub extern "C" fn LiPrimitiveSetMeshingRefinement(
 ) -> LtStatus {
     status("LiPrimitiveSetMeshingRefinement", || {
         let criteria = shared_criteria(refinement)?;
-        lock_polygons(prim)?.value.refinement = criteria;
+        lock_polygons(prim)?.refinement = criteria;
         Ok(())
     })
 }

@@ -1,13 +1,14 @@
 //! LightWorks' shared state: the controls, the active list and the `LtData` that it has made.
 //!
-//! A primitive may be locked while the registry is taken, never the other way round.
+//! A primitive may be locked while either is taken, never the other way round.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use parking_lot::Mutex;
 
+use super::active::ActiveList;
 use super::criteria::Criteria;
 use crate::memory::{self, OutOfMemory};
 use crate::triangulate::Options;
@@ -20,24 +21,19 @@ pub struct Registry {
     pub options: Options,
     /// The global refinement, with its handle.
     pub refinement: Option<(usize, SharedCriteria)>,
-    /// The handles on the active list, by when they joined it.
-    pub active: BTreeMap<u64, usize>,
-    pub activations: u64,
     /// The addresses that `LiDataCreate` has given out.
     pub created_data: BTreeSet<usize>,
 }
 
 impl Registry {
-    pub const INITIAL: Self = Self {
-        options: Options::DEFAULT,
-        refinement: None,
-        active: BTreeMap::new(),
-        activations: 0,
-        created_data: BTreeSet::new(),
-    };
+    pub const INITIAL: Self =
+        Self { options: Options::DEFAULT, refinement: None, created_data: BTreeSet::new() };
 }
 
 pub static REGISTRY: Mutex<Registry> = Mutex::new(Registry::INITIAL);
+
+/// It holds just the primitives that are marked as active.
+pub static ACTIVE: Mutex<ActiveList> = Mutex::new(ActiveList::EMPTY);
 
 /// Fails unless there is memory for a map's node or an `Arc`, which cannot report the lack of it.
 pub fn need_a_little_room() -> Result<(), OutOfMemory> {
@@ -61,16 +57,21 @@ pub struct GlobalOptions {
 }
 
 impl GlobalOptions {
-    #[inline]
-    pub fn current(&mut self) -> Options {
+    #[inline(always)]
+    pub fn current(&mut self) -> &Options {
         let changes = CHANGES.load(Ordering::Acquire);
         if changes != self.changes {
-            let registry = REGISTRY.lock();
-            *self = Self { changes, options: registry.options };
-            if let Some((_, criteria)) = &registry.refinement {
-                criteria.lock().apply(&mut self.options);
-            }
+            self.refresh(changes);
         }
-        self.options
+        &self.options
+    }
+
+    #[cold]
+    fn refresh(&mut self, changes: u64) {
+        let registry = REGISTRY.lock();
+        *self = Self { changes, options: registry.options };
+        if let Some((_, criteria)) = &registry.refinement {
+            criteria.lock().apply(&mut self.options);
+        }
     }
 }

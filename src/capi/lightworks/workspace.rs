@@ -5,24 +5,29 @@ use std::cell::RefCell;
 
 use smallvec::SmallVec;
 
-use super::primitives::PRIMITIVES;
+use super::primitives::{PRIMITIVES, Record};
 use super::registry::GlobalOptions;
+use super::slot::Vacancy;
 use crate::capi::boundary::Outcome;
 use crate::triangulate::{Triangulation, Triangulator};
 
 /// A thread keeps arrays with room for this many items: some tens of megabytes at the most.
 pub const KEPT_CAPACITY: usize = 1 << 19;
 
-const KEPT_SLOTS: usize = 8;
+/// Half as many are taken from the table at a time, or given back to it.
+const KEPT_SLOTS: usize = 32;
+
+type Slots = SmallVec<[Vacancy<Record>; KEPT_SLOTS]>;
 
 #[derive(Default)]
 pub struct Workspace {
     pub options: GlobalOptions,
     pub triangulator: Triangulator,
     pub scratch: Triangulation,
-    /// Vacant slots of primitives, whose arrays are still allocated, each with the capacity of those
-    /// up to it.
-    slots: SmallVec<[(u32, usize); KEPT_SLOTS]>,
+    /// Vacant slots of primitives, whose arrays may still be allocated.
+    slots: Slots,
+    /// The capacity of those arrays.
+    kept: usize,
 }
 
 thread_local! {
@@ -32,31 +37,47 @@ thread_local! {
 impl Workspace {
     /// Runs `work` with the calling thread's workspace.
     #[inline(always)]
-    pub fn with<T>(mut work: impl FnMut(&mut Self) -> T) -> T {
+    pub fn with<T>(work: impl FnOnce(&mut Self) -> T) -> T {
         #[cold]
-        fn without<T>(work: &mut dyn FnMut(&mut Workspace) -> T) -> T {
+        #[inline(never)]
+        fn without<T>(work: impl FnOnce(&mut Workspace) -> T) -> T {
             work(&mut Workspace::default())
         }
-        // Exit handlers and static destructors run after the thread's own has gone.
-        WORKSPACE
-            .try_with(|workspace| work(&mut workspace.borrow_mut()))
-            .unwrap_or_else(|_| without(&mut work))
-    }
-
-    #[inline]
-    pub fn take_slot(&mut self) -> Outcome<u32> {
-        self.slots.pop().map_or_else(|| PRIMITIVES.take_vacancy(), |(index, _)| Ok(index))
-    }
-
-    /// Takes back a vacant slot, whose arrays have room for `capacity` items.
-    #[inline]
-    pub fn return_slot(&mut self, index: u32, capacity: usize) {
-        let capacity = capacity + self.slots.last().map_or(0, |&(_, earlier)| earlier);
-        if self.slots.len() < KEPT_SLOTS && capacity <= KEPT_CAPACITY {
-            self.slots.push((index, capacity));
-        } else {
-            PRIMITIVES.give_back(index);
+        match WORKSPACE.try_with(std::ptr::from_ref) {
+            // SAFETY: it lasts until this thread's destructors run, which is not during `work`.
+            Ok(workspace) => work(&mut unsafe { &*workspace }.borrow_mut()),
+            // Exit handlers and static destructors run after the thread's own has gone.
+            Err(_) => without(work),
         }
+    }
+
+    #[inline(always)]
+    pub fn take_slot(&mut self) -> Outcome<Vacancy<Record>> {
+        let Some(mut vacancy) = self.slots.pop() else {
+            return PRIMITIVES.take_vacancies(KEPT_SLOTS / 2, &mut self.slots);
+        };
+        self.kept -= vacancy.value().primitive.capacity();
+        Ok(vacancy)
+    }
+
+    #[inline(always)]
+    pub fn return_slot(&mut self, mut vacancy: Vacancy<Record>) {
+        let capacity = vacancy.value().primitive.capacity();
+        if self.kept + capacity > KEPT_CAPACITY {
+            return PRIMITIVES.give_back([vacancy]);
+        }
+        if self.slots.len() == KEPT_SLOTS {
+            self.give_back_oldest(KEPT_SLOTS / 2);
+        }
+        self.slots.push(vacancy);
+        self.kept += capacity;
+    }
+
+    #[inline(never)]
+    fn give_back_oldest(&mut self, count: usize) {
+        let mut oldest: Slots = self.slots.drain(..count).collect();
+        self.kept -= oldest.iter_mut().map(|old| old.value().primitive.capacity()).sum::<usize>();
+        PRIMITIVES.give_back(oldest);
     }
 
     /// Frees the scratch memory.
@@ -68,6 +89,6 @@ impl Workspace {
 
 impl Drop for Workspace {
     fn drop(&mut self) {
-        self.slots.iter().for_each(|&(index, _)| PRIMITIVES.give_back(index));
+        self.give_back_oldest(self.slots.len());
     }
 }

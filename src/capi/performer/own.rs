@@ -22,7 +22,7 @@ pub unsafe extern "C" fn trireme_pfmesh_add_prim(
     gstate: *mut pfGeoState,
 ) -> trireme_status {
     noticing("trireme_pfmesh_add_prim", TRIREME_ERROR, || {
-        let primitive = &lock_polygons(prim)?.value.primitive;
+        let primitive = &lock_polygons(prim)?.primitive;
         // SAFETY: the caller's promise.
         unsafe { add(mesh, xform, part, gstate, |batch| batch.add_polygons(primitive)) }?;
         Ok(TRIREME_OK)

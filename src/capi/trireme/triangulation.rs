@@ -100,10 +100,16 @@ const _: () = assert!(size_of::<trireme_parents>() == size_of::<Parents>());
 /// A result, with the scratch memory to make the next one without allocating.
 #[derive(Default)]
 pub struct trireme_triangulation {
-    current: Triangulation,
-    /// Where the next result is made, so that a failure leaves the current one.
-    draft: Triangulation,
+    /// The current one, and where the next is made so that a failure leaves that.
+    results: [Triangulation; 2],
+    current: bool,
     triangulator: Triangulator,
+}
+
+impl trireme_triangulation {
+    fn current(&self) -> &Triangulation {
+        &self.results[usize::from(self.current)]
+    }
 }
 
 fn unknown<T>(member: &str, value: c_int) -> Outcome<T> {
@@ -115,9 +121,14 @@ impl trireme_triangulate_options {
     ///
     /// # Safety
     /// `options` points to at least a `size_t`, and to as many bytes as that says.
+    #[inline(always)]
     unsafe fn read(options: *const Self) -> Outcome<Self> {
         // SAFETY: the caller's promise.
         let size = *unsafe { pointers::reference(options.cast::<usize>(), "options") }?;
+        if size == size_of::<Self>() {
+            // SAFETY: the caller's promise.
+            return Ok(unsafe { *options });
+        }
         if size > size_of::<Self>() || size < size_of::<usize>() {
             return Err(format_args!(
                 "options.size is {size}, not sizeof(trireme_triangulate_options)"
@@ -131,6 +142,7 @@ impl trireme_triangulate_options {
         Ok(whole)
     }
 
+    #[inline(always)]
     fn convert(&self) -> Outcome<Options> {
         let default = Options::DEFAULT;
         let or = |value: f64, default| if value == 0.0 { default } else { value };
@@ -162,6 +174,7 @@ impl trireme_triangulate_options {
             max_edge_length: or(self.max_edge_length, default.max_edge_length),
             angle_tolerance: or(self.angle_tolerance, default.angle_tolerance),
             normal: Some(DVec3::from(self.normal)).filter(|&normal| normal != DVec3::ZERO),
+            threads: threads(),
             ..default
         })
     }
@@ -170,7 +183,7 @@ impl trireme_triangulate_options {
 impl trireme_polygons {
     /// # Safety
     /// `points` is NULL or holds what the other members say.
-    #[inline]
+    #[inline(always)]
     unsafe fn read_points(&self) -> Outcome<Points<'_>> {
         let format = match self.format {
             TRIREME_POINTS_FLOAT2 => Format::Float2,
@@ -223,32 +236,38 @@ pub unsafe extern "C" fn trireme_triangulate(
 ) -> trireme_status {
     status("trireme_triangulate", || {
         // SAFETY: the caller passes NULL or these structs, and arrays as long as their counts say.
-        let (points, polygons, options, result) = unsafe {
-            let input = pointers::reference(input, "input")?;
-            (
-                input.read_points()?,
-                polygons(
-                    input.polygon_count,
-                    input.loops_per_polygon,
-                    input.vertices_per_loop,
-                    input.indices,
-                )?,
-                (!options.is_null())
-                    .then(|| trireme_triangulate_options::read(options))
-                    .transpose()?,
-                pointers::reference_mut(result, "result")?,
-            )
-        };
-        computing(|| {
-            let options = Options {
-                threads: threads(),
-                ..options.map_or(Ok(Options::DEFAULT), |options| options.convert())?
-            };
-            result.triangulator.triangulate(points, polygons, &options, &mut result.draft)?;
-            std::mem::swap(&mut result.current, &mut result.draft);
-            Ok(())
-        })
+        computing(move || unsafe { triangulate(input, options, result) })
     })
+}
+
+/// # Safety
+/// As for [`trireme_triangulate`].
+#[inline(always)]
+unsafe fn triangulate(
+    input: *const trireme_polygons,
+    options: *const trireme_triangulate_options,
+    result: *mut trireme_triangulation,
+) -> Outcome<()> {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let input = pointers::reference(input, "input")?;
+        let points = input.read_points()?;
+        let polygons = polygons(
+            input.polygon_count,
+            input.loops_per_polygon,
+            input.vertices_per_loop,
+            input.indices,
+        )?;
+        let options = match options.is_null() {
+            true => bytemuck::Zeroable::zeroed(),
+            false => trireme_triangulate_options::read(options)?,
+        };
+        let result = pointers::reference_mut(result, "result")?;
+        let draft = &mut result.results[usize::from(!result.current)];
+        result.triangulator.triangulate(points, polygons, &options.convert()?, draft)?;
+        result.current = !result.current;
+    }
+    Ok(())
 }
 
 /// The body of a call that reads a result.
@@ -262,8 +281,10 @@ unsafe fn read<T>(
     failed: T,
     part: impl FnOnce(&Triangulation) -> T,
 ) -> T {
-    // SAFETY: the caller's promise.
-    boundary(call, failed, || Ok(part(&unsafe { pointers::reference(result, "result") }?.current)))
+    boundary(call, failed, || {
+        // SAFETY: the caller's promise.
+        Ok(part(unsafe { pointers::reference(result, "result") }?.current()))
+    })
 }
 
 /// The number of triangles.

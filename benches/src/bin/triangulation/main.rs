@@ -32,6 +32,8 @@ enum Way {
     InPlace,
     InPlaceEach,
     Execute,
+    /// As `Each`, from as many of the program's own threads as the library may use.
+    Callers,
 }
 
 /// One row's input. The times of its parts, each against its own best peer, are added up.
@@ -301,5 +303,14 @@ fn main() {
             "one thread",
             one.seconds,
         );
+    }
+    for feature in FEATURES.into_iter().filter(|feature| is_wanted("many callers", feature)) {
+        let (_, mode) = bench.load(feature, &inputs::footprints(100_000));
+        let one = bench.ours(Way::Each, mode, 1);
+        for callers in [2, 16] {
+            let name = format!("100k footprints, one each, {callers} threads, {feature}");
+            let many = bench.ours(Way::Callers, mode, callers);
+            print_row("many callers", &name, many, "one caller", one.seconds);
+        }
     }
 }
