@@ -83,6 +83,15 @@ static inline Point torus(double s, double t, double second) {
 
 static inline Point wall(double s, double t, double u) { return point(u, 2 * s - 1, 2 * t - 1); }
 
+static inline Point wave(double s, double t, double lift) { return plus(hills(s, t, 0), point(0, 0, lift)); }
+
+static inline Point ball(double s, double t, double radius) {
+    double ring = radius * sin(TAU / 2 * (0.02 + 0.96 * t));
+    return point(ring * cos(TAU * 0.99 * s), ring * sin(TAU * 0.99 * s), radius * cos(TAU / 2 * (0.02 + 0.96 * t)));
+}
+
+static inline Point urchin(double s, double t, double roughness) { return ball(s, t, 1 + uniform(-roughness, roughness)); }
+
 static inline void add_box(Scene *scene, Point low, double side) {
     Point axes[] = {{side, 0, 0}, {0, side, 0}, {0, 0, side}};
     for (int face = 0; face < 6; face++) {
@@ -176,6 +185,25 @@ static inline void add_shape(Scene *scene, const char *shape, int n) {
         for (int k = 0; k < n; k++) add(scene, point(0, 0, -1), point(0, 0, 1), on_circle((double)k / n, 1, 0));
     } else if (IS("sheets")) {
         for (int k = 0; k < n / 200; k++) add_surface(scene, 200, wall, k * 20.0 / n);
+    } else if (IS("strata")) {
+        for (int k = 0; k < n / 800; k++) add_surface(scene, 800, wave, k * 80.0 / n);
+    } else if (IS("onion")) {
+        for (int k = 0; k < n / 800; k++) add_surface(scene, 800, ball, 1 + k * 80.0 / n);
+    } else if (IS("spikes")) add_surface(scene, n, hills, 0.7);
+    else if (IS("urchin")) add_surface(scene, n, urchin, 0.3);
+    else if (IS("grass")) {
+        /* Blades that lean every way, and now and then cross. */
+        for (int k = 0; k < n; k++) {
+            Point root = around(point(0, 0, 0), 1), side = around(point(0, 0, 0), 0.1 / sqrt(n)), tip = around(point(0, 0, 0.5), 2 / sqrt(n));
+            root.w = side.w = 0;
+            add(scene, root, plus(root, side), plus(root, tip));
+        }
+    } else if (IS("panes")) {
+        /* Each fills the screen, and no two are parallel. */
+        for (int k = 0; k < n; k++) {
+            double u = 2.0 * k / n - 1;
+            add(scene, point(u + uniform(0, 1.0 / n), -9, -9), point(1.2 * u, 9, -9), point(0.7 * u + uniform(0, 1.0 / n), 0, 12));
+        }
     } else if (IS("specks")) add_soup(scene, n, 1e-3, 0);
     else if (IS("fan")) {
         for (int k = 0; k < n; k++) add(scene, point(0, 0, .5), on_circle((double)k / n, 1, 0), on_circle((k + 1.0) / n, 1, 0));

@@ -307,6 +307,59 @@ fn fans_stacks_and_sheets_are_ordered() {
     });
 }
 
+/// Scenes that are large enough to be given coordinates of their own.
+fn forests_and_layers(random: &mut Pcg32) -> Vec<Shape> {
+    const COUNT: usize = 1100;
+    let share = |k: usize| k as f32 / COUNT as f32;
+    let nodes: Vec<_> = (0..25).map(|k| k as f32 / 48.0 - 0.25).collect();
+    let spikes = height_field(&nodes, &nodes, || random.random_range(-1.0..1.0));
+    let urchin = moved(&spikes, |point| (point * 2.0).with_z(1.0) * (1.0 + point.z * 0.7));
+    let fan = |k| [Vec3::Z, on_circle(share(k), 1.0, 0.0), on_circle(share(k + 1), 1.0, 0.0)];
+    let sheets = soup(random, COUNT, 1.0);
+    let leaning = |lean: f32| {
+        let height = |k: usize, x: f32| share(k) * (1.0 + lean * x);
+        (0..COUNT).map(|k| sheets[k].map(|p| p.with_z(height(k, p.x + 2.1)))).collect()
+    };
+    let turn = Quat::from_scaled_axis(point(random, 2.0));
+    let shapes = [spikes, urchin, (0..COUNT).map(fan).collect(), leaning(0.0), leaning(0.5)];
+    shapes.iter().map(|shape| moved(shape, |point| turn * point)).collect()
+}
+
+#[test]
+fn forests_and_layers_are_ordered_from_outside_and_inside() {
+    for_seeds(1, |random| {
+        for mut shape in forests_and_layers(random) {
+            assert_eq!(ordered(&shape, &outside(random)).len(), shape.len());
+            Vec::extend(&mut shape, soup(random, 2, 0.1));
+            shape.push([point(random, 1.0), point(random, 1.0), Vec3::NAN]);
+            ordered(&shape, &outside(random));
+            ordered(&shape, &camera(point(random, 1.0), point(random, 1.0)));
+        }
+    });
+}
+
+#[test]
+fn a_short_list_of_layers_gets_the_nearest_cut() {
+    let view = camera(vec3(9.0, 0.0, 3.0), Vec3::ZERO);
+    let sheet = [vec3(-1.0, -1.0, 0.0), vec3(1.0, 0.0, 0.0), vec3(-1.0, 1.0, 0.0)];
+    let mut shape: Shape = (0..1100).map(|k| sheet.map(|p| p.with_z(k as f32 * 1e-4))).collect();
+    // Two pairs that cross. The far one is the first along the layers' normal.
+    for place in [vec3(-4.0, 3.0, 1.0), vec3(4.0, 3.0, -1.0)] {
+        shape.push(sheet.map(|p| p * 0.1 + place));
+        shape.push(sheet.map(|p| vec3(p.x, 0.1 * p.y, p.y + 0.1) * 0.05 + place));
+    }
+    let (triangles, _) = run(&shape, &view, 2, Threads::ONE);
+    assert!(triangles[shape.len()..].iter().all(|piece| piece.style >= 1102.0));
+}
+
+#[test]
+fn many_large_triangles_that_all_cross_are_ordered() {
+    for_seeds(2, |random| {
+        let shape: Shape = (0..45).map(|_| [(); 3].map(|()| point(random, 1.0))).collect();
+        ordered(&shape, &outside(random));
+    });
+}
+
 #[test]
 fn a_stack_whose_lowest_sheet_reaches_nearest_is_ordered() {
     let sheet = |k| {

@@ -6,6 +6,20 @@ use super::scene::{Id, Scene, State};
 use super::sightlines::{Clipper, Sightlines};
 use crate::memory::{Grow, OutOfMemory};
 
+/// Once this many crossings favour cutting the polygon itself, its pieces can test the other suspects.
+const ENOUGH_CROSSINGS: usize = 2;
+
+/// What to do with the polygons that cross the one in hand.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Crossers {
+    /// They count as hiders, since they have been looked for already.
+    Hide,
+    /// They go into `crossings`.
+    Cut,
+    /// With no room to cut, no order is right for them, and obeying them would push out orders that are.
+    Ignored,
+}
+
 pub struct Hiders {
     pub crossings: Vec<Crossing>,
     pub clipper: Clipper,
@@ -18,13 +32,13 @@ impl Hiders {
     }
 
     /// Appends to `pending`, last first, the uncut polygons that hide `id` and are among `suspects`
-    /// or their pieces. If `may_cross`, those that also cross it go into `crossings` instead.
+    /// or their pieces. If `id` is sure to be cut, suspects may be appended untested.
     pub fn find(
         &mut self,
         scene: &Scene,
         id: Id,
         suspects: &mut [Id],
-        may_cross: bool,
+        crossers: Crossers,
         pending: &mut Vec<Id>,
     ) -> Result<(), OutOfMemory> {
         let (corners, plane, extent) = (scene.corners(id), scene.plane(id), scene.extent(id));
@@ -38,7 +52,11 @@ impl Hiders {
             kept += usize::from(face.may_be_behind(whole) & scene.extent(other).may_hide(extent));
         }
 
-        for &suspect in suspects[..kept].iter().rev() {
+        let mut favourable = 0;
+        for (at, &suspect) in suspects[..kept].iter().enumerate().rev() {
+            if favourable >= ENOUGH_CROSSINGS {
+                return pending.try_extend(suspects[..=at].iter().copied());
+            }
             let mut next = Some(suspect);
             while let Some(other) = next.take().or_else(|| self.parts_to_test.pop()) {
                 let state = scene.state(other);
@@ -65,14 +83,18 @@ impl Hiders {
                 if !self.clipper.blocks(&its_corners, sightlines) {
                     continue;
                 }
-                if may_cross
+                if crossers != Crossers::Hide
                     && sides.front
                     && state == State::Waiting
                     && let Some(theirs) = face.cut(&its_corners)
                     && self.clipper.blocks(&corners, &scene.sightlines(other))
                     && let Some(ours) = its_face.cut(&corners)
                 {
-                    self.crossings.try_push(Crossing { other, ours, theirs })?;
+                    if crossers == Crossers::Cut {
+                        let crossing = Crossing { other, ours, theirs };
+                        favourable += usize::from(crossing.favours_ours());
+                        self.crossings.try_push(crossing)?;
+                    }
                 } else {
                     pending.try_push(other)?;
                 }

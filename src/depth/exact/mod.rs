@@ -3,11 +3,13 @@
 //! is right. docs/depth-order.md describes the method.
 
 mod cuts;
+mod frame;
 mod grid;
 mod height_field;
 mod hiders;
 mod outline;
 mod partition;
+mod pencil;
 mod polygon;
 mod scene;
 mod screen;
@@ -19,6 +21,7 @@ mod walk;
 
 use glam::DVec3;
 
+use self::frame::Frame;
 use self::scene::{MOST_IDS, Scene};
 use self::screen::Screen;
 use self::walk::Walk;
@@ -50,9 +53,7 @@ pub fn exactly(
     if camera.eye.is_finite() && height_field::order(given, camera.eye.truncate(), order) {
         return Ok(());
     }
-    let scene = Scene::new(given, Screen::new(camera, given), threads)?;
-    let Walk { scene, placed, room, refused, .. } =
-        Walk::through(scene, capacity - count, threads)?;
+    let Walk { scene, placed, room, refused, .. } = walk(given, camera, capacity - count, threads)?;
     let triangles = scene.triangle_count();
     let mut is_reused: Vec<bool> = memory::zeroed(triangles)?;
 
@@ -79,6 +80,20 @@ pub fn exactly(
         output.halve(scene.ranking[scene.triangle(id) as usize].index() as usize);
     }
     Ok(())
+}
+
+/// Places the `given` triangles, with cuts that add at most `room` more.
+fn walk(given: &[Triangle], camera: &Camera, room: usize, threads: Threads) -> Result<Walk, Error> {
+    let screen = Screen::new(camera, given);
+    let through = |screen| Walk::through(Scene::new(given, screen, threads)?, room, threads);
+    if let Some(frame) = Frame::fitted(&screen, given)? {
+        let walk = through(screen.with(frame))?;
+        // Too little room must go to the nearest cuts, and only true depth knows which those are.
+        if walk.refused.is_none() {
+            return Ok(walk);
+        }
+    }
+    Ok(through(screen)?)
 }
 
 /// The caller's list and order, as they are written.

@@ -39,10 +39,7 @@ impl Outline {
             }
         }
         for lane in 0..outlines.len().min(PROJECTED_TOGETHER) {
-            let image = |corner: usize| {
-                let along = |axis: usize| f64::from(columns[SPACE[axis] + corner][lane]);
-                screen.image(DVec3::new(along(0), along(1), along(2)))
-            };
+            let image = |at: usize| screen.image(corner(&columns, lane, at));
             let [a, b, c] = [image(0), image(1), image(2)];
             let spread = Spread::from(a).union(b.into()).union(c.into());
             for (corner, image) in [a, b, c].iter().enumerate() {
@@ -54,6 +51,15 @@ impl Outline {
             let Extent { low, high, near, far } = screen.extent_of(&spread);
             (boxes[0][lane], boxes[1][lane], depths[0][lane], depths[1][lane]) =
                 (low, high, near, far);
+        }
+        if let Some(frame) = &screen.frame {
+            for lane in 0..outlines.len().min(PROJECTED_TOGETHER) {
+                let from_eye = |at: usize| corner(&columns, lane, at) - screen.eye;
+                let Extent { low, high, near, far } =
+                    frame.extent(&[from_eye(0), from_eye(1), from_eye(2)]);
+                (boxes[0][lane], boxes[1][lane], depths[0][lane], depths[1][lane]) =
+                    (low, high, near, far);
+            }
         }
         for (lane, (outline, extent)) in
             (0..PROJECTED_TOGETHER).zip(outlines.iter_mut().zip(extents))
@@ -85,6 +91,12 @@ impl Outline {
         let corner = |corner: usize| DVec3::from(SPACE.map(|at| f64::from(self.0[at + corner])));
         [corner(0), corner(1), corner(2)]
     }
+}
+
+#[inline(always)]
+fn corner(columns: &[[f32; PROJECTED_TOGETHER]; 16], lane: usize, at: usize) -> DVec3 {
+    let along = |axis: usize| f64::from(columns[SPACE[axis] + at][lane]);
+    DVec3::new(along(0), along(1), along(2))
 }
 
 /// For two triangles whose boxes meet, the sum of their margins bounds all the rounding.

@@ -2,7 +2,8 @@
 
 use glam::{DMat3, DVec3};
 
-use super::polygon::{Rounding, corners};
+use super::frame::Frame;
+use super::polygon::{MOST_CORNERS, Rounding, corners};
 use crate::depth::camera::Camera;
 use crate::surfaces::Triangle;
 
@@ -22,6 +23,26 @@ pub struct Extent {
 }
 
 impl Extent {
+    /// From the least and greatest x, y and depth, where most of the scene has x and y within 1/2.
+    #[inline(always)]
+    pub fn new(low: [f64; 3], high: [f64; 3]) -> Self {
+        // All of the plane is squeezed into the units, its middle evenly. The nudge covers rounding.
+        let units = |bound: f64, nudge: f32| {
+            const HALF: f32 = (SCREEN_UNITS / 2) as f32;
+            /// Added to a small number, it leaves the nearest integer in the low bits.
+            const SHIFTER: f32 = (1 << 23) as f32;
+            let bound = least(greatest(bound, -1e6), 1e6) as f32;
+            let units = bound / (1.0 + bound.abs()) * (HALF - 2.0) + (HALF + nudge);
+            (units + SHIFTER).to_bits() % SCREEN_UNITS
+        };
+        Self {
+            low: units(low[1], -0.02) << 16 | units(low[0], -0.02),
+            high: units(high[1], 0.02) << 16 | units(high[0], 0.02),
+            near: low[2] as f32,
+            far: high[2] as f32,
+        }
+    }
+
     /// Whether something in here can hide something in `other`.
     #[inline(always)]
     pub fn may_hide(&self, other: &Self) -> bool {
@@ -50,12 +71,15 @@ impl Extent {
 }
 
 /// A perspective projection, centred on the bulk of a scene so that f32 resolves it well.
+#[derive(Clone, Copy)]
 pub struct Screen {
     pub eye: DVec3,
     pub sight: DVec3,
     pub rounding: Rounding,
-    right: DVec3,
-    up: DVec3,
+    pub right: DVec3,
+    pub up: DVec3,
+    /// What extents are measured in, if not in x, y and depth.
+    pub frame: Option<Frame>,
     /// The x, y and depth that count as zero.
     centre: DVec3,
     /// What brings most of the scene within 1/2 of the centre, in x and y.
@@ -121,8 +145,16 @@ impl Screen {
         }
         let eye = camera.eye.as_dvec3();
         let rounding = Rounding { ordinary: 16.0 * eye.abs().max_element() };
-        let mut screen =
-            Self { eye, sight, rounding, right, up, centre: DVec3::ZERO, zoom: [1.0; 2] };
+        let mut screen = Self {
+            eye,
+            sight,
+            rounding,
+            right,
+            up,
+            frame: None,
+            centre: DVec3::ZERO,
+            zoom: [1.0; 2],
+        };
 
         let (mut samples, mut count) = ([[0.0; SAMPLES]; 3], 0);
         for sample in 0..SAMPLES.min(3 * records.len()) {
@@ -147,6 +179,10 @@ impl Screen {
         screen
     }
 
+    pub fn with(self, frame: Frame) -> Self {
+        Self { frame: Some(frame), ..self }
+    }
+
     #[inline(always)]
     pub fn image(&self, point: DVec3) -> Image {
         let from_eye = point - self.eye;
@@ -166,12 +202,23 @@ impl Screen {
     pub fn depths(&self, corners: [DVec3; 3]) -> [f32; 2] {
         let [a, b, c] = corners.map(|corner| (corner - self.eye).dot(self.sight));
         let shows = (a + b + c).is_finite() & (greatest(greatest(a, b), c) > 0.0);
-        let nearest = if shows { (least(least(a, b), c) - self.centre.z) as f32 } else { f32::NAN };
-        [nearest, ((a + b + c) * (1.0 / 3.0) - self.centre.z) as f32]
+        let nearest = match &self.frame {
+            None => least(least(a, b), c) - self.centre.z,
+            Some(frame) => frame.near(&corners.map(|corner| corner - self.eye)),
+        };
+        [
+            if shows { nearest as f32 } else { f32::NAN },
+            ((a + b + c) * (1.0 / 3.0) - self.centre.z) as f32,
+        ]
     }
 
     /// The extent of a convex polygon.
     pub fn extent(&self, corners: &[DVec3]) -> Extent {
+        if let Some(frame) = &self.frame {
+            let mut from_eye = [DVec3::ZERO; MOST_CORNERS + 1];
+            from_eye.iter_mut().zip(corners).for_each(|(to, &corner)| *to = corner - self.eye);
+            return frame.extent(&from_eye[..corners.len()]);
+        }
         let images = corners.iter().map(|&corner| Spread::from(self.image(corner)));
         let mut spread = images.fold(Spread::NOTHING, Spread::union);
         if !spread.is_sound {
@@ -183,21 +230,9 @@ impl Screen {
     /// The extent of a `spread` that is sound.
     #[inline(always)]
     pub fn extent_of(&self, Spread { low, high, .. }: &Spread) -> Extent {
-        // All of the plane is squeezed into the units, its middle evenly. The nudge covers rounding.
-        let units = |bound: f64, axis: usize, nudge: f32| {
-            const HALF: f32 = (SCREEN_UNITS / 2) as f32;
-            /// Added to a small number, it leaves the nearest integer in the low bits.
-            const SHIFTER: f32 = (1 << 23) as f32;
-            let zoomed = least(greatest(bound * self.zoom[axis], -1e6), 1e6) as f32;
-            let units = zoomed / (1.0 + zoomed.abs()) * (HALF - 2.0) + (HALF + nudge);
-            (units + SHIFTER).to_bits() % SCREEN_UNITS
-        };
-        Extent {
-            low: units(low[1], 1, -0.02) << 16 | units(low[0], 0, -0.02),
-            high: units(high[1], 1, 0.02) << 16 | units(high[0], 0, 0.02),
-            near: low[2] as f32,
-            far: high[2] as f32,
-        }
+        let zoomed =
+            |bound: &[f64; 3]| [bound[0] * self.zoom[0], bound[1] * self.zoom[1], bound[2]];
+        Extent::new(zoomed(low), zoomed(high))
     }
 
     /// The least x and y, then the greatest, of the part of a polygon that is ahead of the eye.

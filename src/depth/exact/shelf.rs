@@ -1,41 +1,54 @@
-//! What polygons were waiting for when a cycle made the walk step back, kept for its return.
-
-use std::ops::Range;
+//! What is known to hide a polygon that waits, so that it need not be searched for again.
 
 use hashbrown::HashMap;
 
-use super::scene::Id;
-use crate::memory::OutOfMemory;
+use super::scene::{Id, Scene};
+use crate::memory::{self, OutOfMemory};
+
+/// The lists may hold this many entries for each polygon of the scene.
+const ENTRIES_PER_POLYGON: usize = 16;
+
+/// Where a list comes from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Source {
+    /// The polygon itself, when a cycle made the walk step back. All of them hide it.
+    Own,
+    /// What the polygon was cut from. They are only suspects.
+    Parent,
+}
 
 #[derive(Default)]
 pub struct Shelf {
-    places: HashMap<Id, Range<usize>>,
-    hiders: Vec<Id>,
+    lists: HashMap<Id, (Vec<Id>, Source)>,
+    entries: usize,
 }
 
 impl Shelf {
-    /// Keeps the `hiders` of `id`. All that came before is dropped if it has grown past `limit`.
-    pub fn put(&mut self, id: Id, hiders: &[Id], limit: usize) -> Result<(), OutOfMemory> {
-        if self.hiders.len() > limit {
-            *self = Self::default();
+    /// Keeps a `list` for `id`, if there is room.
+    pub fn put(
+        &mut self,
+        scene: &Scene,
+        id: Id,
+        list: &[Id],
+        source: Source,
+    ) -> Result<(), OutOfMemory> {
+        if self.entries + list.len() <= ENTRIES_PER_POLYGON * scene.extents.len() {
+            self.lists.try_reserve(1)?;
+            self.lists.insert(id, (memory::copied(list)?, source));
+            self.entries += list.len();
         }
-        self.places.try_reserve(1)?;
-        self.hiders.try_reserve(hiders.len())?;
-        self.places.insert(id, self.hiders.len()..self.hiders.len() + hiders.len());
-        self.hiders.extend_from_slice(hiders);
         Ok(())
     }
 
-    /// Moves the hiders of `id` to the end of `pending`, or returns false if they are not here.
+    /// Gives up the list of `id`, if it is here, without what has been placed since.
     #[inline]
-    pub fn take(&mut self, id: Id, pending: &mut Vec<Id>) -> Result<bool, OutOfMemory> {
-        if self.places.is_empty() {
-            self.hiders.clear();
-            return Ok(false);
+    pub fn take(&mut self, scene: &Scene, id: Id) -> Option<(Vec<Id>, Source)> {
+        if self.lists.is_empty() {
+            return None;
         }
-        let Some(place) = self.places.remove(&id) else { return Ok(false) };
-        pending.try_reserve(place.len())?;
-        pending.extend_from_slice(&self.hiders[place]);
-        Ok(true)
+        let (mut list, source) = self.lists.remove(&id)?;
+        self.entries -= list.len();
+        list.retain(|&other| !scene.is_placed(other));
+        Some((list, source))
     }
 }

@@ -7,17 +7,19 @@ use rand_pcg::Pcg32;
 
 use super::cuts::{self, Crossing};
 use super::grid::Grid;
-use super::hiders::Hiders;
+use super::hiders::{Crossers, Hiders};
 use super::polygon::Cut;
 use super::scene::{Id, Scene, State};
 use super::search::Search;
-use super::shelf::Shelf;
+use super::shelf::{Shelf, Source};
 use super::sweep;
 use crate::memory::{self, Grow, OutOfMemory};
 use crate::threads::Threads;
 
 /// Up to this many hiders are taken in the order that they were found in, which is mostly by depth.
 const FEW_HIDERS: usize = 8;
+/// Up to this many suspects are as quickly found again as kept.
+const FEW_SUSPECTS: usize = 16;
 
 /// A polygon that waits for those that hide it.
 struct Step {
@@ -96,7 +98,7 @@ impl Walk {
                         &self.scene,
                         step.id,
                         &mut [id],
-                        false,
+                        Crossers::Hide,
                         &mut self.pending,
                     );
                 }
@@ -128,10 +130,17 @@ impl Walk {
             return self.place(id);
         }
         let first_pending = self.pending.len();
-        if self.shelf.take(id, &mut self.pending)? {
-            return self.wait(Step { id, first_pending });
-        }
-        let suspects = self.search.suspects(&self.scene, id, first)?;
+        let mut shelved = self.shelf.take(&self.scene, id);
+        let is_shelved = shelved.is_some();
+        let suspects = match &mut shelved {
+            Some((hiders, Source::Own)) => {
+                self.pending.try_extend(hiders.iter().copied())?;
+                return self.wait(Step { id, first_pending });
+            }
+            Some((suspects, Source::Parent)) => suspects,
+            None => self.search.suspects(&self.scene, id, first)?,
+        };
+        let is_crowded = is_shelved || suspects.len() > FEW_SUSPECTS;
         if suspects.is_empty() {
             return self.place(id);
         }
@@ -140,18 +149,17 @@ impl Walk {
             self.effort_left = self.effort_left.saturating_sub(suspects.len());
         }
         self.hiders.crossings.clear();
-        self.hiders.find(&self.scene, id, suspects, true, &mut self.pending)?;
-        if !has_room {
-            // No order is right for these, and obeying them would push out orders that are.
-            self.hiders.crossings.clear();
-        }
+        let crossers = if has_room { Crossers::Cut } else { Crossers::Ignored };
+        self.hiders.find(&self.scene, id, suspects, crossers, &mut self.pending)?;
         if let Some(cut) = cuts::for_crossings(&self.scene, &self.hiders.crossings) {
+            self.pending.try_extend(self.hiders.crossings.iter().map(|crossing| crossing.other))?;
+            self.cut(id, &cut, is_crowded.then_some(first_pending))?;
             self.pending.truncate(first_pending);
-            return self.cut(id, &cut);
+            return Ok(());
         }
         for at in 0..self.hiders.crossings.len() {
             let Crossing { other, theirs, .. } = self.hiders.crossings[at];
-            self.cut(other, &theirs)?;
+            self.cut(other, &theirs, None)?;
             self.pending.try_push(other)?;
         }
         if self.pending.len() == first_pending {
@@ -177,14 +185,25 @@ impl Walk {
         self.path.try_push(step)
     }
 
-    /// Makes the cut if there is room.
-    fn cut(&mut self, id: Id, cut: &Cut) -> Result<(), OutOfMemory> {
+    /// Makes the cut if there is room. The pieces' suspects are the pending polygons from
+    /// `first_suspect` on, or else any that were kept for `id`.
+    fn cut(&mut self, id: Id, cut: &Cut, first_suspect: Option<usize>) -> Result<(), OutOfMemory> {
         if self.refused.is_some() || cut.cost > self.room {
             self.refused.get_or_insert(id);
             return Ok(());
         }
         self.room -= cut.cost;
-        self.scene.cut(id, cut)
+        let first_piece = self.scene.extents.len() as Id;
+        self.scene.cut(id, cut)?;
+        let shelved = self.shelf.take(&self.scene, id).map(|(list, _)| list);
+        if let Some(suspects) = first_suspect.map(|at| &self.pending[at..]).or(shelved.as_deref()) {
+            for piece in first_piece..self.scene.extents.len() as Id {
+                if self.scene.state(piece) == State::Waiting {
+                    self.shelf.put(&self.scene, piece, suspects, Source::Parent)?;
+                }
+            }
+        }
+        Ok(())
     }
 
     /// The step at `start` hides the last one.
@@ -210,16 +229,16 @@ impl Walk {
         let id = self.cycle[member];
         while let Some(step) = self.path.pop() {
             self.scene.set_state(step.id, State::Waiting);
-            if step.id != id {
-                let limit = 8 * self.scene.extents.len();
-                self.shelf.put(step.id, &self.pending[step.first_pending..], limit)?;
+            let hiders = &self.pending[step.first_pending..];
+            if step.id != id && self.scene.triangle_count() > FEW_SUSPECTS {
+                self.shelf.put(&self.scene, step.id, hiders, Source::Own)?;
             }
             self.pending.truncate(step.first_pending);
             if step.id == id {
                 break;
             }
         }
-        self.cut(id, &cut)
+        self.cut(id, &cut, None)
     }
 }
 
