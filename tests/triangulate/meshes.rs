@@ -253,6 +253,38 @@ fn edges_that_are_not_between_two_like_faces_stay() {
 }
 
 #[test]
+fn every_face_of_a_crowded_edge_gets_its_vertices() {
+    // Wedges round one edge, as in an orange.
+    for wedges in [3, 5, 40] {
+        let rim = radial(2 * wedges, |_| 0.9).into_iter().map(|point| point.extend(0.1));
+        let points = [DVec3::Z, DVec3::NEG_Z].into_iter().chain(rim).collect();
+        let faces = |a: u32| [[0, 1, a], [1, 0, a + 1], [0, a, a + 1], [1, a + 1, a]];
+        let faces = (1..=wedges as u32).flat_map(|wedge| faces(2 * wedge));
+        let orange = Mesh { points, polygons: faces.map(|face| vec![face.to_vec()]).collect() };
+        let plain = orange.triangulate(&Options::DEFAULT);
+        let one_more = by_count(4 * wedges as u32 + 1, SWAP_NEW);
+        assert_eq!(orange.triangulate(&one_more).triangles.len(), 6 * wedges);
+        for options in all_modes(0.3).chain([one_more]) {
+            let done = orange.moved(tilt).triangulate(&options);
+            let mut faces = HashMap::<_, usize>::new();
+            done.edges().for_each(|ends| *faces.entry(ends).or_default() += 1);
+            let is_on_axis = |end: u32| {
+                (done.points[end as usize] - tilt(DVec3::Z))
+                    .cross(tilt(DVec3::NEG_Z) - tilt(DVec3::Z))
+                    .length()
+                    < 1e-9
+            };
+            for (&[a, b], &count) in &faces {
+                assert_eq!(count, if is_on_axis(a) && is_on_axis(b) { wedges } else { 1 });
+                assert_eq!(faces.get(&[b, a]), Some(&count));
+            }
+            assert!((done.area() - plain.area()).abs() < 1e-9);
+            assert!(options.method != Method::MaxEdgeLength || done.longest_edge() <= 0.3 + 1e-9);
+        }
+    }
+}
+
+#[test]
 fn counting_halves_the_longest_edge_first() {
     let mesh = grid(3, |x, y| DVec3::new(x * x, y * 2.0, x * y));
     let mut earlier = mesh.triangulate(&by_count(1, SWAP_NEW));

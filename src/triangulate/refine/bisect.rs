@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::{Refiner, Surface};
 use crate::geometry::predicates::orient;
 use crate::memory::Grow;
-use crate::mesh::{FIXED, next, previous};
+use crate::mesh::{FIXED, OPEN, next, previous};
 use crate::triangulate::Error;
 
 impl<S: Surface> Refiner<'_, S> {
@@ -19,8 +19,8 @@ impl<S: Surface> Refiner<'_, S> {
     #[inline(always)]
     pub(super) fn can_split(&self, face: u32, point: DVec3) -> bool {
         let plane = self.surface.plane(self.mesh, face / 3);
-        let [a, b, c] = [face, next(face), previous(face)]
-            .map(|edge| plane.project(self.surface.position(self.mesh.origin(edge))));
+        let corner = |edge| plane.project(self.surface.position(self.mesh.origin(edge)));
+        let [a, b, c] = [corner(face), corner(next(face)), corner(previous(face))];
         let point = plane.project(point);
         orient(c, a, point) > 0.0 && orient(b, c, point) > 0.0
     }
@@ -29,26 +29,39 @@ impl<S: Surface> Refiner<'_, S> {
     #[inline(always)]
     pub(super) fn bisect(&mut self, edge: u32) -> Result<(), Error> {
         let (ends, middle) = (self.ends(edge), self.middle(edge));
-        if let Some(twin) = self.mesh.free_twin(edge)
-            && self.can_split(edge, middle)
-            && self.can_split(twin, middle)
-        {
-            self.make_room(2)?;
-            let vertex = self.surface.add_midpoint(middle, ends, &[edge, twin])?;
-            let halves = [edge, twin].map(|face| self.mesh.split_face(face, vertex));
-            self.mesh.join(edge, halves[1]);
-            self.mesh.join(twin, halves[0]);
-            self.scratch.flips.try_extend(
-                [previous(edge), halves[0] + 1, previous(twin), halves[1] + 1].into_iter(),
-            )?;
+        let link = self.mesh.twins[edge as usize];
+        if self.surface.shared_midpoint(ends).is_some() || !self.can_split(edge, middle) {
+            return self.bisect_any(edge);
+        }
+        if link == OPEN {
+            self.make_room(1)?;
+            let vertex = self.surface.add_midpoint(middle, ends, &[edge])?;
+            let half = self.mesh.split_face(edge, vertex);
+            self.scratch.flips.try_extend([previous(edge), half + 1].into_iter())?;
             return self.flip_around_midpoint();
         }
-        self.bisect_any(edge)
+        let (twin, flag) = (link & !FIXED, link & FIXED);
+        let is_pair = flag == 0
+            || self.mesh.twins[twin as usize] == edge | FIXED && self.mesh.origin(twin) == ends[1];
+        if !is_pair || !self.can_split(twin, middle) {
+            return self.bisect_any(edge);
+        }
+        self.make_room(2)?;
+        let vertex = self.surface.add_midpoint(middle, ends, &[edge, twin])?;
+        let halves = [self.mesh.split_face(edge, vertex), self.mesh.split_face(twin, vertex)];
+        for (one, other) in [(edge, halves[1]), (twin, halves[0])] {
+            self.mesh.twins[one as usize] = other | flag;
+            self.mesh.twins[other as usize] = one | flag;
+        }
+        self.scratch.flips.try_extend(
+            [previous(edge), halves[0] + 1, previous(twin), halves[1] + 1].into_iter(),
+        )?;
+        self.flip_around_midpoint()
     }
 
     /// As `bisect`, for any number of faces, which may be slivers.
     #[inline(never)]
-    fn bisect_any(&mut self, edge: u32) -> Result<(), Error> {
+    pub(super) fn bisect_any(&mut self, edge: u32) -> Result<(), Error> {
         let Some(middle) = self.place_midpoint(edge)? else { return Ok(()) };
         let edge = self.scratch.faces[0];
         let (ends, faces) = (self.ends(edge), self.scratch.faces.len());
@@ -96,7 +109,9 @@ impl<S: Surface> Refiner<'_, S> {
                 self.mesh.flip(edge, twin);
                 self.scratch.flips.try_push(next(twin))?;
             }
-            self.scratch.touched.try_push(edge / 3)?;
+            if edge / 3 <= self.frontier {
+                self.scratch.touched.try_push(edge / 3)?;
+            }
         }
         Ok(())
     }

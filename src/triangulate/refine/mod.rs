@@ -2,6 +2,7 @@
 //! Suitable for Adaptive and Multigrid Techniques" (1984).
 
 mod bisect;
+mod crowds;
 mod face;
 mod fold;
 mod patches;
@@ -35,6 +36,12 @@ pub trait Surface {
 
     /// A plane in which `triangle` is counter-clockwise.
     fn plane(&self, mesh: &TriangleMesh, triangle: u32) -> Plane;
+
+    /// The vertex that an open edge with these `ends` must be split at, since other faces have it.
+    #[inline(always)]
+    fn shared_midpoint(&self, _ends: [u32; 2]) -> Option<u32> {
+        None
+    }
 
     /// Adds a vertex at `position`, halfway along an edge with these `ends` and `faces`. The second
     /// half of each face is about to be appended to the mesh.
@@ -75,6 +82,8 @@ pub struct Refiner<'a, S> {
     /// The triangles that count towards the limit but are not in this mesh.
     elsewhere: usize,
     dropped: usize,
+    /// Triangles after this one are still to be measured, so need not be noted as touched.
+    frontier: u32,
 }
 
 /// An edge of a triangle, in the order of halving: longest first, then by its ends.
@@ -101,7 +110,7 @@ impl<'a, S: Surface> Refiner<'a, S> {
     ) -> Self {
         scratch.touched.clear();
         scratch.flips.clear();
-        Self { mesh, surface, options, scratch, elsewhere, dropped: 0 }
+        Self { mesh, surface, options, scratch, elsewhere, dropped: 0, frontier: u32::MAX }
     }
 
     fn swaps(&self) -> bool {
@@ -126,11 +135,14 @@ impl<'a, S: Surface> Refiner<'a, S> {
     }
 
     /// Halves edges until none is too long. Each is the longest of all its triangles when it is halved.
+    ///
+    /// Triangles are taken in order, since following the changes would wander out of the cache.
     pub fn limit_length(&mut self) -> Result<(), Error> {
         let limit = self.options.too_long().powi(2);
         self.reserve_for_length()?;
-        for start in (0..self.mesh.triangle_count() as u32).rev() {
-            self.scratch.touched.try_push(start)?;
+        self.frontier = 0;
+        while (self.frontier as usize) < self.mesh.triangle_count() {
+            self.scratch.touched.try_push(self.frontier)?;
             while let Some(triangle) = self.scratch.touched.pop() {
                 let (edge, length) = self.longest(triangle);
                 if length <= limit {
@@ -146,6 +158,7 @@ impl<'a, S: Surface> Refiner<'a, S> {
                     None => self.bisect(edge)?,
                 }
             }
+            self.frontier += 1;
         }
         Ok(())
     }
@@ -206,10 +219,16 @@ impl<'a, S: Surface> Refiner<'a, S> {
 
     #[inline(always)]
     fn candidate(&self, edge: u32) -> Candidate {
-        let [a, b] = self.ends(edge);
-        let ends = Reverse(u64::from(a.min(b)) << 32 | u64::from(a.max(b)));
+        let [a, b] = sorted(self.ends(edge));
+        let ends = Reverse(u64::from(a) << 32 | u64::from(b));
         Candidate { squared_length_bits: self.surface.squared_distance(a, b).to_bits(), ends, edge }
     }
+}
+
+/// The ends of an edge, the lower first.
+#[inline(always)]
+fn sorted([a, b]: [u32; 2]) -> [u32; 2] {
+    [a.min(b), a.max(b)]
 }
 
 /// Whether `corners` are those of a triangle that refinement has not dropped.

@@ -1,12 +1,13 @@
 //! All polygons together as one surface, for what crosses their edges.
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 use hashbrown::HashSet;
 
+use super::crowds::Crowds;
 use super::fold::Flatness;
 use super::patches::Patches;
 use super::stitch::stitch;
-use super::{Refiner, Scratch, Surface, is_kept};
+use super::{Refiner, Scratch, Surface, is_kept, sorted};
 use crate::geometry::plane::Plane;
 use crate::memory::{self, Grow, OutOfMemory};
 use crate::mesh::{TriangleMesh, next};
@@ -33,6 +34,7 @@ struct Shell<'a> {
     output: &'a mut Triangulation,
     flatness: Flatness,
     taken: Taken,
+    crowds: Crowds,
 }
 
 /// Swaps and refines the triangles of `output`, which were made from `input`, as one mesh.
@@ -42,38 +44,48 @@ pub fn finish_as_one_mesh(
     output: &mut Triangulation,
 ) -> Result<(), Error> {
     let positions = output.all_points(input.points)?;
-    let rounded_to_float =
-        positions[..input.given].iter().all(|&point| point.as_vec3().as_dvec3() == point);
-    let corners = memory::copied(output.triangles.as_flattened())?;
-    let source = |edge: u32| output.sources[edge as usize / 3];
     let swaps_all = options.swapping == Swapping::All;
-    let twins =
-        stitch(&corners, positions.len(), |edge, twin| swaps_all || source(edge) == source(twin))?;
+    let rounded_to_float = swaps_all
+        && positions[..input.given].iter().all(|&point| point.as_vec3().as_dvec3() == point);
+    let (corners, mut crowds) =
+        (std::mem::take(&mut output.triangles).into_flattened(), Crowds::default());
+    let source = |edge: u32| output.sources[edge as usize / 3];
+    let twins = stitch(&corners, positions.len(), &mut crowds, |edge, twin| {
+        swaps_all || source(edge) == source(twin)
+    })?;
     let (mut mesh, mut scratch) = (TriangleMesh { corners, twins }, Scratch::default());
 
     let flatness = Flatness::new(options.angle_tolerance, rounded_to_float);
-    let mut shell =
-        Shell { positions, origins: input.origins, output, flatness, taken: Taken::Unlisted };
+    let (origins, taken) = (input.origins, Taken::Unlisted);
+    let mut shell = Shell { positions, origins, output, flatness, taken, crowds };
     if swaps_all {
         shell.swap_all(&mut mesh, &mut scratch.flips, rounded_to_float)?;
     }
-    shell.taken = Taken::Nothing;
+    let has_crowds = !shell.crowds.is_empty();
+    shell.taken = if has_crowds { Taken::Listed(HashSet::new()) } else { Taken::Nothing };
     let mut refiner = Refiner::new(&mut mesh, shell, options, &mut scratch, 0);
-    if options.refines_by_length() {
-        refiner.limit_length()?;
-    } else if options.method == Method::TriangleCount {
-        refiner.reach_count()?;
+    loop {
+        if options.refines_by_length() {
+            refiner.limit_length()?;
+        } else if options.method == Method::TriangleCount {
+            refiner.reach_count()?;
+        }
+        if !(has_crowds && refiner.catch_up()?) {
+            break;
+        }
     }
 
-    let triangles = mesh.corners.as_chunks().0;
-    let mut kept = triangles.iter().map(is_kept);
-    output.sources.retain_mut(|source| {
-        *source &= !STRAYED;
-        kept.next() == Some(true)
-    });
-    output.triangles.clear();
-    output.triangles.try_reserve_exact(triangles.len())?;
-    output.triangles.extend(triangles.iter().copied().filter(is_kept));
+    let has_dropped = refiner.dropped > 0;
+    drop(refiner);
+    // The cast needs a capacity of whole triangles, which is how vectors grow but is not promised.
+    output.triangles = bytemuck::try_cast_vec(mesh.corners)
+        .or_else(|(_, corners)| memory::copied(corners.as_chunks().0))?;
+    output.sources.iter_mut().for_each(|source| *source &= !STRAYED);
+    if has_dropped {
+        let mut kept = output.triangles.iter().map(is_kept);
+        output.sources.retain(|_| kept.next() == Some(true));
+        output.triangles.retain(is_kept);
+    }
     Ok(())
 }
 
@@ -96,28 +108,27 @@ impl Shell<'_> {
         let Triangulation { sources, planes, .. } = self.output;
         let rounding = 4.0 * if rounded_to_float { f32::EPSILON.into() } else { f64::EPSILON };
         Patches { mesh, positions: &self.positions, sources, rounding }.rebuild_all(
-            |one, other| {
-                let plane = |source: u32| planes[(source & !STRAYED) as usize];
-                let stays = (one | other) & STRAYED == 0 && plane(one) == plane(other);
-                lower(self.origins, one, other) | if stays { 0 } else { STRAYED }
-            },
+            |one, other| merged(self.origins, one, other, share_plane(planes, one, other)),
         )?;
-        mesh.twins = stitch(&mesh.corners, self.positions.len(), |_, _| true)?;
+        mesh.twins = stitch(&mesh.corners, self.positions.len(), &mut self.crowds, |_, _| true)?;
         self.taken = Taken::Unlisted;
         flip_everywhere(mesh, stack, |mesh, edge, twin| self.wants_flip(mesh, edge, twin))
     }
 }
 
-/// Of two sources, the polygon that goes by the lower number.
+/// Whether triangles with these sources are known to be in parallel planes.
 #[inline(always)]
-fn lower(origins: &[u32], one: u32, other: u32) -> u32 {
-    std::cmp::min_by_key(one & !STRAYED, other & !STRAYED, |&polygon| {
-        (origins.get(polygon as usize), polygon)
-    })
+fn share_plane(planes: &[Plane], one: u32, other: u32) -> bool {
+    (one | other) & STRAYED == 0 && (one == other || planes[one as usize] == planes[other as usize])
 }
 
-fn sorted(a: u32, b: u32) -> [u32; 2] {
-    [a.min(b), a.max(b)]
+/// The source of a triangle that is made of two: the polygon that goes by the lower number.
+#[inline(always)]
+fn merged(origins: &[u32], one: u32, other: u32, stays_in_plane: bool) -> u32 {
+    let lower = std::cmp::min_by_key(one & !STRAYED, other & !STRAYED, |&polygon| {
+        (origins.get(polygon as usize), polygon)
+    });
+    if stays_in_plane { lower } else { lower | STRAYED }
 }
 
 impl Taken {
@@ -136,7 +147,7 @@ impl Taken {
                 (0..mesh.corners.len() as u32).filter(|&edge| mesh.twins[edge as usize] > edge)
             {
                 edges.try_reserve(1)?;
-                edges.insert(sorted(mesh.origin(edge), mesh.origin(next(edge))));
+                edges.insert(sorted([mesh.origin(edge), mesh.origin(next(edge))]));
             }
             *self = Self::Listed(edges);
         }
@@ -169,20 +180,37 @@ impl Surface for Shell<'_> {
             .map_or(own, Plane::facing)
     }
 
-    #[inline]
+    #[inline(always)]
+    fn shared_midpoint(&self, ends: [u32; 2]) -> Option<u32> {
+        self.crowds.midpoint(ends)
+    }
+
+    #[inline(always)]
     fn add_midpoint(
         &mut self,
         position: DVec3,
-        [a, b]: [u32; 2],
+        ends: [u32; 2],
         faces: &[u32],
     ) -> Result<u32, OutOfMemory> {
         for &face in faces {
             self.output.sources.try_push(self.output.sources[face as usize / 3])?;
         }
-        // Only where sheets meet can two flips reach the same vertex from the new one.
-        self.taken = if faces.len() > 2 { Taken::Listed(HashSet::new()) } else { Taken::Nothing };
+        if let Some(vertex) = self.shared_midpoint(ends) {
+            return Ok(vertex);
+        }
+        // Only where sheets meet can two flips reach the same vertex from the new one. Those of a
+        // crowded edge get that at different times, so then the list is kept.
+        match &mut self.taken {
+            Taken::Listed(edges) if !self.crowds.is_empty() => {
+                edges.remove(&sorted(ends));
+                self.crowds.split(ends, self.output.next_point())?;
+            }
+            taken if faces.len() > 2 => *taken = Taken::Listed(HashSet::new()),
+            Taken::Nothing => {}
+            taken => *taken = Taken::Nothing,
+        }
         self.positions.try_push(position)?;
-        self.output.add_point(position, Parents::between(a, b, 0.5))
+        self.output.add_point(position, Parents::between(ends[0], ends[1], 0.5))
     }
 
     #[inline]
@@ -192,25 +220,29 @@ impl Surface for Shell<'_> {
         edge: u32,
         twin: u32,
     ) -> Result<bool, OutOfMemory> {
-        let corners = quad(mesh, edge, twin);
-        let points = corners.map(|corner| self.positions[corner]);
-        let [one, other] = [edge, twin].map(|edge| self.output.sources[edge as usize / 3]);
-        let plane = |source: u32| self.output.planes[(source & !STRAYED) as usize];
-        let (own, lower) = (plane(one), lower(self.origins, one, other));
+        let [a, b, c, d] = quad(mesh, edge, twin);
+        let points =
+            || [self.positions[a], self.positions[b], self.positions[c], self.positions[d]];
+        let Triangulation { sources, planes, .. } = &*self.output;
+        let [one, other] = [sources[edge as usize / 3], sources[twin as usize / 3]];
+        let own = planes[(one & !STRAYED) as usize];
         let is_level = || {
-            let heights = points.map(|point| point.to_array()[own.dropped_axis()]);
-            own.slope() == glam::DVec2::ZERO && plane(other) == own && heights == [heights[0]; 4]
+            let heights = points().map(|point| point.to_array()[own.dropped_axis()]);
+            own.slope() == DVec2::ZERO && heights == [heights[0]; 4]
         };
-        let source = if (one | other) & STRAYED == 0 && (one == other || is_level()) {
-            encircles(points.map(|point| own.project(point)), own.slope()).then_some(lower)
+        let source = if share_plane(planes, one, other) && (one == other || is_level()) {
+            let flat = |corner: usize| own.project(self.positions[corner]);
+            encircles([flat(a), flat(b), flat(c), flat(d)], own.slope())
+                .then(|| merged(self.origins, one, other, true))
         } else {
-            self.flatness
-                .swap(points)
-                .map(|kept| kept.map_or(lower, |side| [one, other][side]) | STRAYED)
+            self.flatness.swap(points()).map(|kept| match kept {
+                Some(side) => [one, other][side] | STRAYED,
+                None => merged(self.origins, one, other, false),
+            })
         };
-        let [a, b, c, d] = corners.map(|corner| corner as u32);
         let Some(source) = source else { return Ok(false) };
-        if c == d || !self.taken.exchange(mesh, sorted(a, b), sorted(c, d))? {
+        let [a, b, c, d] = [a, b, c, d].map(|corner| corner as u32);
+        if c == d || !self.taken.exchange(mesh, sorted([a, b]), sorted([c, d]))? {
             return Ok(false);
         }
         for edge in [edge, twin] {

@@ -16,6 +16,10 @@ impl<S: Surface> Refiner<'_, S> {
         for face in std::iter::once(edge).chain(self.mesh.other_faces(edge)) {
             self.scratch.faces.try_push(face)?;
         }
+        if let Some(vertex) = self.surface.shared_midpoint(self.ends(edge)) {
+            let point = self.surface.position(vertex);
+            return Ok(self.sliver_for(point).is_none().then_some(point));
+        }
         let middle = self.middle(edge);
         let Some(sliver) = self.sliver_for(middle) else { return Ok(Some(middle)) };
         let plane = self.surface.plane(self.mesh, sliver / 3);

@@ -1,14 +1,17 @@
 //! Finding which triangles share each edge.
 
+use super::crowds::{Crowds, MOST_LINKED_FACES};
 use crate::memory::{self, OutOfMemory};
 use crate::mesh::{FIXED, OPEN, next};
 
 /// The link of each edge of the triangles with these `corners`, of which there are `vertices`.
 ///
-/// Two opposed edges become twins if `may_flip` says so; any others on the same ends form a circle.
+/// Two opposed edges become twins if `may_flip` says so; any others on the same ends form a circle,
+/// or are added to `crowds`.
 pub fn stitch(
     corners: &[u32],
     vertices: usize,
+    crowds: &mut Crowds,
     may_flip: impl Fn(u32, u32) -> bool,
 ) -> Result<Vec<u32>, OutOfMemory> {
     let edges = || {
@@ -35,6 +38,10 @@ pub fn stitch(
         fan.sort_unstable();
         for faces in fan.chunk_by(|a, b| a >> 32 == b >> 32).filter(|faces| faces.len() > 1) {
             let (first, last) = (faces[0] as u32, faces[faces.len() - 1] as u32);
+            if faces.len() > MOST_LINKED_FACES {
+                crowds.add([first, next(first)].map(|edge| corners[edge as usize]))?;
+                continue;
+            }
             let is_opposed = corners[first as usize] == corners[next(last) as usize];
             let flag =
                 if faces.len() == 2 && is_opposed && may_flip(first, last) { 0 } else { FIXED };
