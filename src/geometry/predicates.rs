@@ -31,10 +31,31 @@ pub fn orient(a: DVec2, b: DVec2, c: DVec2) -> f64 {
     }
 }
 
+/// [`orient`] as rounding leaves it.
+#[inline(always)]
+pub fn rough_orient(a: DVec2, b: DVec2, c: DVec2) -> f64 {
+    (a - c).perp_dot(b - c)
+}
+
+/// The most that [`rough_orient`] errs by, for points that fit in a box of this `size`.
+#[inline]
+pub fn rough_orient_error(size: DVec2) -> f64 {
+    8.0 * ROUNDOFF * size.x * size.y
+}
+
+/// Points of a grid are often in line, and then short offsets have left nothing to round.
 #[cold]
 #[inline(never)]
 fn orient_exactly(a: DVec2, b: DVec2, c: DVec2) -> f64 {
-    robust::orient2d(coord(a), coord(b), coord(c))
+    let is_short = |to: f64, from: f64| {
+        let offset = DoubleDouble::sum(to, -from);
+        (offset.low == 0.0) & (offset.high.to_bits().trailing_zeros() >= 27)
+    };
+    if a == b || is_short(a.x, c.x) & is_short(a.y, c.y) & is_short(b.x, c.x) & is_short(b.y, c.y) {
+        rough_orient(a, b, c)
+    } else {
+        robust::orient2d(coord(a), coord(b), coord(c))
+    }
 }
 
 /// Positive if `d` is inside the circle through counter-clockwise `a`, `b`, `c`; zero if on it.

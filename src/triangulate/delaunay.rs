@@ -59,12 +59,14 @@ pub fn flip_everywhere(
 }
 
 /// Makes `mesh` Delaunay, given that each triangle's first corner is a point that was added to the
-/// triangles before it. Then only the edges that face that point need a test.
+/// triangles before it. Then only the edges that face that point need a test, unless the
+/// mesh `has_seams`, where two parts were filled separately and then joined.
 #[inline]
 pub fn make_delaunay(
     mesh: &mut TriangleMesh,
     points: &[DVec2],
     slope: DVec2,
+    has_seams: bool,
     stack: &mut Vec<u32>,
 ) -> Result<(), OutOfMemory> {
     let finished = if slope == DVec2::ZERO {
@@ -72,10 +74,10 @@ pub fn make_delaunay(
     } else {
         flip_in_order(mesh, points, stack, |a, b, c, d| in_sloped_circle(a, b, c, d, slope))?
     };
-    if finished {
+    if finished && !has_seams {
         return Ok(());
     }
-    if let Some(rebuilt) = rebuild(mesh, points, slope)? {
+    if !finished && let Some(rebuilt) = rebuild(mesh, points, slope)? {
         *mesh = rebuilt;
     }
     flip_everywhere(mesh, stack, |mesh, edge, twin| {

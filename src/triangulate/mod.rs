@@ -28,6 +28,7 @@ mod polygons;
 mod primitive;
 mod rebuild;
 mod refine;
+mod strips;
 mod subdivide;
 mod sweep;
 mod untangle;

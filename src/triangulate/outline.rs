@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+use fearless_simd::{Level, Simd, dispatch, f64x8, prelude::*};
 use glam::{DVec2, DVec3};
 
 use super::points::{Points, with_reader};
 use super::polygons::Polygon;
+use super::strips::{Strip, WIDTH};
 use crate::geometry::area::exact_area;
 use crate::geometry::plane::Plane;
 use crate::geometry::predicates::orient;
@@ -26,16 +28,18 @@ pub struct Outline {
     pub plane: Plane,
     /// The dropped coordinate, if all corners have the same.
     pub height: Option<f64>,
+    /// The lowest and the highest corner of the box round the points.
+    pub bounds: [DVec2; 2],
 }
 
 /// What one pass over the loops tells.
-#[derive(Default)]
 struct Survey {
     /// Twice the signed area of the largest loop.
     area: f64,
-    /// The most that the sizes of the terms of any loop's area add up to.
+    /// The sum of the sizes of all the areas' terms.
     terms: f64,
-    may_repeat: bool,
+    repeats: bool,
+    bounds: [DVec2; 2],
 }
 
 impl Outline {
@@ -47,8 +51,7 @@ impl Outline {
             .scan(0, |start, &end| Some(std::mem::replace(start, end as usize)..end as usize))
     }
 
-    /// Flattens `polygon` into the `given` plane, or else into its own. A corner at the same place
-    /// as the one before it is merged with that one, under the lower index.
+    /// Flattens `polygon` into the `given` plane, or else into its own, which may yet be mirrored.
     #[inline]
     pub fn flatten(
         &mut self,
@@ -62,24 +65,50 @@ impl Outline {
         self.vertices.try_reserve(polygon.corners.count())?;
         self.ends.try_reserve(polygon.loop_sizes.len())?;
         with_reader!(points, read => self.gather(read, polygon, given));
-        let survey = self.survey();
-        if survey.may_repeat {
+        Ok(())
+    }
+
+    /// Merges each corner that is at the same place as the one before it with that one, under the lower
+    /// index, and mirrors the plane if need be, unless it `is_given`. True if that has changed a loop.
+    pub fn tidy(&mut self, is_given: bool) -> bool {
+        let survey = dispatch!(Level::new(), simd => self.survey(simd));
+        let is_sure =
+            survey.area.abs() > survey.terms * (self.points.len() + 4) as f64 * f64::EPSILON;
+        self.bounds = survey.bounds;
+        if survey.repeats {
             self.merge_repeats();
         }
-        let is_sure =
-            survey.area.abs() > survey.terms * (polygon.corners.count() + 4) as f64 * f64::EPSILON;
         let is_clockwise = if is_sure { survey.area < 0.0 } else { self.runs_clockwise_exactly() };
-        if is_clockwise {
-            if given.is_none() {
-                self.plane = self.plane.mirrored();
-                self.points.iter_mut().for_each(|point| *point = DVec2::new(point.y, point.x));
-            } else if self.ends.len() == 1 {
-                // The sweeps take loops either way, but a lone loop's triangles wind as it does.
-                self.points.reverse();
-                self.vertices.reverse();
-            }
+        if is_clockwise && !is_given {
+            self.mirror();
+        } else if is_clockwise && self.ends.len() == 1 {
+            // The sweeps take loops either way, but a lone loop's triangles wind as it does.
+            self.points.reverse();
+            self.vertices.reverse();
+            return true;
         }
-        Ok(())
+        survey.repeats
+    }
+
+    #[inline]
+    pub fn mirror(&mut self) {
+        self.plane = self.plane.mirrored();
+        for points in [&mut self.points[..], &mut self.bounds] {
+            points.iter_mut().for_each(|point| *point = DVec2::new(point.y, point.x));
+        }
+    }
+
+    /// Merges the last corner of a lone loop with its first, if they are at the same place.
+    #[inline]
+    pub fn open(&mut self) {
+        if let ([first, .., last], [kept, .., merged], [end]) =
+            (&self.points[..], &mut self.vertices[..], &mut self.ends[..])
+            && first == last
+        {
+            (*kept, *end) = (*kept.min(merged), *end - 1);
+            self.points.pop();
+            self.vertices.pop();
+        }
     }
 
     /// Goes back to the corners of `polygon` as the caller gave them, in the same plane.
@@ -191,28 +220,33 @@ impl Outline {
         self.vertices.truncate(kept);
     }
 
-    #[inline]
-    fn survey(&self) -> Survey {
-        let mut survey = Survey::default();
-        for range in self.loops() {
-            let [origin, rest @ ..] = &self.points[range] else { continue };
-            let (mut signed, mut terms, mut least_step) = (DVec2::ZERO, DVec2::ZERO, f64::MAX);
-            let mut spoke = DVec2::ZERO;
-            for point in rest {
-                let earlier = std::mem::replace(&mut spoke, *point - *origin);
-                let (products, step) =
-                    (earlier * DVec2::new(spoke.y, spoke.x), (spoke - earlier).abs().element_sum());
-                signed += products;
-                terms += products.abs();
-                least_step = if step < least_step { step } else { least_step };
+    #[inline(always)]
+    fn survey<S: Simd>(&self, simd: S) -> Survey {
+        let splat = |value: f64| f64x8::splat(simd, value);
+        let (mut low, mut high) = ([splat(f64::MAX); 2], [splat(f64::MIN); 2]);
+        let (mut area, mut terms, mut repeats) = (0.0f64, splat(0.0), 0);
+        for range in self.loops().filter(|range| !range.is_empty()) {
+            let (origin, mut sum) = (self.points[range.start], splat(0.0));
+            for at in range.clone().step_by(WIDTH) {
+                let Strip { from, to, used } = Strip::load(simd, &self.points, &range, at);
+                let gained = (from[0] - origin.x) * (to[1] - origin.y);
+                let lost = (from[1] - origin.y) * (to[0] - origin.x);
+                sum += gained - lost;
+                terms += gained.abs() + lost.abs();
+                repeats |= (from[0].simd_eq(to[0]) & from[1].simd_eq(to[1])).to_bitmask() & used;
+                for axis in 0..2 {
+                    (low[axis], high[axis]) =
+                        (low[axis].min(from[axis]), high[axis].max(from[axis]));
+                }
             }
-            if (signed.x - signed.y).abs() > survey.area.abs() {
-                survey.area = signed.x - signed.y;
-            }
-            survey.terms = survey.terms.max(terms.x + terms.y);
-            survey.may_repeat |= least_step == 0.0 || spoke == DVec2::ZERO;
+            let sum = sum.reduce_sum();
+            area = if sum.abs() > area.abs() { sum } else { area };
         }
-        survey
+        let bounds = [
+            DVec2::new(low[0].reduce_min(), low[1].reduce_min()),
+            DVec2::new(high[0].reduce_max(), high[1].reduce_max()),
+        ];
+        Survey { area, terms: terms.reduce_sum(), repeats: repeats != 0, bounds }
     }
 
     /// Whether the loop of largest area runs clockwise.

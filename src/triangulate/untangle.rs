@@ -43,7 +43,7 @@ pub fn untangle(
         Ok::<_, Error>(outline.vertices[point as usize])
     };
     if !tangle.crossings.is_empty() {
-        for &point in &linked.mesh.corners {
+        for &point in linked.mesh.corners.iter().filter(|&&point| point as usize >= corners) {
             publish(outline, point, output)?;
         }
     }

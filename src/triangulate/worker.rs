@@ -8,11 +8,12 @@ use super::outline::{NEW_VERTEX, Outline};
 use super::points::with_reader;
 use super::polygons::{Polygon, PolygonIter};
 use super::refine::{self, Face, Refiner, is_kept};
-use super::sweep::{Brief, Chains, Linked, Plain, Tangle};
+use super::sweep::{Brief, Chains, Linked, Plain, Sink, Tangle};
 use super::untangle::untangle;
 use super::{Error, Options, Points, Triangulation, lone_loop};
 use crate::geometry::plane::Plane;
-use crate::memory::Grow;
+use crate::geometry::predicates::orient;
+use crate::memory::{Grow, OutOfMemory};
 
 /// What is to be done with each polygon.
 #[derive(Clone, Copy)]
@@ -36,7 +37,8 @@ impl Job<'_> {
     }
 
     pub fn brief(&self) -> Brief<'_> {
-        Brief { options: self.options, hair: if self.flips { 0.0 } else { self.rounding } }
+        let hair = if self.flips { 0.0 } else { self.rounding };
+        Brief { options: self.options, hair, keeps_cuts: self.keeps_cuts }
     }
 }
 
@@ -82,7 +84,7 @@ impl Worker {
                     )?
                 });
             if !done {
-                self.triangulate(job, polygon, output)?;
+                self.triangulate(job, polygon, reads_in_place, output)?;
             }
             job.options.admit(output.triangles.len())?;
             output.sources.try_pad(number, output.triangles.len() - output.sources.len())?;
@@ -90,46 +92,81 @@ impl Worker {
         Ok(())
     }
 
+    /// Makes a mesh of the outline, if it is a lone loop of a kind that needs no sweep.
+    #[inline(always)]
+    fn fill_lone_loop(&mut self, job: &Job, polygon: Polygon) -> Result<bool, OutOfMemory> {
+        let Self { ears, outline, linked, unlinked, flips, .. } = self;
+        let (points, count) = (&outline.points, outline.points.len());
+        let point = |corner: u32| points[corner as usize].extend(0.0);
+        unlinked.clear();
+        if outline.ends.len() != 1
+            || count == 0
+            || points[0] == points[count - 1]
+            || job.keeps_cuts && outline.may_hide_steps(polygon)
+            || !lone_loop::triangulate(count, point, |corner| corner, ears, unlinked)?
+        {
+            return Ok(false);
+        }
+        let [a, b, c] = unlinked[0].map(|corner| points[corner as usize]);
+        if orient(a, b, c) < 0.0 {
+            if job.plane.is_some() {
+                return Ok(false);
+            }
+            outline.mirror();
+        }
+        lone_loop::link(unlinked, flips, &mut linked.mesh).map(|()| true)
+    }
+
+    /// Triangulates any `polygon`. If it `was_tried`, it is known not to be a tidy lone loop.
     #[inline(never)]
     fn triangulate(
         &mut self,
         job: &Job,
         polygon: Polygon,
-
+        was_tried: bool,
         output: &mut Triangulation,
     ) -> Result<(), Error> {
         self.outline.flatten(job.points, polygon, job.plane)?;
+        self.outline.open();
+        self.linked.clear();
+        let mut is_done = false;
+        for is_tidy in [false, true] {
+            let is_new = if is_tidy { self.outline.tidy(job.plane.is_some()) } else { !was_tried };
+            is_done = is_new && self.fill_lone_loop(job, polygon)?;
+            if is_done {
+                break;
+            }
+        }
         if job.keeps_planes {
             output.planes.try_push(self.outline.plane)?;
         }
-        let Self { ears, outline, chains, tangle, linked, unlinked, flips, .. } = self;
-        linked.clear();
-        unlinked.clear();
-        let point = |corner: u32| outline.points[corner as usize].extend(0.0);
-        let is_done = if job.keeps_cuts && outline.may_hide_steps(polygon) {
-            false
-        } else if outline.ends.len() == 1
-            && lone_loop::triangulate(outline.points.len(), point, |corner| corner, ears, unlinked)?
-        {
-            lone_loop::link(unlinked, flips, &mut linked.mesh)?;
-            true
-        } else if !chains.prepare(outline)? {
-            false
-        } else if job.is_plain() {
-            let sink = &mut Plain { triangles: &mut output.triangles, vertices: &outline.vertices };
-            if chains.sweep(outline, job.brief(), sink)? {
-                return Ok(());
+        let Self { outline, chains, tangle, linked, flips, .. } = self;
+        let mut has_seams = false;
+        if !(is_done || job.keeps_cuts && outline.may_hide_steps(polygon)) {
+            chains.prepare(outline)?;
+            if job.is_plain() {
+                let (earlier, triangles) = (output.triangles.len(), &mut output.triangles);
+                let sink = &mut Plain { triangles, earlier, vertices: &outline.vertices };
+                if chains.sweep(outline, job.brief(), sink)? {
+                    return Ok(());
+                }
+                sink.clear();
+            } else {
+                is_done = chains.sweep(outline, job.brief(), linked)?;
+                has_seams = is_done && chains.has_seams;
             }
-            output.triangles.truncate(output.sources.len());
-            false
-        } else {
-            chains.sweep(outline, job.brief(), linked)?
-        };
+        }
         if !is_done {
             untangle(job, polygon, outline, tangle, linked, output)?;
         }
         if job.flips {
-            make_delaunay(&mut linked.mesh, &outline.points, outline.plane.slope(), flips)?;
+            make_delaunay(
+                &mut linked.mesh,
+                &outline.points,
+                outline.plane.slope(),
+                has_seams,
+                flips,
+            )?;
         }
         if job.refines {
             self.refine(job, output)?;

@@ -272,6 +272,22 @@ impl Flat<'_> {
     }
 }
 
+/// Checks that of the `given` points at one place, only the first is used.
+pub fn uses_the_lowest_indices(done: &Done, given: &[DVec3]) {
+    let place = |point: DVec3| (point + DVec3::ZERO).to_array().map(f64::to_bits);
+    let firsts: HashMap<_, _> =
+        given.iter().enumerate().rev().map(|(index, &point)| (place(point), index)).collect();
+    for index in done
+        .triangles
+        .iter()
+        .flatten()
+        .map(|&index| index as usize)
+        .filter(|&index| index < given.len())
+    {
+        assert_eq!(index, firsts[&place(given[index])]);
+    }
+}
+
 /// Checks that each edge is walked as often one way as the other, going by position.
 pub fn is_closed(done: &Done) {
     let mut walks = HashMap::new();

@@ -39,6 +39,15 @@ fn loops_of_one_or_two_points_are_vertices_where_they_are_inside() {
 }
 
 #[test]
+fn a_slit_does_not_stop_a_swap() {
+    let kite = corners(&[[0.0, 0.0], [5.0, -1.0], [10.0, 0.0], [5.0, 1.0]]);
+    let loops = [kite, corners(&[[1.0, 0.0], [9.0, 0.0]])];
+    let done =
+        Mesh::flat(&loops).triangulate(&Options { swapping: Swapping::New, ..Options::DEFAULT });
+    assert!(done.has_edge(1, 3) && !done.has_edge(4, 5));
+}
+
+#[test]
 fn a_polygon_with_no_area_has_no_triangles() {
     let line = corners(&[[0.0, 0.0], [3.0, 3.0], [1.0, 1.0], [2.0, 2.0]]);
     for loops in [

@@ -102,6 +102,7 @@ pub fn check(loops: &[Loop], area: f64, pose: Pose, options: &Options) -> Done {
         way * outer >= 0.0 || area <= rounding * size / pose.scale(),
         "the winding is not the outer loop's"
     );
+    oracle::uses_the_lowest_indices(&done, &mesh.points);
     upright.has_area(area);
     upright.covers_once(options.fill_rule);
     if options.method == Method::Simple {

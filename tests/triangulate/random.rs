@@ -113,3 +113,58 @@ fn edges_that_all_but_lie_on_one_line() {
         vec![corners]
     });
 }
+
+/// `loops` under one of several maps of the grid onto itself, with some corners on straight runs left out.
+fn skewed_and_thinned(random: &mut Pcg64, loops: Vec<Loop>) -> Vec<Loop> {
+    let along = DVec2::new(1.0, random.random_range(-1..=1).into());
+    let along = if random.random() { along } else { DVec2::X };
+    let thin = |corners: Loop| {
+        let at = |rank: usize| corners[rank % corners.len()];
+        let is_straight = |rank: usize| at(rank + 1) * 2.0 == at(rank) + at(rank + 2);
+        let kept = (0..corners.len()).filter(|&rank| !is_straight(rank) || random.random_bool(0.2));
+        kept.map(|rank| along.rotate(at(rank + 1))).collect()
+    };
+    loops.into_iter().map(thin).filter(|corners: &Loop| !corners.is_empty()).collect()
+}
+
+#[test]
+fn tiles_slits_and_spots_that_touch_but_do_not_cross() {
+    check_many(1500, |random| {
+        let size = random.random_range(2..9);
+        let mut loops = vec![rectangle(0.0, 0.0, f64::from(size + 2), f64::from(size + 2))];
+        for _ in 0..random.random_range(1..2 * size) {
+            let (origin, reach) = (on_grid(random, size), random.random_range(1.0..3.0f64).floor());
+            let square = rectangle(origin.x, origin.y, origin.x + reach, origin.y + reach);
+            let mut tile: Loop = square.into_iter().filter(|_| random.random_bool(0.7)).collect();
+            if random.random() {
+                tile.reverse();
+            }
+            loops.push(tile);
+        }
+        let first = random.random_range(0..2);
+        skewed_and_thinned(random, loops[first..].to_vec())
+    });
+}
+
+#[test]
+fn skylines_that_come_close() {
+    check_many(1000, |random| {
+        let (width, mut floors) = (random.random_range(2..12), vec![0; 12]);
+        let mut skyline = |least: i32| -> Loop {
+            let rise = random.random_range(0..4);
+            let roof = |(x, floor): (i32, &mut i32)| {
+                *floor = (*floor + least).max(least + random.random_range(0..=rise) + *floor / 2);
+                [x, x + 1].map(|x| DVec2::new(x.into(), f64::from(*floor)))
+            };
+            let mut corners: Loop = (0..width).zip(&mut floors).flat_map(roof).collect();
+            corners.dedup();
+            corners
+        };
+        let mut band = |gap: i32, thickness: i32| {
+            let under = skyline(gap);
+            [under, skyline(thickness).into_iter().rev().collect()].concat()
+        };
+        let loops = (0..3).map(|rank| band((width + rank) % 3, (width / 3 + rank) % 3)).collect();
+        skewed_and_thinned(random, loops)
+    });
+}

@@ -1,45 +1,123 @@
 //! The part of a region that the sweep has passed but not yet filled.
 //!
-//! It is bounded on the left by a reflex chain from the region's lower edge to its upper edge. Each
-//! new point takes all the triangles that it can see. It must see the chain's rightmost point, or
-//! else the region's edges have met: that is how the quick sweep learns of it.
+//! On its left are two reflex chains, which run back from its rightmost point to the region's lower
+//! and upper edge. Each new point takes all the triangles that it can see. A point on one of those
+//! edges must see the whole chain on its side.
 
 use glam::DVec2;
 
 use super::sink::Sink;
-use crate::geometry::predicates::orient;
+use crate::geometry::predicates::{orient, rough_orient, rough_orient_error};
 use crate::memory::OutOfMemory;
 use crate::mesh::OPEN;
 
-/// The lower end of a chain, or the way down it.
+/// The lower side of a region.
 pub const LOW: usize = 0;
-/// The upper end of a chain, or the way up it.
+/// The upper side of a region.
 pub const HIGH: usize = 1;
 
 const NO_NODE: u32 = u32::MAX;
 
 /// A point with the name that triangles know it by.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Corner {
     pub point: DVec2,
     pub label: u32,
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Node {
-    point: DVec2,
-    label: u32,
-    /// The nodes below and above. Free nodes are listed through the second.
-    next: [u32; 2],
-    /// What lies across the side from here to the node above.
+/// The rest of a chain.
+#[derive(Clone, Copy, Debug, Default)]
+struct Tail {
+    /// Its first node. Free nodes are listed through this too.
+    node: u32,
+    /// What lies across the side that leads there.
     link: u32,
 }
 
-/// One chain of [`Funnels`].
+const NO_TAIL: Tail = Tail { node: NO_NODE, link: OPEN };
+
+#[derive(Clone, Copy, Debug)]
+struct Node {
+    corner: Corner,
+    tail: Tail,
+}
+
+/// The two chains of one region.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Funnel {
-    ends: [u32; 2],
-    rightmost: u32,
+    pub rightmost: Corner,
+    tails: [Tail; 2],
+}
+
+impl Funnel {
+    /// A region that starts at `corner`.
+    #[inline(always)]
+    pub fn open(corner: Corner) -> Self {
+        Self { rightmost: corner, tails: [NO_TAIL; 2] }
+    }
+
+    /// One region made of two that have just reached the same point.
+    #[inline(always)]
+    pub fn merge(lower: Self, upper: Self) -> Self {
+        Self { tails: [lower.tails[LOW], upper.tails[HIGH]], ..lower }
+    }
+
+    /// Whether it is a single point.
+    pub fn is_bare(&self) -> bool {
+        self.tails.iter().all(|tail| tail.node == NO_NODE)
+    }
+}
+
+/// How thin a triangle may be.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Margins {
+    /// A bound on the error of [`rough_orient`].
+    pub doubt: f64,
+    /// A triangle that is no thicker than this is left for a later point, where there is a choice.
+    /// Such slivers come of straight sides that rounding has bent. Above zero the chains are not
+    /// quite reflex, so a point may fail to see its whole chain though no edges have met.
+    hair: f64,
+    /// An orientation above this is neither in doubt nor a sliver's.
+    ample: f64,
+}
+
+impl Margins {
+    /// For points in the box from `low` to `high`.
+    #[inline]
+    pub fn new([low, high]: [DVec2; 2], hair: f64) -> Self {
+        let (size, doubt) = (high - low, rough_orient_error(high - low));
+        Self { doubt, hair, ample: doubt + hair * size.element_sum() }
+    }
+
+    /// Takes slivers as they come.
+    pub fn forget_hair(&mut self) {
+        (self.hair, self.ample) = (0.0, self.doubt);
+    }
+
+    /// Whether `a`, `b`, `c` turn counter-clockwise. It is quickest when they do.
+    #[inline(always)]
+    pub fn turn_left(&self, a: DVec2, b: DVec2, c: DVec2) -> bool {
+        rough_orient(a, b, c) > self.doubt || turn_left_exactly(a, b, c)
+    }
+
+    /// Whether `point` makes a triangle worth having with the side from `upper` to `lower`.
+    #[inline(always)]
+    fn is_worth_having(&self, upper: DVec2, lower: DVec2, point: DVec2, far: DVec2) -> bool {
+        let rough = rough_orient(upper, lower, point);
+        rough > self.ample
+            || rough >= -self.doubt && {
+                let (area, length) =
+                    (orient(upper, lower, point), (far - point).abs().element_sum());
+                // Far from the origin all triangles may be that thin, so the shape counts too.
+                area > self.hair * length || area > 1e-3 * length * length
+            }
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn turn_left_exactly(a: DVec2, b: DVec2, c: DVec2) -> bool {
+    orient(a, b, c) > 0.0
 }
 
 /// The nodes of all chains.
@@ -47,26 +125,44 @@ pub struct Funnel {
 pub struct Funnels {
     nodes: Vec<Node>,
     free: u32,
-    /// A triangle that is no thicker than this is left for a later point, where there is a choice.
-    /// Such slivers come of straight sides that rounding has bent. Above zero the chains are not
-    /// quite reflex, so a point may fail to see the rightmost though no edges have met.
-    pub hair: f64,
+    pub margins: Margins,
+}
+
+/// Adds the triangle between `new` and a side of the chain at `SIDE`, across which lies `base`.
+/// Returns its own sides that lead to `near` and to `far`.
+#[inline(always)]
+fn cover<const SIDE: usize>(
+    new: Corner,
+    near: Corner,
+    far: Corner,
+    base: u32,
+    sink: &mut impl Sink,
+) -> [u32; 2] {
+    let (upper, lower) = if SIDE == LOW { (near, far) } else { (far, near) };
+    let side = sink.triangle([new.label, upper.label, lower.label]);
+    sink.join(side + 1, base);
+    if SIDE == LOW { [side, side + 2] } else { [side + 2, side] }
 }
 
 impl Funnels {
-    /// Forgets all chains, and makes room for `nodes`.
+    /// Forgets all chains.
     #[inline]
-    pub fn reset(&mut self, nodes: usize) -> Result<(), OutOfMemory> {
+    pub fn clear(&mut self) {
         self.nodes.clear();
         self.free = NO_NODE;
-        Ok(self.nodes.try_reserve(nodes)?)
+    }
+
+    /// Makes room for `more` nodes.
+    #[inline]
+    pub fn reserve(&mut self, more: usize) -> Result<(), OutOfMemory> {
+        Ok(self.nodes.try_reserve(more)?)
     }
 
     #[inline(always)]
     fn store(&mut self, node: Node) -> u32 {
         let place = self.free;
         if let Some(free) = self.nodes.get_mut(place as usize) {
-            self.free = std::mem::replace(free, node).next[HIGH];
+            self.free = std::mem::replace(free, node).tail.node;
             place
         } else {
             self.nodes.push(node);
@@ -74,118 +170,124 @@ impl Funnels {
         }
     }
 
+    /// Covers the whole chain at `SIDE` from `new`, whose last side has `link` across it. Returns
+    /// what lies across the side from `new` to the rightmost, unless some of the chain is unseen.
     #[inline(always)]
-    fn release(&mut self, node: u32) {
-        self.nodes[node as usize].next[HIGH] = std::mem::replace(&mut self.free, node);
-    }
-
-    /// Starts a region at `corner`.
-    #[inline(always)]
-    pub fn open(&mut self, Corner { point, label }: Corner) -> Funnel {
-        let node = self.store(Node { point, label, next: [NO_NODE; 2], link: OPEN });
-        Funnel { ends: [node; 2], rightmost: node }
-    }
-
-    /// Goes on along the region's edge at `END` to `corner`. False if the region's edges have met.
-    #[inline(always)]
-    pub fn add<const END: usize>(
+    fn drain<const SIDE: usize>(
         &mut self,
-        funnel: &mut Funnel,
-        corner: Corner,
+        funnel: &Funnel,
+        new: Corner,
+        link: u32,
         sink: &mut impl Sink,
-    ) -> bool {
-        self.add_across::<END>(funnel, corner, OPEN, sink)
+    ) -> Option<u32> {
+        let (mut near, mut tail) = (funnel.rightmost, funnel.tails[SIDE]);
+        let (mut first, mut last) = (link, OPEN);
+        while let Some(node) = self.nodes.get_mut(tail.node as usize) {
+            let far = *node;
+            node.tail.node = std::mem::replace(&mut self.free, tail.node);
+            let (upper, lower) = if SIDE == LOW { (near, far.corner) } else { (far.corner, near) };
+            if !self.margins.turn_left(upper.point, lower.point, new.point) {
+                return None;
+            }
+            let [to_near, to_far] = cover::<SIDE>(new, near, far.corner, tail.link, sink);
+            if last == OPEN {
+                first = to_near;
+            } else {
+                sink.join(to_near, last);
+            }
+            (near, tail, last) = (far.corner, far.tail, to_far);
+        }
+        if last != OPEN {
+            sink.join(last, link);
+        }
+        Some(first)
     }
 
-    /// As [`Funnels::add`], where `link` lies across the new side.
+    /// Covers as much of the chain at `SIDE` as `new` sees. Across the side from `new` to the
+    /// rightmost lies `link`. Returns the chain that is left behind `new`.
     #[inline(always)]
-    fn add_across<const END: usize>(
+    fn trim<const SIDE: usize>(
         &mut self,
-        funnel: &mut Funnel,
-        Corner { point, label }: Corner,
+        funnel: &Funnel,
+        new: Corner,
         mut link: u32,
         sink: &mut impl Sink,
-    ) -> bool {
-        let (first, far_end) = (funnel.ends[END], funnel.ends[1 - END]);
-        let (nodes, mut at) = (&mut self.nodes[..], first);
-        let mut near = nodes[at as usize];
-        let mut saw_rightmost = at == funnel.rightmost;
-        while at != far_end {
-            let beyond = near.next[1 - END];
-            let far = nodes[beyond as usize];
-            let (lower, upper) = if END == LOW { (near, far) } else { (far, near) };
-            let area = orient(upper.point, lower.point, point);
-            let length = (far.point - point).abs().element_sum();
-            // Far from the origin all triangles may be that thin, so the shape counts too.
-            let is_sliver = area <= self.hair * length && area <= 1e-3 * length * length;
-            if area <= 0.0 || saw_rightmost && is_sliver {
+    ) -> Tail {
+        let (mut near, mut tail, mut kept) = (funnel.rightmost, funnel.tails[SIDE], NO_NODE);
+        while let Some(&far) = self.nodes.get(tail.node as usize) {
+            let (upper, lower) = if SIDE == LOW { (near, far.corner) } else { (far.corner, near) };
+            if !self.margins.is_worth_having(upper.point, lower.point, new.point, far.corner.point)
+            {
                 break;
             }
-            let side = sink.triangle([label, upper.label, lower.label]);
-            let (behind, ahead) = if END == LOW { (side + 2, side) } else { (side, side + 2) };
-            sink.join(side + 1, lower.link);
-            sink.join(behind, link);
-            link = ahead;
-            if at != first {
-                nodes[at as usize].next[HIGH] = std::mem::replace(&mut self.free, at);
+            let [to_near, to_far] = cover::<SIDE>(new, near, far.corner, tail.link, sink);
+            sink.join(to_near, link);
+            if let Some(covered) = self.nodes.get_mut(kept as usize) {
+                covered.tail.node = std::mem::replace(&mut self.free, kept);
             }
-            (at, near) = (beyond, far);
-            saw_rightmost |= at == funnel.rightmost;
+            (near, kept, tail, link) = (far.corner, tail.node, far.tail, to_far);
         }
-        // The new point takes the place of the first that it has covered.
-        let new = Node { point, label, next: [at; 2], link };
-        let node = if at == first {
-            self.store(new)
-        } else {
-            nodes[first as usize] = new;
-            first
-        };
-        let neighbour = &mut self.nodes[at as usize];
-        neighbour.next[END] = node;
-        if END == HIGH {
-            neighbour.link = link;
+        Tail {
+            node: if kept == NO_NODE { self.store(Node { corner: near, tail }) } else { kept },
+            link,
         }
-        (funnel.ends[END], funnel.rightmost) = (node, node);
-        saw_rightmost
     }
 
-    /// Ends a region at `corner`. False if its edges have met.
+    /// Goes on along the region's edge at `side` to `corner`. False if the region's edges have met.
     #[inline(always)]
-    pub fn close(&mut self, mut funnel: Funnel, corner: Corner, sink: &mut impl Sink) -> bool {
-        funnel.rightmost = funnel.ends[HIGH];
-        let filled = self.add::<LOW>(&mut funnel, corner, sink);
-        self.release(funnel.ends[LOW]);
-        self.release(funnel.ends[HIGH]);
-        filled
+    pub fn add(
+        &mut self,
+        funnel: &mut Funnel,
+        side: usize,
+        corner: Corner,
+        link: u32,
+        sink: &mut impl Sink,
+    ) -> bool {
+        let tails = if side == LOW {
+            let Some(link) = self.drain::<LOW>(funnel, corner, link, sink) else { return false };
+            [NO_TAIL, self.trim::<HIGH>(funnel, corner, link, sink)]
+        } else {
+            let Some(link) = self.drain::<HIGH>(funnel, corner, link, sink) else { return false };
+            [self.trim::<LOW>(funnel, corner, link, sink), NO_TAIL]
+        };
+        *funnel = Funnel { rightmost: corner, tails };
+        true
+    }
+
+    /// Ends a region at `corner`, with `links` across its last sides. False if its edges have met.
+    #[inline(always)]
+    pub fn close(
+        &mut self,
+        funnel: &Funnel,
+        corner: Corner,
+        links: [u32; 2],
+        sink: &mut impl Sink,
+    ) -> bool {
+        let Some(lower) = self.drain::<LOW>(funnel, corner, links[LOW], sink) else { return false };
+        let Some(upper) = self.drain::<HIGH>(funnel, corner, links[HIGH], sink) else {
+            return false;
+        };
+        if funnel.tails[LOW].node != NO_NODE {
+            sink.join(lower, upper);
+        } else if funnel.tails[HIGH].node != NO_NODE {
+            sink.join(upper, lower);
+        }
+        true
     }
 
     /// Parts a region at `corner`, which is inside it, into the lower and the upper one.
     #[inline(always)]
-    pub fn split(&mut self, funnel: Funnel, corner: Corner, sink: &mut impl Sink) -> [Funnel; 2] {
-        let Funnel { ends: [low, high], rightmost } = funnel;
-        let node = self.nodes[rightmost as usize];
-        let copy = self.store(node);
-        if rightmost != high {
-            self.nodes[node.next[HIGH] as usize].next[LOW] = copy;
-        }
-        let mut lower = Funnel { ends: [low, rightmost], rightmost };
-        let mut upper =
-            Funnel { ends: [copy, if rightmost == high { copy } else { high }], rightmost: copy };
+    pub fn split(&mut self, funnel: &Funnel, corner: Corner, sink: &mut impl Sink) -> [Funnel; 2] {
         let diagonal = sink.diagonal();
-        self.add_across::<HIGH>(&mut lower, corner, diagonal, sink);
-        self.add_across::<LOW>(&mut upper, corner, diagonal, sink);
-        [lower, upper]
-    }
-
-    /// Makes one region of two that have just reached the same point.
-    #[inline(always)]
-    pub fn merge(&mut self, lower: Funnel, upper: Funnel) -> Funnel {
-        let (kept, dropped) = (lower.ends[HIGH], upper.ends[LOW]);
-        let Node { next: [_, above], link, .. } = self.nodes[dropped as usize];
-        let node = &mut self.nodes[kept as usize];
-        (node.next[HIGH], node.link) = (above, link);
-        self.nodes[above as usize].next[LOW] = kept;
-        self.release(dropped);
-        Funnel { ends: [lower.ends[LOW], upper.ends[HIGH]], rightmost: kept }
+        [
+            Funnel {
+                rightmost: corner,
+                tails: [self.trim::<LOW>(funnel, corner, diagonal, sink), NO_TAIL],
+            },
+            Funnel {
+                rightmost: corner,
+                tails: [NO_TAIL, self.trim::<HIGH>(funnel, corner, diagonal, sink)],
+            },
+        ]
     }
 }

@@ -2,21 +2,20 @@
 //! Simple Polygons" (1983).
 //!
 //! Points with equal x are taken from the bottom up, as if the plane were sheared a little.
-//! [`Chains`] is the quick sweep, for loops that do not meet; [`Tangle`] takes anything.
+//! [`Chains`] is the quick sweep, for loops that do not cross; [`Tangle`] takes anything.
 
 mod chains;
-
 mod funnel;
-
 mod sink;
 mod status;
 mod tangle;
-mod turns;
+
+use std::cmp::Ordering;
 
 use glam::DVec2;
 
 pub use self::chains::Chains;
-pub use self::sink::{Linked, Plain};
+pub use self::sink::{Linked, Plain, Sink};
 pub use self::tangle::Tangle;
 use super::Options;
 use crate::geometry::sort::{self, Keyed};
@@ -28,6 +27,8 @@ pub struct Brief<'a> {
     pub options: &'a Options,
     /// The thickness of a triangle that is better avoided. It is 0 if flips are to follow in order.
     pub hair: f64,
+    /// Whether other polygons must hear of edges that are cut, which takes the careful sweep.
+    pub keeps_cuts: bool,
 }
 
 /// Whether the sweep meets `a` before `b`.
@@ -38,8 +39,8 @@ pub fn before(a: DVec2, b: DVec2) -> bool {
 
 /// The order in which the sweep meets `a` and `b`.
 #[inline(always)]
-fn order(a: DVec2, b: DVec2) -> std::cmp::Ordering {
-    before(b, a).cmp(&before(a, b))
+fn order(a: DVec2, b: DVec2) -> Ordering {
+    if before(a, b) { Ordering::Less } else { before(b, a).cmp(&false) }
 }
 
 /// Asks for the item at `place`, which need not exist, to be brought into the cache.
@@ -56,23 +57,26 @@ struct Schedule {
 }
 
 impl Schedule {
-    /// Fills `events` with the numbers below `count`, in the order of their `place`.
+    /// Fills `events` with the numbers below `count`, in the order of their `place` in a box.
     #[inline]
-    fn arrange(&mut self, count: usize, place: impl Fn(u32) -> DVec2) -> Result<(), OutOfMemory> {
-        let all = 0..count as u32;
-        let (left, right) =
-            all.clone().map(|item| place(item).x).fold((f64::MAX, f64::MIN), |(left, right), x| {
-                (if x < left { x } else { left }, if x > right { x } else { right })
-            });
-        let scale = f64::from(u32::MAX) / (right - left);
+    fn arrange(
+        &mut self,
+        count: usize,
+        [low, high]: [DVec2; 2],
+        place: impl Fn(u32) -> DVec2,
+    ) -> Result<(), OutOfMemory> {
+        let (all, left, scale) = (0..count as u32, low.x, f64::from(u32::MAX) / (high.x - low.x));
         self.events.clear();
         self.events.try_extend(
             all.map(|item| Keyed::new(((place(item).x - left) * scale) as u32, item)),
         )?;
         sort::sort(&mut self.events, &mut self.scratch)?;
-        for ties in
-            self.events.chunk_by_mut(|a, b| a.key() == b.key()).filter(|ties| ties.len() > 1)
-        {
+        let mut rest = &mut self.events[..];
+        while let Some(first) = rest.windows(2).position(|pair| pair[0].key() == pair[1].key()) {
+            let count =
+                rest[first..].iter().take_while(|event| event.key() == rest[first].key()).count();
+            let ties;
+            (ties, rest) = rest[first..].split_at_mut(count);
             match ties {
                 [a, b] if before(place(b.index()), place(a.index())) => std::mem::swap(a, b),
                 [_, _] => {}

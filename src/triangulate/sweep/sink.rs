@@ -6,6 +6,9 @@ use crate::mesh::{FIXED, OPEN, TriangleMesh};
 /// A receiver of triangles. A *link* names what lies across a side: [`OPEN`] for nothing, or a
 /// value that the sink gave out.
 pub trait Sink {
+    /// Forgets the triangles of this polygon.
+    fn clear(&mut self);
+
     /// Makes room for `triangles`, of which `diagonals` pairs are joined by [`Sink::diagonal`].
     fn reserve(&mut self, triangles: usize, diagonals: usize) -> Result<(), OutOfMemory>;
 
@@ -29,10 +32,16 @@ pub trait Sink {
 /// Appends triangles to the caller's result, under the caller's indices.
 pub struct Plain<'a> {
     pub triangles: &'a mut Vec<[u32; 3]>,
+    /// How many of those are of earlier polygons.
+    pub earlier: usize,
     pub vertices: &'a [u32],
 }
 
 impl Sink for Plain<'_> {
+    fn clear(&mut self) {
+        self.triangles.truncate(self.earlier);
+    }
+
     fn reserve(&mut self, triangles: usize, _: usize) -> Result<(), OutOfMemory> {
         Ok(self.triangles.try_reserve(triangles)?)
     }
@@ -70,17 +79,14 @@ pub struct Linked {
     diagonals: Vec<u32>,
 }
 
-impl Linked {
-    /// Starts a new mesh.
+impl Sink for Linked {
     #[inline]
-    pub fn clear(&mut self) {
+    fn clear(&mut self) {
         self.mesh.corners.clear();
         self.mesh.twins.clear();
         self.diagonals.clear();
     }
-}
 
-impl Sink for Linked {
     fn reserve(&mut self, triangles: usize, diagonals: usize) -> Result<(), OutOfMemory> {
         self.diagonals.try_reserve(diagonals)?;
         self.mesh.reserve(triangles)

@@ -1,7 +1,8 @@
 //! What the sweep line crosses, from the bottom up: a linked list with a search tree over it.
 //!
 //! The tree is a treap (Seidel and Aragon, "Randomized Search Trees", 1996). It needs no keys, since
-//! each item is put in next to a known one. It is not planted until walks along the list get long.
+//! each item is put in next to a known one. It holds only some of the items that searches have
+//! walked past, so most short-lived ones cost it nothing.
 
 use std::hint::select_unpredictable;
 use std::ops::{Index, IndexMut};
@@ -11,15 +12,17 @@ use crate::memory::{Grow, OutOfMemory};
 /// The place that is both below the first item and above the last. It holds a default value.
 pub const OUTSIDE: u32 = 0;
 
-/// The steps along the list that a search earns, and how many may be saved up.
-const STEPS: i32 = 4;
-const MOST_PATIENCE: i32 = 128;
+/// How far from its hint a search looks.
+const STEPS: usize = 8;
+/// Of the items that a search walks past, one in so many is put in the tree.
+const SPACING: usize = 5;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Node<T> {
     children: [u32; 2],
     value: T,
     parent: u32,
+    /// Zero if it is not in the tree.
     priority: u32,
     below: u32,
     above: u32,
@@ -32,9 +35,6 @@ pub struct Status<T> {
     /// Free nodes, listed through `above`.
     free: u32,
     random: u32,
-    has_tree: bool,
-    /// How many more steps searches may take along the list before the tree is worth its upkeep.
-    patience: i32,
 }
 
 impl<T: Copy + Default> Status<T> {
@@ -42,7 +42,7 @@ impl<T: Copy + Default> Status<T> {
     #[inline]
     pub fn clear(&mut self) -> Result<(), OutOfMemory> {
         self.nodes.clear();
-        (self.free, self.random, self.has_tree, self.patience) = (OUTSIDE, 1, false, MOST_PATIENCE);
+        (self.free, self.random) = (OUTSIDE, 1);
         self.nodes.try_push(Node { priority: u32::MAX, ..Node::default() })
     }
 
@@ -84,30 +84,34 @@ impl<T: Copy + Default> Status<T> {
     /// that is [`OUTSIDE`].
     #[inline(always)]
     pub fn search(&mut self, hint: u32, mut is_below: impl FnMut(&mut T) -> bool) -> u32 {
-        let mut place = if hint == OUTSIDE && !self.has_tree { self.above(OUTSIDE) } else { hint };
-        if place != OUTSIDE {
-            self.patience =
-                if self.has_tree { STEPS } else { MOST_PATIENCE.min(self.patience + STEPS) };
-            let upwards = is_below(&mut self[place]);
-            while self.patience > 1 {
+        if hint != OUTSIDE {
+            let (mut place, upwards) = (hint, is_below(&mut self[hint]));
+            for _ in 0..STEPS {
                 let beyond = select_unpredictable(upwards, self.above(place), self.below(place));
                 if beyond == OUTSIDE || is_below(&mut self[beyond]) != upwards {
                     return select_unpredictable(upwards, place, beyond);
                 }
-                (place, self.patience) = (beyond, self.patience - 1);
-            }
-            if !self.has_tree {
-                self.plant_tree();
+                place = beyond;
             }
         }
-        let (mut found, mut place) = (OUTSIDE, self.node(OUTSIDE).children[1]);
+        let (mut floor, mut roof, mut place) = (OUTSIDE, OUTSIDE, self.node(OUTSIDE).children[1]);
         while place != OUTSIDE {
             let node = self.node(place);
             let below = is_below(&mut node.value);
-            found = select_unpredictable(below, place, found);
+            (floor, roof) = select_unpredictable(below, (place, roof), (floor, place));
             place = select_unpredictable(below, node.children[1], node.children[0]);
         }
-        found
+        let mut found = floor;
+        loop {
+            for _ in 0..SPACING {
+                let beyond = self.above(found);
+                if beyond == roof || !is_below(&mut self[beyond]) {
+                    return found;
+                }
+                found = beyond;
+            }
+            self.graft(found, std::mem::replace(&mut floor, found), roof);
+        }
     }
 
     /// Puts `value` in just above `below`, and returns its place.
@@ -126,16 +130,14 @@ impl<T: Copy + Default> Status<T> {
         }
         self.node(below).above = place;
         self.node(above).below = place;
-        if self.has_tree {
-            self.graft(place);
-        }
+
         place
     }
 
     /// Takes the item at `place` out.
     #[inline(always)]
     pub fn remove(&mut self, place: u32) {
-        if self.has_tree {
+        if self.node(place).priority != 0 {
             self.prune(place);
         }
         let (below, above) = (self.below(place), self.above(place));
@@ -144,24 +146,13 @@ impl<T: Copy + Default> Status<T> {
         self.node(place).above = std::mem::replace(&mut self.free, place);
     }
 
-    #[cold]
-    fn plant_tree(&mut self) {
-        self.has_tree = true;
-        let mut place = self.above(OUTSIDE);
-        while place != OUTSIDE {
-            self.graft(place);
-            place = self.above(place);
-        }
-    }
-
-    /// Adds `place` to the tree, which has the item below it.
-    fn graft(&mut self, place: u32) {
-        let (below, above) = (self.below(place), self.above(place));
+    /// Adds `place` to the tree, in which `below` and `above` are its neighbours.
+    fn graft(&mut self, place: u32, below: u32, above: u32) {
         // Of two neighbours, one has no child on the side that faces the other.
         let side = usize::from(self.node(below).children[1] == OUTSIDE);
         let parent = [above, below][side];
         self.random = self.random.wrapping_mul(0x2c92_77b5).wrapping_add(0xac56_4b05);
-        (self.node(place).parent, self.node(place).priority) = (parent, self.random);
+        (self.node(place).parent, self.node(place).priority) = (parent, self.random | 1);
         self.node(parent).children[side] = place;
         while self.nodes[self.nodes[place as usize].parent as usize].priority < self.random {
             self.lift(place);

@@ -4,11 +4,15 @@ use glam::DVec2;
 
 use super::crossing::{cross, crossing, grazes};
 use super::segments::NO_SEGMENT;
-use super::{Active, Ahead, Tangle};
+use super::{Active, Ahead, Purpose, Tangle};
+use crate::geometry::predicates::orient;
 use crate::memory::{Grow, OutOfMemory};
 use crate::triangulate::outline::{NEW_VERTEX, Outline};
 use crate::triangulate::sweep::before;
 use crate::triangulate::sweep::status::OUTSIDE;
+
+/// Another pass costs about as much as looking at each point this many times.
+const REVIEWS_A_POINT: usize = 32;
 
 impl Tangle {
     /// Cuts or reorders the `unchecked` actives until each stays below the next.
@@ -21,10 +25,11 @@ impl Tangle {
         while let Some(lower) = self.unchecked.pop() {
             let pair = [lower, self.actives.above(lower)];
             let [one, other] = pair.map(|place| self.actives[place]);
-            if !self.is_crossed(lower)
-                || !before(sweep, one.ends[1])
-                || !before(sweep, other.ends[1])
-            {
+            if !self.is_crossed(lower) {
+                continue;
+            }
+            if !before(sweep, one.ends[1]) || !before(sweep, other.ends[1]) {
+                self.purpose = Purpose::Cut;
                 continue;
             }
             if cross(one.ends, other.ends) {
@@ -42,6 +47,7 @@ impl Tangle {
                 }
             } else {
                 // Rounding has left them in the wrong order.
+                self.purpose = Purpose::Cut;
                 (self.actives[pair[0]], self.actives[pair[1]]) = (other, one);
                 for place in pair {
                     self.arrivals[self.segments.all[self.actives[place].segment as usize].ends[1]
@@ -82,6 +88,28 @@ impl Tangle {
         Ok(point)
     }
 
+    /// Whether the pass would have gone the same way so far had the active at `place` led to `bend`.
+    fn bends_unseen(&mut self, place: u32, bend: DVec2) -> bool {
+        let [left, right] = self.actives[place].ends;
+        let since = &self.passed[self.passed.partition_point(|&point| !before(left, point))..];
+        self.reviewed += since.len();
+        let (low, high) = (left.y.min(right.y).min(bend.y), left.y.max(right.y).max(bend.y));
+        let keeps_side = |&point: &DVec2| {
+            (point.y < low) | (point.y > high)
+                || orient(left, right, point).partial_cmp(&0.0)
+                    == orient(left, bend, point).partial_cmp(&0.0)
+        };
+        // Edges that overlap from one point are made one as they leave it, which is past.
+        let stays_apart = |beside: u32| {
+            let [from, to] = self.actives[beside].ends;
+            beside == OUTSIDE || from != left || orient(from, to, bend) != 0.0
+        };
+        self.reviewed <= REVIEWS_A_POINT * self.arrivals.len()
+            && since.iter().all(keeps_side)
+            && stays_apart(self.actives.below(place))
+            && stays_apart(self.actives.above(place))
+    }
+
     /// Makes the active at `place` pass through `point`, and keeps the piece that the sweep is on.
     fn bend(
         &mut self,
@@ -90,10 +118,16 @@ impl Tangle {
         place: u32,
         point: u32,
     ) -> Result<(), OutOfMemory> {
-        let active = &mut self.actives[place];
-        if active.ends.contains(&points[point as usize]) {
+        let (ends, bend) = (self.actives[place].ends, points[point as usize]);
+        if ends.contains(&bend) {
             return Ok(());
         }
+        if self.purpose != Purpose::Cut
+            && !(before(sweep, bend) && before(bend, ends[1]) && self.bends_unseen(place, bend))
+        {
+            self.purpose = Purpose::Cut;
+        }
+        let active = &mut self.actives[place];
         let rest = self.segments.cut(points, active.segment, point)?;
         if before(sweep, points[point as usize]) {
             self.segments.queue(rest);

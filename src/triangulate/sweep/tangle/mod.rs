@@ -1,9 +1,8 @@
 //! The careful sweep, which stops at every point and takes loops that touch, overlap or cross.
 //!
-//! Touching and overlapping are exact, and are dealt with in passing. A crossing has to be rounded,
-//! which moves edges that the sweep has already passed. So a pass that meets one only goes on to
-//! cut the others, after Bentley and Ottmann (1979), and the triangles come from the first pass
-//! that meets none.
+//! Touching and overlapping are exact, and are dealt with in passing. Crossings are found after Bentley
+//! and Ottmann (1979). One has to be rounded, which moves edges that the sweep has partly passed. If
+//! that takes an edge across a point, the pass is spoilt and only goes on to cut the other crossings.
 
 mod crossing;
 mod cutting;
@@ -16,7 +15,7 @@ use std::collections::BinaryHeap;
 use glam::DVec2;
 
 use self::segments::{NO_SEGMENT, Segments};
-use super::funnel::{Corner, Funnel, Funnels};
+use super::funnel::{Corner, Funnel, Funnels, Margins};
 use super::sink::{Linked, Sink};
 use super::status::{OUTSIDE, Status};
 use super::{Brief, Schedule, before, order};
@@ -67,7 +66,7 @@ enum Purpose {
     Fill,
     /// Finding the segments that bound the non-zero region.
     FindBounds,
-    /// Only cutting: the pass has met a crossing.
+    /// Only cutting: the pass is spoilt.
     Cut,
 }
 
@@ -90,6 +89,10 @@ pub struct Tangle {
     /// Actives that are still to be compared with the one above.
     unchecked: Vec<u32>,
     bounds: Vec<u32>,
+    /// The points that this pass has visited.
+    passed: Vec<DVec2>,
+    /// How many of those have been looked at again.
+    reviewed: usize,
     purpose: Purpose,
     /// The bits of a winding number that the fill rule looks at.
     winding_bits: i32,
@@ -102,13 +105,13 @@ impl Tangle {
     pub fn sweep(
         &mut self,
         outline: &mut Outline,
-        Brief { options, hair }: Brief,
+        Brief { options, hair, .. }: Brief,
         polygon: u32,
         sink: &mut Linked,
     ) -> Result<(), Error> {
         self.segments.load(outline)?;
         self.crossings.clear();
-        self.funnels.hair = hair;
+        self.funnels.margins = Margins::new(outline.bounds, hair);
         let mut rule = options.fill_rule;
         for pass in 0..MOST_PASSES {
             (self.purpose, self.winding_bits) = match rule {
@@ -140,16 +143,17 @@ impl Tangle {
     ) -> Result<(), Error> {
         let (count, bits) = (outline.points.len(), self.winding_bits);
         self.segments.queue_all(count, |winding| winding & bits != 0)?;
-        self.schedule.arrange(count, |point| outline.points[point as usize])?;
+        self.schedule.arrange(count, outline.bounds, |point| outline.points[point as usize])?;
         self.arrivals.try_refill(OUTSIDE, count)?;
         self.ahead.clear();
         self.bounds.clear();
         self.twins.clear();
+        self.passed.clear();
+        self.reviewed = 0;
         self.actives.clear()?;
-        // A plane graph has at most three edges and two triangles a point.
-        self.funnels.reset(3 * count)?;
+        self.funnels.clear();
         sink.clear();
-        sink.reserve(2 * count, count)?;
+        self.reserve(count, sink)?;
 
         let mut taken = 0;
         let mut next = self.take_next(&outline.points, &mut taken);
@@ -178,11 +182,12 @@ impl Tangle {
             self.twins[twins..].iter_mut().for_each(|twin| twin.1 = label);
             let [below, top] =
                 self.visit(&outline.points, Corner { point, label }, arrival, sink)?;
+            self.passed.push(point);
             if self.is_crossed(below) | self.is_crossed(top) {
-                self.purpose = Purpose::Cut;
                 self.unchecked.try_extend([below, top].into_iter())?;
                 self.cut_crossings(outline, point)?;
                 options.admit(self.crossings.len())?;
+                self.reserve(outline.points.len(), sink)?;
                 // A new crossing may come before the point that was already taken.
                 if let Some((place, point)) = next {
                     self.ahead.try_reserve(1)?;
@@ -192,6 +197,17 @@ impl Tangle {
             }
         }
         Ok(())
+    }
+
+    /// Makes room for a pass over `count` points.
+    fn reserve(&mut self, count: usize, sink: &mut Linked) -> Result<(), OutOfMemory> {
+        self.passed.try_reserve(count - self.passed.len())?;
+        if self.purpose != Purpose::Fill {
+            return Ok(());
+        }
+        // A plane graph has at most three edges and two triangles a point.
+        self.funnels.reserve(3 * count)?;
+        sink.reserve(2 * count, count)
     }
 
     #[inline(always)]

@@ -5,7 +5,8 @@ use glam::DVec2;
 use super::{Active, Purpose, Tangle};
 use crate::geometry::predicates::orient;
 use crate::memory::{Grow, OutOfMemory};
-use crate::triangulate::sweep::funnel::{Corner, HIGH, LOW};
+use crate::mesh::OPEN;
+use crate::triangulate::sweep::funnel::{Corner, Funnel, HIGH, LOW};
 use crate::triangulate::sweep::status::OUTSIDE;
 use crate::triangulate::sweep::{Linked, before, order};
 
@@ -58,21 +59,22 @@ impl Tangle {
                 self.add_leaving(points, rest)?;
             }
             if highest != below && self.is_filling_above(highest) {
-                sound &= self.funnels.close(self.actives[highest].funnel, corner, sink);
+                sound &= self.funnels.close(&self.actives[highest].funnel, corner, [OPEN; 2], sink);
             }
             (highest, above) = (above, self.actives.above(above));
         }
         let mut over = self.actives[highest].funnel;
         if highest == below {
             if self.is_filling_above(below) {
-                [self.actives[below].funnel, over] = self.funnels.split(over, corner, sink);
+                [self.actives[below].funnel, over] = self.funnels.split(&over, corner, sink);
             }
         } else {
             if self.is_filling_above(below) {
-                sound &= self.funnels.add::<HIGH>(&mut self.actives[below].funnel, corner, sink);
+                sound &=
+                    self.funnels.add(&mut self.actives[below].funnel, HIGH, corner, OPEN, sink);
             }
             if self.is_filling_above(highest) {
-                sound &= self.funnels.add::<LOW>(&mut over, corner, sink);
+                sound &= self.funnels.add(&mut over, LOW, corner, OPEN, sink);
             }
         }
         if !sound {
@@ -86,7 +88,7 @@ impl Tangle {
         for rank in 0..self.leaving.len() {
             let (right, segment) = self.leaving[rank];
             if top != below && self.is_filling_above(top) {
-                self.actives[top].funnel = self.funnels.open(corner);
+                self.actives[top].funnel = Funnel::open(corner);
             }
             let (under, piece) = (self.actives[top].winding, self.segments.all[segment as usize]);
             let active = Active {
@@ -115,7 +117,7 @@ impl Tangle {
             self.actives.remove(spare);
         }
         if top == below && self.is_filling_above(below) {
-            self.actives[below].funnel = self.funnels.merge(self.actives[below].funnel, over);
+            self.actives[below].funnel = Funnel::merge(self.actives[below].funnel, over);
         }
         Ok([below, top])
     }
@@ -132,10 +134,10 @@ impl Tangle {
     ) -> [u32; 2] {
         let below = self.actives.below(place);
         let sound = if self.is_filling_above(place) {
-            self.funnels.add::<LOW>(&mut self.actives[place].funnel, corner, sink)
+            self.funnels.add(&mut self.actives[place].funnel, LOW, corner, OPEN, sink)
         } else {
             !self.is_filling_above(below)
-                || self.funnels.add::<HIGH>(&mut self.actives[below].funnel, corner, sink)
+                || self.funnels.add(&mut self.actives[below].funnel, HIGH, corner, OPEN, sink)
         };
         if !sound {
             self.spoil();
@@ -149,7 +151,8 @@ impl Tangle {
     /// Gives up on this pass's triangles, and has later passes take slivers as they come.
     #[cold]
     fn spoil(&mut self) {
-        (self.purpose, self.funnels.hair) = (Purpose::Cut, 0.0);
+        self.purpose = Purpose::Cut;
+        self.funnels.margins.forget_hair();
     }
 
     /// Sorts `leaving` from the bottom up, and makes one segment of any that overlap.

@@ -1,0 +1,98 @@
+//! The stretches of the sweep line that are inside the polygon, and the chains that bound them.
+
+use std::hint::select_unpredictable;
+
+use glam::DVec2;
+
+use crate::geometry::predicates::orient;
+use crate::triangulate::sweep::before;
+use crate::triangulate::sweep::funnel::{Funnel, LOW};
+
+/// A place on a chain: the left end of one of its edges.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Cursor {
+    pub at: u32,
+    /// 1 if the loop runs to the right here, else -1.
+    pub step: i32,
+}
+
+impl Cursor {
+    #[inline(always)]
+    pub fn ahead(self) -> u32 {
+        self.at.wrapping_add_signed(self.step)
+    }
+
+    #[inline(always)]
+    pub fn edge(self, points: &[DVec2]) -> [DVec2; 2] {
+        [points[self.at as usize], points[self.ahead() as usize]]
+    }
+
+    /// This place or `other`, whichever is farther along the chain.
+    #[inline(always)]
+    pub fn farther(self, other: u32) -> Self {
+        Self {
+            at: select_unpredictable((self.at > other) == (self.step > 0), self.at, other),
+            ..self
+        }
+    }
+
+    /// Moves on to the edge that spans `point`, and returns it.
+    #[inline(always)]
+    pub fn seek(&mut self, points: &[DVec2], point: DVec2) -> [DVec2; 2] {
+        while before(points[self.ahead() as usize], point) {
+            self.at = self.ahead();
+        }
+        self.edge(points)
+    }
+}
+
+/// A chain as the bound of a region.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Bound {
+    pub chain: u32,
+    pub step: i32,
+    /// How far the region has been filled along it.
+    pub filled: u32,
+    /// How far the gap on its other side has been checked.
+    pub checked: u32,
+}
+
+impl Bound {
+    #[inline(always)]
+    pub fn filled(&self) -> Cursor {
+        Cursor { at: self.filled, step: self.step }
+    }
+
+    #[inline(always)]
+    pub fn checked(&self) -> Cursor {
+        Cursor { at: self.checked, step: self.step }
+    }
+}
+
+/// A stretch of the sweep line that is inside the polygon.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Region {
+    /// The edge of the lower bound that the last search met, and its place.
+    probe: [DVec2; 2],
+    probed: u32,
+    pub bounds: [Bound; 2],
+    pub funnel: Funnel,
+}
+
+impl Region {
+    #[inline(always)]
+    pub fn new(points: &[DVec2], bounds: [Bound; 2], funnel: Funnel) -> Self {
+        let cursor = bounds[LOW].filled();
+        Self { probe: cursor.edge(points), probed: cursor.at, bounds, funnel }
+    }
+
+    /// Whether the lower bound passes below `point`, or through it.
+    #[inline(always)]
+    pub fn starts_below(&mut self, points: &[DVec2], point: DVec2) -> bool {
+        if self.probe[1].x <= point.x {
+            let mut cursor = self.bounds[LOW].filled().farther(self.probed);
+            (self.probe, self.probed) = (cursor.seek(points, point), cursor.at);
+        }
+        orient(self.probe[0], self.probe[1], point) >= 0.0
+    }
+}
