@@ -72,7 +72,7 @@ macro_rules! with_reader {
     (@ $points:ident, $format:expr, $read:ident => $body:expr) => {{
         let $read = $crate::triangulate::points::reader(
             #[inline(always)]
-            |index| $points.read($format, index),
+            move |index| $points.read($format, index),
         );
         $body
     }};

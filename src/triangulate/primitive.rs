@@ -325,7 +325,10 @@ impl Primitive {
             // One more, to complete the last pair.
             scratch.triangles.try_push([0; 3])?;
             let pairs = scratch.triangles.as_chunks::<2>().0;
-            self.add_vertices(scratch, pairs.len())?;
+            if !scratch.points.is_empty() {
+                self.add_vertices(scratch, pairs.len())?;
+            }
+            self.block.try_reserve_exact(pairs.len())?;
             self.block.extend(pairs.iter().map(|&pair| cast::<_, DVec3>(pair)));
             self.layout = Layout::FewTriangles;
         } else {
@@ -342,7 +345,10 @@ impl Primitive {
             scratch.triangles = memory::copied(&scratch.triangles)?;
             scratch.sources = memory::copied(&scratch.sources)?;
         }
-        self.add_vertices(scratch, 0)?;
+        if !scratch.points.is_empty() {
+            self.add_vertices(scratch, 0)?;
+        }
+        self.block.truncate(self.vertex_count as usize);
         if self.is_triangulated() {
             let origins = self.origins();
             scratch.sources.iter_mut().for_each(|source| *source = origins[*source as usize]);
@@ -357,18 +363,15 @@ impl Primitive {
     }
 
     /// Appends the new points of `result`, and leaves room for `more` items after them.
-    #[inline(always)]
+    #[inline(never)]
     fn add_vertices(&mut self, result: &Triangulation, more: usize) -> Result<(), Error> {
         let (old, new) = (self.vertex_count as usize, result.points.len());
         // All the memory first, so that a failure changes nothing, not even an array's address.
-        let attributes =
-            (new > 0).then(|| self.attributes.extended(&result.parents)).transpose()?;
+        let attributes = self.attributes.extended(&result.parents)?;
         self.block.try_reserve_exact((old + new + more).saturating_sub(self.block.len()))?;
         self.block.truncate(old);
-        if let Some(attributes) = attributes {
-            self.block.extend_from_slice(&result.points);
-            (self.attributes, self.vertex_count) = (attributes, (old + new) as u32);
-        }
+        self.block.extend_from_slice(&result.points);
+        (self.attributes, self.vertex_count) = (attributes, (old + new) as u32);
         Ok(())
     }
 }
