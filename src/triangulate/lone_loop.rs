@@ -3,14 +3,32 @@
 //! The triangles wind as the loop does. Each starts at its tip, and comes after the one that its
 //! base lies on.
 
+use std::ops::Range;
+
 use glam::{DVec2, DVec3};
 
-use super::ears::{self, Ears};
+use super::FillRule;
+use super::ears::{self, Ears, Outcome};
 use super::sweep::before;
 use crate::geometry::plane::Plane;
 use crate::geometry::predicates::orient;
 use crate::memory::{Grow, OutOfMemory};
 use crate::mesh::{OPEN, TriangleMesh};
+
+/// The `corners` of a loop without a last that repeats the first, and the label of both.
+#[inline(always)]
+pub fn opened(
+    mut corners: Range<u32>,
+    point: impl Fn(u32) -> DVec3,
+    label: impl Fn(u32) -> u32,
+) -> (Range<u32>, u32) {
+    let mut first = label(corners.start);
+    if point(corners.start) == point(corners.end - 1) {
+        corners.end -= 1;
+        first = first.min(label(corners.end));
+    }
+    (corners, first)
+}
 
 /// Appends the triangles of the loop through `count` points, whose corners are called `label`.
 /// Returns false, having appended nothing, if it is not of such a kind.
@@ -22,15 +40,13 @@ pub fn triangulate(
     ears: &mut Ears,
     triangles: &mut Vec<[u32; 3]>,
 ) -> Result<bool, OutOfMemory> {
-    let (mut count, start) = (count, triangles.len());
+    let start = triangles.len();
     if count < 3 {
         return Ok(false);
     }
-    let mut first = label(0);
-    if point(0) == point(count as u32 - 1) {
-        count -= 1;
-        first = first.min(label(count as u32));
-    }
+    let (count, first) = opened(0..count as u32, &point, &label);
+    let count = count.len();
+    let relabel = |corner| if corner == 0 { first } else { label(corner) };
     triangles.try_reserve(count)?;
     match count {
         3 => {
@@ -59,19 +75,18 @@ pub fn triangulate(
                 triangles.extend_from_slice(&[[j, k, l], [i, j, l]]);
             }
         }
-        5..=ears::MOST_CORNERS => {
-            ears.load(count, point, label, first);
-            triangles.try_pad([0; 3], count - 2)?;
-            if !ears.clip(&mut triangles[start..]) {
-                triangles.truncate(start);
+        5.. => {
+            let mut outcome = Outcome::Failed;
+            if count <= ears::MOST_CORNERS {
+                ears.start(point(0));
+                ears.add_loop(0..count as u32, &point, &label, first);
+                outcome = ears.clip(FillRule::EvenOdd, triangles);
             }
-        }
-        _ if count > 2 && is_convex(count as u32, &point) => {
-            fill_convex(
-                count as u32,
-                |corner| if corner == 0 { first } else { label(corner) },
-                triangles,
-            );
+            if outcome == Outcome::Convex
+                || outcome == Outcome::Failed && is_convex(count as u32, &point)
+            {
+                fill_convex(count as u32, relabel, triangles);
+            }
         }
         _ => {}
     }

@@ -18,6 +18,7 @@ mod attributes;
 mod delaunay;
 mod ears;
 mod error;
+mod holed;
 mod lone_loop;
 mod options;
 mod outline;

@@ -10,7 +10,7 @@ use super::polygons::{Polygon, PolygonIter};
 use super::refine::{self, Face, Refiner, is_kept};
 use super::sweep::{Brief, Chains, Linked, Plain, Sink, Tangle};
 use super::untangle::untangle;
-use super::{Error, Options, Points, Triangulation, lone_loop};
+use super::{Error, Options, Points, Triangulation, holed, lone_loop};
 use crate::geometry::plane::Plane;
 use crate::geometry::predicates::orient;
 use crate::memory::{Grow, OutOfMemory};
@@ -83,7 +83,10 @@ impl Worker {
                         &mut output.triangles,
                     )?
                 });
-            if !done {
+            if !(done
+                || reads_in_place
+                    && holed::triangulate(job, polygon, &mut self.ears, &mut output.triangles)?)
+            {
                 self.triangulate(job, polygon, reads_in_place, output)?;
             }
             job.options.admit(output.triangles.len())?;

@@ -82,7 +82,15 @@ pub fn winding(loops: &[Loop]) -> f64 {
         corners.windows(2).map(|pair| turn(corners[0], pair[0], pair[1])).collect::<Vec<_>>()
     };
     let areas: Vec<f64> = loops.iter().map(|corners| fan(corners).iter().sum()).collect();
-    let noise = 1e-7 * loops.iter().flat_map(fan).map(f64::abs).sum::<f64>();
+    // A turn's sign is exact, but its size is only as good as the products in it.
+    let sizes = |corners: &Loop| -> f64 {
+        let spokes =
+            corners.windows(2).map(|pair| [pair[0], pair[1]].map(|end| (end - corners[0]).abs()));
+        spokes.map(|[a, b]| (a.x + b.x) * (a.y + b.y)).sum()
+    };
+    let products = loops.iter().map(sizes);
+    let noise = 1e-7 * loops.iter().flat_map(fan).map(f64::abs).sum::<f64>()
+        + 4.0 * f64::EPSILON * products.sum::<f64>();
     let (most, least) =
         areas.iter().fold((0.0, 0.0), |(most, least), &area| (area.max(most), area.min(least)));
     if (most + least).abs() <= noise { 0.0 } else { (most + least).signum() }
@@ -100,7 +108,8 @@ fn is_on_rim(point: DVec2, loops: &[Loop], rounding: f64) -> bool {
         let gaps = across.map(|edge| share(edge) * point.distance(end));
         let gaps =
             gaps.chain(touching.map(|corner| corner.distance(point))).filter(|&gap| gap > rounding);
-        point.move_towards(end, gaps.fold(f64::MAX, f64::min))
+        let length = point.distance(end);
+        point + (end - point) * (gaps.fold(length, f64::min) / length)
     };
     let rays = |is_wanted: &dyn Fn(DVec2, DVec2) -> bool| -> Vec<DVec2> {
         let ends = edges(loops).filter(|&(a, b)| is_wanted(a, b)).flat_map(|(a, b)| [a, b]);

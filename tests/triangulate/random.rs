@@ -168,3 +168,36 @@ fn skylines_that_come_close() {
         skewed_and_thinned(random, loops)
     });
 }
+
+#[test]
+fn small_faces_with_holes_and_keyholes() {
+    check_many(1500, |random| {
+        let mut loops =
+            vec![radial(random.random_range(3..24), |_| random.random_range(14.0..30.0))];
+        for _ in 0..random.random_range(1..6) {
+            let (centre, size) =
+                (on_grid(random, 6) * 4.0 - 12.0, [1.0, 1.0, 2.0, 5.0][random.random_range(0..4)]);
+            let hole = match random.random() {
+                true => rectangle(-1.0, -1.0, 1.0, 1.0),
+                false => radial(random.random_range(3..9), |_| random.random_range(0.5..1.5)),
+            };
+            let mut hole: Loop = hole.into_iter().map(|point| point * size + centre).collect();
+            if random.random_bool(0.8) {
+                hole.reverse();
+            }
+            if random.random_bool(0.3) {
+                hole.push(hole[0]);
+            }
+            if random.random_bool(0.4) {
+                let at = random.random_range(0..loops[0].len());
+                hole.extend([hole[0], loops[0][at]]);
+                loops[0].splice(at + 1..at + 1, hole);
+            } else {
+                loops.push(hole);
+            }
+        }
+        let first = random.random_range(0..loops.len());
+        loops.rotate_left(first);
+        loops
+    });
+}

@@ -1,0 +1,103 @@
+//! Joining a small polygon's holes to its outer loop, from left to right.
+
+use fearless_simd::Simd;
+
+use super::edges::Edges;
+use super::flat::Flat;
+use super::ring::Ring;
+use super::{bits, lane};
+use crate::triangulate::FillRule;
+
+/// Makes one circle of `ring`, with the holes clockwise. False if that is in doubt.
+#[inline(always)]
+pub fn join_holes<S: Simd, const BLOCKS: usize>(
+    ring: &mut Ring,
+    edges: &Edges<S, BLOCKS>,
+    rule: FillRule,
+) -> bool {
+    let (flat, corners) = (edges.flat, edges.flat.corners);
+    let all = bits(0..corners.count);
+    let loop_of = |corner: usize| {
+        let start = 64 - (corners.lasts & ((1 << corner) - 1)).leading_zeros() as usize;
+        start..corner + 1 + (corners.lasts >> corner).trailing_zeros() as usize
+    };
+    // The edges that do not end at a corner.
+    let apart_from = |corner: usize| {
+        let range = loop_of(corner);
+        !(1 << corner | 1 << (if corner == range.start { range.end } else { corner } - 1))
+    };
+    let mut joined = bits(loop_of(flat.least(&flat.x.from, all)));
+    while joined != all {
+        let leftmost = flat.least(&flat.x.from, all & !joined);
+        let (hole, [before, after]) = (loop_of(leftmost), ring.around(leftmost));
+        let turn = turn(flat, before, leftmost, after);
+        if turn > flat.doubt && rule == FillRule::EvenOdd {
+            hole.clone().for_each(|node| {
+                std::mem::swap(&mut ring.afters[lane(node)], &mut ring.befores[lane(node)])
+            });
+        } else if turn >= -flat.doubt {
+            return false;
+        }
+
+        let (point, mut distances) = (flat.corner(leftmost), flat.x.from);
+        for (block, distance) in distances.iter_mut().enumerate() {
+            let (x, y) = (flat.x.from[block] - point.x, flat.y.from[block] - point.y);
+            *distance = x * x + y * y;
+        }
+        let mut untried = joined;
+        let landing = loop {
+            if untried == 0 {
+                return false;
+            }
+            let nearest = flat.least(&distances, untried);
+            if edges.are_clear_of(
+                leftmost,
+                nearest,
+                all & apart_from(leftmost) & apart_from(nearest),
+            ) {
+                break nearest;
+            }
+            untried &= !(1 << nearest);
+        };
+        let is_facing = |&node: &usize| {
+            usize::from(ring.corners[lane(node)]) == landing && faces(ring, flat, node, leftmost)
+        };
+        let landing = (corners.count..ring.count).find(is_facing).unwrap_or(landing);
+        bridge(ring, landing, leftmost);
+        joined |= bits(hole);
+    }
+    true
+}
+
+#[inline(always)]
+fn turn<S: Simd, const BLOCKS: usize>(flat: &Flat<S, BLOCKS>, a: usize, b: usize, c: usize) -> f32 {
+    (flat.corner(b) - flat.corner(a)).perp_dot(flat.corner(c) - flat.corner(a))
+}
+
+/// Whether `corner` is within the angle at `node`.
+fn faces<S: Simd, const BLOCKS: usize>(
+    ring: &Ring,
+    flat: &Flat<S, BLOCKS>,
+    node: usize,
+    corner: usize,
+) -> bool {
+    let [before, after] = ring.around(node);
+    let [a, b, c] = [before, node, after].map(|node| ring.corners[lane(node)].into());
+    let (first, second) = (turn(flat, a, b, corner) > 0.0, turn(flat, b, c, corner) > 0.0);
+    if turn(flat, a, b, c) > 0.0 { first && second } else { first || second }
+}
+
+/// Goes from node `outer` to node `inner`, round its circle, and back.
+#[inline(always)]
+fn bridge(ring: &mut Ring, outer: usize, inner: usize) {
+    let ([_, after], [before, _]) = (ring.around(outer), ring.around(inner));
+    let (inner_again, outer_again) = (lane(ring.count), lane(ring.count + 1));
+    ring.corners[inner_again] = ring.corners[lane(inner)];
+    ring.corners[outer_again] = ring.corners[lane(outer)];
+    ring.count += 2;
+    for [from, to] in
+        [[outer, inner], [before, inner_again], [inner_again, outer_again], [outer_again, after]]
+    {
+        ring.link(from, to);
+    }
+}
