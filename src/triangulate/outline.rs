@@ -201,16 +201,17 @@ impl Outline {
         let (mut from, mut kept) = (0, 0);
         for end in &mut self.ends {
             let start = kept;
-            for corner in std::mem::replace(&mut from, *end as usize)..*end as usize {
-                let (point, vertex) = (self.points[corner], self.vertices[corner]);
-                if kept > start && self.points[kept - 1] == point {
-                    self.vertices[kept - 1] = self.vertices[kept - 1].min(vertex);
-                } else {
-                    (self.points[kept], self.vertices[kept]) = (point, vertex);
-                    kept += 1;
-                }
-            }
-            if kept > start + 1 && self.points[kept - 1] == self.points[start] {
+            while from < *end as usize {
+    let rest = &self.points[from..*end as usize];
+    let run = 1 + rest.windows(2).take_while(|pair| pair[0] != pair[1]).count();
+    let repeats = rest[run..].iter().take_while(|&&point| point == rest[run - 1]).count();
+    let merged = self.vertices[from + run - 1..][..=repeats].iter().fold(u32::MAX, |least, &vertex| least.min(vertex));
+    self.points.copy_within(from..from + run, kept);
+    self.vertices.copy_within(from..from + run, kept);
+    (from, kept) = (from + run + repeats, kept + run);
+    self.vertices[kept - 1] = merged;
+}
+if kept > start + 1 && self.points[kept - 1] == self.points[start] {
                 kept -= 1;
                 self.vertices[start] = self.vertices[start].min(self.vertices[kept]);
             }
