@@ -3,6 +3,8 @@
 //! Only as many leading bits of the keys' range are sorted as it takes to tell most items apart.
 //! The runs that still agree in those bits are then sorted the same way, each over its own range.
 
+use fearless_simd::{Level, dispatch};
+
 use crate::memory::{self, OutOfMemory};
 
 /// Up to this many items, comparing is faster than counting.
@@ -68,7 +70,7 @@ pub fn sort_using(items: &mut [Keyed], spare: &mut [Keyed]) {
         return items.sort_unstable();
     }
     let widen = |(low, high): (u32, u32), item: &Keyed| (low.min(item.key()), high.max(item.key()));
-    let (least, greatest) = items.iter().fold((u32::MAX, 0), widen);
+    let (least, greatest) = dispatch!(Level::new(), _ => items.iter().fold((u32::MAX, 0), widen));
     let range = Range { least, bits: u32::BITS - (greatest - least).leading_zeros() };
     match items.len() {
         _ if range.bits == 0 => {}
