@@ -1,11 +1,13 @@
 //! Orders by one number for each triangle. They cut nothing, and can be wrong where triangles are
 //! large or close together.
 
-use glam::{Mat3A, Vec3, Vec3A, Vec4};
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
+use glam::Vec3;
 
 use crate::geometry::sort::{self, Keyed, ascending};
 use crate::memory::{self, OutOfMemory};
 use crate::surfaces::Triangle;
+use crate::surfaces::vectors::{self, GROUP, columns};
 use crate::threads::Threads;
 
 /// How many triangles a thread takes at a time.
@@ -36,13 +38,15 @@ pub fn by_value(values: &[f32], first: First, order: &mut [u32]) -> Result<(), O
     }
     let room = if many.is_empty() { &mut few[..2 * values.len()] } else { &mut many };
     let (items, spare) = room.split_at_mut(values.len());
-    for (index, (item, value)) in items.iter_mut().zip(values).enumerate() {
-        *item = Keyed::new(ascending(sign * value), index as u32);
-    }
+    dispatch!(Level::new(), _ => {
+        for (index, (item, value)) in items.iter_mut().zip(values).enumerate() {
+            *item = Keyed::new(ascending(sign * value), index as u32);
+        }
+    });
     sort::sort_using(items, spare);
-    for (place, item) in order.iter_mut().zip(items) {
-        *place = item.index();
-    }
+    dispatch!(Level::new(), _ => {
+        order.iter_mut().zip(items).for_each(|(place, item)| *place = item.index());
+    });
     Ok(())
 }
 
@@ -50,11 +54,7 @@ pub fn by_value(values: &[f32], first: First, order: &mut [u32]) -> Result<(), O
 pub fn to_centroids(triangles: &[Triangle], eye: Vec3, distances: &mut [f32], threads: Threads) {
     let batches = triangles.chunks(BATCH).zip(distances.chunks_mut(BATCH));
     threads.for_work(triangles.len(), 4 * BATCH).map(batches, |(triangles, distances)| {
-        for (triangle, distance) in triangles.iter().zip(distances) {
-            let [a, b, c] = corners(triangle);
-            let squares = squares(eye, (a + b + c) / 3.0);
-            *distance = squares.x + squares.y + squares.z;
-        }
+        dispatch!(Level::new(), simd => measure_centroids(simd, triangles, eye, distances));
     });
 }
 
@@ -67,33 +67,63 @@ pub fn to_corners(
 ) {
     let batches =
         triangles.chunks(BATCH).zip(farthest.chunks_mut(BATCH).zip(nearest.chunks_mut(BATCH)));
-    threads.for_work(triangles.len(), 4 * BATCH).map(
-        batches,
-        |(triangles, (farthest, nearest))| {
-            for (triangle, (farthest, nearest)) in
-                triangles.iter().zip(farthest.iter_mut().zip(nearest))
-            {
-                let [a, b, c] = corners(triangle);
-                let by_axis =
-                    Mat3A::from_cols(squares(eye, a), squares(eye, b), squares(eye, c)).transpose();
-                let distances = by_axis.x_axis + by_axis.y_axis + by_axis.z_axis;
-                (*farthest, *nearest) = (distances.max_element(), distances.min_element());
-            }
+    threads.for_work(triangles.len(), 4 * BATCH).map(batches, |(triangles, distances)| {
+        dispatch!(Level::new(), simd => measure_corners(simd, triangles, eye, distances));
+    });
+}
+
+#[inline(always)]
+fn measure_centroids<S: Simd>(simd: S, triangles: &[Triangle], eye: Vec3, distances: &mut [f32]) {
+    vectors::for_groups(
+        &triangles[..triangles.len().min(distances.len())],
+        #[inline(always)]
+        |group, place| {
+            let [a, b, c] = corners(simd, group);
+            store(squared_distances(simd, eye, (a + b + c) / 3.0), &mut distances[place]);
         },
     );
 }
 
 #[inline(always)]
-fn corners(triangle: &Triangle) -> [Vec3A; 3] {
-    // A fourth lane makes each one load.
-    let floats: &[f32; 10] = bytemuck::cast_ref(triangle);
-    let corner = |start: usize| Vec3A::from_vec4(Vec4::from_slice(&floats[start..]));
-    [corner(0), corner(3), corner(6)]
+fn measure_corners<S: Simd>(
+    simd: S,
+    triangles: &[Triangle],
+    eye: Vec3,
+    (farthest, nearest): (&mut [f32], &mut [f32]),
+) {
+    vectors::for_groups(
+        &triangles[..triangles.len().min(farthest.len()).min(nearest.len())],
+        #[inline(always)]
+        |group, place| {
+            let [a, b, c] = corners(simd, group);
+            let (a, b) = (squared_distances(simd, eye, a), squared_distances(simd, eye, b));
+            let c = squared_distances(simd, eye, c);
+            let (most, least) = (a.simd_gt(b).select(a, b), a.simd_lt(b).select(a, b));
+            store(most.simd_gt(c).select(most, c), &mut farthest[place.clone()]);
+            store(least.simd_lt(c).select(least, c), &mut nearest[place]);
+        },
+    );
 }
 
-/// Summed from left to right, these give TDPACK's bits.
+/// For each corner, the U of every triangle, then the V, then the W.
 #[inline(always)]
-fn squares(eye: Vec3, point: Vec3A) -> Vec3A {
-    let offset = Vec3A::from(eye) - point;
-    offset * offset
+fn corners<S: Simd>(simd: S, group: &[Triangle; GROUP]) -> [f32x16<S>; 3] {
+    [
+        columns::<S, 0, 1>(simd, group),
+        columns::<S, 3, 1>(simd, group),
+        columns::<S, 6, 1>(simd, group),
+    ]
+}
+
+/// The sum runs from U to W, which gives TDPACK's bits.
+#[inline(always)]
+fn squared_distances<S: Simd>(simd: S, eye: Vec3, points: f32x16<S>) -> f32x16<S> {
+    let offsets = f32x16::from_fn(simd, |lane| eye[lane / GROUP % 3]) - points;
+    let squares = offsets * offsets;
+    squares + squares.slide::<GROUP>(squares) + squares.slide::<{ 2 * GROUP }>(squares)
+}
+
+#[inline(always)]
+fn store<S: Simd>(values: f32x16<S>, places: &mut [f32]) {
+    places.copy_from_slice(&values.as_slice()[..places.len()]);
 }

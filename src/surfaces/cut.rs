@@ -1,8 +1,10 @@
 //! Cuts by a plane square to an axis.
 
-use glam::Vec3;
+use fearless_simd::{Level, dispatch, prelude::*};
+use glam::{Vec3, Vec3A};
 
-use super::TriangleList;
+use super::vectors::{self, GROUP};
+use super::{Triangle, TriangleList};
 
 /// An axis of space.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,26 +29,47 @@ pub(super) fn crossing(from: Vec3, to: Vec3, axis: usize, level: f32) -> Vec3 {
 ///
 /// One piece keeps the triangle's record and the others are appended. No area is ever lost.
 pub fn cut(list: &mut TriangleList, axis: Axis, level: f32) {
-    match axis {
-        Axis::U => cut_all::<0>(list, level),
-        Axis::V => cut_all::<1>(list, level),
-        Axis::W => cut_all::<2>(list, level),
+    dispatch!(Level::new(), simd => match axis {
+        Axis::U => cut_all::<_, 0>(simd, list, level),
+        Axis::V => cut_all::<_, 1>(simd, list, level),
+        Axis::W => cut_all::<_, 2>(simd, list, level),
+    });
+}
+
+#[inline(always)]
+fn cut_all<S: Simd, const AXIS: usize>(simd: S, list: &mut TriangleList, level: f32) {
+    /// The triangles that have a bit each in one word.
+    const RUN: usize = 12 * GROUP;
+    let count = list.used;
+    for first in (0..count).step_by(RUN) {
+        let run = &list.records[first..count.min(first + RUN)];
+        let mut marks = straddlers::<S, AXIS>(simd, run, level);
+        while marks != 0 {
+            if list.is_full() {
+                return;
+            }
+            cut_one::<AXIS>(list, first + marks.trailing_zeros() as usize, level);
+            marks &= marks - 1;
+        }
     }
 }
 
-fn cut_all<const AXIS: usize>(list: &mut TriangleList, level: f32) {
-    let (count, mut next) = (list.used, 0);
-    while !list.is_full() {
-        let straddling = list.records[next..count].iter().position(|triangle| {
-            let [a, b, c] = triangle.corners.map(|corner| corner[AXIS]);
-            // Unlike `min` and `max`, these are one instruction each.
-            let (low, high) = (if a < b { a } else { b }, if a > b { a } else { b });
-            ((if low < c { low } else { c }) < level) & ((if high > c { high } else { c }) > level)
-        });
-        let Some(skipped) = straddling else { return };
-        cut_one::<AXIS>(list, next + skipped, level);
-        next += skipped + 1;
-    }
+/// A bit for each of `triangles`, set if it has corners on both sides.
+#[inline(always)]
+fn straddlers<S: Simd, const AXIS: usize>(simd: S, triangles: &[Triangle], level: f32) -> u64 {
+    let mut marks = 0;
+    vectors::for_groups(
+        triangles,
+        #[inline(always)]
+        |group, place| {
+            let heights = vectors::columns::<S, AXIS, 3>(simd, group);
+            let sides =
+                heights.simd_lt(level).to_bitmask() | heights.simd_gt(level).to_bitmask() << 16;
+            let by_any_corner = sides | sides >> GROUP | sides >> (2 * GROUP);
+            marks |= ((by_any_corner & by_any_corner >> 16) % (1 << GROUP)) << place.start;
+        },
+    );
+    marks
 }
 
 #[inline(always)]
@@ -54,17 +77,17 @@ fn cut_one<const AXIS: usize>(list: &mut TriangleList, index: usize, level: f32)
     let has_room_for_two = list.records.len() - list.used > 1;
     let record = &mut list.records[index];
     let heights = record.corners.map(|corner| corner[AXIS]);
-    if !heights.iter().all(|height| height.is_finite()) {
+    let (wide, levels) = (Vec3A::from(heights), Vec3A::splat(level));
+    if !wide.abs().cmplt(Vec3A::INFINITY).all() {
         return;
     }
-    // The corner on the plane, or else the one alone on its side.
-    let above = heights.map(|height| height > level);
-    let lone = 2 * usize::from(above[0] == above[1]) + usize::from(above[0] == above[2]);
-    let on_plane = heights.iter().position(|&height| height == level);
-    let first = on_plane.unwrap_or(lone);
-    let (second, third) = ((first + 1) % 3, (first + 2) % 3);
+    // The corners in turn, from the one on the plane, or else the one alone on its side.
+    const TURNS: [[usize; 3]; 4] = [[0, 1, 2], [0, 1, 2], [1, 2, 0], [2, 0, 1]];
+    let (on_plane, above) = (wide.cmpeq(levels).bitmask(), wide.cmpgt(levels).bitmask());
+    let lone = if on_plane == 0 { above } else { on_plane };
+    let [first, second, third] = TURNS[lone.min(7 - lone) as usize % 4];
     let ([a, b, c], style) = ([first, second, third].map(|k| record.corners[k]), record.style);
-    if on_plane.is_some() {
+    if on_plane != 0 {
         let x = crossing(c, b, AXIS, level);
         record.corners[second] = x;
         list.push([x, a, b], style);

@@ -1,11 +1,18 @@
 //! The surface through heights on a grid.
 
-use fearless_simd::{Level, dispatch};
-use glam::{Vec4, vec4};
+use fearless_simd::{Level, dispatch, f32x16, f64x8, prelude::*};
 
+use super::vectors::{self, FLOATS};
 use super::{Error, Triangle, TriangleList};
+use crate::threads::Threads;
 
-/// Appends two triangles for each cell of the grid `u` by `v`, with `u` the slower index.
+/// About how many triangles a thread takes at a time.
+const BATCH: usize = 1 << 16;
+
+/// The cells that are made together. Their records fill whole vectors.
+const GROUP: usize = 4;
+
+/// Appends two triangles for each cell of the grid whose `axes` are `u` and `v`, with `u` the slower index.
 ///
 /// The height at `(u[i], v[j])` is `heights[j * row_length + i]`. The triangles run counterclockwise
 /// from above if both axes increase.
@@ -14,10 +21,22 @@ use super::{Error, Triangle, TriangleList};
 /// If `heights` does not cover the grid.
 pub fn height_field(
     list: &mut TriangleList,
+    axes: [&[f32]; 2],
+    heights: &[f32],
+    row_length: usize,
+    style: f32,
+) -> Result<(), Error> {
+    height_field_in_parallel(list, axes, heights, row_length, style, Threads::ONE)
+}
+
+/// As [`height_field`], which see for errors, on several `threads` if the grid is large.
+pub fn height_field_in_parallel(
+    list: &mut TriangleList,
     [u, v]: [&[f32]; 2],
     heights: &[f32],
     row_length: usize,
     style: f32,
+    threads: Threads,
 ) -> Result<(), Error> {
     if u.len() < 2 || v.len() < 2 {
         return Ok(());
@@ -28,45 +47,87 @@ pub fn height_field(
     {
         return Err(Error::ShortArray);
     }
-    dispatch!(Level::new(), _ => append_strips(list, [u, v], heights, row_length, style));
+    let (grid, level) = (Grid { u, v, heights, row_length, style }, Level::new());
+    let records = list.claim((2 * cells).saturating_mul(u.len() - 1));
+    let fill = |first, records: &mut _| dispatch!(level, simd => grid.fill(simd, first, records));
+    let threads = threads.for_work(records.len(), 2 * BATCH);
+    if threads == Threads::ONE {
+        fill(0, records);
+    } else {
+        let strips = BATCH.div_ceil(2 * cells);
+        let batches = records.chunks_mut(strips * 2 * cells).enumerate();
+        threads.map(batches, |(batch, records)| fill(batch * strips, records));
+    }
     Ok(())
 }
 
-#[inline(always)]
-fn append_strips(
-    list: &mut TriangleList,
-    [u, v]: [&[f32]; 2],
-    heights: &[f32],
+#[derive(Clone, Copy)]
+struct Grid<'a> {
+    u: &'a [f32],
+    v: &'a [f32],
+    heights: &'a [f32],
     row_length: usize,
     style: f32,
-) {
-    let cells = v.len() - 1;
-    for i in 0..u.len() - 1 {
-        let (near, far) = (u[i], u[i + 1]);
-        let rung = |(&v, row): (&f32, &[f32])| vec4(v, row[0], row[1], style);
-        let mut rungs = v.iter().zip(heights[i..].chunks(row_length)).map(rung);
-        let mut behind = rungs.next().unwrap_or_default();
-        let mut cell = |ahead: Vec4| -> [Triangle; 2] {
-            let ([v0, a, b, _], [v1, c, d, style]) = (behind.to_array(), ahead.to_array());
-            behind = ahead;
-            // The twenty numbers in fours, so that they are stored four at a time.
-            bytemuck::cast([
-                vec4(near, v1, c, near),
-                vec4(v0, a, far, v0),
-                vec4(b, style, far, v0),
-                vec4(b, far, v1, d),
-                vec4(near, v1, c, style),
-            ])
-        };
-        let (pairs, odd) = list.claim(2 * cells).as_chunks_mut();
-        for (pair, ahead) in pairs.iter_mut().zip(&mut rungs) {
-            *pair = cell(ahead);
+}
+
+/// Where a group's floats are among its numbers. The first vector of those has two heights for each
+/// rung of the strip, then its two U and the style. The second has each rung's V.
+const PLACES: [[u8; 16]; 5] = {
+    const CORNERS: [[[usize; 2]; 3]; 2] = [[[0, 1], [0, 0], [1, 0]], [[1, 0], [1, 1], [0, 1]]];
+    let (mut places, mut at) = ([[0; 16]; 5], 0);
+    while at < 2 * GROUP * FLOATS {
+        let (cell, triangle, float) = (at / FLOATS / 2, at / FLOATS % 2, at % FLOATS);
+        let [side, rung] = CORNERS[triangle][float / 3 % 3];
+        let corner = [10 + side, 16 + cell + rung, 2 * (cell + rung) + side];
+        places[at / 16][at % 16] = if float == 9 { 12 } else { corner[float % 3] as u8 };
+        at += 1;
+    }
+    places
+};
+
+impl Grid<'_> {
+    /// Fills `records` with the strips along V from number `first` on. The last may be cut short.
+    #[inline(always)]
+    fn fill<S: Simd>(self, simd: S, first: usize, records: &mut [Triangle]) {
+        let Self { u, v, heights, row_length, style } = self;
+        for (i, strip) in (first..).zip(records.chunks_mut(2 * (v.len() - 1))) {
+            let (sides, heights, mut done) = ([u[i], u[i + 1]], &heights[i..], 0);
+            if let Some(last) = (strip.len() / 2).checked_sub(GROUP) {
+                // The last group overlaps the one before.
+                while done < last + GROUP {
+                    let j = done.min(last);
+                    let heights = &heights[j * row_length..];
+                    let grid = Grid { u: &sides, v: &v[j..], heights, row_length, style };
+                    grid.group(simd, &mut strip[2 * j..]);
+                    done = j + GROUP;
+                }
+            }
+            if let rest @ [_, ..] = &mut strip[2 * done..] {
+                let j: [_; GROUP + 1] = std::array::from_fn(|rung| (done + rung).min(v.len() - 1));
+                let rungs = j.map(|j| [heights[j * row_length], heights[j * row_length + 1]]);
+                let (v, heights) = (&j.map(|j| v[j]), rungs.as_flattened());
+                let mut group = [Triangle::default(); 2 * GROUP];
+                Grid { u: &sides, v, heights, row_length: 2, style }.group(simd, &mut group);
+                rest.copy_from_slice(&group[..rest.len()]);
+            }
         }
-        if let ([last], Some(ahead)) = (odd, rungs.next()) {
-            *last = cell(ahead)[0];
-        }
-        if list.is_full() {
-            break;
+    }
+
+    /// Makes the first cells of the first strip.
+    #[inline(always)]
+    fn group<S: Simd>(self, simd: S, records: &mut [Triangle]) {
+        let two = |floats: &[f32]| bytemuck::pod_read_unaligned(bytemuck::cast_slice(&floats[..2]));
+        let rung = |j: usize| two(&self.heights[j * self.row_length..]);
+        let (sides, style) = (two(self.u), two(&[self.style; 2]));
+        let pairs = [rung(0), rung(1), rung(2), rung(3), rung(4), sides, style, style];
+        let v = &self.v[..=GROUP];
+        let numbers = [
+            f64x8::load_array(simd, pairs).bitcast(),
+            f32x16::from_fn(simd, |lane| v[lane.min(GROUP)]),
+        ];
+        let floats: &mut [f32] = bytemuck::cast_slice_mut(&mut records[..2 * GROUP]);
+        for (at, places) in PLACES.iter().enumerate() {
+            vectors::gather(simd, numbers, places).store_slice(&mut floats[16 * at..][..16]);
         }
     }
 }

@@ -5,10 +5,11 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, Simd, dispatch};
 use glam::{Vec4, vec4};
 
 use super::cases::{self, CASES};
+use super::vectors::{self, FLOATS};
 use super::{Error, TriangleList};
 use crate::memory;
 use crate::threads::Threads;
@@ -64,7 +65,8 @@ pub fn isosurface(
         dispatch!(simd, _ => field.classify(slab * DEPTH, level, words));
     });
     let grid = Grid { field, low: &low, level, style };
-    let march = |layers, list: &mut TriangleList| dispatch!(simd, _ => grid.march(layers, list));
+    let march =
+        |layers, list: &mut TriangleList| dispatch!(simd, simd => grid.march(simd, layers, list));
     if threads == Threads::ONE {
         march(0..nu - 1, list);
         return Ok(());
@@ -116,6 +118,7 @@ struct Grid<'a> {
 }
 
 /// Scratch space for a batch.
+#[repr(C, align(64))]
 struct Workspace {
     /// What recipes index, for each cell; a power of two, so that a mask checks the index.
     numbers: [[Vec4; 8]; BATCH],
@@ -160,7 +163,7 @@ impl Grid<'_> {
     }
 
     #[inline(always)]
-    fn march(&self, layers: Range<usize>, list: &mut TriangleList) {
+    fn march<S: Simd>(&self, simd: S, layers: Range<usize>, list: &mut TriangleList) {
         let mut cells = [Cell::default(); BATCH];
         let mut workspace = Workspace { numbers: [[Vec4::ZERO; 8]; BATCH], plan: [0; _] };
         for i in layers {
@@ -175,17 +178,24 @@ impl Grid<'_> {
                     cells[waiting % BATCH] = cell;
                     waiting += 1;
                     if waiting == BATCH {
-                        self.emit(i, &cells, &mut workspace, list);
+                        self.emit(simd, i, &cells, &mut workspace, list);
                         waiting = 0;
                     }
                 },
             );
-            self.emit(i, &cells[..waiting], &mut workspace, list);
+            self.emit(simd, i, &cells[..waiting], &mut workspace, list);
         }
     }
 
     #[inline(always)]
-    fn emit(&self, i: usize, cells: &[Cell], workspace: &mut Workspace, list: &mut TriangleList) {
+    fn emit<S: Simd>(
+        &self,
+        simd: S,
+        i: usize,
+        cells: &[Cell],
+        workspace: &mut Workspace,
+        list: &mut TriangleList,
+    ) {
         let Field { axes: [u, v, w], values, row_length, rows } = *self.field;
         let (level, layer, style) = (tamed(Vec4::splat(self.level)), rows * row_length, self.style);
         let (u, mut count) = ([u[i], u[i + 1]], 0);
@@ -201,19 +211,18 @@ impl Grid<'_> {
             numbers[1] = crossings(vec4(a.x, b.x, a.y, b.y), vec4(a.z, b.z, a.w, b.w), level, v);
             numbers[2] = crossings(a, b, level, w);
             numbers[3] = vec4(u[0], u[1], v[0], v[1]);
-            numbers[4] = vec4(w[0], w[1], 0.0, 0.0);
+            numbers[4] = vec4(w[0], w[1], style, 0.0);
             let case = usize::from(cell.case);
             let first = (slot << 16 | (case * cases::MOST)) as u32;
             workspace.plan[count..count + 8]
                 .copy_from_slice(&[0, 1, 2, 3, 4, 5, 6, 7].map(|n| first + n));
             count += usize::from(CASES.counts[case]);
         }
-        for (record, &step) in list.claim(count).iter_mut().zip(&workspace.plan) {
-            let numbers: &[f32; 32] =
-                bytemuck::cast_ref(&workspace.numbers[(step >> 16) as usize % BATCH]);
+        let floats: &mut [f32] = bytemuck::cast_slice_mut(list.claim(count));
+        for (at, &step) in (0..floats.len()).step_by(FLOATS).zip(&workspace.plan) {
+            let numbers = bytemuck::cast_ref(&workspace.numbers[(step >> 16) as usize % BATCH]);
             let recipe = &CASES.recipes.as_flattened()[step as u16 as usize];
-            record.corners = bytemuck::cast(recipe.map(|index| numbers[usize::from(index) % 32]));
-            record.style = style;
+            vectors::gather_record(simd, numbers, recipe, &mut floats[at..]);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! A small solid at a point, clipped to a box.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A, Vec4, Vec4Swizzles};
 
 use super::cut::crossing;
 use super::{Error, Solid, Triangle, TriangleList};
@@ -33,7 +33,7 @@ pub struct Marker {
 /// If the centre or the radius is not finite, or the box has a NaN.
 #[inline(always)]
 pub fn marker(list: &mut TriangleList, marker: &Marker, centre: Vec3) -> Result<(), Error> {
-    if !centre.is_finite() {
+    if !Vec3A::from(centre).abs().cmplt(Vec3A::INFINITY).all() {
         return Err(Error::NotFinite("the centre"));
     }
     marker.check()?;
@@ -56,20 +56,50 @@ impl Marker {
     #[inline(always)]
     pub(super) fn place(&self, list: &mut TriangleList, centre: Vec3) {
         let (faces, radius, style) = (self.solid.faces(), self.radius, self.style);
-        let placed = faces.iter().map(move |face| face.map(|unit| centre + radius * unit));
         let reached = |bounds: &Bounds| {
             bounds.walls_reached(centre - radius.abs())
                 | bounds.walls_reached(centre + radius.abs())
                 != 0
         };
-        if let Some(bounds) = self.clip.filter(reached) {
-            bounds.clip_all(list, placed, style);
-        } else {
-            for (record, corners) in list.claim(faces.len()).iter_mut().zip(placed) {
-                *record = Triangle { corners, style };
-            }
+        let clip = self.clip.filter(reached);
+        if clip.is_some() || list.records.len() - list.used < faces.len() {
+            let placed =
+                faces.iter().map(move |face| face.corners.map(|unit| centre + radius * unit));
+            list.used = clip_all(TriangleList::new(list.records, list.used), clip, placed, style);
+            return;
+        }
+        // Two records are five vectors.
+        let at = centre.extend(style);
+        let centres = [at.xyzx(), at.yzxy(), at.zwxy(), at.zxyz(), at];
+        let pairs = list.claim(faces.len()).as_chunks_mut::<2>().0;
+        for (pair, &faces) in pairs.iter_mut().zip(faces.as_chunks::<2>().0) {
+            let units: [Vec4; 5] = bytemuck::cast(faces);
+            *pair = bytemuck::cast([0, 1, 2, 3, 4].map(|at| centres[at] + radius * units[at]));
         }
     }
+}
+
+/// Appends what is inside `clip` of the `faces`, and returns how long the list then is.
+#[inline(never)]
+fn clip_all(
+    mut list: TriangleList,
+    clip: Option<Bounds>,
+    faces: impl Iterator<Item = [Vec3; 3]>,
+    style: f32,
+) -> usize {
+    let Some(bounds) = clip else {
+        faces.for_each(|corners| list.push(corners, style));
+        return list.used;
+    };
+    for corners in faces {
+        let [a, b, c] = corners.map(|corner| bounds.walls_reached(corner));
+        if a | b | c == 0 {
+            list.push(corners, style);
+        } else if a & b & c == 0 {
+            bounds.clip_to_walls(&mut list, corners, a | b | c, style);
+        }
+    }
+    list.used
 }
 
 /// A convex polygon gains a corner at each of six walls; rounding can dent it, and it gains more.
@@ -80,23 +110,6 @@ impl Bounds {
     #[inline(always)]
     fn walls_reached(&self, point: Vec3) -> u32 {
         point.cmple(self.min).bitmask() | point.cmpge(self.max).bitmask() << 3
-    }
-
-    #[inline(never)]
-    fn clip_all(
-        &self,
-        list: &mut TriangleList,
-        faces: impl Iterator<Item = [Vec3; 3]>,
-        style: f32,
-    ) {
-        for corners in faces {
-            let [a, b, c] = corners.map(|corner| self.walls_reached(corner));
-            if a | b | c == 0 {
-                list.push(corners, style);
-            } else if a & b & c == 0 {
-                self.clip_to_walls(list, corners, a | b | c, style);
-            }
-        }
     }
 
     /// Sutherland and Hodgman's method, 1974.

@@ -24,10 +24,11 @@ mod list;
 mod marker;
 mod solids;
 mod trail;
+pub(crate) mod vectors;
 
 pub use cut::{Axis, cut};
 pub use glam::Vec3;
-pub use height_field::height_field;
+pub use height_field::{height_field, height_field_in_parallel};
 pub use isosurface::{Field, isosurface};
 pub use list::{Triangle, TriangleList};
 pub use marker::{Bounds, Marker, marker};

@@ -2,6 +2,8 @@
 
 use glam::Vec3;
 
+use super::Triangle;
+
 /// The shape of a marker.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Solid {
@@ -18,9 +20,9 @@ pub enum Solid {
 }
 
 impl Solid {
-    /// Its triangles, counterclockwise from outside.
+    /// Its triangles, an even number, counterclockwise from outside, in the style 0.
     #[inline]
-    pub(super) fn faces(self) -> &'static [[Vec3; 3]] {
+    pub(super) fn faces(self) -> &'static [Triangle] {
         match self {
             Self::Tetrahedron => &const { rounded(regular::<4>(&tetrahedron())) },
             Self::Octahedron => &const { rounded(regular::<8>(&octahedron())) },
@@ -131,11 +133,11 @@ const fn sphere() -> [Face; 80] {
     faces
 }
 
-const fn rounded<const COUNT: usize>(faces: [Face; COUNT]) -> [[Vec3; 3]; COUNT] {
-    let (mut rounded, mut n) = ([[Vec3::ZERO; 3]; COUNT], 0);
+const fn rounded<const COUNT: usize>(faces: [Face; COUNT]) -> [Triangle; COUNT] {
+    let (mut rounded, mut n) = ([Triangle { corners: [Vec3::ZERO; 3], style: 0.0 }; COUNT], 0);
     while n < 3 * COUNT {
         let [u, v, w] = faces[n / 3][n % 3];
-        rounded[n / 3][n % 3] = Vec3::new(u as f32, v as f32, w as f32);
+        rounded[n / 3].corners[n % 3] = Vec3::new(u as f32, v as f32, w as f32);
         n += 1;
     }
     rounded

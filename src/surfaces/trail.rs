@@ -1,5 +1,6 @@
 //! Markers evenly spaced along a path.
 
+use fearless_simd::{Level, dispatch};
 use glam::{DVec3, dvec3};
 
 use super::{Error, Marker, TriangleList};
@@ -51,10 +52,13 @@ pub fn trail(
         return Ok(());
     }
     let before = list.used;
-    follow(list, marker, legs, count, span / (count - 1.0)).inspect_err(|_| list.used = before)
+    let step = span / (count - 1.0);
+    dispatch!(Level::new(), _ => follow(list, marker, legs, count, step))
+        .inspect_err(|_| list.used = before)
 }
 
 /// Places marker k at `k * step` along `legs`. There may be more of them than an integer can count.
+#[inline(always)]
 fn follow(
     list: &mut TriangleList,
     marker: &Marker,
@@ -73,10 +77,11 @@ fn follow(
         let after = |distance: f64| ((distance / step).floor() + 1.0).min(count);
         let first = next.max(after(start + enter) - 1.0);
         let near_box = if enter <= leave { after(start + leave) - first } else { 0.0 };
+        let way = leg.along * leg.length.recip();
         for n in 0..near_box as u64 {
             let used = list.used;
-            let share = ((first + n as f64) * step - start) / leg.length;
-            marker.place(list, (leg.from + share * leg.along).as_vec3());
+            let distance = (first + n as f64) * step - start;
+            marker.place(list, (leg.from + distance * way).as_vec3());
             if list.is_full() {
                 return Ok(());
             }
@@ -104,6 +109,7 @@ impl Leg {
     }
 
     /// The distances along this leg between which `marker` can reach into its box.
+    #[inline(always)]
     fn part_near(&self, marker: &Marker) -> (f64, f64) {
         let (mut enter, mut leave) = (0.0f64, 1.0f64);
         if let Some(bounds) = marker.clip {

@@ -101,6 +101,31 @@ fn an_isosurface_is_the_same_on_any_threads_and_overflow_keeps_its_start() {
 }
 
 #[test]
+fn a_height_field_has_each_cell_in_turn_on_any_threads_and_in_any_room() {
+    for (nu, nv) in [(2, 2), (3, 4), (2, 5), (4, 6), (3, 11), (700, 203)] {
+        let (u, v): (Vec<_>, Vec<_>) =
+            ((0..nu).map(|i| i as f32).collect(), (0..nv).map(|j| -j as f32).collect());
+        let heights: Vec<_> = (0..(nu + 1) * nv - 1).map(|n| n as f32).collect();
+        let node = |i: i32, j: i32| Vec3::new(i as f32, -j as f32, (j * (nu + 1) + i) as f32);
+        let cells = (0..nu - 1).flat_map(|i| (0..nv - 1).map(move |j| (i, j)));
+        let halves = |(i, j)| {
+            let (left, right) = (node(i, j + 1), node(i + 1, j));
+            [[left, node(i, j), right], [right, node(i + 1, j + 1), left]]
+        };
+        let all: Vec<_> =
+            cells.flat_map(halves).map(|corners| Triangle { corners, style: 7.0 }).collect();
+        for capacity in (0..all.len().min(42)).chain([all.len() - 1, all.len() + 9]) {
+            let field = made(capacity, |list| {
+                let (row, threads) = (nu as usize + 1, Threads::at_most(3));
+                surfaces::height_field_in_parallel(list, [&u, &v], &heights, row, 7.0, threads)
+                    .unwrap();
+            });
+            assert!(field == all[..capacity.min(all.len())], "{nu} by {nv} in {capacity}");
+        }
+    }
+}
+
+#[test]
 fn cuts_keep_area_and_winding_however_little_room_there_is() {
     let mut random = Pcg64::seed_from_u64(4);
     let mut corner = || Vec3::from_array([0; 3].map(|_| random.random_range(-3..=3) as f32));

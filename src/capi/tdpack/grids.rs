@@ -58,7 +58,7 @@ unsafe fn height_field(
         let axes = [slice(u, nu, "u")?, slice(v, nv, "v")?];
         let heights = slice(w, (nv - 1) * lw1d + nu, "w")?;
         with_list(rtri, mtri, ntri, |list| {
-            surfaces::height_field(list, axes, heights, lw1d, irst as f32)
+            surfaces::height_field_in_parallel(list, axes, heights, lw1d, irst as f32, threads())
         })
     }
 }
