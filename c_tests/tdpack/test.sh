@@ -29,6 +29,8 @@ names_the_remedy() {
 }
 
 check "bad input, full lists and traps, with no NCAR library" build_and_run bad_input.c
+# valgrind does not keep to the rounding mode.
+if [[ -z ${TEST_RUNNER:-} ]]; then check "projections in every floating-point mode" build_and_run modes.c; fi
 if have "Fortran callers" gfortran; then
     check "FORTRAN 77 calls, with traps and no NCAR library" build_and_run legacy.f "$TRAPS"
     check "the Fortran module" through_the_module

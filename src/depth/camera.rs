@@ -5,6 +5,8 @@
 
 use glam::{DVec3, Vec2, Vec3};
 
+use super::arithmetic::{Arithmetic, Ordinary};
+
 /// Where a viewer stands and looks.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
@@ -92,7 +94,13 @@ impl Parallelogram {
     /// The point of space with these coordinates in the plane.
     #[inline]
     pub fn point(&self, at: Vec2) -> Vec3 {
-        self.corner + at.x * self.s_edge + at.y * self.t_edge
+        self.point_by(Ordinary, at)
+    }
+
+    #[inline(always)]
+    pub(crate) fn point_by(&self, by: impl Arithmetic, at: Vec2) -> Vec3 {
+        let [corner, s, t] = [self.corner, self.s_edge, self.t_edge].map(|edge| by.vector(edge));
+        (corner + s * by.single(at.x) + t * by.single(at.y)).into_vec3()
     }
 }
 
@@ -114,26 +122,31 @@ impl Camera {
     pub fn new(pose: &Pose, conventions: Conventions) -> Self {
         let (midpoint, target) = (pose.midpoint.as_dvec3(), pose.target.as_dvec3());
         let hand = if conventions.left_handed { -1.0 } else { 1.0 };
-        let mut sight = (target - midpoint).normalize_or(DVec3::NEG_Z);
-        // Not from the rounded unit vector, whose error would pass for a direction when `above`
-        // is on the line of sight.
-        let across = (target - midpoint).cross(pose.above.as_dvec3() - midpoint);
-        let mut right =
-            hand * across.try_normalize().unwrap_or_else(|| sight.any_orthonormal_vector());
-        let up = hand * right.cross(sight);
+        // No direction is made a unit before the end, so the square roots do not wait for each other.
+        let mut sight = if target == midpoint { DVec3::NEG_Z } else { target - midpoint };
+        let mut right = (target - midpoint).cross(pose.above.as_dvec3() - midpoint);
+        if right == DVec3::ZERO {
+            right = sight.normalize().any_orthonormal_vector();
+        }
+        let up = right.cross(sight);
+        right *= hand;
 
         let mut eye = midpoint;
         if pose.eye_offset != 0.0 {
-            eye += f64::from(pose.eye_offset) * right;
+            eye += f64::from(pose.eye_offset) * right.normalize();
             if conventions.plane_per_eye {
-                sight = (target - eye).normalize_or(sight);
-                right = hand * sight.cross(up).normalize_or(right);
+                sight = (target - eye).normalize_or(sight.normalize());
+                right = (hand * sight.cross(up)).normalize_or(right);
             }
         }
-        let plane = |normal: DVec3| Plane {
-            normal: normal.as_vec3(),
-            at_origin: -normal.dot(target) as f32,
-            at_eye: normal.dot(eye - target) as f32,
+        let plane = |normal: DVec3| {
+            let square = normal.length_squared();
+            let (length, shrunk) = (square.sqrt(), square.recip());
+            Plane {
+                normal: (normal * shrunk * length).as_vec3(),
+                at_origin: (-normal.dot(target) * shrunk * length) as f32,
+                at_eye: (normal.dot(eye - target) * shrunk * length) as f32,
+            }
         };
         let eye = eye.as_vec3().clamp(Vec3::MIN, Vec3::MAX);
         Self { eye, sight: plane(sight), right: plane(right), up: plane(up) }
@@ -142,25 +155,40 @@ impl Camera {
     /// Where `point` falls on the image plane. One behind the eye comes out mirrored.
     #[inline]
     pub fn project(&self, point: Vec3) -> Vec2 {
-        let ray = point - self.eye;
-        let hit = self.eye + ray * (-self.sight.at_eye / self.sight.normal.dot(ray));
-        Vec2::new(
-            self.right.normal.dot(hit) + self.right.at_origin,
-            self.up.normal.dot(hit) + self.up.at_origin,
-        )
+        self.project_by(Ordinary, point)
+    }
+
+    #[inline(always)]
+    pub(crate) fn project_by(&self, by: impl Arithmetic, point: Vec3) -> Vec2 {
+        let eye = by.vector(self.eye);
+        let ray = by.vector(point) - eye;
+        let hit =
+            eye + ray * (by.single(-self.sight.at_eye) / by.vector(self.sight.normal).dot(ray));
+        let height = |plane: &Plane| by.vector(plane.normal).dot(hit) + by.single(plane.at_origin);
+        Vec2::new(height(&self.right).into(), height(&self.up).into())
     }
 
     /// The point in the plane of `onto` that falls on `image`; not finite if it is seen edge-on.
     #[inline]
     pub fn unproject(&self, image: Vec2, onto: &Parallelogram) -> Vec2 {
+        self.unproject_by(Ordinary, image, onto)
+    }
+
+    #[inline(always)]
+    pub(crate) fn unproject_by(
+        &self,
+        by: impl Arithmetic,
+        image: Vec2,
+        onto: &Parallelogram,
+    ) -> Vec2 {
         let toward = |plane: &Plane, height: f32| {
-            plane.normal.as_dvec3() * (f64::from(height) - f64::from(plane.at_eye))
+            by.wide_vector(plane.normal) * (by.widen(height) - by.widen(plane.at_eye))
         };
-        let ray =
-            toward(&self.sight, 0.0) + toward(&self.right, image.x) + toward(&self.up, image.y);
-        let (s_edge, t_edge) = (onto.s_edge.as_dvec3(), onto.t_edge.as_dvec3());
-        let side = (self.eye.as_dvec3() - onto.corner.as_dvec3()).cross(ray);
-        let scale = 1.0 / ray.dot(s_edge.cross(t_edge));
-        Vec2::new((-side.dot(t_edge) * scale) as f32, (side.dot(s_edge) * scale) as f32)
+        let ahead = by.wide_vector(self.sight.normal) * by.widen(-self.sight.at_eye);
+        let ray = ahead + toward(&self.right, image.x) + toward(&self.up, image.y);
+        let (s_edge, t_edge) = (by.wide_vector(onto.s_edge), by.wide_vector(onto.t_edge));
+        let side = (by.wide_vector(self.eye) - by.wide_vector(onto.corner)).cross(ray);
+        let volume = ray.dot(s_edge.cross(t_edge));
+        Vec2::new(-by.narrow(side.dot(t_edge) / volume), by.narrow(side.dot(s_edge) / volume))
     }
 }

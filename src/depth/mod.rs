@@ -24,6 +24,7 @@
 //! # Ok::<(), depth::Error>(())
 //! ```
 
+pub(crate) mod arithmetic;
 pub mod camera;
 pub mod distance;
 mod exact;

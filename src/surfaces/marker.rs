@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec3A, Vec4, Vec4Swizzles};
 
 use super::cut::crossing;
-use super::{Error, Solid, Triangle, TriangleList};
+use super::{Error, Solid, TriangleList};
 
 /// A box with faces square to the axes.
 #[derive(Clone, Copy, Debug, PartialEq)]

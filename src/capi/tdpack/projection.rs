@@ -6,6 +6,7 @@ use super::common::{camera, tdcom2_};
 use super::fortran::fortran;
 use crate::capi::boundary::{Outcome, computing_briefly, warning};
 use crate::capi::pointers::reference_mut;
+use crate::depth::arithmetic::Ordinary;
 use crate::depth::camera::Parallelogram;
 
 /// Projects (u, v, w) onto the image plane, in the window's units.
@@ -54,17 +55,28 @@ fortran!(tdpara_, "TDPARA", set_parallelogram(
 fortran!(tdprpa_, "TDPRPA", project_from_plane(s: f32, t: f32, x: *mut f32, y: *mut f32));
 fortran!(tdprpi_, "TDPRPI", unproject(x: f32, y: f32, s: *mut f32, t: *mut f32));
 
+/// The point that `$work` gives, in which `$by` is the quickest arithmetic that is safe to use.
+macro_rules! quickly {
+    ($by:ident => $work:expr) => {
+        #[inline(always)]
+        move || {
+            #[cfg(target_arch = "x86_64")]
+            if let Some($by) = super::modeless::Modeless::new() {
+                return $work;
+            }
+            let $by = Ordinary;
+            computing_briefly(
+                #[inline(always)]
+                move || $work,
+            )
+        }
+    };
+}
+
 #[inline(always)]
 unsafe fn project(u: f32, v: f32, w: f32, x: *mut f32, y: *mut f32) -> Outcome<()> {
     // SAFETY: the caller's promise.
-    unsafe {
-        store(
-            (x, "x"),
-            (y, "y"),
-            #[inline(always)]
-            move || camera().project(vec3(u, v, w)),
-        )
-    }
+    unsafe { store((x, "x"), (y, "y"), quickly!(by => camera().project_by(by, vec3(u, v, w)))) }
 }
 
 #[inline(always)]
@@ -74,8 +86,7 @@ unsafe fn project_from_plane(s: f32, t: f32, x: *mut f32, y: *mut f32) -> Outcom
         store(
             (x, "x"),
             (y, "y"),
-            #[inline(always)]
-            move || camera().project(parallelogram().point(vec2(s, t))),
+            quickly!(by => camera().project_by(by, parallelogram().point_by(by, vec2(s, t)))),
         )
     }
 }
@@ -87,8 +98,7 @@ unsafe fn unproject(x: f32, y: f32, s: *mut f32, t: *mut f32) -> Outcome<()> {
         store(
             (s, "s"),
             (t, "t"),
-            #[inline(always)]
-            move || camera().unproject(vec2(x, y), &parallelogram()),
+            quickly!(by => camera().unproject_by(by, vec2(x, y), &parallelogram())),
         )
     }
 }
@@ -107,7 +117,7 @@ unsafe fn store(
             reference_mut(second.0, second.1).map(|_| second.0)?,
         ]
     };
-    let point = computing_briefly(point);
+    let point = point();
     // SAFETY: neither is NULL.
     unsafe { (*first, *second) = (point.x, point.y) };
     Ok(())
