@@ -191,6 +191,35 @@ static void writes_through_pointers_count_as_sets(void) {
     free(grid);
 }
 
+/* Faces that repeat, pinch and crowd round vertex 0, in two parts, with runs of queries among them. */
+static void queries_between_adds_change_no_ring(void) {
+    enum { SIDE = 12, FACES = 3000 };
+    pfVec3 *grid = grid_points(SIDE);
+    pfMesh *asked = pfNewMesh(NULL), *batched = pfNewMesh(NULL);
+    for (int f = 0; f < FACES; f++) {
+        pfVec3 *corners[4];
+        for (int k = 0; k < 4; k++) corners[k] = &grid[k == 0 && f % 3 == 0 ? 0 : rand() % (4 + f / 22)];
+        int count = 3 + f % 2, part = f / 7 % 2, face = pfMeshAddFace(asked, corners, count, NULL, part, NULL);
+        CHECK(face == pfMeshAddFace(batched, corners, count, NULL, part, NULL));
+        if (face < 0 || f % 400 > 300) continue;
+        pfMeshFace *added = pfGetMeshFace(asked, face);
+        CHECK(pfGetMeshEdgeType(asked, pfGetMeshFaceVertex(added, 0), pfGetMeshFaceVertex(added, 1)) != 0);
+    }
+    CHECK(pfGetMeshNumVertices(asked) == pfGetMeshNumVertices(batched));
+    for (int v = 0; v < pfGetMeshNumVertices(asked); v++) {
+        pfMeshVertex *ours = pfGetMeshVertex(asked, v), *theirs = pfGetMeshVertex(batched, v);
+        CHECK(pfGetMeshVertexNumNeighbors(ours) == pfGetMeshVertexNumNeighbors(theirs));
+        for (int i = 0; i < pfGetMeshVertexNumNeighbors(ours); i++) {
+            pfMeshVertexNeighbor *a = pfGetMeshVertexNeighbor(ours, i), *b = pfGetMeshVertexNeighbor(theirs, i);
+            CHECK(a->vertex == b->vertex && a->face == b->face && a->edgeType == b->edgeType);
+            CHECK(a->next == b->next && a->prev == b->prev);
+        }
+    }
+    pfDelete(asked);
+    pfDelete(batched);
+    free(grid);
+}
+
 int main(void) {
     CHECK(pfInit() == 1 && pfConfig() == 1);
     pfNotifyHandler(count_notice);
@@ -203,6 +232,7 @@ int main(void) {
     faces_keep_what_they_are_given();
     values_are_kept();
     writes_through_pointers_count_as_sets();
+    queries_between_adds_change_no_ring();
     pfExit();
     return notices;
 }

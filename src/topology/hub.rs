@@ -38,7 +38,9 @@ impl Hub {
 
     /// The index, with room for `more` slots, for a ring that is about to change.
     pub fn index_to_extend(&mut self, ring: &[Slot], more: usize) -> Option<&mut Index> {
-        self.loans.keep_latest(0);
+        if !self.loans.is_empty() {
+            self.loans.keep_latest(0);
+        }
         self.loans.reserve(ring.len() + more).ok()?;
         self.index(ring)?;
         self.index.get_mut().and_then(|index| index.reserve(more).is_ok().then_some(index))
@@ -137,12 +139,14 @@ impl Index {
     }
 
     /// Notes that the slot at `place` has other links, or is a boundary no longer.
+    #[inline(always)]
     pub fn rewrite(&mut self, place: usize, slot: Slot) {
         let old = std::mem::replace(&mut self.seen[place], slot);
         if let Some(side) = side(old.kind).filter(|_| old.kind != slot.kind) {
-            let first = self.boundaries(old.vertex, old.kind).next();
-            if let Some(chain) = self.chains.get_mut(&old.vertex) {
-                chain.open[side] = first.map_or(NONE, |place| place as u16);
+            let Some(chain) = self.chains.get_mut(&old.vertex) else { return };
+            let open = &mut chain.open[side];
+            while *open != NONE && self.seen[usize::from(*open)].kind != old.kind {
+                *open = self.later[usize::from(*open)];
             }
         }
     }

@@ -212,6 +212,52 @@ impl Rings {
         Ok(())
     }
 
+    /// Asks for the run of `vertex`, which need not exist, to be brought into the cache.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, vertex: usize) {
+        branches::prefetch_read_data::<Run, 0>(self.runs.as_ptr().wrapping_add(vertex));
+    }
+
+    /// Finds the memory for [`Self::link_face`], whichever vertices the face has or makes.
+    #[inline(always)]
+    pub(super) fn reserve_for_face(
+        &mut self,
+        vertex_count: usize,
+        corners: usize,
+    ) -> Result<(), Error> {
+        self.runs.try_reserve((vertex_count + corners).saturating_sub(self.runs.len()))?;
+        let longest = Run { len: self.longest as u32, ..Run::default() };
+        Ok(self.slots.reserve(corners * room_for(longest, 1))?)
+    }
+
+    /// Links the last `face`, whose `vertices` all differ, when there is no backlog.
+    #[inline(always)]
+    pub(super) fn link_face<const N: usize>(
+        &mut self,
+        vertex_count: usize,
+        faces: &Faces,
+        face: usize,
+        vertices: [i32; N],
+    ) {
+        self.runs.resize(vertex_count, Run::default());
+        for vertex in vertices {
+            self.prefetch_ring(self.runs[vertex as usize]);
+        }
+        for (place, vertex) in vertices.into_iter().enumerate() {
+            let (to, from) = (vertices[(place + 1) % N], vertices[(place + N - 1) % N]);
+            let corner = Corner { to, from, face: face as i32, place: place as u32 };
+            self.extend_by_one(vertex as usize, corner, faces);
+        }
+        self.backlog.first_face = face + 1;
+    }
+
+    #[inline(always)]
+    fn prefetch_ring(&self, run: Run) {
+        for line in self.slots.get(run).chunks(4).take(2) {
+            branches::prefetch_read_data::<Slot, 0>(line.as_ptr());
+        }
+    }
+
     /// Links corners that are all at different vertices, as those of one face nearly always are.
     #[inline]
     fn link_apart(&mut self, faces: &Faces, end: usize) -> Result<(), Error> {
@@ -223,9 +269,7 @@ impl Rings {
             |vertex, _| {
                 let run = self.runs[vertex as usize];
                 growth += room_for(run, 1);
-                for line in self.slots.get(run).chunks(4).take(2) {
-                    branches::prefetch_read_data::<Slot, 0>(line.as_ptr());
-                }
+                self.prefetch_ring(run);
             },
         );
         self.slots.reserve(growth)?;

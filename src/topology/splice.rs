@@ -77,7 +77,7 @@ impl Splicer<'_> {
 
 impl Rings {
     /// [`Self::extend`], compiled for the commonest case.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn extend_by_one(&mut self, vertex: usize, corner: Corner, faces: &Faces) {
         if self.runs[vertex].len as usize + 2 > LONGEST_SCANNED {
             self.extend(vertex, &[corner], faces);

@@ -16,6 +16,9 @@ const WELDED: u8 = 1;
 /// Nothing is put off.
 const LINKED: u8 = 2;
 
+/// The adds between two checks that the rings are still wanted after each.
+const STREAK: usize = 64;
+
 #[derive(Default)]
 pub struct SharedMesh {
     /// The stage that is known to be reached, or 0. Readers advance it, holding `finishing`.
@@ -25,6 +28,8 @@ pub struct SharedMesh {
     queue: UnsafeCell<Queue>,
     /// Whether the caller may be watching the box, so that no face can wait to be welded.
     bounds_are_lent: AtomicBool,
+    /// How many adds in a row have found the rings finished.
+    streak: usize,
     /// These two are only kept for the caller.
     pub grid_size: [f32; 3],
     pub grid_sphere: pfSphere,
@@ -135,11 +140,19 @@ impl SharedMesh {
         style: Style,
     ) -> Option<usize> {
         let (mesh, queue) = (self.mesh.get_mut(), self.queue.get_mut());
+        let stage = self.stage.get_mut();
+        self.streak = if *stage == LINKED { self.streak + 1 } else { 0 };
+        // A caller that asks after every add is spared the locks. Now and then it must show that again.
+        if self.streak % STREAK > 1
+            && let Some(face) = mesh.add_linked_face(points, style)
+        {
+            return Some(face);
+        }
         let face = queue.add(mesh, points, style);
         if *self.bounds_are_lent.get_mut() {
             queue.flush(mesh);
         }
-        *self.stage.get_mut() = if queue.is_empty() { WELDED } else { 0 };
+        *stage = if queue.is_empty() { WELDED } else { 0 };
         face
     }
 }
