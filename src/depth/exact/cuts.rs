@@ -44,36 +44,40 @@ pub fn for_crossings(scene: &Scene, crossings: &[Crossing]) -> Option<Cut> {
 pub fn for_cycle(scene: &Scene, cycle: &[Id], clipper: &mut Clipper) -> Option<(usize, Cut)> {
     /// How many members are compared once there is a cut that works.
     const ENOUGH: usize = 8;
-    let mut best: Option<((bool, usize, f32), usize, Cut)> = None;
-    for (tried, at) in (0..cycle.len()).rev().enumerate() {
-        if tried >= ENOUGH && best.is_some_and(|((fails, ..), ..)| !fails) {
-            break;
-        }
+    // The polygon that spans the most depth is likely to be in the most cycles.
+    let flatness = |at: usize| scene.extent(cycle[at]).near - scene.extent(cycle[at]).far;
+    let mut latest: [usize; ENOUGH] =
+        std::array::from_fn(|back| cycle.len().wrapping_sub(back + 1));
+    let latest = &mut latest[..ENOUGH.min(cycle.len())];
+    latest.sort_by(|&a, &b| flatness(a).total_cmp(&flatness(b)));
+    let earlier = (0..cycle.len() - latest.len()).rev();
+
+    let (mut best, mut lines): (Option<(bool, usize, Cut)>, _) = (None, Sightlines::new());
+    for (tried, at) in latest.iter().copied().chain(earlier).enumerate() {
         let (behind, ahead) =
             (cycle[(at + cycle.len() - 1) % cycle.len()], cycle[(at + 1) % cycle.len()]);
         let (corners, plane) = (scene.corners(cycle[at]), scene.plane(cycle[at]));
-        // The polygon that spans the most depth is likely to be in the most cycles.
-        let flatness = scene.extent(cycle[at]).near - scene.extent(cycle[at]).far;
         for neighbour in [behind, ahead] {
             let (outline, its_plane) = (scene.corners(neighbour), scene.plane(neighbour));
-            let edges = edge_planes(&outline, &its_plane, scene.screen.eye);
-            for cut in edges.filter_map(|edge| edge.cut(&corners)) {
-                if best.is_some_and(|(price, ..)| price <= (false, cut.cost, flatness)) {
-                    continue;
-                }
+            for edge in edge_planes(&outline, &its_plane, scene.screen.eye) {
+                let most = match best {
+                    Some((false, at, cut)) if tried >= ENOUGH || cut.cost == 0 => {
+                        return Some((at, cut));
+                    }
+                    Some((false, _, cut)) => cut.cost - 1,
+                    _ => 2,
+                };
+                let Some(cut) = edge.cut_for(&corners, most) else { continue };
                 // The other part is clear of this neighbour.
                 let part = cut.part(&corners, 0);
                 let fails = if neighbour == behind {
-                    clipper.blocks(
-                        &scene.corners(ahead),
-                        &Sightlines::new(&part, &plane, &scene.screen),
-                    )
+                    clipper.blocks(&scene.corners(ahead), lines.aim(&part, &plane, &scene.screen))
                 } else {
-                    clipper.blocks(&part, &scene.sightlines(behind))
+                    let (outline, its_plane) = (scene.corners(behind), scene.plane(behind));
+                    clipper.blocks(&part, lines.aim(&outline, &its_plane, &scene.screen))
                 };
-                let price = (fails, cut.cost, flatness);
-                if best.is_none_or(|(least, ..)| price < least) {
-                    best = Some((price, at, cut));
+                if !fails || best.is_none_or(|(failed, _, least)| failed && cut.cost < least.cost) {
+                    best = Some((fails, at, cut));
                 }
             }
         }

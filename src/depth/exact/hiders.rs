@@ -23,12 +23,19 @@ pub enum Crossers {
 pub struct Hiders {
     pub crossings: Vec<Crossing>,
     pub clipper: Clipper,
+    /// To the polygon in hand, and to the one that it is compared with.
+    sightlines: [Sightlines; 2],
     parts_to_test: Vec<Id>,
 }
 
 impl Hiders {
     pub fn new() -> Self {
-        Self { crossings: Vec::new(), clipper: Clipper::new(), parts_to_test: Vec::new() }
+        Self {
+            crossings: Vec::new(),
+            clipper: Clipper::new(),
+            sightlines: [Sightlines::new(), Sightlines::new()],
+            parts_to_test: Vec::new(),
+        }
     }
 
     /// Appends to `pending`, last first, the uncut polygons that hide `id` and are among `suspects`
@@ -42,7 +49,8 @@ impl Hiders {
         pending: &mut Vec<Id>,
     ) -> Result<(), OutOfMemory> {
         let (corners, plane, extent) = (scene.corners(id), scene.plane(id), scene.extent(id));
-        let (eye, mut sightlines) = (scene.screen.eye, None);
+        let (eye, mut is_aimed) = (scene.screen.eye, false);
+        let [to_ours, to_theirs] = &mut self.sightlines;
         let face = plane.facing(eye);
         let mut kept = 0;
         for at in 0..suspects.len() {
@@ -72,22 +80,26 @@ impl Hiders {
                     }
                     continue;
                 }
-                let its_face = scene.plane(other).facing(eye);
+                let its_plane = scene.plane(other);
+                let its_face = its_plane.facing(eye);
                 let sides = its_face.sides(&corners);
                 if !sides.back {
                     continue;
                 }
                 let its_corners = scene.corners(other);
-                let sightlines = sightlines
-                    .get_or_insert_with(|| Sightlines::new(&corners, &plane, &scene.screen));
-                if !self.clipper.blocks(&its_corners, sightlines) {
+                if !std::mem::replace(&mut is_aimed, true) {
+                    to_ours.aim(&corners, &plane, &scene.screen);
+                }
+                if !self.clipper.blocks(&its_corners, to_ours) {
                     continue;
                 }
                 if crossers != Crossers::Hide
                     && sides.front
                     && state == State::Waiting
                     && let Some(theirs) = face.cut(&its_corners)
-                    && self.clipper.blocks(&corners, &scene.sightlines(other))
+                    && self
+                        .clipper
+                        .blocks(&corners, to_theirs.aim(&its_corners, &its_plane, &scene.screen))
                     && let Some(ours) = its_face.cut(&corners)
                 {
                     if crossers == Crossers::Cut {

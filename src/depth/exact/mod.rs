@@ -24,7 +24,7 @@ use glam::DVec3;
 use self::frame::Frame;
 use self::scene::{MOST_IDS, Scene};
 use self::screen::Screen;
-use self::walk::Walk;
+use self::walk::{Placing, Walk};
 use super::Error;
 use super::camera::Camera;
 use crate::memory;
@@ -53,7 +53,7 @@ pub fn exactly(
     if camera.eye.is_finite() && height_field::order(given, camera.eye.truncate(), order) {
         return Ok(());
     }
-    let Walk { scene, placed, room, refused, .. } = walk(given, camera, capacity - count, threads)?;
+    let Placing { scene, placed, room, refused } = walk(given, camera, capacity - count, threads)?;
     let triangles = scene.triangle_count();
     let mut is_reused: Vec<bool> = memory::zeroed(triangles)?;
 
@@ -83,14 +83,19 @@ pub fn exactly(
 }
 
 /// Places the `given` triangles, with cuts that add at most `room` more.
-fn walk(given: &[Triangle], camera: &Camera, room: usize, threads: Threads) -> Result<Walk, Error> {
+fn walk(
+    given: &[Triangle],
+    camera: &Camera,
+    room: usize,
+    threads: Threads,
+) -> Result<Placing, Error> {
     let screen = Screen::new(camera, given);
     let through = |screen| Walk::through(Scene::new(given, screen, threads)?, room, threads);
     if let Some(frame) = Frame::fitted(&screen, given)? {
-        let walk = through(screen.with(frame))?;
+        let placing = through(screen.with(frame))?;
         // Too little room must go to the nearest cuts, and only true depth knows which those are.
-        if walk.refused.is_none() {
-            return Ok(walk);
+        if placing.refused.is_none() {
+            return Ok(placing);
         }
     }
     Ok(through(screen)?)

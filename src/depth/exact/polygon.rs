@@ -1,5 +1,7 @@
 //! Convex polygons in space, and planes that allow for the rounding of coordinates to f32.
 
+use std::hint::select_unpredictable;
+
 use glam::DVec3;
 
 use super::screen::{greatest, least};
@@ -135,11 +137,18 @@ impl Plane {
     }
 
     /// Cuts a polygon that is on both sides, through any corners that are on neither.
+    #[inline(always)]
     pub fn cut(&self, corners: &[DVec3]) -> Option<Cut> {
-        let count = corners.len();
+        self.cut_for(corners, 2)
+    }
+
+    /// As `cut`, if that costs at most `most`.
+    pub fn cut_for(&self, corners: &[DVec3], most: usize) -> Option<Cut> {
+        let (count, mut heights) = (corners.len(), [0.0; 8]);
         let (mut front, mut back) = (0u32, 0u32);
-        for (at, &corner) in corners.iter().enumerate() {
+        for (at, (&corner, height)) in corners.iter().zip(&mut heights).enumerate() {
             let side = self.side(corner);
+            *height = self.height(corner);
             (front, back) =
                 (front | u32::from(side.front) << at, back | u32::from(side.back) << at);
         }
@@ -148,38 +157,39 @@ impl Plane {
         }
         // From a corner at the back, each way round to the last corner before one at the front.
         let start = back.trailing_zeros() as usize;
-        let wrap = |at: usize| if at < count { at } else { at - count };
+        let wrap = |at: usize| select_unpredictable(at < count, at, at.wrapping_sub(count));
         let twice = (front | front << count) >> start & ((1 << count) - 1);
         let (first, last) =
             (start + twice.trailing_zeros() as usize, start + twice.ilog2() as usize);
-        let end = |inside: usize, outside: usize| {
-            let [inside, point] = [inside, outside].map(|at| corners[wrap(at)]);
-            let is_new = back >> wrap(outside) & 1 == 1;
-            let ends = [inside, point].map(|end| (end, self.height(end)));
-            (if is_new { crossing(ends[0], ends[1]) } else { point }, usize::from(is_new))
+        let [new_entry, new_exit] = [first - 1, last + 1].map(|at| (back >> wrap(at) & 1) as usize);
+        if new_entry + new_exit > most {
+            return None;
+        }
+        let end = |inside: usize, outside: usize, is_new: usize| {
+            let [inside, outside] = [wrap(inside), wrap(outside)];
+            // From the nearer end, since the other may be very far off.
+            let is_nearer = heights[inside % 8].abs() < heights[outside % 8].abs();
+            let near = select_unpredictable(is_nearer, inside, outside);
+            let far = inside + outside - near;
+            let share = heights[near % 8] / (heights[near % 8] - heights[far % 8]);
+            if is_new == 0 {
+                return corners[outside];
+            }
+            corners[near] + (corners[far] - corners[near]) * share
         };
-        let ((entry, new_entry), (exit, new_exit)) = (end(first, first - 1), end(last, last + 1));
+        let kept = [
+            [wrap(first), last + 1 - first],
+            [wrap(last + 2 - new_exit), count + first + new_entry + new_exit - last - 3],
+        ];
         Some(Cut {
-            chord: [entry, exit],
-            kept: [
-                (wrap(first), last + 1 - first),
-                (wrap(last + 2 - new_exit), count + first + new_entry + new_exit - last - 3),
-            ],
+            chord: [end(first, first - 1, new_entry), end(last, last + 1, new_exit)],
+            kept: kept.map(|part| part.map(|number| number as u8)),
             cost: new_entry + new_exit,
         })
     }
 }
 
-/// Where a height passes through zero between two points. It is measured from the nearer of them,
-/// since the other may be very far off.
-#[inline(always)]
-fn crossing(a: (DVec3, f64), b: (DVec3, f64)) -> DVec3 {
-    let (near, far) = if a.1.abs() < b.1.abs() { (a, b) } else { (b, a) };
-    near.0 + (far.0 - near.0) * (near.1 / (near.1 - far.1))
-}
-
 /// A polygon that is not stored yet.
-#[derive(Clone, Copy, Debug, Default)]
 pub struct Polygon {
     corners: [DVec3; MOST_CORNERS + 1],
     count: usize,
@@ -200,7 +210,7 @@ pub struct Cut {
     /// Where the boundary enters the front part, and where it leaves.
     pub chord: [DVec3; 2],
     /// For each part, the first of the other corners that it keeps, and how many.
-    kept: [(usize, usize); 2],
+    kept: [[u8; 2]; 2],
     /// How many more triangles the parts make than the whole.
     pub cost: usize,
 }
@@ -208,18 +218,25 @@ pub struct Cut {
 impl Cut {
     /// The cut from the first corner to the fourth.
     pub fn diagonal(corners: &[DVec3]) -> Self {
-        Self { chord: [corners[0], corners[3]], kept: [(1, 2), (4, corners.len() - 4)], cost: 0 }
+        Self {
+            chord: [corners[0], corners[3]],
+            kept: [[1, 2], [4, corners.len() as u8 - 4]],
+            cost: 0,
+        }
     }
 
     /// The front part (0) or the back part (1) of the polygon with these `corners`.
+    #[inline(always)]
     pub fn part(&self, corners: &[DVec3], part: usize) -> Polygon {
-        let (first, kept) = self.kept[part];
-        let mut polygon = Polygon { count: kept + 2, ..Polygon::default() };
-        let others = corners[first..].iter().chain(corners).take(kept);
-        for (place, corner) in polygon.corners[1..].iter_mut().zip(others) {
-            *place = *corner;
+        let [first, kept] = self.kept[part].map(usize::from);
+        // All the places are filled, which is quicker than a loop whose end must be guessed.
+        let mut at = first;
+        let mut polygon = Polygon { corners: [self.chord[part]; _], count: kept + 2 };
+        for place in &mut polygon.corners[1..] {
+            at = select_unpredictable(at < corners.len(), at, 0);
+            (*place, at) = (corners[at], at + 1);
         }
-        (polygon.corners[0], polygon.corners[kept + 1]) = (self.chord[part], self.chord[1 - part]);
+        polygon.corners[kept + 1] = self.chord[1 - part];
         polygon
     }
 

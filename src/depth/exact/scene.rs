@@ -6,7 +6,6 @@ use glam::DVec3;
 use super::outline::{Outline, PROJECTED_TOGETHER};
 use super::polygon::{self, Cut, MOST_CORNERS, Plane};
 use super::screen::{Extent, Screen};
-use super::sightlines::Sightlines;
 use crate::geometry::sort::{self, Keyed, ascending};
 use crate::memory::{self, Grow, OutOfMemory};
 use crate::surfaces::Triangle;
@@ -17,6 +16,9 @@ pub type Id = u32;
 
 /// Ids, and the positions in the walk's path, are below this.
 pub const MOST_IDS: usize = 1 << 30;
+
+/// Lists start with room for this many pieces, so that a small scene does not make them grow.
+pub const SPARE: usize = 8;
 
 /// What has become of a polygon.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,12 +106,12 @@ impl Scene {
     ) -> Result<Self, OutOfMemory> {
         let (level, threads) = (Level::new(), threads.for_work(records.len(), 2 * BATCH));
         let (ranking, count) = rank(&screen, records, level, threads)?;
-        let (mut outlines, mut extents) = (memory::zeroed(count)?, memory::zeroed(count)?);
+        let (mut outlines, mut extents) = (memory::zeroed(count)?, with_spare(count)?);
         let batches = outlines.chunks_mut(BATCH).zip(extents.chunks_mut(BATCH));
         threads.map(batches.zip(ranking.chunks(BATCH)), |((outlines, extents), ranking)| {
             dispatch!(level, _ => project(&screen, records, ranking, outlines, extents));
         });
-        let (states, pieces, piece_corners) = (memory::zeroed(count)?, Vec::new(), Vec::new());
+        let (states, pieces, piece_corners) = (with_spare(count)?, Vec::new(), Vec::new());
         Ok(Self { screen, ranking, outlines, extents, states, pieces, piece_corners })
     }
 
@@ -158,11 +160,6 @@ impl Scene {
     }
 
     #[inline(always)]
-    pub fn sightlines(&self, id: Id) -> Sightlines {
-        Sightlines::new(&self.corners(id), &self.plane(id), &self.screen)
-    }
-
-    #[inline(always)]
     pub fn state(&self, id: Id) -> State {
         self.states[id as usize].get()
     }
@@ -198,8 +195,9 @@ impl Scene {
     pub fn cut(&mut self, id: Id, cut: &Cut) -> Result<(), OutOfMemory> {
         let first = self.states.len() as Id;
         let (triangle, normal) = (self.triangle(id), self.plane(id).normal);
-        let parts = [0, 1].map(|part| cut.part(&self.corners(id), part));
-        for part in &parts {
+        let corners = self.corners(id);
+        let parts = [&cut.part(&corners, 0), &cut.part(&corners, 1)];
+        for part in parts {
             let first_corner = u32::try_from(self.piece_corners.len()).map_err(|_| OutOfMemory)?;
             let (corner_count, plane) =
                 (part.len() as u32, Plane::of(part, normal, self.screen.rounding));
@@ -210,7 +208,7 @@ impl Scene {
                 corner_count,
                 plane,
             })?;
-            self.piece_corners.try_reserve(part.len())?;
+            self.piece_corners.try_reserve(2 * part.len())?;
             self.piece_corners.extend_from_slice(part);
             self.extents.try_push(self.screen.extent(part))?;
             self.states.try_push(PackedState::new(State::Waiting))?;
@@ -220,11 +218,18 @@ impl Scene {
         }
         self.set_state(id, State::Cut(first));
         // Only a part of a polygon with the most corners can have too many, and its halves cannot.
-        for (id, part) in (first..).zip(&parts).filter(|(_, part)| part.len() > MOST_CORNERS) {
+        for (id, part) in (first..).zip(parts).filter(|(_, part)| part.len() > MOST_CORNERS) {
             self.cut(id, &Cut::diagonal(part))?;
         }
         Ok(())
     }
+}
+
+/// `count` zeros, and room for `SPARE` more.
+fn with_spare<T: bytemuck::Zeroable>(count: usize) -> Result<Vec<T>, OutOfMemory> {
+    let mut items = memory::zeroed(count + SPARE)?;
+    items.truncate(count);
+    Ok(items)
 }
 
 /// The records in order of their nearest corners, and how many of them can be seen.

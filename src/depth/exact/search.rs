@@ -18,7 +18,8 @@ const STEPS_PER_TRIAL_STEP: i64 = 16;
 
 pub struct Search {
     level: Level,
-    grid: Grid,
+    /// None for a few triangles, which are all looked at.
+    grid: Option<Grid>,
     /// Built only if the grid does badly: for fans, stacks, slivers and crowded cells.
     partition: Option<Partition>,
     /// The fading sum of how many more steps the grid took than the partition, in trials of both.
@@ -26,11 +27,10 @@ pub struct Search {
     steps_to_next_trial: i64,
     long_searches: i64,
     found: Vec<Id>,
-    suspects: Vec<Id>,
 }
 
 impl Search {
-    pub fn new(scene: &Scene, grid: Grid) -> Result<Self, OutOfMemory> {
+    pub fn new(scene: &Scene, grid: Option<Grid>) -> Result<Self, OutOfMemory> {
         let count = scene.triangle_count();
         Ok(Self {
             level: Level::new(),
@@ -40,7 +40,6 @@ impl Search {
             long_searches: 0,
             steps_to_next_trial: BUILDING_STEPS * count as i64 * i64::from(count.max(64).ilog2()),
             found: memory::zeroed(count + LANES)?,
-            suspects: memory::zeroed(count)?,
         })
     }
 
@@ -57,7 +56,7 @@ impl Search {
             self.long_searches += 1;
             self.steps_to_next_trial -= steps * (self.long_searches / 32).min(8);
         }
-        Ok(&mut self.suspects[..count])
+        Ok(&mut self.found[..count])
     }
 
     #[cold]
@@ -78,29 +77,35 @@ impl Search {
         let partition = self.partition.as_mut().filter(|_| by_partition);
         let listed = partition.map(|partition| partition.search(scene, id, found));
         dispatch!(self.level, simd => {
-            let (count, steps) = match listed {
-                Some(listed) => listed,
-                None => self.grid.search(simd, scene.extent(id), [first, own], found),
+            let (count, steps) = match (listed, &mut self.grid) {
+                (Some(listed), _) => listed,
+                (None, Some(grid)) => grid.search(simd, scene.extent(id), [first, own], found),
+                (None, None) => (look_at_all(scene, id, first, found), 0),
             };
-            let suspects = keep_overlapping(simd, scene, own, &found[..count], &mut self.suspects);
+            let suspects = keep_overlapping(simd, scene, own, &mut found[..count]);
             (suspects, (steps + CANDIDATE_STEPS * (count + suspects)) as i64)
         })
     }
 }
 
-/// Lists the `candidates` that are not placed and may overlap `triangle` on the screen.
+/// Lists the other triangles from rank `first` on whose extents may hide `id`, and returns how many.
 #[inline(always)]
-fn keep_overlapping<S: Simd>(
-    simd: S,
-    scene: &Scene,
-    triangle: Id,
-    candidates: &[Id],
-    suspects: &mut [Id],
-) -> usize {
+fn look_at_all(scene: &Scene, id: Id, first: Id, found: &mut [Id]) -> usize {
+    let (own, extent) = (scene.triangle(id), scene.extent(id));
+    (first..scene.triangle_count() as Id).fold(0, |count, other| {
+        found[count] = other;
+        count + usize::from((other != own) & scene.extent(other).may_hide(extent))
+    })
+}
+
+/// Moves to the start the `candidates` that are not placed and may overlap `triangle` on the screen.
+#[inline(always)]
+fn keep_overlapping<S: Simd>(simd: S, scene: &Scene, triangle: Id, candidates: &mut [Id]) -> usize {
     let probe = Probe::new(simd, &scene.outlines[triangle as usize]);
     let mut kept = 0;
-    for &other in candidates {
-        suspects[kept] = other;
+    for at in 0..candidates.len() {
+        let other = candidates[at];
+        candidates[kept] = other;
         let is_clear =
             scene.is_placed(other) | probe.is_apart_from(&scene.outlines[other as usize]);
         kept += usize::from(!is_clear);

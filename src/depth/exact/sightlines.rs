@@ -29,17 +29,25 @@ pub fn edge_planes(corners: &[DVec3], plane: &Plane, eye: DVec3) -> impl Iterato
 }
 
 impl Sightlines {
-    /// The sightlines to the polygon with these `corners`, which lies in `plane`.
-    #[inline]
-    pub fn new(corners: &[DVec3], plane: &Plane, screen: &Screen) -> Self {
-        let (normals, thresholds) = ([[0.0; PLANES]; 3], [-1.0; PLANES]);
-        let mut lines = Self { normals, thresholds, rounding: plane.rounding };
-        lines.set(0, plane.facing(screen.eye));
-        lines.set(1, Plane::new(screen.sight, screen.eye, DVec3::ZERO, plane.rounding));
-        for (lane, edge) in (2..PLANES).zip(edge_planes(corners, plane, screen.eye)) {
-            lines.set(lane, edge);
+    /// Sightlines that are yet to be aimed.
+    pub fn new() -> Self {
+        Self {
+            normals: [[0.0; PLANES]; 3],
+            thresholds: [0.0; PLANES],
+            rounding: Rounding::default(),
         }
-        lines
+    }
+
+    /// Makes them those to the polygon with these `corners`, which lies in `plane`.
+    pub fn aim(&mut self, corners: &[DVec3], plane: &Plane, screen: &Screen) -> &Self {
+        (self.normals, self.thresholds) = ([[0.0; PLANES]; 3], [-1.0; PLANES]);
+        self.rounding = plane.rounding;
+        self.set(0, plane.facing(screen.eye));
+        self.set(1, Plane::new(screen.sight, screen.eye, DVec3::ZERO, plane.rounding));
+        for (lane, edge) in (2..PLANES).zip(edge_planes(corners, plane, screen.eye)) {
+            self.set(lane, edge);
+        }
+        self
     }
 
     #[inline(always)]

@@ -2,6 +2,8 @@
 //!
 //! Going from the front spends the room for cuts on what is seen, if there is not room for all.
 
+use std::sync::atomic::AtomicBool;
+
 use rand_core::RngCore;
 use rand_pcg::Pcg32;
 
@@ -9,7 +11,7 @@ use super::cuts::{self, Crossing};
 use super::grid::Grid;
 use super::hiders::{Crossers, Hiders};
 use super::polygon::Cut;
-use super::scene::{Id, Scene, State};
+use super::scene::{Id, SPARE, Scene, State};
 use super::search::Search;
 use super::shelf::{Shelf, Source};
 use super::sweep;
@@ -28,7 +30,8 @@ struct Step {
     first_pending: usize,
 }
 
-pub struct Walk {
+/// What a walk comes to.
+pub struct Placing {
     pub scene: Scene,
     /// The polygons that have their places, nearest first.
     pub placed: Vec<Id>,
@@ -36,6 +39,13 @@ pub struct Walk {
     pub room: usize,
     /// The last polygon that there was no room to cut.
     pub refused: Option<Id>,
+}
+
+pub struct Walk {
+    scene: Scene,
+    placed: Vec<Id>,
+    room: usize,
+    refused: Option<Id>,
     /// How many more suspects to look at once a cut has been refused, before depth alone decides.
     effort_left: usize,
     search: Search,
@@ -50,26 +60,28 @@ pub struct Walk {
 
 impl Walk {
     /// Places all of `scene`, with cuts that add at most `room` triangles.
-    pub fn through(scene: Scene, room: usize, threads: Threads) -> Result<Self, OutOfMemory> {
+    pub fn through(scene: Scene, room: usize, threads: Threads) -> Result<Placing, OutOfMemory> {
         let count = scene.triangle_count();
-        let grid = Grid::new(&scene.extents)?;
-        let doubtful = sweep::doubtful(&scene, &grid, threads)?;
+        let grid = (count > FEW_SUSPECTS).then(|| Grid::new(&scene.extents)).transpose()?;
+        let swept = grid.as_ref().map(|grid| sweep::doubtful(&scene, grid, threads));
+        let mut doubtful =
+            swept.transpose()?.unwrap_or_default().into_iter().map(AtomicBool::into_inner);
         let mut walk = Self {
             search: Search::new(&scene, grid)?,
             scene,
-            placed: memory::with_capacity(count)?,
+            placed: memory::with_capacity(count + SPARE)?,
             room,
             refused: None,
             effort_left: 256 * (count + room.min(count)) + (1 << 20),
             path: Vec::new(),
-            pending: Vec::new(),
+            pending: memory::with_capacity(SPARE)?,
             hiders: Hiders::new(),
             cycle: Vec::new(),
             shelf: Shelf::default(),
             random: Pcg32::new(0, 0),
         };
-        for (first, is_doubtful) in (0..).zip(doubtful) {
-            if !is_doubtful.into_inner() && walk.scene.state(first) == State::Waiting {
+        for first in 0..count as Id {
+            if doubtful.next() == Some(false) && walk.scene.state(first) == State::Waiting {
                 walk.scene.set_state(first, State::Placed);
                 walk.placed.try_push(first)?;
                 continue;
@@ -79,7 +91,8 @@ impl Walk {
                 walk.advance(id, first)?;
             }
         }
-        Ok(walk)
+        let Self { scene, placed, room, refused, .. } = walk;
+        Ok(Placing { scene, placed, room, refused })
     }
 
     /// Deals with `id`, the last of the pending polygons. All triangles before `first` are placed.
