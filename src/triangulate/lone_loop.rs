@@ -35,8 +35,8 @@ pub fn opened(
 #[inline(always)]
 pub fn triangulate(
     count: usize,
-    point: impl Fn(u32) -> DVec3,
-    label: impl Fn(u32) -> u32,
+    point: impl Fn(u32) -> DVec3 + Copy,
+    label: impl Fn(u32) -> u32 + Copy,
     ears: &mut Ears,
     triangles: &mut Vec<[u32; 3]>,
 ) -> Result<bool, OutOfMemory> {
@@ -44,9 +44,9 @@ pub fn triangulate(
     if count < 3 {
         return Ok(false);
     }
-    let (count, first) = opened(0..count as u32, &point, &label);
+    let (count, first) = opened(0..count as u32, point, label);
     let count = count.len();
-    let relabel = |corner| if corner == 0 { first } else { label(corner) };
+    let relabel = move |corner| if corner == 0 { first } else { label(corner) };
     triangles.try_reserve(count)?;
     match count {
         3 => {
@@ -79,11 +79,11 @@ pub fn triangulate(
             let mut outcome = Outcome::Failed;
             if count <= ears::MOST_CORNERS {
                 ears.start(point(0));
-                ears.add_loop(0..count as u32, &point, &label, first);
+                ears.add_loop(0..count as u32, point, label, first);
                 outcome = ears.clip(FillRule::EvenOdd, triangles);
             }
             if outcome == Outcome::Convex
-                || outcome == Outcome::Failed && is_convex(count as u32, &point)
+                || outcome == Outcome::Failed && is_convex(count as u32, point)
             {
                 fill_convex(count as u32, relabel, triangles);
             }

@@ -202,16 +202,19 @@ impl Outline {
         for end in &mut self.ends {
             let start = kept;
             while from < *end as usize {
-    let rest = &self.points[from..*end as usize];
-    let run = 1 + rest.windows(2).take_while(|pair| pair[0] != pair[1]).count();
-    let repeats = rest[run..].iter().take_while(|&&point| point == rest[run - 1]).count();
-    let merged = self.vertices[from + run - 1..][..=repeats].iter().fold(u32::MAX, |least, &vertex| least.min(vertex));
-    self.points.copy_within(from..from + run, kept);
-    self.vertices.copy_within(from..from + run, kept);
-    (from, kept) = (from + run + repeats, kept + run);
-    self.vertices[kept - 1] = merged;
-}
-if kept > start + 1 && self.points[kept - 1] == self.points[start] {
+                let rest = &self.points[from..*end as usize];
+                let run = 1 + rest.windows(2).take_while(|pair| pair[0] != pair[1]).count();
+                let repeats =
+                    rest[run..].iter().take_while(|&&point| point == rest[run - 1]).count();
+                let merged = self.vertices[from + run - 1..][..=repeats]
+                    .iter()
+                    .fold(u32::MAX, |least, &vertex| least.min(vertex));
+                self.points.copy_within(from..from + run, kept);
+                self.vertices.copy_within(from..from + run, kept);
+                (from, kept) = (from + run + repeats, kept + run);
+                self.vertices[kept - 1] = merged;
+            }
+            if kept > start + 1 && self.points[kept - 1] == self.points[start] {
                 kept -= 1;
                 self.vertices[start] = self.vertices[start].min(self.vertices[kept]);
             }

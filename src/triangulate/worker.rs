@@ -62,37 +62,62 @@ impl Worker {
     pub fn run(
         &mut self,
         job: &Job,
-        polygons: PolygonIter,
+        mut polygons: PolygonIter,
         output: &mut Triangulation,
     ) -> Result<(), Error> {
         output.triangles.try_reserve(polygons.corners_left())?;
         output.sources.try_reserve(polygons.corners_left())?;
         let reads_in_place = job.is_plain() && job.plane.is_none() && !job.keeps_planes;
-        for polygon in polygons {
-            let Polygon { corners, loop_sizes, number } = polygon;
-            let done = reads_in_place
-                && loop_sizes.len() == 1
-                && with_reader!(job.points, read => {
-                    let vertex = |corner| corners.vertex(corner);
-                    lone_loop::triangulate(
-                        corners.count(),
-                        #[inline(always)]
-                        |corner| read(vertex(corner)),
-                        vertex,
-                        &mut self.ears,
-                        &mut output.triangles,
-                    )?
-                });
-            if !(done
-                || reads_in_place
-                    && holed::triangulate(job, polygon, &mut self.ears, &mut output.triangles)?)
+        loop {
+            let next = match reads_in_place {
+                true => {
+                    with_reader!(job.points, read => self.take_lone_loops(read, &mut polygons, output)?)
+                }
+                false => polygons.next(),
+            };
+            job.options.admit(output.triangles.len())?;
+            let Some(polygon) = next else { return Ok(()) };
+            if !(reads_in_place
+                && holed::triangulate(job, polygon, &mut self.ears, &mut output.triangles)?)
             {
                 self.triangulate(job, polygon, reads_in_place, output)?;
             }
-            job.options.admit(output.triangles.len())?;
-            output.sources.try_pad(number, output.triangles.len() - output.sources.len())?;
+            output
+                .sources
+                .try_pad(polygon.number, output.triangles.len() - output.sources.len())?;
         }
-        Ok(())
+    }
+
+    /// Triangulates `polygons` in place while they are lone loops, and returns the first that is not.
+    ///
+    /// The closures take copies: a borrowed polygon would go through memory, and stall.
+    #[inline(never)]
+    fn take_lone_loops<'a>(
+        &mut self,
+        read: impl Fn(u32) -> DVec3 + Copy,
+        polygons: &mut PolygonIter<'a>,
+        output: &mut Triangulation,
+    ) -> Result<Option<Polygon<'a>>, OutOfMemory> {
+        for polygon in polygons {
+            let corners = polygon.corners;
+            if polygon.loop_sizes.len() != 1
+                || !lone_loop::triangulate(
+                    corners.count(),
+                    #[inline(always)]
+                    move |corner| read(corners.vertex(corner)),
+                    #[inline(always)]
+                    move |corner| corners.vertex(corner),
+                    &mut self.ears,
+                    &mut output.triangles,
+                )?
+            {
+                return Ok(Some(polygon));
+            }
+            output
+                .sources
+                .try_pad(polygon.number, output.triangles.len() - output.sources.len())?;
+        }
+        Ok(None)
     }
 
     /// Makes a mesh of the outline, if it is a lone loop of a kind that needs no sweep.
