@@ -89,24 +89,33 @@ pub fn in_sloped_circle(a: DVec2, b: DVec2, c: DVec2, d: DVec2, slope: DVec2) ->
 #[cold]
 #[inline(never)]
 fn in_sloped_circle_exactly(circle: [DVec2; 3], d: DVec2, slope: DVec2) -> f64 {
+    // A slope along one axis only stretches that axis, which keeps chords symmetric.
+    let [a, b, c] = circle;
+    if (slope.x == 0.0 || slope.y == 0.0) && (are_chords([a, c, b, d]) || are_chords([a, d, b, c]))
+    {
+        return 0.0;
+    }
     let determinant = in_circle_precisely(circle, d, Some(slope));
     if determinant != 0.0 {
         return determinant;
     }
-    let dot = |terms: &[[&[f64]; 2]]| {
-        terms.iter().fold(Expansion::default(), |sum, [a, b]| sum.plus_product(a, b))
-    };
-    let offsets = circle.map(|point| {
-        [[point.x, -d.x], [point.y, -d.y], [d.y, -point.y]].map(|terms| Expansion::of(&terms))
-    });
-    let add_term = |sum: Expansion, k: usize| {
-        let [[x, y, _], [qx, _, minus_qy], [rx, ry, _]] =
-            [k, k + 1, k + 2].map(|k| offsets[k % 3].each_ref().map(Expansion::parts));
-        let z = dot(&[[x, &[slope.x]], [y, &[slope.y]]]);
-        let lift = dot(&[[x, x], [y, y], [z.parts(), z.parts()]]);
-        sum.plus_product(lift.parts(), dot(&[[qx, ry], [minus_qy, rx]]).parts())
-    };
-    (0..3).fold(Expansion::default(), add_term).value()
+    let offsets =
+        circle.map(|point| [DoubleDouble::sum(point.x, -d.x), DoubleDouble::sum(point.y, -d.y)]);
+    let mut sum = Expansion::default();
+    for k in 0..3 {
+        let ([px, py], [qx, qy], [rx, ry]) =
+            (offsets[k], offsets[(k + 1) % 3], offsets[(k + 2) % 3]);
+        let [x, y, qx, minus_qy, rx, ry] =
+            [px, py, qx, -qy, rx, ry].map(|offset| [offset.low, offset.high]);
+        let [z, lift, cross] = &mut <[Expansion; 3]>::default();
+        z.add_product(&x, &[slope.x]);
+        z.add_product(&y, &[slope.y]);
+        [&x, &y, z.parts()].into_iter().for_each(|offset| lift.add_product(offset, offset));
+        cross.add_product(&qx, &ry);
+        cross.add_product(&minus_qy, &rx);
+        sum.add_product(lift.parts(), cross.parts());
+    }
+    sum.value()
 }
 
 /// Near-ties are common, in grids and circles, so this has quick ways before the sure one.
@@ -207,6 +216,13 @@ mod tests {
             };
             let points @ [a, b, c, d] = spokes.map(|spoke| snap(centre) + snap(spoke));
             assert_eq!(sign(in_circle(a, b, c, d)), exact_sign(points, DVec2::ZERO), "{points:?}");
+
+            let ramp = slope * [DVec2::X, DVec2::Y][case as usize % 2];
+            assert_eq!(
+                sign(in_sloped_circle(a, b, c, d, ramp)),
+                exact_sign(points, ramp),
+                "{points:?}"
+            );
 
             let mut speck = |at: DVec2| at + (vector() - 0.5) * at * 1e-15;
             let points @ [a, b, c, d] =
