@@ -57,10 +57,10 @@ impl Ring {
         let corner = |node: usize| if HAS_BRIDGES { lane(corners[lane(node)]) } else { lane(node) };
         // The corners right of the edge that leaves each node, and the convex nodes yet to be tried.
         let (mut right_of, mut waiting) = ([0; MOST_CORNERS], 0u64);
-        for node in 0..self.count.min(MOST_CORNERS) {
+        for (node, right) in right_of[..self.count].iter_mut().enumerate() {
             let [before, after] = self.around(node);
             let sides = flat.sides(corner(node), corner(after));
-            right_of[node] = sides.right;
+            *right = sides.right;
             waiting |= (sides.left >> corner(before) & 1) << node;
         }
         let (all, labels) = (super::bits(0..flat.corners.count), &flat.corners.labels);
