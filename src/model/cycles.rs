@@ -48,16 +48,13 @@ pub(super) fn place_below(parent: &Model, child: &Model) -> Result<(), Error> {
     } else if child.read().children().is_empty() {
         child.standing().level.fetch_max(upper + 1, Relaxed);
     } else {
-        let (below, models) = Survey::of(
-            child,
-            |_| (),
-            |model, _| match model == parent {
-                true => Err(Error::Cycle),
-                false => Ok(((), true)),
-            },
-        )?;
+        let below = Survey::of_all(child)?;
+        let models = &below.models;
+        if models.contains(parent) {
+            return Err(Error::Cycle);
+        }
         // A gap as large as the search was long, so that ever deeper parents seldom repeat it.
-        for (level, &node) in (upper + models.len() as i64..).zip(&below.top_down) {
+        for (level, &node) in (upper + models.len() as i64..).zip(&below.top_down()?) {
             models[node as usize].standing().level.fetch_max(level, Relaxed);
         }
     }

@@ -3,7 +3,7 @@
 use bytemuck::cast_slice_mut;
 use triomphe::Arc;
 
-use super::geometry::{Layout, Words};
+use super::geometry::Layout;
 use super::{Error, Geometry};
 use crate::memory;
 
@@ -50,9 +50,9 @@ impl<'a> ArraysMut<'a> {
 
 /// One geometry, which `fill` makes as [`Geometry::compact`] requires.
 pub(super) fn geometry(layout: Layout, fill: impl FnOnce(ArraysMut)) -> Result<Geometry, Error> {
-    let mut words = memory::zeroed(layout.words())?;
-    fill(ArraysMut::cut_from(&mut &mut words[..], layout));
-    Geometry::compact(layout, Words::Own(words.into_boxed_slice()))
+    let mut geometry = Geometry::compact(layout, None)?;
+    fill(ArraysMut::cut_from(&mut geometry.inline_words_mut(), layout));
+    Ok(geometry)
 }
 
 /// Geometries whose arrays are still to be filled.
@@ -80,7 +80,7 @@ impl<'a> Drafts<'a> {
         Ok(self.layouts.iter().map(move |&layout| {
             let start = end;
             end += layout.words();
-            Geometry::compact(layout, Words::InBlock { block: block.clone(), start })
+            Geometry::compact(layout, Some((block.clone(), start)))
         }))
     }
 }

@@ -12,17 +12,17 @@ use crate::memory::Grow;
 /// would cost as much.
 const QUICK_TO_COMPARE: usize = 256;
 
-/// A hash whose high and low bits, both of which a table uses, come from `half`.
+/// A hash whose high and low bits, both of which a table uses, come from `fingerprint`.
 #[inline]
-fn spread(half: u32) -> u64 {
-    u64::from(half) << 32 | u64::from(half)
+fn spread(fingerprint: u32) -> u64 {
+    u64::from(fingerprint) << 32 | u64::from(fingerprint)
 }
 
 /// The classes of one kind of object, numbered in the order in which they are met.
 struct Classes<T> {
     /// What stands for each class.
     firsts: Vec<T>,
-    /// Half of the fingerprint of each class, and its number.
+    /// The fingerprint of each class, and its number.
     by_fingerprint: HashTable<(u32, u32)>,
     /// The classes of objects that have been compared with another.
     compared: HashMap<T, u32>,
@@ -40,15 +40,15 @@ impl<T: Clone + Eq + Hash> Classes<T> {
     fn find(
         &mut self,
         object: &T,
-        fingerprint: u64,
+        fingerprint: u32,
         remembers: bool,
         mut is_equivalent_to: impl FnMut(&T) -> Result<bool, Error>,
     ) -> Result<Option<u32>, Error> {
         if remembers && let Some(&class) = self.compared.get(object) {
             return Ok(Some(class));
         }
-        let candidates = self.by_fingerprint.iter_hash(spread(fingerprint as u32));
-        for &(_, class) in candidates.filter(|candidate| candidate.0 == fingerprint as u32) {
+        let candidates = self.by_fingerprint.iter_hash(spread(fingerprint));
+        for &(_, class) in candidates.filter(|candidate| candidate.0 == fingerprint) {
             let first = &self.firsts[class as usize];
             if first == object {
                 return Ok(Some(class));
@@ -64,19 +64,14 @@ impl<T: Clone + Eq + Hash> Classes<T> {
         Ok(None)
     }
 
-    #[inline]
-    fn reserve(&mut self, more: usize) -> Result<(), Error> {
-        Ok(self.by_fingerprint.try_reserve(more, |entry| spread(entry.0))?)
-    }
-
     /// Starts a class.
     #[inline]
-    fn add(&mut self, first: T, fingerprint: u64) -> Result<u32, Error> {
+    fn add(&mut self, first: T, fingerprint: u32) -> Result<u32, Error> {
         let class = number(self.firsts.len())?;
         self.firsts.try_push(first)?;
-        self.reserve(1)?;
-        let half = fingerprint as u32;
-        self.by_fingerprint.insert_unique(spread(half), (half, class), |entry| spread(entry.0));
+        self.by_fingerprint.try_reserve(1, |entry| spread(entry.0))?;
+        self.by_fingerprint
+            .insert_unique(spread(fingerprint), (fingerprint, class), |entry| spread(entry.0));
         Ok(class)
     }
 }
@@ -92,32 +87,31 @@ impl Classes<Texture> {
 }
 
 /// The geometries that one call has met.
-pub(super) struct GeometryClasses<'a> {
-    classes: Classes<&'a Geometry>,
-    /// Whether the last one met was compared with another. Copies come in crowds.
-    pub last_was_copy: bool,
+#[derive(Default)]
+pub(super) struct GeometryClasses {
+    classes: Classes<Geometry>,
+    /// How many words of the last one met were compared with another's. Copies come in crowds.
+    pub last_compared: usize,
 }
 
-impl<'a> GeometryClasses<'a> {
-    pub fn with_capacity(capacity: usize) -> Result<Self, Error> {
-        let mut classes = Classes::default();
-        classes.reserve(capacity)?;
-        classes.firsts.try_reserve(capacity)?;
-        Ok(Self { classes, last_was_copy: false })
-    }
-
-    /// The first geometry met that is equivalent to `geometry`.
+impl GeometryClasses {
+    /// A number that equivalent geometries, and only they, have in common.
     #[inline]
-    pub fn first_like(&mut self, geometry: &'a Geometry) -> Result<&'a Geometry, Error> {
-        self.last_was_copy = false;
+    pub fn class(&mut self, geometry: &Geometry) -> Result<u32, Error> {
+        self.last_compared = 0;
         let (fingerprint, words) = (geometry.fingerprint(), geometry.words());
         let found =
-            self.classes.find(&geometry, fingerprint, words.len() > QUICK_TO_COMPARE, |first| {
-                self.last_was_copy = true;
+            self.classes.find(geometry, fingerprint, words.len() > QUICK_TO_COMPARE, |first| {
+                self.last_compared = words.len();
                 Ok(first.layout() == geometry.layout() && first.words() == words)
             })?;
-        let class = found.map_or_else(|| self.classes.add(geometry, fingerprint), Ok)?;
-        Ok(self.classes.firsts[class as usize])
+        found.map_or_else(|| self.classes.add(geometry.clone(), fingerprint), Ok)
+    }
+
+    /// The first geometry met of a class.
+    #[inline]
+    pub fn first(&self, class: u32) -> &Geometry {
+        &self.classes.firsts[class as usize]
     }
 }
 

@@ -1,12 +1,13 @@
 //! Immutable vertex and index arrays.
 
-use std::sync::OnceLock;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
 use bytemuck::{Pod, cast_slice};
-use triomphe::Arc;
+use triomphe::{Arc, HeaderSlice};
 
 use super::Error;
-use super::shared::{Kind, Object, Shared, fingerprint, identified_by_address, share};
+use super::shared::{Kind, Object, fingerprint, identified_by_address};
 use crate::memory;
 
 /// The arrays of a geometry. An attribute that is absent is empty.
@@ -58,24 +59,37 @@ impl Layout {
     }
 }
 
-/// Where a geometry's arrays are.
-pub(super) enum Words {
-    Own(Box<[u32]>),
-    InBlock { block: Arc<Vec<u32>>, start: usize },
-}
+/// Arrays of more words than this are copied into a block, which need not be cleared first.
+const MOST_INLINE: usize = 4096;
 
+/// Memory that holds the arrays of one or more geometries.
+pub(super) type Block = Arc<Vec<u32>>;
+
+#[repr(C)]
 pub(crate) struct Data {
-    words: Words,
-    /// Left until it is wanted in what flatten makes, which is large and seldom compared.
-    fingerprint: OnceLock<u64>,
     layout: Layout,
+    /// 0 until it is wanted in what flatten makes, which is large and seldom compared.
+    fingerprint: AtomicU32,
     highest_index: u32,
     is_compact: bool,
+    /// The block that the arrays are in and where they start, unless they follow this.
+    elsewhere: Option<(Block, usize)>,
 }
+
+impl Data {
+    /// How many words follow it.
+    #[inline]
+    pub fn inline_words(&self) -> usize {
+        if self.elsewhere.is_some() { 0 } else { self.layout.words() }
+    }
+}
+
+/// A geometry's object, and its arrays if they are few: one allocation, and one wait for memory.
+pub(crate) type Stored = HeaderSlice<Object<Data>, [u32]>;
 
 /// A handle to an immutable copy of vertex and index arrays.
 #[derive(Clone)]
-pub struct Geometry(pub(crate) Shared<Data>);
+pub struct Geometry(pub(crate) Arc<Stored>);
 
 identified_by_address!(Geometry);
 
@@ -98,37 +112,52 @@ impl Geometry {
             vertices: count(positions.len(), "vertices")?,
             indices: count(indices.len(), "indices")?,
         };
-        let mut words = memory::with_capacity(layout.words())?;
         if !all_finite(positions) {
             return Err(Error::NotFinite("a position"));
         }
-        for array in [bits(positions), bits(normals), bits(texcoords), bits(colors), indices] {
-            words.extend_from_slice(array);
+        let arrays = [bits(positions), bits(normals), bits(texcoords), bits(colors), indices];
+        let mut geometry;
+        if layout.words() > MOST_INLINE {
+            let mut words = memory::with_capacity(layout.words())?;
+            arrays.iter().for_each(|array| words.extend_from_slice(array));
+            geometry = Self::compact(layout, Some((Arc::try_new(words)?, 0)))?;
+        } else {
+            geometry = Self::compact(layout, None)?;
+            let mut room = geometry.inline_words_mut();
+            for array in arrays.into_iter().filter(|array| !array.is_empty()) {
+                room.split_off_mut(..array.len()).unwrap_or_default().copy_from_slice(array);
+            }
         }
-        let highest_index = indices.iter().fold(0, |highest, &index| highest.max(index));
-        let is_compact = highest_index as usize + 1 == positions.len() && {
-            let mut used = memory::filled(false, positions.len())?;
-            indices.iter().for_each(|&index| used[index as usize] = true);
-            !used.contains(&false)
-        };
-        let data = Data {
-            layout,
-            highest_index,
-            is_compact,
-            words: Words::Own(words.into_boxed_slice()),
-            fingerprint: OnceLock::new(),
-        };
-        let geometry = Self(share(Kind::Geometry, data)?);
+        let data = &mut geometry.stored_mut().header.value;
+        data.highest_index = indices.iter().fold(0, |highest, &index| highest.max(index));
+        data.is_compact = data.highest_index as usize + 1 == positions.len()
+            && name_every_vertex(indices, positions.len())?;
         // Now, while the arrays are in the cache.
         geometry.fingerprint();
         Ok(geometry)
     }
 
     /// A geometry whose positions are finite and whose indices name every vertex and no more.
-    pub(super) fn compact(layout: Layout, words: Words) -> Result<Self, Error> {
-        let (highest_index, fingerprint) = (layout.vertices.saturating_sub(1), OnceLock::new());
-        let data = Data { layout, highest_index, is_compact: true, words, fingerprint };
-        share(Kind::Geometry, data).map(Self)
+    ///
+    /// If its arrays are not `elsewhere`, they are zeros for the caller to fill.
+    #[inline]
+    pub(super) fn compact(
+        layout: Layout,
+        elsewhere: Option<(Block, usize)>,
+    ) -> Result<Self, Error> {
+        let (highest_index, fingerprint) = (layout.vertices.saturating_sub(1), AtomicU32::new(0));
+        let value = Data { layout, highest_index, is_compact: true, elsewhere, fingerprint };
+        let zeros = std::iter::repeat_n(0, value.inline_words());
+        Ok(Self(Arc::try_from_header_and_iter(Object { kind: Kind::Geometry, value }, zeros)?))
+    }
+
+    /// The words of a geometry that is being made.
+    pub(super) fn inline_words_mut(&mut self) -> &mut [u32] {
+        &mut self.stored_mut().slice
+    }
+
+    fn stored_mut(&mut self) -> &mut Stored {
+        Arc::get_mut(&mut self.0).expect("it has not been shared yet")
     }
 
     /// What it was made from.
@@ -148,35 +177,50 @@ impl Geometry {
 
     #[inline]
     pub(crate) fn object(&self) -> &Object<Data> {
-        &self.0
+        &self.0.header
     }
 
     #[inline]
     pub(super) fn layout(&self) -> Layout {
-        self.0.value.layout
+        self.object().value.layout
     }
 
     #[inline]
     pub(super) fn words(&self) -> &[u32] {
-        match &self.0.value.words {
-            Words::Own(words) => words,
-            Words::InBlock { block, start } => &block[*start..][..self.layout().words()],
+        match &self.object().value.elsewhere {
+            None => &self.0.slice,
+            Some((block, start)) => &block[*start..][..self.layout().words()],
         }
     }
 
     pub(super) fn highest_index(&self) -> u32 {
-        self.0.value.highest_index
+        self.object().value.highest_index
     }
 
     /// Whether the indices name every vertex, and no more.
     pub(super) fn is_compact(&self) -> bool {
-        self.0.value.is_compact
+        self.object().value.is_compact
     }
 
     #[inline]
-    pub(super) fn fingerprint(&self) -> u64 {
-        *self.0.value.fingerprint.get_or_init(|| fingerprint((self.layout(), self.words())))
+    pub(super) fn fingerprint(&self) -> u32 {
+        let known = &self.object().value.fingerprint;
+        if known.load(Relaxed) == 0 {
+            known.store(fingerprint((self.layout(), self.words())).max(1), Relaxed);
+        }
+        known.load(Relaxed)
     }
+}
+
+/// Whether `indices`, all of which are below `count`, have every number that is.
+fn name_every_vertex(indices: &[u32], count: usize) -> Result<bool, Error> {
+    if count <= 64 {
+        let used = indices.iter().fold(0u64, |used, &index| used | 1 << index);
+        return Ok(used.count_ones() as usize == count);
+    }
+    let mut used = memory::filled(false, count)?;
+    indices.iter().for_each(|&index| used[index as usize] = true);
+    Ok(!used.contains(&false))
 }
 
 fn bits<T: Pod>(array: &[T]) -> &[u32] {

@@ -10,7 +10,7 @@ use crate::memory;
 
 pub(crate) struct Image {
     bytes: Vec<u8>,
-    fingerprint: u64,
+    fingerprint: u32,
 }
 
 /// A handle to bytes that identify an image: its file's contents, or its path.
@@ -35,7 +35,7 @@ impl Texture {
         &self.0
     }
 
-    pub(super) fn fingerprint(&self) -> u64 {
+    pub(super) fn fingerprint(&self) -> u32 {
         self.0.value.fingerprint
     }
 }
@@ -137,7 +137,7 @@ impl Properties {
 // In this order, so that what is read for every part shares a cache line with the count.
 #[repr(C)]
 pub(crate) struct Surface {
-    fingerprint: u64,
+    fingerprint: u32,
     fields: Fields,
     properties: Properties,
 }
@@ -190,7 +190,7 @@ impl Material {
     }
 
     #[inline]
-    pub(super) fn fingerprint(&self) -> u64 {
+    pub(super) fn fingerprint(&self) -> u32 {
         self.object().value.fingerprint
     }
 

@@ -33,7 +33,7 @@ mod cycles;
 mod drafts;
 mod equivalence;
 mod flatten;
-mod geometry;
+pub(crate) mod geometry;
 mod instances;
 mod lookahead;
 mod material;

@@ -2,13 +2,14 @@
 
 use std::mem;
 use std::ops::Deref;
-use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::sync::{PoisonError, RwLock, RwLockWriteGuard};
 
 use glam::DAffine3;
 use smallvec::SmallVec;
 use triomphe::Arc;
 
 use super::cycles::{self, Standing};
+use super::lookahead::{AHEAD, GEOMETRY_HEAD, Hint, fetch_object};
 use super::shared::{Kind, Object, Shared, identified_by_address, share};
 use super::{Error, Part};
 use crate::memory;
@@ -46,18 +47,38 @@ impl Edges {
     }
 
     #[inline]
-    pub fn swap(&mut self, [one, other]: [u32; 2]) {
-        self.0.swap(one as usize, other as usize);
+    pub fn reserve(&mut self, more: usize) -> Result<(), Error> {
+        // Many nodes have one child, and a vector would start with room for four.
+        Ok(if self.0.is_empty() {
+            self.0.try_reserve_exact(more)
+        } else {
+            self.0.try_reserve(more)
+        }?)
     }
 
     /// Appends an edge that closes no cycle.
     #[inline]
-    pub fn push(&mut self, child: &Model, transform: DAffine3) -> Result<(), Error> {
-        // Many nodes have one child, and a vector would start with room for four.
-        if self.0.is_empty() { self.0.try_reserve_exact(1) } else { self.0.try_reserve(1) }?;
-        child.standing().gain_parent();
-        self.0.push(Edge { child: child.clone(), transform });
+    pub fn push(&mut self, edge: Edge) -> Result<(), Error> {
+        self.reserve(1)?;
+        edge.child.standing().gain_parent();
+        self.0.push(edge);
         Ok(())
+    }
+
+    pub fn remove_last(&mut self) {
+        self.0.pop().inspect(|edge| edge.child.standing().lose_parent());
+    }
+
+    /// Moves the last `count` edges to the end of `other`, which has room for them.
+    #[inline]
+    pub fn move_last(&mut self, count: usize, other: &mut Self) {
+        other.0.extend(self.0.drain(self.0.len() - count..));
+    }
+
+    /// The edges, to reorder them or to open their children.
+    #[inline]
+    pub fn as_mut_slice(&mut self) -> &mut [Edge] {
+        &mut self.0
     }
 }
 
@@ -78,6 +99,13 @@ impl Drop for Edges {
         let (mut way_back, mut depth) = (None, 0usize);
         loop {
             while let Some(Edge { child, transform }) = edges.pop() {
+                let before = |distance: usize| edges.get(edges.len().wrapping_sub(distance));
+                if let Some(later) = before(4 * AHEAD) {
+                    fetch_object(&later.child.0);
+                }
+                if let Some(next) = before(2 * AHEAD) {
+                    next.child.hint().fetch(GEOMETRY_HEAD);
+                }
                 child.standing().lose_parent();
                 let Some(mut dying) = Arc::into_unique(child.0) else { continue };
                 let contents = dying.value.contents.get_mut();
@@ -146,12 +174,6 @@ impl Contents {
         &self.parts
     }
 
-    /// Takes `parts` as its own, and leaves there those that it had.
-    pub(super) fn exchange_parts(&mut self, parts: &mut Parts) {
-        mem::swap(&mut self.parts, parts);
-        self.draws = !self.parts.iter().all(Part::is_empty);
-    }
-
     /// The edges to its children.
     #[inline]
     pub fn children(&self) -> &[Edge] {
@@ -163,7 +185,39 @@ pub(crate) struct Node {
     standing: Standing,
     flags: ModelFlags,
     unit: f64,
+    hint: Hint,
     contents: RwLock<Contents>,
+}
+
+/// A node that may be changed.
+pub(super) struct Opened<'a> {
+    pub flags: ModelFlags,
+    pub unit: f64,
+    hint: &'a Hint,
+    access: Access<'a>,
+}
+
+enum Access<'a> {
+    /// Through the only handle that there is.
+    Sole(&'a mut Contents),
+    Locked(RwLockWriteGuard<'a, Contents>),
+}
+
+impl Opened<'_> {
+    #[inline(always)]
+    pub fn contents(&mut self) -> &mut Contents {
+        match &mut self.access {
+            Access::Sole(contents) => contents,
+            Access::Locked(guard) => guard,
+        }
+    }
+
+    /// To be called when its parts or edges may have changed.
+    #[inline(always)]
+    pub fn refresh_hint(&mut self) {
+        let hint = self.hint;
+        hint.set(self.contents());
+    }
 }
 
 /// A handle to a node of a hierarchy. A clone is another handle to the same node.
@@ -182,7 +236,8 @@ impl Model {
         }
         let contents =
             RwLock::new(Contents { name: Name::new(name.as_ref())?, ..Contents::default() });
-        share(Kind::Model, Node { standing: Standing::default(), flags, unit, contents }).map(Self)
+        let (standing, hint) = Default::default();
+        share(Kind::Model, Node { standing, flags, unit, hint, contents }).map(Self)
     }
 
     /// What it is for.
@@ -200,7 +255,7 @@ impl Model {
     /// Its name, parts and children. A call that would change them waits until this is dropped.
     #[inline]
     pub fn read(&self) -> impl Deref<Target = Contents> + '_ {
-        self.guard()
+        self.0.value.contents.read().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Appends `part`, which must be empty or have a batch of whole primitives within its geometry.
@@ -210,6 +265,7 @@ impl Model {
         contents.parts.try_reserve(1)?;
         contents.draws |= !part.is_empty();
         contents.parts.push(Part { layer: part.layer.clamp(-LAYER_LIMIT, LAYER_LIMIT), ..part });
+        self.hint().set(&contents);
         Ok(())
     }
 
@@ -219,7 +275,10 @@ impl Model {
             return Err(Error::NotFinite("the transform"));
         }
         cycles::place_below(self, child)?;
-        self.write().children.push(child, transform)
+        let mut contents = self.write();
+        contents.children.push(Edge { child: child.clone(), transform })?;
+        self.hint().set(&contents);
+        Ok(())
     }
 
     #[inline]
@@ -233,8 +292,26 @@ impl Model {
     }
 
     #[inline]
-    pub(super) fn guard(&self) -> RwLockReadGuard<'_, Contents> {
-        self.0.value.contents.read().unwrap_or_else(PoisonError::into_inner)
+    pub(super) fn hint(&self) -> &Hint {
+        &self.0.value.hint
+    }
+
+    #[inline]
+    pub(super) fn lock(&self) -> Opened<'_> {
+        let access = Access::Locked(self.write());
+        Opened { flags: self.flags(), unit: self.unit(), hint: self.hint(), access }
+    }
+
+    /// As `lock`, but the only handle to a node has no need of one.
+    #[inline(always)]
+    pub(super) fn open(&mut self) -> Opened<'_> {
+        if !self.0.is_unique() {
+            return self.lock();
+        }
+        let Node { flags, unit, hint, contents, .. } =
+            &mut Arc::get_mut(&mut self.0).expect("no other handle can appear").value;
+        let access = Access::Sole(contents.get_mut().unwrap_or_else(PoisonError::into_inner));
+        Opened { flags: *flags, unit: *unit, hint, access }
     }
 
     #[inline]

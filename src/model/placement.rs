@@ -1,11 +1,10 @@
 //! Moving vertices to where an instance draws them.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f64x4, mask64x4};
+use fearless_simd::{f32x8, f32x16, f64x8, mask32x16, u8x64};
 use glam::{DAffine3, DMat3};
 
-/// The least double that rounds to an infinite float: half a step above the largest finite one.
-const OVERFLOW: f64 = f32::MAX as f64 + (1u128 << 103) as f64;
+use super::Error;
 
 /// An instance's transform, ready for vertices.
 pub(super) struct Placement {
@@ -18,7 +17,10 @@ pub(super) struct Placement {
 
 impl Placement {
     #[inline(always)]
-    pub fn new(transform: DAffine3) -> Self {
+    pub fn new(transform: &DAffine3) -> Result<Self, Error> {
+        if !transform.is_finite() {
+            return Err(Error::TransformOverflow);
+        }
         // Scaled to about 1, so that the products of a very large or small matrix stay in range.
         let DMat3 { x_axis, y_axis, z_axis } = transform.matrix3;
         let largest = x_axis.abs().max(y_axis.abs()).max(z_axis.abs()).max_element();
@@ -28,11 +30,8 @@ impl Placement {
         let (x, y, z) = (x_axis * shrink, y_axis * shrink, z_axis * shrink);
         let cofactors = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
         let is_mirrored = x.dot(cofactors.x_axis) < 0.0;
-        Self {
-            transform,
-            for_normals: cofactors * if is_mirrored { -1.0 } else { 1.0 },
-            is_mirrored,
-        }
+        let for_normals = cofactors * if is_mirrored { -1.0 } else { 1.0 };
+        Ok(Self { transform: *transform, for_normals, is_mirrored })
     }
 
     /// Transforms positions. Returns whether floats can hold them all.
@@ -40,7 +39,6 @@ impl Placement {
     #[must_use]
     pub fn positions<S: Simd>(&self, simd: S, from: &[[f32; 3]], to: &mut [[f32; 3]]) -> bool {
         let DAffine3 { matrix3, translation } = self.transform;
-        let mut fit = mask64x4::splat(simd, true);
         map_points(
             simd,
             from,
@@ -48,20 +46,15 @@ impl Placement {
             #[inline(always)]
             |points| {
                 let [x, y, z] = multiply(&matrix3, points);
-                let [x, y, z] = [x + translation.x, y + translation.y, z + translation.z];
-                fit &= x.abs().simd_lt(OVERFLOW)
-                    & y.abs().simd_lt(OVERFLOW)
-                    & z.abs().simd_lt(OVERFLOW);
-                [x, y, z]
+                [x + translation.x, y + translation.y, z + translation.z]
             },
-        );
-        fit.all_true()
+        )
     }
 
     /// Transforms normals and gives them length 1. One with no direction becomes zero.
     #[inline(always)]
     pub fn normals<S: Simd>(&self, simd: S, from: &[[f32; 3]], to: &mut [[f32; 3]]) {
-        let (zero, one) = (f64x4::splat(simd, 0.0), f64x4::splat(simd, 1.0));
+        let (zero, one) = (f64x8::splat(simd, 0.0), f64x8::splat(simd, 1.0));
         map_points(
             simd,
             from,
@@ -82,11 +75,11 @@ impl Placement {
     }
 }
 
-/// The x, y and z of four points.
-type Four<S> = [f64x4<S>; 3];
+/// The x, y and z of eight points.
+type Eight<S> = [f64x8<S>; 3];
 
 #[inline(always)]
-fn multiply<S: Simd>(matrix: &DMat3, [x, y, z]: Four<S>) -> Four<S> {
+fn multiply<S: Simd>(matrix: &DMat3, [x, y, z]: Eight<S>) -> Eight<S> {
     let DMat3 { x_axis, y_axis, z_axis } = matrix;
     [
         x * x_axis.x + y * y_axis.x + z * z_axis.x,
@@ -95,36 +88,105 @@ fn multiply<S: Simd>(matrix: &DMat3, [x, y, z]: Four<S>) -> Four<S> {
     ]
 }
 
-/// Fills `to` with what `map` makes of `from`, four points at a time and in double precision.
+/// Fills `to` with what `map` makes of `from`, in double precision. Returns whether all is finite.
 #[inline(always)]
 fn map_points<S: Simd>(
     simd: S,
     from: &[[f32; 3]],
     to: &mut [[f32; 3]],
-    mut map: impl FnMut(Four<S>) -> Four<S>,
-) {
-    let ((fours, rest), (to_fours, to_rest)) = (from.as_chunks(), to.as_chunks_mut());
-    for (to, &from) in to_fours.iter_mut().zip(fours) {
-        *to = narrow(map(widen(simd, from)));
+    map: impl Fn(Eight<S>) -> Eight<S>,
+) -> bool {
+    let few;
+    let mut mapped = [[0.0; 3]; 4];
+    let (count, to) = (from.len(), &mut to[..from.len()]);
+    let (source, target) = match from {
+        [] => return true,
+        [_, _, _, _, ..] => (from, &mut *to),
+        [first, .., last] | [first @ last] => {
+            few = [*first, from[count / 2], *last, *last];
+            (&few[..], &mut mapped[..])
+        }
+    };
+    let mut finite = mask32x16::splat(simd, true);
+    for (from, to) in source.as_chunks::<8>().0.iter().zip(target.as_chunks_mut::<8>().0) {
+        finite &= map_eight(simd, from, to, [0, 4], &map);
     }
-    if let (&[first, ..], &[.., last]) = (rest, rest) {
-        let mapped = narrow(map(widen(simd, [first, rest[rest.len() / 2], last, last])));
-        to_rest.iter_mut().zip(mapped).for_each(|(to, point)| *to = point);
+    if !source.len().is_multiple_of(8) {
+        // The last points overlap those before them.
+        finite &= map_eight(
+            simd,
+            source,
+            target,
+            [source.len().saturating_sub(8), source.len() - 4],
+            &map,
+        );
     }
+    if count < 4 {
+        to.iter_mut().zip(mapped).for_each(|(to, point)| *to = point);
+    }
+    finite.all_true()
+}
+
+/// Maps the four points from each of `starts` on. Returns which coordinates are finite.
+#[inline(always)]
+fn map_eight<S: Simd>(
+    simd: S,
+    from: &[[f32; 3]],
+    to: &mut [[f32; 3]],
+    [first, second]: [usize; 2],
+    map: &impl Fn(Eight<S>) -> Eight<S>,
+) -> mask32x16<S> {
+    let loaded = [load(simd, &from[first..]), load(simd, &from[second..])];
+    let ((x, y), (z, _)) =
+        (pick(simd, loaded, X_AND_Y).widen(), pick(simd, loaded, Z_TWICE).widen());
+    let [x, y, z] = (*map)([x, y, z]);
+    let mapped = [x.narrow(y), z.narrow(z)];
+    store(pick(simd, mapped, const { points_from(0) }), &mut to[first..]);
+    store(pick(simd, mapped, const { points_from(4) }), &mut to[second..]);
+    mapped[0].is_finite() & mapped[1].is_finite()
+}
+
+/// The first four of `points`, as their first eight floats and their last eight.
+#[inline(always)]
+fn load<S: Simd>(simd: S, points: &[[f32; 3]]) -> f32x16<S> {
+    let floats = points[..4].as_flattened();
+    f32x8::from_slice(simd, &floats[..8]).combine(f32x8::from_slice(simd, &floats[4..]))
+}
+
+/// The reverse of [`load`].
+#[inline(always)]
+fn store<S: Simd>(four: f32x16<S>, points: &mut [[f32; 3]]) {
+    let ((first, last), floats) = (four.split(), points[..4].as_flattened_mut());
+    first.store_slice(&mut floats[..8]);
+    last.store_slice(&mut floats[4..]);
+}
+
+/// The lanes of two loads that have the x of each point and then the y, and those that have the z.
+const X_AND_Y: [u8; 64] = bytes([0, 3, 6, 13, 16, 19, 22, 29, 1, 4, 7, 14, 17, 20, 23, 30]);
+const Z_TWICE: [u8; 64] = bytes([2, 5, 12, 15, 18, 21, 28, 31, 2, 5, 12, 15, 18, 21, 28, 31]);
+
+/// The lanes of eight x, eight y and eight z that make four points, as they are stored.
+const fn points_from(first: u8) -> [u8; 64] {
+    let (mut lanes, mut lane) = ([0; 16], 0);
+    while lane < 16 {
+        let float = if lane < 8 { lane } else { lane - 4 };
+        lanes[lane as usize] = float % 3 * 8 + first + float / 3;
+        lane += 1;
+    }
+    bytes(lanes)
+}
+
+/// The bytes of some `lanes` of floats.
+const fn bytes(lanes: [u8; 16]) -> [u8; 64] {
+    let (mut bytes, mut byte) = ([0; 64], 0);
+    while byte < 64 {
+        bytes[byte] = 4 * lanes[byte / 4] + byte as u8 % 4;
+        byte += 1;
+    }
+    bytes
 }
 
 #[inline(always)]
-fn widen<S: Simd>(simd: S, [a, b, c, d]: [[f32; 3]; 4]) -> Four<S> {
-    let axis = |at: usize| [a[at].into(), b[at].into(), c[at].into(), d[at].into()];
-    [
-        f64x4::simd_from(simd, axis(0)),
-        f64x4::simd_from(simd, axis(1)),
-        f64x4::simd_from(simd, axis(2)),
-    ]
-}
-
-#[inline(always)]
-fn narrow<S: Simd>([x, y, z]: Four<S>) -> [[f32; 3]; 4] {
-    let point = |at: usize| [x[at] as f32, y[at] as f32, z[at] as f32];
-    [point(0), point(1), point(2), point(3)]
+fn pick<S: Simd>(simd: S, [low, high]: [f32x16<S>; 2], bytes: [u8; 64]) -> f32x16<S> {
+    low.concat_swizzle_dyn(high, u8x64::load_array(simd, bytes))
 }

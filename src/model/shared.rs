@@ -31,8 +31,8 @@ pub(super) fn share<T>(kind: Kind, value: T) -> Result<Shared<T>, Error> {
 }
 
 /// A hash of an object's contents, by which equivalent objects find each other.
-pub(super) fn fingerprint(contents: impl std::hash::Hash) -> u64 {
-    foldhash::fast::FixedState::default().hash_one(contents)
+pub(super) fn fingerprint(contents: impl std::hash::Hash) -> u32 {
+    foldhash::fast::FixedState::default().hash_one(contents) as u32
 }
 
 /// Makes handles of the type compare, hash and print by the address that their `object()` has.

@@ -36,9 +36,9 @@ impl Triangles {
     /// Their corners in the model's own space, counter-clockwise from the front.
     pub fn to_vec(&self) -> Result<Vec<[Vec3; 3]>, Error> {
         let mut triangles = memory::with_capacity(self.count())?;
-        self.0.walk(self.0.steps(), |instance| {
-            let Instance::Pieces(pieces, transform) = instance else { return Ok(()) };
-            let is_mirrored = Placement::new(transform).is_mirrored;
+        self.0.walk(self.0.steps(), |instance, transform| {
+            let Instance::Pieces(pieces) = instance else { return Ok(()) };
+            let is_mirrored = Placement::new(transform)?.is_mirrored;
             for (geometry, batch) in &self.0.pieces[pieces] {
                 let arrays = geometry.arrays();
                 let corner = |place: usize| {

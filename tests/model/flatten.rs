@@ -54,6 +54,24 @@ fn normals_stay_perpendicular_at_any_scale() {
 }
 
 #[test]
+fn every_vertex_is_baked_whatever_their_count() {
+    let turn = DAffine3::from_cols_array(&[0., 2., 0., 0., 0., 2., 2., 0., 0., 1., 2., 3.]);
+    for count in (1..40).chain([3001]) {
+        let positions: Vec<_> =
+            (0..count).map(|n| [n as f32, -(n as f32), 0.5 + n as f32]).collect();
+        let normals: Vec<_> =
+            (0..count).map(|n| [0, 1, 2].map(|k| f32::from(n % 3 == k))).collect();
+        let arrays = Arrays { positions: &positions, normals: &normals, ..Arrays::default() };
+        let batch = Batch::vertices(Primitive::Points, 0, count);
+        let points = node("", &[Part::new(&Geometry::new(&arrays).unwrap(), batch)], &[]);
+        let geometry = baked(&node("", &[], &[(&points, turn)]));
+        let moved = positions.iter().map(|[x, y, z]| [2.0 * z + 1.0, 2.0 * x + 2.0, 2.0 * y + 3.0]);
+        assert!(moved.eq(geometry.arrays().positions.iter().copied()));
+        assert!(normals.iter().map(|&[x, y, z]| [z, x, y]).eq(geometry.arrays().normals.to_vec()));
+    }
+}
+
+#[test]
 fn offsets_that_cancel_lose_nothing() {
     let root = node("", &[], &[(&placed(shift(1e12 + 0.25)), shift(-1e12))]);
     assert_eq!(baked(&root).arrays().positions[1], [1.25, 0.0, 0.0]);

@@ -1,12 +1,17 @@
 //! What is promised of every hierarchy, tried on seeded random ones.
 
+use std::cmp::Reverse;
+
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 use trireme::model::{Error, Model, SimplifyFlags};
 
-use crate::checker::{check_flattened, check_simplify, check_triangles, snapshot};
+use crate::checker::{
+    Drawing, assert_simplified, check_flattened, check_simplify, check_triangles, children,
+    snapshot,
+};
 use crate::random::hierarchy;
-use crate::shapes::{SAME_PLACE, flat, node};
+use crate::shapes::{SAME_PLACE, flat, leaf, node, scaling, shift, tile};
 
 /// Runs `check` for each seed, and says which one fails.
 fn for_seeds(count: u64, check: impl Fn(u64, &mut Pcg64) + std::panic::RefUnwindSafe) {
@@ -50,6 +55,66 @@ fn thousands_of_nodes_at_once_keep_the_same_promises() {
         (0..500).for_each(|_| root.add_child(&hierarchy(rng)[0], SAME_PLACE).unwrap());
         check_flattened(&root, &flat(&root));
         check_simplify(&[root], SimplifyFlags::all());
+    });
+}
+
+#[test]
+fn depth_changes_no_promise() {
+    for_seeds(200, |seed, rng| {
+        let nodes = hierarchy(rng);
+        let link = |below: Model, _| node("link", &[], &[(&below, shift(1.0))]);
+        let root = (0..28 + seed % 8).fold(nodes[0].clone(), link);
+        check_flattened(&root, &flat(&root));
+        check_simplify(&[vec![root], nodes].concat(), SimplifyFlags::all());
+    });
+}
+
+#[test]
+fn nodes_with_no_other_handle_keep_the_same_promises() {
+    for_seeds(1024, |seed, rng| {
+        let root = hierarchy(rng).swap_remove(0);
+        let flags = SimplifyFlags::from_bits_truncate(seed as u32);
+        let before = Drawing::of(&root);
+        root.simplify(flags).unwrap();
+        Drawing::of(&root).assert_same(&before);
+        assert_simplified(&root, flags);
+    });
+}
+
+#[test]
+fn a_failure_at_the_very_end_undoes_every_edit() {
+    for_seeds(500, |seed, rng| {
+        let (mut nodes, huge) = (hierarchy(rng), scaling(1e200, 1.0, 1.0));
+        let doomed = node("doomed", &[], &[(&node("", &[], &[(&leaf("end"), huge)]), huge)]);
+        let bury = |top: &Model| {
+            let link = |below: Model, _| node("link", &[], &[(&below, SAME_PLACE)]);
+            (0..seed % 40).fold(node("top", &[], &[(top, SAME_PLACE)]), link)
+        };
+        let (first, second) = (bury(&nodes[0]), bury(&doomed));
+        let edges = [(&first, SAME_PLACE), (&second, SAME_PLACE), (&first, SAME_PLACE)];
+        let root = node("", &[], &edges[seed as usize % 2..][..2]);
+        nodes.push(root.clone());
+        let before: Vec<_> = nodes.iter().map(snapshot).collect();
+        assert_eq!(root.simplify(SimplifyFlags::all()), Err(Error::TransformOverflow));
+        assert_eq!(nodes.iter().map(snapshot).collect::<Vec<_>>(), before);
+        check_simplify(&nodes[..1], SimplifyFlags::all());
+    });
+}
+
+#[test]
+fn many_children_sort_stably_by_any_bytes() {
+    for_seeds(40, |seed, rng| {
+        let root = node("root", &[], &[]);
+        for _ in 0..10 * seed {
+            let letters = (0..rng.random_range(0..8)).map(|_| ["\0", "a"][rng.random_range(0..2)]);
+            let child = leaf(&letters.collect::<String>());
+            (0..rng.random_range(0..2)).for_each(|_| child.add_part(tile()).unwrap());
+            root.add_child(&child, SAME_PLACE).unwrap();
+        }
+        let mut expected = children(&root);
+        expected.sort_by_key(|it| (snapshot(it).0, Reverse(snapshot(it).1.len())));
+        root.simplify(SimplifyFlags::SORT_CHILDREN | SimplifyFlags::PROCESS_THIS).unwrap();
+        assert_eq!(children(&root), expected);
     });
 }
 

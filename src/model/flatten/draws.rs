@@ -29,6 +29,8 @@ pub struct Draws {
     cleared: ClearedMaterials,
     materials: MaterialClasses,
     numbers: HashMap<Draw, u32>,
+    /// The draw for the address of a material, and for all else that decides it.
+    known: HashMap<(usize, u128), u32>,
     list: Vec<Draw>,
 }
 
@@ -36,12 +38,30 @@ impl Draws {
     #[inline]
     pub fn piece_of(&mut self, part: &Part) -> Result<Option<Piece>, Error> {
         let Some(geometry) = &part.geometry else { return Ok(None) };
+        let (list, attributes) = (part.batch.primitive.list(), geometry.layout().attributes);
+        let Attributes { normals, texcoords, colors } = attributes;
+        let kinds =
+            u32::from_le_bytes([list as u8, normals.into(), texcoords.into(), colors.into()]);
+        let rest = bytemuck::cast([part.flags.bits(), part.layer.cast_unsigned(), kinds, 0]);
+        let key = (part.material.address(), rest);
+        let draw = match self.known.get(&key) {
+            Some(&draw) => draw,
+            None => {
+                let draw = self.draw_of(part, attributes)?;
+                self.known.try_reserve(1)?;
+                *self.known.entry(key).or_insert(draw)
+            }
+        };
+        Ok(Some(Piece::new(geometry, part.batch, draw)))
+    }
+
+    fn draw_of(&mut self, part: &Part, attributes: Attributes) -> Result<u32, Error> {
         let draw = Draw {
             material: self.materials.class(self.cleared.of(part)?)?,
             flags: effective_flags(part),
             layer: part.layer,
             list: part.batch.primitive.list(),
-            attributes: geometry.layout().attributes,
+            attributes,
         };
         let new = number(self.list.len())?;
         self.numbers.try_reserve(1)?;
@@ -49,7 +69,7 @@ impl Draws {
         if found == new {
             self.list.try_push(draw)?;
         }
-        Ok(Some(Piece::new(geometry, part.batch, found)))
+        Ok(found)
     }
 
     /// A layout for each draw, with nothing in it yet.

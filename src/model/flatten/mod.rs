@@ -62,8 +62,10 @@ impl Model {
             stops?.iter().try_for_each(|(child, transform)| flat.add_child(child, *transform))?;
         }
 
-        let mut parts = draws.into_parts(drafts.finish()?, &instances)?;
-        flat.write().exchange_parts(&mut parts);
+        let parts = draws.into_parts(drafts.finish()?, &instances)?;
+        let mut contents = flat.write();
+        (contents.draws, contents.parts) = (!parts.is_empty(), parts);
+        drop(contents);
         Ok(flat)
     }
 }

@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 use crate::memory;
 use crate::model::drafts::{self, ArraysMut};
 use crate::model::geometry::Layout;
-use crate::model::lookahead::{AHEAD, FEW, fetch, fetch_object};
+use crate::model::lookahead::{AHEAD, fetch};
 use crate::model::placement::Placement;
 use crate::model::survey::places;
 use crate::model::{Batch, Error, Geometry, Primitive};
@@ -38,10 +38,8 @@ impl Piece {
     /// Asks for what will be read of the pieces a little after the one at `place`.
     #[inline(always)]
     pub fn look_ahead(pieces: &[Self], place: usize) {
-        if pieces.len() > FEW && place + 3 * AHEAD < pieces.len() {
-            fetch(&pieces[place + 3 * AHEAD]);
-            fetch_object(&pieces[place + 2 * AHEAD].geometry.0);
-            fetch(pieces[place + AHEAD].geometry.words());
+        if let Some(later) = pieces.get(place + 2 * AHEAD) {
+            fetch(&*later.geometry.0);
         }
     }
 

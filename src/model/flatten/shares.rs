@@ -37,8 +37,8 @@ pub fn divide<'a>(
         rest.steps.start += (end - start) / left;
         let steps = start..rest.steps.start;
         let mut layouts = draws.empty_layouts()?;
-        instances.walk(steps.clone(), |instance| {
-            if let Instance::Pieces(pieces, _) = instance {
+        instances.walk(steps.clone(), |instance, _| {
+            if let Instance::Pieces(pieces) = instance {
                 instances.pieces[pieces]
                     .iter()
                     .for_each(|piece| piece.add_to(&mut layouts[piece.draw as usize], 1));
@@ -66,11 +66,11 @@ pub fn bake(
     instances.walk(
         share.steps,
         #[inline(always)]
-        |instance| {
+        |instance, transform| {
+            let placement = Placement::new(transform)?;
             match instance {
-                Instance::Stop(model, transform) => stops.try_push((model.clone(), transform))?,
-                Instance::Pieces(pieces, transform) => {
-                    let placement = Placement::new(transform);
+                Instance::Stop(model) => stops.try_push((model.clone(), *transform))?,
+                Instance::Pieces(pieces) => {
                     for place in pieces {
                         Piece::look_ahead(&instances.pieces, place);
                         let piece = &instances.pieces[place];

@@ -1,82 +1,82 @@
 //! Step 7: the order of a node's children.
 
-use std::cmp::Reverse;
+use std::ops::Range;
 
-use crate::memory::OutOfMemory;
+use crate::geometry::sort::{Keyed, sort};
+use crate::memory::{Grow, OutOfMemory};
+use crate::model::Contents;
+use crate::model::survey::{number, places};
 
-/// What a child is sorted by. Most names are told apart without being read again.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub struct Rank<'a> {
-    /// The first bytes of its name, padded with zeros.
-    start: u128,
-    rest: Option<&'a [u8]>,
-    /// Which tells padding from zeros in the name.
-    start_length: u8,
-    parts: Reverse<u32>,
-    children: Reverse<u32>,
-    place: u32,
-}
+/// Up to this many children are compared with each other. More are dealt by one word after another.
+const FEW: usize = 12;
 
-impl<'a> Rank<'a> {
-    /// The rank of the child that is now at `place`.
-    #[inline]
-    pub fn new(name: &'a [u8], parts: u32, children: u32, place: u32) -> Self {
-        let mut start = [0; 16];
-        let (first, rest) = name.split_at(name.len().min(start.len()));
-        start.iter_mut().zip(first).for_each(|(to, &byte)| *to = byte);
-        Self {
-            start: u128::from_be_bytes(start),
-            rest: Some(rest).filter(|rest| !rest.is_empty()),
-            start_length: first.len() as u8,
-            parts: Reverse(parts),
-            children: Reverse(children),
-            place,
-        }
-    }
-}
-
-/// A node's children in sorted order.
+/// What children are sorted by, for each node on the way down to the present one.
+///
+/// A rank is a list of words, none of which starts another: three bytes of the name in each, with how
+/// many were left, and then the counts.
 #[derive(Default)]
-pub struct Order<'a>(Vec<Rank<'a>>);
+pub struct Ranks {
+    words: Vec<u32>,
+    /// The words of each child.
+    ranks: Vec<Range<u32>>,
+    order: Vec<u32>,
+    keyed: Vec<Keyed>,
+    scratch: Vec<Keyed>,
+}
 
-impl<'a> Order<'a> {
-    /// Sorts `children` in place of those that it had.
+impl Ranks {
+    /// Where the ranks of the next node's children start.
     #[inline]
-    pub fn sort(
-        &mut self,
-        children: impl ExactSizeIterator<Item = Rank<'a>>,
-    ) -> Result<(), OutOfMemory> {
-        self.0.clear();
-        self.0.try_reserve(children.len())?;
-        self.0.extend(children);
-        self.0.sort_unstable();
-        Ok(())
+    pub fn start(&self) -> usize {
+        self.ranks.len()
     }
 
-    /// Where the child that belongs `at` a place is now.
     #[inline]
-    pub fn place(&self, at: usize) -> usize {
-        self.0[at].place as usize
-    }
-
-    /// Gives `swap` the exchanges that put the children in this order, which is then used up.
-    #[inline]
-    pub fn take_swaps(
-        &mut self,
-        mut swap: impl FnMut([u32; 2]) -> Result<(), OutOfMemory>,
-    ) -> Result<(), OutOfMemory> {
-        for start in 0..self.0.len() as u32 {
-            // Round one cycle of the permutation, marking each place as settled.
-            let mut at = start;
-            loop {
-                let from = std::mem::replace(&mut self.0[at as usize].place, at);
-                if from == start {
-                    break;
-                }
-                swap([at, from])?;
-                at = from;
-            }
+    pub fn push(&mut self, child: &Contents) -> Result<(), OutOfMemory> {
+        let (mut name, start) = (child.name(), number(self.words.len())?);
+        self.words.try_reserve(name.len() / 3 + 3)?;
+        while let Some(&[a, b, c, _]) = name.first_chunk() {
+            self.words.push(u32::from_be_bytes([a, b, c, 4]));
+            name = &name[3..];
         }
-        Ok(())
+        let byte = |at: usize| name.get(at).copied().unwrap_or(0);
+        let last = u32::from_be_bytes([byte(0), byte(1), byte(2), name.len() as u8]);
+        self.words.extend([last, !number(child.parts.len())?, !number(child.children.len())?]);
+        self.ranks.try_push(start..number(self.words.len())?)
+    }
+
+    /// The places of the children from `start` on, in sorted order. Their ranks are forgotten.
+    #[inline]
+    pub fn take_order(&mut self, start: usize) -> Result<&mut [u32], OutOfMemory> {
+        let count = self.ranks.len() - start;
+        self.order.clear();
+        self.order.try_extend(0..number(count)?)?;
+        // Runs of the order, and how many words all of a run have in common.
+        let (mut next, mut runs) = (Some((0..count, 0)), Vec::new());
+        while let Some((run, common)) = next {
+            let rest =
+                |place: u32| &self.words[places(&self.ranks[start + place as usize])][common..];
+            let order = &mut self.order[run.clone()];
+            if order.len() <= FEW {
+                order.sort_unstable_by_key(|&place| (rest(place), place));
+            } else if !rest(order[0]).is_empty() {
+                self.keyed.clear();
+                self.keyed
+                    .try_extend(order.iter().map(|&place| Keyed::new(rest(place)[0], place)))?;
+                sort(&mut self.keyed, &mut self.scratch)?;
+                order.iter_mut().zip(&self.keyed).for_each(|(place, keyed)| *place = keyed.index());
+                let mut first = run.start;
+                for alike in self.keyed.chunk_by(|a, b| a.key() == b.key()) {
+                    if alike.len() > 1 {
+                        runs.try_push((first..first + alike.len(), common + 1))?;
+                    }
+                    first += alike.len();
+                }
+            }
+            next = runs.pop();
+        }
+        self.words.truncate(self.ranks[start].start as usize);
+        self.ranks.truncate(start);
+        Ok(&mut self.order)
     }
 }

@@ -1,91 +1,258 @@
-//! Changes to models that can be made, and undone, without failing.
+//! Edits to models, with what it takes to undo them without failing.
 
-use std::mem::{swap, take};
+use std::mem::{replace, take};
 
-use crate::model::lookahead::{self, AHEAD, FEW, fetch, fetch_children, fetch_object};
-use crate::model::node::{Edges, Name, Parts};
-use crate::model::{Geometry, Material, Model};
+use crate::memory::Grow;
+use crate::model::lookahead::{AHEAD, fetch, fetch_head};
+use crate::model::node::{Edges, Name};
+use crate::model::survey::{DEEPEST, number};
+use crate::model::{Contents, Edge, Error, Geometry, Material, Model, Part, PartFlags};
 
-/// What nodes, given by number, are to have in place of what they have.
+/// An edit to one node. What it put aside is on top of the journal's stack for that kind of thing.
+#[derive(Clone, Copy)]
+enum Step {
+    /// The `steps` before this one were taken in the child at `place`.
+    Child {
+        place: u32,
+        steps: u32,
+    },
+    Named,
+    Material {
+        place: u32,
+    },
+    Geometry {
+        place: u32,
+    },
+    Flags {
+        place: u32,
+        old: PartFlags,
+    },
+    Count {
+        place: u32,
+        old: u32,
+    },
+    AddedParts {
+        after: u32,
+    },
+    AddedEdge,
+    ArrangedParts {
+        kept: u32,
+        removed: u32,
+    },
+    ArrangedEdges {
+        kept: u32,
+        removed: u32,
+    },
+}
+
+/// Each edit is made whole and noted, or not made. Nothing is freed until the journal is dropped.
 #[derive(Default)]
-pub struct Changes {
-    pub names: Vec<(u32, Name)>,
-    pub parts: Vec<(u32, Parts)>,
-    /// A new material for the part at a place, where nothing else about a node's parts changes.
-    pub materials: Vec<(u32, u32, Material)>,
-    pub children: Vec<(u32, Edges)>,
-    /// Pairs of edges that are to change places, in turn.
-    pub swaps: Vec<(u32, [u32; 2])>,
-}
-
-impl Changes {
-    pub fn is_empty(&self) -> bool {
-        let Self { names, parts, materials, children, swaps } = self;
-        names.len() + parts.len() + materials.len() + children.len() + swaps.len() == 0
-    }
-}
-
-/// Changes, and the nodes that their numbers stand for.
 pub struct Journal {
-    pub changes: Changes,
-    pub models: Vec<Model>,
+    steps: Vec<Step>,
+    /// The models that edits started from, with the first step of each.
+    starts: Vec<(Model, usize)>,
+    materials: Vec<Material>,
+    geometries: Vec<Geometry>,
+    parts: Vec<Part>,
+    edges: Edges,
+    /// For each item that an arrangement kept, the place that it was swapped in from.
+    swaps: Vec<u32>,
 }
 
 impl Journal {
-    /// Makes the changes and keeps what they replace, so that a second call undoes them.
-    pub fn exchange(&mut self) {
-        let Changes { names, parts, materials, children, swaps } = &mut self.changes;
-        let write = |node: u32| self.models[node as usize].write();
-        names.iter_mut().for_each(|(node, name)| swap(&mut write(*node).name, name));
-        parts.iter_mut().for_each(|(node, parts)| write(*node).exchange_parts(parts));
-        for (node, place, material) in materials {
-            swap(&mut write(*node).parts[*place as usize].material, material);
+    /// How many steps there have been.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.steps.len()
+    }
+
+    /// Says that the next edits are to `model`, or below it.
+    pub fn start_from(&mut self, model: &Model) -> Result<(), Error> {
+        Ok(self.starts.try_push((model.clone(), self.len()))?)
+    }
+
+    /// Says that the steps from `first` on were taken in the child at `place`.
+    #[inline]
+    pub fn leave_child(&mut self, place: usize, first: usize) {
+        if self.len() > first {
+            self.steps
+                .push(Step::Child { place: place as u32, steps: (self.len() - first) as u32 });
         }
-        children.iter_mut().for_each(|(node, edges)| swap(&mut write(*node).children, edges));
-        swaps.iter().for_each(|&(node, pair)| write(node).children.swap(pair));
-        swaps.reverse();
+    }
+
+    /// Notes a step, and keeps room to leave every child that it is in.
+    #[inline]
+    fn note(&mut self, step: Step) -> Result<(), Error> {
+        const ROOM: usize = DEEPEST + 2;
+        number(self.len() + ROOM)?;
+        self.steps.try_reserve(ROOM)?;
+        self.steps.push(step);
+        Ok(())
+    }
+
+    /// Gives a name to a node that has none.
+    pub fn name(&mut self, node: &mut Contents, name: &[u8]) -> Result<(), Error> {
+        let name = Name::new(name)?;
+        self.note(Step::Named).map(|()| node.name = name)
+    }
+
+    #[inline]
+    pub fn set_material(
+        &mut self,
+        place: u32,
+        part: &mut Part,
+        new: Material,
+    ) -> Result<(), Error> {
+        self.materials.try_reserve(1)?;
+        self.note(Step::Material { place })?;
+        self.materials.push(replace(&mut part.material, new));
+        Ok(())
+    }
+
+    #[inline]
+    pub fn set_geometry(
+        &mut self,
+        place: u32,
+        own: &mut Geometry,
+        new: Geometry,
+    ) -> Result<(), Error> {
+        self.geometries.try_reserve(1)?;
+        self.note(Step::Geometry { place })?;
+        self.geometries.push(replace(own, new));
+        Ok(())
+    }
+
+    #[inline]
+    pub fn set_flags(&mut self, place: u32, part: &mut Part, new: PartFlags) -> Result<(), Error> {
+        self.note(Step::Flags { place, old: part.flags }).map(|()| part.flags = new)
+    }
+
+    pub fn set_count(&mut self, place: u32, part: &mut Part, new: u32) -> Result<(), Error> {
+        self.note(Step::Count { place, old: part.batch.count }).map(|()| part.batch.count = new)
+    }
+
+    /// Moves `parts` to the end of those of `node`.
+    pub fn add_parts(&mut self, node: &mut Contents, parts: &mut Vec<Part>) -> Result<(), Error> {
+        node.parts.try_reserve_exact(parts.len())?;
+        self.note(Step::AddedParts { after: number(node.parts.len())? })?;
+        node.draws = node.draws || !parts.iter().all(Part::is_empty);
+        parts.drain(..).for_each(|part| node.parts.push(part));
+        Ok(())
+    }
+
+    #[inline]
+    pub fn add_edge(&mut self, edges: &mut Edges, edge: Edge) -> Result<(), Error> {
+        edges.reserve(1)?;
+        self.note(Step::AddedEdge)?;
+        edges.push(edge)
+    }
+
+    /// Leaves `node` the parts at the places in `order`, which is used up.
+    pub fn arrange_parts(&mut self, node: &mut Contents, order: &mut [u32]) -> Result<(), Error> {
+        let (kept, removed) = (order.len(), node.parts.len() - order.len());
+        if removed > 0 || !order.is_sorted() {
+            self.parts.try_reserve(removed)?;
+            let step = Step::ArrangedParts { kept: kept as u32, removed: number(removed)? };
+            self.bring_to_front(step, &mut node.parts, order)?;
+            self.parts.extend(node.parts.drain(kept..));
+        }
+        Ok(())
+    }
+
+    /// Leaves of `edges` those at the places in `order`, which is used up.
+    #[inline]
+    pub fn arrange_edges(&mut self, edges: &mut Edges, order: &mut [u32]) -> Result<(), Error> {
+        let (kept, removed) = (order.len(), edges.len() - order.len());
+        if removed > 0 || !order.is_sorted() {
+            self.edges.reserve(removed)?;
+            let step = Step::ArrangedEdges { kept: kept as u32, removed: number(removed)? };
+            self.bring_to_front(step, edges.as_mut_slice(), order)?;
+            edges.move_last(removed, &mut self.edges);
+        }
+        Ok(())
+    }
+
+    fn bring_to_front<T>(
+        &mut self,
+        step: Step,
+        items: &mut [T],
+        order: &mut [u32],
+    ) -> Result<(), Error> {
+        self.swaps.try_reserve(order.len())?;
+        self.note(step)?;
+        // An item that an earlier swap took from its place is where that swap left it.
+        for at in 0..order.len() {
+            while (order[at] as usize) < at {
+                order[at] = order[order[at] as usize];
+            }
+        }
+        for (at, &from) in order.iter().enumerate() {
+            if let Some(&later) = order.get(at + 4 * AHEAD) {
+                fetch(&items[later as usize]);
+            }
+            items.swap(at, from as usize);
+        }
+        self.swaps.extend_from_slice(order);
+        Ok(())
+    }
+
+    /// Undoes every edit.
+    pub fn undo(&mut self) {
+        while let Some((model, first)) = self.starts.pop() {
+            self.undo_in(&mut model.write(), first);
+        }
+    }
+
+    fn undo_in(&mut self, node: &mut Contents, first: usize) {
+        while self.len() > first
+            && let Some(step) = self.steps.pop()
+        {
+            match step {
+                Step::Child { place, steps } => {
+                    let child = &node.children[place as usize].child;
+                    self.undo_in(&mut child.write(), self.len() - steps as usize);
+                }
+                Step::Named => node.name = Name::default(),
+                Step::Material { place } => {
+                    node.parts[place as usize].material = self.materials.pop().unwrap_or_default();
+                }
+                Step::Geometry { place } => {
+                    node.parts[place as usize].geometry = self.geometries.pop()
+                }
+                Step::Flags { place, old } => node.parts[place as usize].flags = old,
+                Step::Count { place, old } => node.parts[place as usize].batch.count = old,
+                Step::AddedParts { after } => {
+                    node.parts.truncate(after as usize);
+                    node.draws = !node.parts.iter().all(Part::is_empty);
+                }
+                Step::AddedEdge => node.children.remove_last(),
+                Step::ArrangedParts { kept, removed } => {
+                    let removed = self.parts.drain(self.parts.len() - removed as usize..);
+                    removed.for_each(|part| node.parts.push(part));
+                    self.swap_back(&mut node.parts, kept);
+                }
+                Step::ArrangedEdges { kept, removed } => {
+                    self.edges.move_last(removed as usize, &mut node.children);
+                    self.swap_back(node.children.as_mut_slice(), kept);
+                }
+            }
+        }
+    }
+
+    fn swap_back<T>(&mut self, items: &mut [T], kept: u32) {
+        let swaps = self.swaps.drain(self.swaps.len() - kept as usize..);
+        swaps.enumerate().rev().for_each(|(at, from)| items.swap(at, from as usize));
     }
 }
 
 impl Drop for Journal {
-    /// Frees what was replaced, and then the nodes that were joined away, each before its children.
+    /// Frees geometries by address, so that the allocator finds the neighbours of each in the cache.
     fn drop(&mut self) {
-        if self.models.len() <= FEW {
-            return;
+        drop(take(&mut self.edges));
+        self.geometries.sort_unstable_by_key(Geometry::address);
+        let mut geometries = take(&mut self.geometries).into_iter();
+        while geometries.next().is_some() {
+            geometries.as_slice().get(4 * AHEAD).map(fetch_head);
         }
-        fn geometries((_, parts): &(u32, Parts)) -> impl Iterator<Item = &Geometry> {
-            parts.iter().take(AHEAD).flat_map(|part| &part.geometry)
-        }
-        drop_in_turn(
-            take(&mut self.changes.parts),
-            |later| geometries(later).for_each(|geometry| fetch_object(&geometry.0)),
-            |next| geometries(next).filter(|it| it.0.is_unique()).for_each(|it| fetch(it.words())),
-        );
-        drop_in_turn(
-            take(&mut self.changes.children),
-            |(_, later)| fetch(&**later),
-            |(_, next)| fetch_children(next),
-        );
-        drop_in_turn(
-            take(&mut self.models),
-            |later| fetch_object(&later.0),
-            |next| {
-                if next.0.is_unique() {
-                    let contents = next.read();
-                    fetch(contents.children());
-                    lookahead::geometries(&contents).for_each(|geometry| fetch_object(&geometry.0));
-                }
-            },
-        );
-    }
-}
-
-/// Drops `items`. Each is shown to `later` well beforehand, and to `next` shortly before.
-#[inline(always)]
-fn drop_in_turn<T>(items: Vec<T>, later: impl Fn(&T), next: impl Fn(&T)) {
-    let mut items = items.into_iter();
-    while items.next().is_some() {
-        items.as_slice().get(4 * AHEAD).map(&later);
-        items.as_slice().get(2 * AHEAD).map(&next);
     }
 }

@@ -1,20 +1,21 @@
 //! Tidying a hierarchy in place, by the steps of Tinman 3D's `IModel.Simplify`.
 //!
 //! Taken literally, the steps are repeated until nothing changes, and move a chain's parts up one
-//! level at a time. Here `outlook` first works out from the bottom up what will become of each node.
-//! Then `round` goes down once and gathers into each surviving node all that is joined to it. The
-//! new lists go into a `journal`, and the models change only when all of them are made. The few
-//! flags that need another round undo the journals if that fails.
+//! level at a time. Here a `round` goes down once, and gathers into each surviving node all that is
+//! joined to it, knowing from an `outlook` what will become of each child. It edits through a
+//! `journal`, which undoes everything if the call fails.
 
 mod children;
+mod joins;
 mod journal;
 mod outlook;
 mod parts;
 mod round;
+mod sharing;
 
 use self::journal::Journal;
+use self::sharing::Sharing;
 use super::{Error, Model};
-use crate::memory::Grow;
 
 bitflags::bitflags! {
     /// The steps of [`Model::simplify`] and the nodes that they run on, with Tinman 3D's values.
@@ -63,20 +64,17 @@ impl Model {
         if !flags.intersects(SimplifyFlags::PROCESS_THIS | SimplifyFlags::PROCESS_CHILDREN) {
             return Ok(());
         }
-        let mut applied = Vec::new();
-        run_rounds(self, flags, &mut applied)
-            .inspect_err(|_| applied.iter_mut().rev().for_each(Journal::exchange))
+        let mut journal = Journal::default();
+        run_rounds(self, flags, &mut journal).inspect_err(|_| journal.undo())
     }
 }
 
-fn run_rounds(root: &Model, flags: SimplifyFlags, applied: &mut Vec<Journal>) -> Result<(), Error> {
+fn run_rounds(root: &Model, flags: SimplifyFlags, journal: &mut Journal) -> Result<(), Error> {
+    let mut sharing = Sharing::default();
     loop {
-        applied.try_push(round::plan(root, flags)?)?;
-        let Some(journal) = applied.last_mut().filter(|journal| !journal.changes.is_empty()) else {
-            return Ok(());
-        };
-        journal.exchange();
-        if flags.need_one_round() {
+        let steps = journal.len();
+        round::run(root, flags, &mut sharing, journal)?;
+        if !sharing.next_round(root, journal.len() > steps && !flags.need_one_round())? {
             return Ok(());
         }
     }

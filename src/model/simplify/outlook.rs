@@ -1,24 +1,10 @@
-//! What will become of each node, known before any is changed.
+//! What will become of a node, known before the steps have run on it.
 
-use std::num::NonZeroU32;
+use hashbrown::{HashMap, HashSet};
 
 use super::SimplifyFlags;
-use crate::model::survey::{ROOT, Survey, number, places};
-use crate::model::{Error, Model};
-
-/// What a node will have once the steps have run on it, as far as its parents care.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Outlook {
-    /// Nothing, and step 6 will drop it.
-    Dropped,
-    /// No parts, and just the one edge that is at this place in its list.
-    OneChild(u32),
-    /// No parts, and any other number of edges.
-    NoParts,
-    /// Parts.
-    #[default]
-    Parts,
-}
+use crate::memory::Grow;
+use crate::model::{Contents, Edge, Error, Model};
 
 /// Who looks at a node. It matters when only the root's children are processed: a node that is
 /// deeper now is processed if joining makes it one of them.
@@ -28,70 +14,135 @@ pub enum Viewer {
     Descendant,
 }
 
-/// What is known of a node. Its counts are brought up to date when it is processed.
-#[derive(Default)]
-pub struct Facts {
-    pub unit: f64,
-    /// The child whose name it has taken.
-    pub name_giver: Option<NonZeroU32>,
-    pub part_count: u32,
-    pub child_count: u32,
-    /// By [`Viewer`].
-    pub outlooks: [Outlook; 2],
-    /// Whether it has no name and no flags.
-    pub is_plain: bool,
-    pub is_processed: bool,
-    has_drawn_part: bool,
-    is_child_of_root: bool,
+/// Nodes are known by address: none is freed during a call.
+pub struct Outlooks {
+    flags: SimplifyFlags,
+    /// The root's children, if they are processed and deeper nodes are not.
+    children_of_root: HashSet<usize>,
+    /// Whether a node will be dropped, where it took a search to tell.
+    searched: HashMap<usize, bool>,
 }
 
-/// The nodes under `root` with the outlook of each, and the models that they are.
-pub fn survey(root: &Model, flags: SimplifyFlags) -> Result<(Survey<Facts>, Vec<Model>), Error> {
-    let (mut nodes, models) = Survey::of(
-        root,
-        |_| (),
-        |model, contents| {
-            let facts = Facts {
-                unit: model.unit(),
-                part_count: number(contents.parts().len())?,
-                child_count: number(contents.children().len())?,
-                is_plain: contents.name().is_empty() && model.flags().is_empty(),
-                has_drawn_part: contents.draws,
-                ..Facts::default()
-            };
-            Ok((facts, true))
-        },
-    )?;
-    for edge in places(&nodes[ROOT].edges) {
-        let child = nodes.targets[edge];
-        nodes[child].facts.is_child_of_root = true;
+impl Outlooks {
+    pub fn new(root: &Model, flags: SimplifyFlags) -> Result<Self, Error> {
+        let mut children_of_root = HashSet::new();
+        if flags.contains(SimplifyFlags::PROCESS_CHILDREN) && !flags.reaches_all_descendants() {
+            let contents = root.read();
+            children_of_root.try_reserve(contents.children().len())?;
+            children_of_root.extend(contents.children().iter().map(|edge| edge.child.address()));
+        }
+        Ok(Self { flags, children_of_root, searched: HashMap::new() })
     }
-    let processes_children = flags.contains(SimplifyFlags::PROCESS_CHILDREN);
-    for at in (0..nodes.top_down.len()).rev() {
-        let node = nodes.top_down[at];
-        let for_root = outlook(&nodes, node, flags, processes_children);
-        let agree = flags.reaches_all_descendants() || nodes[node].facts.is_child_of_root;
-        let for_descendant = if agree { for_root } else { outlook(&nodes, node, flags, false) };
-        nodes[node].facts.outlooks = [for_root, for_descendant];
-    }
-    Ok((nodes, models))
-}
 
-/// The outlook of `node`, given those of its children.
-#[inline]
-fn outlook(nodes: &Survey<Facts>, node: u32, flags: SimplifyFlags, is_processed: bool) -> Outlook {
-    let facts = &nodes[node].facts;
-    let loses_empty_parts = is_processed && flags.contains(SimplifyFlags::REMOVE_EMPTY_PARTS);
-    if facts.has_drawn_part || facts.part_count > 0 && !loses_empty_parts {
-        return Outlook::Parts;
+    /// Whether the steps will run on `model`.
+    #[inline]
+    pub fn is_processed(&self, model: &Model, viewer: Viewer) -> bool {
+        self.flags.reaches_all_descendants()
+            || match viewer {
+                Viewer::Root => self.flags.contains(SimplifyFlags::PROCESS_CHILDREN),
+                Viewer::Descendant => self.children_of_root.contains(&model.address()),
+            }
     }
-    let is_dropped = |child: u32| {
-        is_processed && nodes[child].facts.outlooks[Viewer::Descendant as usize] == Outlook::Dropped
-    };
-    let mut kept = (0..).zip(nodes.children(node)).filter(|&(_, &child)| !is_dropped(child));
-    match (kept.next(), kept.next()) {
-        (None, _) if flags.contains(SimplifyFlags::REMOVE_EMPTY_CHILDREN) => Outlook::Dropped,
-        (Some((place, _)), None) => Outlook::OneChild(place),
-        _ => Outlook::NoParts,
+
+    /// Whether a node will still have parts of its own.
+    #[inline]
+    pub fn keeps_parts(&self, node: &Contents, is_processed: bool) -> bool {
+        let loses_empty = is_processed && self.flags.contains(SimplifyFlags::REMOVE_EMPTY_PARTS);
+        node.draws || !loses_empty && !node.parts.is_empty()
+    }
+
+    /// Whether step 6 will drop the node at `address`.
+    #[inline]
+    pub fn is_dropped(
+        &mut self,
+        address: usize,
+        node: &Contents,
+        is_processed: bool,
+    ) -> Result<bool, Error> {
+        self.at_a_glance(address, node, is_processed).map_or_else(|| self.search(address, node), Ok)
+    }
+
+    /// As `is_dropped`, unless that depends on the node's children.
+    #[inline]
+    fn at_a_glance(&self, address: usize, node: &Contents, is_processed: bool) -> Option<bool> {
+        if self.keeps_parts(node, is_processed)
+            || !self.flags.contains(SimplifyFlags::REMOVE_EMPTY_CHILDREN)
+        {
+            Some(false)
+        } else if node.children.is_empty() || !is_processed {
+            Some(node.children.is_empty())
+        } else {
+            self.searched.get(&address).copied()
+        }
+    }
+
+    fn glance_at_child(&self, child: &Model) -> Option<bool> {
+        let is_processed = self.is_processed(child, Viewer::Descendant);
+        self.at_a_glance(child.address(), &child.read(), is_processed)
+    }
+
+    /// Whether all children of the node at `address` will be dropped.
+    fn search(&mut self, address: usize, node: &Contents) -> Result<bool, Error> {
+        let mut kept = None;
+        for (place, Edge { child, .. }) in node.children.iter().enumerate() {
+            if !self.glance_at_child(child).map_or_else(|| self.search_below(child), Ok)? {
+                kept = Some(place);
+                break;
+            }
+        }
+        // Usually the first child settles it, and to remember that would cost as much.
+        if kept != Some(0) {
+            self.remember(address, kept.is_none())?;
+        }
+        Ok(kept.is_none())
+    }
+
+    /// As `search`, to any depth, and remembering every node on the way.
+    fn search_below(&mut self, top: &Model) -> Result<bool, Error> {
+        let (mut path, mut are_dropped) = (Vec::new(), true);
+        path.try_push((top.clone(), 0))?;
+        while let Some((model, place)) = path.last_mut() {
+            let next = model.read().children.get(*place).map(|edge| edge.child.clone());
+            *place += 1;
+            match next.filter(|_| are_dropped) {
+                Some(child) => match self.glance_at_child(&child) {
+                    Some(is_dropped) => are_dropped = is_dropped,
+                    None => path.try_push((child, 0))?,
+                },
+                None => {
+                    self.remember(model.address(), are_dropped)?;
+                    path.pop();
+                }
+            }
+        }
+        Ok(are_dropped)
+    }
+
+    fn remember(&mut self, address: usize, is_dropped: bool) -> Result<(), Error> {
+        self.searched.try_reserve(1)?;
+        self.searched.insert(address, is_dropped);
+        Ok(())
+    }
+
+    /// If `model` has no name or flags, and will have no parts and just one edge, a copy of that.
+    pub fn only_edge(&mut self, model: &Model, viewer: Viewer) -> Result<Option<Edge>, Error> {
+        let (node, is_processed) = (model.read(), self.is_processed(model, viewer));
+        if !node.name().is_empty()
+            || !model.flags().is_empty()
+            || self.keeps_parts(&node, is_processed)
+        {
+            return Ok(None);
+        }
+        let mut only = None;
+        for Edge { child, transform } in node.children() {
+            let is_dropped = is_processed
+                && self.glance_at_child(child).map_or_else(|| self.search_below(child), Ok)?;
+            if !is_dropped
+                && only.replace(Edge { child: child.clone(), transform: *transform }).is_some()
+            {
+                return Ok(None);
+            }
+        }
+        Ok(only)
     }
 }

@@ -1,170 +1,154 @@
 //! The steps that work on the parts of one node.
 
-use hashbrown::HashMap;
-
 use super::SimplifyFlags;
-use super::journal::Changes;
-use crate::memory::Grow;
+use super::journal::Journal;
 use crate::model::equivalence::{GeometryClasses, MaterialClasses};
-use crate::model::node::Parts;
+use crate::model::lookahead::{GEOMETRY_HEAD, fetch_later_part};
 use crate::model::redundancy::{ClearedMaterials, effective_flags};
 use crate::model::survey::number;
-use crate::model::{Batch, Error, Geometry, Material, Part, PartFlags};
+use crate::model::{Batch, Contents, Error, Part};
 
-/// What parts must have in common to be merged.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct State<'a> {
-    /// The first one met that is equivalent to the part's.
-    geometry: Option<&'a Geometry>,
-    /// A class of equivalence.
+/// What parts must have in common to be merged. Geometry and material are classes of equivalence.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct State {
+    geometry: Option<u32>,
     material: u32,
-    flags: PartFlags,
+    flags: u32,
     layer: i32,
 }
 
-/// A part as it will be. It takes no reference of its own to what it has already.
-struct Gathered<'a> {
-    source: &'a Part,
-    geometry: Option<&'a Geometry>,
-    new_material: Option<Material>,
-    batch: Batch,
-    state: State<'a>,
+/// A part that stays.
+struct Entry {
+    state: State,
     /// Its place, and that of the first part with the same state.
     place: u32,
     group: u32,
 }
 
-impl Gathered<'_> {
-    /// Whether it is `part`, but for its material.
-    #[inline]
-    fn is(&self, part: &Part) -> bool {
-        std::ptr::eq(self.source, part)
-            && (self.geometry, self.batch, self.state.flags)
-                == (part.geometry.as_ref(), part.batch, part.flags)
-    }
-
-    #[inline]
-    fn into_part(self) -> Part {
-        Part {
-            geometry: self.geometry.cloned(),
-            material: self.new_material.unwrap_or_else(|| self.source.material.clone()),
-            batch: self.batch,
-            flags: self.state.flags,
-            layer: self.state.layer,
-        }
-    }
-}
-
 /// Steps 1 to 5, for the parts of one node after another.
-pub struct PartSteps<'a> {
+pub struct PartSteps {
     flags: SimplifyFlags,
     cleared: ClearedMaterials,
-    geometries: GeometryClasses<'a>,
+    geometries: GeometryClasses,
     materials: MaterialClasses,
-    gathered: Vec<Gathered<'a>>,
+    entries: Vec<Entry>,
+    order: Vec<u32>,
 }
 
-impl<'a> PartSteps<'a> {
-    /// Ready for about `count` parts in all.
-    pub fn new(flags: SimplifyFlags, count: usize) -> Result<Self, Error> {
-        let (cleared, materials, gathered) = Default::default();
-        Ok(Self {
-            flags,
-            cleared,
-            geometries: GeometryClasses::with_capacity(count)?,
-            materials,
-            gathered,
-        })
+impl PartSteps {
+    pub fn new(flags: SimplifyFlags) -> Self {
+        let (cleared, geometries, materials, entries, order) = Default::default();
+        Self { flags, cleared, geometries, materials, entries, order }
     }
 
-    /// Whether no parts have been gathered since the last were taken.
-    pub fn is_empty(&self) -> bool {
-        self.gathered.is_empty()
-    }
-
-    /// Whether the arrays of the next geometries are likely to be read.
+    /// How much of each of the next geometries is likely to be read.
     #[inline]
-    pub fn is_finding_copies(&self) -> bool {
-        self.geometries.last_was_copy
+    pub fn bytes_wanted(&self) -> usize {
+        GEOMETRY_HEAD + 4 * self.geometries.last_compared
     }
 
-    /// Appends `parts` as steps 1, 2 and 5 leave them, which need only one part at a time.
-    #[inline]
-    pub fn gather(&mut self, parts: &'a [Part]) -> Result<(), Error> {
-        use SimplifyFlags as Step;
-
-        let steps = self.flags;
-        for part in parts {
-            if steps.contains(Step::REMOVE_EMPTY_PARTS) && part.is_empty() {
-                continue;
-            }
-            let (mut geometry, mut material) = (part.geometry.as_ref(), &part.material);
-            let mut state = State { geometry, material: 0, flags: part.flags, layer: part.layer };
-            if steps.contains(Step::REMOVE_REDUNDANT) {
-                (state.flags, material) = (effective_flags(part), self.cleared.of(part)?);
-            }
-            if steps.intersects(Step::SORT_PARTS | Step::MERGE_PARTS | Step::REPLACE_EQUIVALENT) {
-                state.geometry = geometry.map(|own| self.geometries.first_like(own)).transpose()?;
-                state.material = self.materials.class(material)?;
-            }
-            if steps.contains(Step::REPLACE_EQUIVALENT) {
-                (geometry, material) = (state.geometry, self.materials.first(state.material));
-            }
-            let place = number(self.gathered.len())?;
-            self.gathered.try_push(Gathered {
-                source: part,
-                geometry,
-                new_material: (*material != part.material).then(|| material.clone()),
-                batch: part.batch,
-                state,
-                place,
-                group: place,
-            })?;
+    #[inline(always)]
+    pub fn run(&mut self, node: &mut Contents, journal: &mut Journal) -> Result<(), Error> {
+        match &mut node.parts[..] {
+            [] => Ok(()),
+            [only] if node.draws => self.revise(0, only, false, journal).map(drop),
+            _ => self.run_on_list(node, journal),
         }
-        Ok(())
     }
 
-    /// Runs steps 3 and 4 on the gathered parts, and notes in `changes` that they take the place of
-    /// `own`, the parts of `node`. Returns how many they are.
-    #[inline]
-    pub fn finish(&mut self, node: u32, own: &[Part], changes: &mut Changes) -> Result<u32, Error> {
-        if self.gathered.len() > 1 {
-            if self.flags.contains(SimplifyFlags::SORT_PARTS) {
-                self.sort()?;
-            }
-            if self.flags.contains(SimplifyFlags::MERGE_PARTS) {
-                self.gathered.dedup_by(|next, last| {
-                    last.state == next.state && extend(&mut last.batch, next.batch)
-                });
+    fn run_on_list(&mut self, node: &mut Contents, journal: &mut Journal) -> Result<(), Error> {
+        let [removes, sorts, merges] = [
+            SimplifyFlags::REMOVE_EMPTY_PARTS,
+            SimplifyFlags::SORT_PARTS,
+            SimplifyFlags::MERGE_PARTS,
+        ]
+        .map(|step| self.flags.contains(step));
+        let parts = &mut node.parts[..];
+        self.entries.clear();
+        self.entries.try_reserve(parts.len())?;
+        for place in 0..number(parts.len())? {
+            fetch_later_part(parts, place as usize);
+            let part = &mut parts[place as usize];
+            if !(removes && part.is_empty()) {
+                let state = self.revise(place, part, sorts || merges, journal)?;
+                self.entries.push(Entry { state, place, group: place });
             }
         }
-        let count = self.gathered.len();
-        if count == own.len() && self.gathered.iter().zip(own).all(|(new, old)| new.is(old)) {
-            while let Some(Gathered { new_material, .. }) = self.gathered.pop() {
-                let place = self.gathered.len() as u32;
-                new_material
-                    .map_or(Ok(()), |new| changes.materials.try_push((node, place, new)))?;
-            }
-        } else {
-            let mut parts = Parts::new();
-            parts.try_reserve_exact(count)?;
-            self.gathered.drain(..).for_each(|gathered| parts.push(gathered.into_part()));
-            changes.parts.try_push((node, parts))?;
+        if sorts {
+            self.sort(parts);
         }
-        Ok(count as u32)
+        self.order.clear();
+        self.order.try_reserve(self.entries.len())?;
+        for alike in self.entries.chunk_by(|a, b| merges && a.state == b.state) {
+            let mut rest = alike.iter().map(|entry| entry.place).peekable();
+            while let Some(place) = rest.next() {
+                let mut batch = parts[place as usize].batch;
+                while rest.next_if(|&next| extend(&mut batch, parts[next as usize].batch)).is_some()
+                {
+                }
+                if batch != parts[place as usize].batch {
+                    journal.set_count(place, &mut parts[place as usize], batch.count)?;
+                }
+                self.order.push(place);
+            }
+        }
+        journal.arrange_parts(node, &mut self.order)
     }
 
-    fn sort(&mut self) -> Result<(), Error> {
-        let mut groups = HashMap::new();
-        for gathered in &mut self.gathered {
-            groups.try_reserve(1)?;
-            gathered.group = *groups.entry(gathered.state).or_insert(gathered.place);
+    /// Runs steps 2 and 5 on a part. Its state is complete only if that `is_wanted`.
+    #[inline(always)]
+    fn revise(
+        &mut self,
+        place: u32,
+        part: &mut Part,
+        is_wanted: bool,
+        journal: &mut Journal,
+    ) -> Result<State, Error> {
+        let replaces = self.flags.contains(SimplifyFlags::REPLACE_EQUIVALENT);
+        let (mut flags, mut material) = (part.flags, &part.material);
+        if self.flags.contains(SimplifyFlags::REMOVE_REDUNDANT) {
+            (flags, material) = (effective_flags(part), self.cleared.of(part)?);
         }
-        self.gathered.sort_unstable_by_key(|Gathered { batch, place, group, .. }| {
-            let Batch { primitive, zero, first, count } = *batch;
-            (*group, zero.is_none(), zero, primitive, first, count, *place)
+        let mut state =
+            State { geometry: None, material: 0, flags: flags.bits(), layer: part.layer };
+        if replaces || is_wanted {
+            state.geometry =
+                part.geometry.as_ref().map(|own| self.geometries.class(own)).transpose()?;
+            state.material = self.materials.class(material)?;
+        }
+        if replaces {
+            material = self.materials.first(state.material);
+        }
+        if *material != part.material {
+            let material = material.clone();
+            journal.set_material(place, part, material)?;
+        }
+        if flags != part.flags {
+            journal.set_flags(place, part, flags)?;
+        }
+        if replaces
+            && let (Some(own), Some(class)) = (&mut part.geometry, state.geometry)
+            && own != self.geometries.first(class)
+        {
+            journal.set_geometry(place, own, self.geometries.first(class).clone())?;
+        }
+        Ok(state)
+    }
+
+    fn sort(&mut self, parts: &[Part]) {
+        // Each geometry is new, as a rule, and then each part is a group of its own.
+        if self.entries.is_sorted_by(|a, b| a.state < b.state) {
+            return;
+        }
+        self.entries.sort_unstable_by_key(|entry| (entry.state, entry.place));
+        for alike in self.entries.chunk_by_mut(|a, b| a.state == b.state) {
+            let first = alike[0].place;
+            alike.iter_mut().for_each(|entry| entry.group = first);
+        }
+        self.entries.sort_unstable_by_key(|&Entry { place, group, .. }| {
+            let Batch { primitive, zero, first, count } = parts[place as usize].batch;
+            (group, zero.is_none(), zero, primitive, first, count, place)
         });
-        Ok(())
     }
 }
 

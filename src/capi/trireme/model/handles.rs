@@ -7,7 +7,8 @@ use std::ptr;
 use triomphe::Arc;
 
 use crate::capi::boundary::{self, Outcome, computing};
-use crate::model::shared::Kind;
+use crate::model::geometry::{Data, Stored};
+use crate::model::shared::{Kind, Object};
 use crate::model::{Geometry, Material, Model, Texture};
 
 /// A node of a hierarchy: a name, flags, a unit, parts and children. It may have many parents.
@@ -65,8 +66,27 @@ macro_rules! counted_handle {
 }
 
 counted_handle!(Model, trireme_model, "model");
-counted_handle!(Geometry, trireme_model_geometry, "geometry");
 counted_handle!(Texture, trireme_model_texture, "texture");
+
+/// A geometry's object says how many words follow it.
+impl Handle for Geometry {
+    type Opaque = trireme_model_geometry;
+    const KIND: Kind = Kind::Geometry;
+    const NOUN: &str = "geometry";
+
+    fn lend(&self) -> *const trireme_model_geometry {
+        Arc::as_ptr(&self.0).cast()
+    }
+
+    unsafe fn adopt(handle: *const trireme_model_geometry) -> Self {
+        // SAFETY: the caller's promise, and this is the length that the geometry was made with.
+        unsafe {
+            let words = (*handle.cast::<Object<Data>>()).value.inline_words();
+            let stored = ptr::slice_from_raw_parts(handle.cast::<u32>(), words) as *const Stored;
+            Self(Arc::from_raw(stored))
+        }
+    }
+}
 
 /// The default material is a constant, whose references are not counted.
 impl Handle for Material {
