@@ -1,10 +1,12 @@
 //! The splits, tests and flips that make a mesh Delaunay, where it has no fixed edges.
 
+use fearless_simd::Simd;
 use glam::DVec2;
 
 use super::{OPEN, TriangleMesh, flip, next, previous};
+use crate::geometry::circle_tests::in_circles;
 use crate::geometry::predicates::in_circle;
-use crate::memory::OutOfMemory;
+use crate::memory::{Grow, OutOfMemory};
 
 /// A mesh's arrays as slices of one length, which keeps a tight loop's checks few.
 pub struct Links<'a> {
@@ -97,6 +99,42 @@ pub fn needs_flip(mesh: &TriangleMesh, sites: &[DVec2], edge: u32) -> bool {
     mesh.free_twin(edge).is_some_and(|twin| {
         in_circle(site(edge), site(twin), site(previous(twin)), site(previous(edge))) > 0.0
     })
+}
+
+/// Whether every triangle is surely clockwise. Adds the edges that need a flip to `suspects`.
+#[inline(always)]
+pub fn is_clockwise<S: Simd>(
+    simd: S,
+    mesh: &TriangleMesh,
+    sites: &[DVec2],
+    suspects: &mut Vec<u32>,
+) -> Result<bool, OutOfMemory> {
+    const RUN: usize = 64;
+    let mut unsure = [0; 3 * RUN + 1];
+    for (first, run) in (0..).step_by(RUN).zip(mesh.twins.as_chunks::<3>().0.chunks(RUN)) {
+        let mut count = 0;
+        for (triangle, twins) in (first..).zip(run) {
+            let [a, b, c] = mesh.sites(sites, triangle);
+            let far = |corner: usize| across(&mesh.corners, sites, twins[corner]);
+            // A remote site is outside a triangle's circle just if that is clockwise.
+            let quads =
+                [[a, b, c, a], [b, c, a, b], [far(0), far(1), far(2), REMOTE], [c, a, b, c]];
+            let signs = in_circles(simd, quads);
+            if signs & 0b1000_0000 == 0 {
+                return Ok(false);
+            }
+            for corner in (0..3).take_while(|_| signs != 0b1010_1010) {
+                let edge = 3 * triangle + corner;
+                unsure[count] = edge;
+                count +=
+                    usize::from((signs >> (2 * corner) & 2 == 0) & (edge < twins[corner as usize]));
+            }
+        }
+        for &edge in unsure[..count].iter().filter(|&&edge| needs_flip(mesh, sites, edge)) {
+            suspects.try_push(edge)?;
+        }
+    }
+    Ok(true)
 }
 
 /// Flips until the mesh is Delaunay, given all of the edges that may not be.

@@ -8,7 +8,7 @@ use fearless_simd::{Level, dispatch};
 use glam::DVec2;
 
 use super::batch::{Batch, Members, bits};
-use super::edits::{Links, flip_suspects};
+use super::edits::{Links, flip_suspects, is_clockwise};
 use super::rounds::{USUAL_EXTRAS, rounds};
 use super::site::Site;
 use super::walk::{LANES, Place};
@@ -76,6 +76,20 @@ impl Delaunay {
     /// The mesh, and the vector of its sites.
     pub fn into_parts(self) -> (TriangleMesh, Vec<DVec2>) {
         (self.mesh, self.sites)
+    }
+
+    /// Makes this the mesh of `sites`, which it takes, unless that would turn a triangle over or
+    /// part two repeats. Those on the rim must be where they were.
+    pub fn move_sites(&mut self, sites: &mut Vec<DVec2>) -> Result<bool, OutOfMemory> {
+        let Self { mesh, repeats, suspects, .. } = self;
+        let is_sound = repeats.iter().all(|&(a, b)| sites[a as usize] == sites[b as usize])
+            && dispatch!(Level::new(), simd => is_clockwise(simd, mesh, sites, suspects))?;
+        if is_sound {
+            self.sites = std::mem::take(sites);
+            flip_suspects::<false>(mesh, &self.sites, suspects)?;
+        }
+        suspects.clear();
+        Ok(is_sound)
     }
 
     /// Inserts `vertices`, round by round.

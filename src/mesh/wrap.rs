@@ -7,10 +7,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16, u32x16};
 use glam::DVec2;
 
-use super::edits::{REMOTE, across};
+use super::edits::is_clockwise;
 use super::site::Site;
 use super::{OPEN, TriangleMesh, next};
-use crate::geometry::circle_tests::in_circles;
 use crate::memory::{self, OutOfMemory};
 
 /// The most sites that are wrapped: a byte can number them.
@@ -79,7 +78,7 @@ pub fn wrap(sites: &[DVec2], suspects: &mut Vec<u32>) -> Result<Option<TriangleM
     mesh.twins
         .extend(growth.twins[1..=growth.made].iter().map(|&twin| u32::from(twin).wrapping_sub(1)));
     let is_sound = has_every_site_in_a_convex_rim(&mesh, sites)
-        && dispatch!(level, simd => is_clockwise(simd, &mesh, sites, suspects));
+        && dispatch!(level, simd => is_clockwise(simd, &mesh, sites, suspects))?;
     if !is_sound {
         suspects.clear();
     }
@@ -155,27 +154,4 @@ fn has_every_site_in_a_convex_rim(mesh: &TriangleMesh, sites: &[DVec2]) -> bool 
         lowest_points += usize::from(b.y < a.y && b.y <= c.y);
     }
     lowest_points == 1 && mesh.triangle_count() + rim + 2 == 2 * sites.len()
-}
-
-/// Whether every triangle is surely clockwise. Adds edges that may need a flip to `suspects`.
-#[inline(always)]
-fn is_clockwise<S: Simd>(
-    simd: S,
-    mesh: &TriangleMesh,
-    sites: &[DVec2],
-    suspects: &mut Vec<u32>,
-) -> bool {
-    const ALL_NEGATIVE: u64 = 0b1010_1010;
-    for (triangle, twins) in (0..).zip(mesh.twins.as_chunks::<3>().0) {
-        let [a, b, c] = mesh.sites(sites, triangle);
-        let far = |corner: usize| across(&mesh.corners, sites, twins[corner]);
-        // A remote site is outside a triangle's circle just if that is clockwise.
-        let quads = [[a, b, c, a], [b, c, a, b], [far(0), far(1), far(2), REMOTE], [c, a, b, c]];
-        match in_circles(simd, quads) {
-            ALL_NEGATIVE => {}
-            0b1000_0000.. => suspects.extend(3 * triangle..3 * triangle + 3),
-            _ => return false,
-        }
-    }
-    true
 }
