@@ -56,16 +56,19 @@ pub(super) struct Hints {
 
 impl Hints {
     /// The hints for a mesh of `points`, in which `find` walks from a triangle to a point.
-    pub fn new(points: &[DVec2], find: impl Fn(u32, DVec2) -> u32) -> Result<Self, OutOfMemory> {
+    pub fn new(
+        points: &[DVec2],
+        mut find: impl FnMut(u32, DVec2) -> u32,
+    ) -> Result<Self, OutOfMemory> {
         let mut hints = Self::default();
         let oval = DVec2::new(3.2, 1.6);
-        let mut crowds = hints.add_grid(points, (-oval, oval), 0, &find)?;
+        let mut crowds = hints.add_grid(points, (-oval, oval), 0, &mut find)?;
         while let Some((cell, members)) = crowds.pop() {
             let (low, high) = bounds(members.iter().copied());
             if (high - low).max_element() > 1e-60 {
                 let finer = FINER | hints.grids.len() as u32;
                 let around = std::mem::replace(&mut hints.cells[cell], finer);
-                for crowd in hints.add_grid(&members, (low, high), around, &find)? {
+                for crowd in hints.add_grid(&members, (low, high), around, &mut find)? {
                     crowds.try_push(crowd)?;
                 }
             }
@@ -79,7 +82,7 @@ impl Hints {
         points: &[DVec2],
         bounds: (DVec2, DVec2),
         around: u32,
-        find: impl Fn(u32, DVec2) -> u32,
+        mut find: impl FnMut(u32, DVec2) -> u32,
     ) -> Result<Vec<(usize, Vec<DVec2>)>, OutOfMemory> {
         let cells = points.len().div_ceil(VERTICES_PER_CELL);
         let grid = Grid::new(bounds, cells, self.cells.len(), around);

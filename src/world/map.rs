@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::outline::{Outline, site};
 use super::seam::{self, Seam};
-use super::{Error, Surface, World};
+use super::{Error, Surface, World, lattice};
 use crate::memory::{self, OutOfMemory};
 use crate::mesh::insertion::Delaunay;
 use crate::mesh::rounds::{USUAL_EXTRAS, curve_order, deal_into_rounds};
@@ -25,7 +25,7 @@ pub(super) fn build(points: &[DVec2], seam_points: usize) -> Result<World, Error
     let mut sites = memory::with_capacity(corners + points.len() + USUAL_EXTRAS)?;
     sites.extend(ranks.iter().map(|&rank| outline.corner(rank)));
     sites.extend(order.iter().map(|&index| site(points[index as usize])));
-    let mut delaunay = Delaunay::of(sites, corners)?.expect("the outline has an area");
+    let mut delaunay = lattice::mesh(sites, &outline)?;
     let seam = seam::prepare(&mut delaunay, &outline, &ranks)?;
 
     let mut names = memory::with_capacity(delaunay.sites().len())?;

@@ -19,10 +19,12 @@
 
 mod globe;
 mod hints;
+mod lattice;
 mod locate;
 mod map;
 mod measure;
 mod outline;
+mod partition;
 mod projection;
 mod random;
 mod region;

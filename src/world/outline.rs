@@ -18,6 +18,8 @@ const SOUTH: DVec2 = DVec2::new(0.0, -FRAC_PI_2);
 #[derive(Clone, Debug)]
 pub(super) struct Outline {
     levels: Vec<DVec2>,
+    /// No side comes within this squared radius of the centre.
+    clear: f64,
 }
 
 /// Where `point` is in the mesh. Nothing is beside a pole, so what rounding put there is at it.
@@ -30,7 +32,6 @@ impl Outline {
     /// The outline with `pairs` evenly spread levels, and those that `points` need to be in it.
     pub fn around(points: &[DVec2], pairs: usize) -> Result<Self, Error> {
         let step = PI / (pairs + 1) as f64;
-        // No side of the outline comes this near to the centre.
         let clear = direction(0.52 * step).x.powi(2) - 2.0 * ROUNDING;
         let (mut on_rim, mut near_rim) = (Vec::new(), Vec::new());
         for (index, &point) in points.iter().enumerate() {
@@ -56,7 +57,7 @@ impl Outline {
         };
         let mut levels = memory::with_capacity(pairs + 2)?;
         levels.extend([SOUTH].into_iter().chain((1..=pairs).map(even)).chain([NORTH]));
-        let mut outline = Self { levels };
+        let mut outline = Self { levels, clear };
         outline.give_way_to(&on_rim, even, 0.005 * step);
         outline.widen(&on_rim)?;
         near_rim.retain(|&point| !outline.surrounds(point));
@@ -109,6 +110,12 @@ impl Outline {
     pub fn surrounds(&self, point: DVec2) -> bool {
         let below = self.level_below(point.y);
         orient(self.levels[below], self.levels[below + 1], point.with_x(point.x.abs())) > 0.0
+    }
+
+    /// Whether `point` is inside by a margin of 1e-9 or more. It may miss some that are.
+    #[inline(always)]
+    pub fn is_far_inside(&self, point: DVec2) -> bool {
+        squared_radius(point) < self.clear - 1e-8
     }
 
     /// How many sides it has on each hand.

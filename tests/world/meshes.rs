@@ -90,6 +90,17 @@ fn grids_are_ordinary() {
 }
 
 #[test]
+fn a_grid_may_have_repeats_and_points_a_hair_from_others() {
+    let points = grid(0.07);
+    let twice = map(&points.repeat(2), 1);
+    assert!(twice.triangles().iter().flatten().all(|&v| v as usize / points.len() != 1));
+    for hair in [1e-15, 1e-12, 1e-10, 1e-8] {
+        let beside = points.iter().step_by(50).map(|&point| point * (1.0 - hair));
+        map(&[points.clone(), beside.collect(), ring(16, 1.0)].concat(), 0);
+    }
+}
+
+#[test]
 fn repeats_weld_to_the_first_and_only_that_is_used() {
     let once = random(5, 700);
     for world in both(&once.repeat(3)) {

@@ -137,6 +137,22 @@ fn locating_on_the_globe_finds_a_triangle_that_holds_the_point() {
 }
 
 #[test]
+fn points_are_found_among_thousands_of_thin_triangles() {
+    let along = (0..20_000).map(|rank| f64::from(rank) / 10_000.0 - 1.0);
+    let line = along.clone().map(|t| DVec2::new(2.0 * t, 0.1 + 0.3 * t)).collect();
+    let circle = along.map(|t| DVec2::from_angle(PI * t)).collect();
+    for curve in [line, circle] {
+        let points = [random(1, 20), curve].concat();
+        let queries = [random(2, 9000), points.iter().step_by(20).copied().collect()].concat();
+        for world in [World::on_map(&points, 0).unwrap(), World::on_sphere(&points).unwrap()] {
+            let found = locate(&world, &queries, 1);
+            assert!(found.iter().zip(&queries).all(|(&t, &q)| world.contains(t, q) == Ok(true)));
+            assert_eq!(locate(&world, &queries, 2), found);
+        }
+    }
+}
+
+#[test]
 fn points_outside_the_oval_are_nowhere_and_threads_change_nothing() {
     let points = random(1, 5000);
     for world in [World::on_map(&points, 0).unwrap(), World::on_sphere(&points).unwrap()] {
