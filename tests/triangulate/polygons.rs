@@ -1,5 +1,7 @@
 //! Single polygons: what each option means, untidy input, and large shapes.
 
+use std::f64::consts::TAU;
+
 use trireme::geometry::{DVec2, DVec3};
 use trireme::triangulate::{FillRule, Options, Primitive, Swapping};
 
@@ -142,6 +144,21 @@ fn pre_splitting_makes_the_fewest_pieces_and_spares_bridges() {
     keyhole.extend(corners(&[[0.0, 0.0], [6.0, 6.0], [6.0, 7.0], [7.0, 7.0], [6.0, 6.0]]));
     let done = Mesh::flat(&[keyhole]).triangulate(&options(5.0));
     assert_eq!((done.points.len(), done.area()), (13, 99.5));
+}
+
+#[test]
+fn slivers_that_are_put_off_are_not_lost() {
+    // Far from the origin, rounding dents these curves, and a dent may hide some of a chain.
+    let curve = |count: usize, radius: f64| {
+        radial(count, |rank| radius * (1.0 + 0.1 * (5.0 * TAU * rank as f64 / count as f64).sin()))
+    };
+    for count in (20_000..60_000).step_by(9001) {
+        let loops = [curve(count, 1e-2), curve(count / 2, 5e-3)];
+        let area = shoelace(&loops[0]) - shoelace(&loops[1]);
+        for options in [modes(1e-2)[0], modes(1e-2)[3]] {
+            check(&loops, area, Pose::Moved, &options);
+        }
+    }
 }
 
 #[test]

@@ -74,8 +74,8 @@ pub struct Margins {
     /// A bound on the error of [`rough_orient`].
     pub doubt: f64,
     /// A triangle that is no thicker than this is left for a later point, where there is a choice.
-    /// Such slivers come of straight sides that rounding has bent. Above zero the chains are not
-    /// quite reflex, so a point may fail to see its whole chain though no edges have met.
+    /// Such slivers come of straight sides that rounding has bent.  Above zero the chains are not
+    /// quite reflex.
     hair: f64,
     /// An orientation above this is neither in doubt nor a sliver's.
     ample: f64,
@@ -89,15 +89,17 @@ impl Margins {
         Self { doubt, hair, ample: doubt + hair * size.element_sum() }
     }
 
-    /// Takes slivers as they come.
-    pub fn forget_hair(&mut self) {
-        (self.hair, self.ample) = (0.0, self.doubt);
-    }
-
     /// Whether `a`, `b`, `c` turn counter-clockwise. It is quickest when they do.
     #[inline(always)]
     pub fn turn_left(&self, a: DVec2, b: DVec2, c: DVec2) -> bool {
         rough_orient(a, b, c) > self.doubt || turn_left_exactly(a, b, c)
+    }
+
+    /// Whether `new` is in front of the side from `near` to `far` of the chain at `SIDE`.
+    #[inline(always)]
+    fn sees<const SIDE: usize>(&self, new: Corner, near: Corner, far: Corner) -> bool {
+        let (upper, lower) = if SIDE == LOW { (near, far) } else { (far, near) };
+        self.turn_left(upper.point, lower.point, new.point)
     }
 
     /// Whether `point` makes a triangle worth having with the side from `upper` to `lower`.
@@ -184,11 +186,15 @@ impl Funnels {
         let (mut first, mut last) = (link, OPEN);
         while let Some(node) = self.nodes.get_mut(tail.node as usize) {
             let far = *node;
-            node.tail.node = std::mem::replace(&mut self.free, tail.node);
-            let (upper, lower) = if SIDE == LOW { (near, far.corner) } else { (far.corner, near) };
-            if !self.margins.turn_left(upper.point, lower.point, new.point) {
-                return None;
+            if !self.margins.sees::<SIDE>(new, near, far.corner) {
+                let chain = self.store(Node { corner: near, tail });
+                tail = self.straighten::<SIDE>(chain, sink);
+                if !self.margins.sees::<SIDE>(new, near, self.nodes[tail.node as usize].corner) {
+                    return None;
+                }
+                continue;
             }
+            node.tail.node = std::mem::replace(&mut self.free, tail.node);
             let [to_near, to_far] = cover::<SIDE>(new, near, far.corner, tail.link, sink);
             if last == OPEN {
                 first = to_near;
@@ -201,6 +207,29 @@ impl Funnels {
             sink.join(last, link);
         }
         Some(first)
+    }
+
+    /// Cuts the slivers off a `chain`, as they may hide part of it. Returns what follows its first node.
+    #[cold]
+    #[inline(never)]
+    fn straighten<const SIDE: usize>(&mut self, chain: u32, sink: &mut impl Sink) -> Tail {
+        let (mut oldest, mut at) = (NO_NODE, chain);
+        while let Some(node) = self.nodes.get_mut(at as usize) {
+            (oldest, at) = (at, std::mem::replace(&mut node.tail.node, oldest));
+        }
+        let margins = self.margins;
+        self.margins = Margins { hair: 0.0, ample: margins.doubt, ..margins };
+        let (mut funnel, mut at) = (Funnel::open(Corner::default()), oldest);
+        while let Some(node) = self.nodes.get_mut(at as usize) {
+            let Node { corner, tail } = *node;
+            node.tail.node = std::mem::replace(&mut self.free, at);
+            if at != oldest {
+                funnel.tails[SIDE] = self.trim::<SIDE>(&funnel, corner, tail.link, sink);
+            }
+            (funnel.rightmost, at) = (corner, tail.node);
+        }
+        self.margins = margins;
+        funnel.tails[SIDE]
     }
 
     /// Covers as much of the chain at `SIDE` as `new` sees. Across the side from `new` to the

@@ -78,7 +78,7 @@ impl Tangle {
             }
         }
         if !sound {
-            self.spoil();
+            self.purpose = Purpose::Cut;
         }
 
         if self.leaving.len() > 1 {
@@ -140,19 +140,12 @@ impl Tangle {
                 || self.funnels.add(&mut self.actives[below].funnel, HIGH, corner, OPEN, sink)
         };
         if !sound {
-            self.spoil();
+            self.purpose = Purpose::Cut;
         }
         let active = &mut self.actives[place];
         (active.ends, active.segment) = ([corner.point, right], segment);
         self.arrivals[self.segments.all[segment as usize].ends[1] as usize] = place;
         [below, place]
-    }
-
-    /// Gives up on this pass's triangles, and has later passes take slivers as they come.
-    #[cold]
-    fn spoil(&mut self) {
-        self.purpose = Purpose::Cut;
-        self.funnels.margins.forget_hair();
     }
 
     /// Sorts `leaving` from the bottom up, and makes one segment of any that overlap.
