@@ -143,6 +143,65 @@ pub fn quads(count: usize) -> Vec<Polygon> {
         .collect()
 }
 
+fn many(count: usize, mut make: impl FnMut(&mut Pcg64) -> Polygon) -> Vec<Polygon> {
+    let random = &mut random();
+    (0..count).map(|_| make(random)).collect()
+}
+
+/// Rectangles with one to five windows.
+pub fn walls(count: usize) -> Vec<Polygon> {
+    many(count, |random| {
+        let (windows, height) = (random.random_range(1..=5), random.random_range(7.0..9.0));
+        let width = 4.0 * f64::from(windows) + 1.0;
+        let mut loops = vec![vec![[0.0, 0.0], [width, 0.0], [width, height], [0.0, height]]];
+        for x in (0..windows).map(|window| 4.0 * f64::from(window)) {
+            let [left, right, sill, top] =
+                [x + 1.0, x + 3.0, 1.0, 4.0].map(|least| least + random.random::<f64>());
+            loops.push(vec![[left, sill], [left, top], [right, top], [right, sill]]);
+        }
+        loops
+    })
+}
+
+/// Small faces with one hole each, to which the outline runs along a bridge.
+pub fn keyholes(count: usize) -> Vec<Polygon> {
+    many(count, |random| {
+        let [outer, hole] = [(14, 10.0), (8, 3.0)].map(|(most, size)| {
+            radial(random.random_range(4..=most), [0.0; 2], |_| {
+                size * random.random_range(0.8..1.2)
+            })
+        });
+        let back = [outer[0], hole[0]].into_iter().chain(hole.iter().rev().copied());
+        vec![turned(
+            outer.iter().copied().chain(back).collect(),
+            random.random_range(0.0..TAU),
+            [0.0; 2],
+        )]
+    })
+}
+
+/// The ends of cylinders of 5 to 64 sides.
+pub fn discs(count: usize) -> Vec<Polygon> {
+    many(count, |random| {
+        let corners = radial(random.random_range(5..=64), [0.0; 2], |_| 10.0);
+        vec![turned(corners, random.random_range(0.0..TAU), [0.0; 2])]
+    })
+}
+
+/// Smooth outlines with up to two holes, as letters have.
+pub fn glyphs(count: usize) -> Vec<Polygon> {
+    many(count, |random| {
+        let (lobes, phase) = (f64::from(random.random_range(2..=5)), random.random_range(0.0..TAU));
+        let mut loops = vec![radial(random.random_range(32..=90), [0.0; 2], |angle| {
+            10.0 + 2.0 * (lobes * angle + phase).sin()
+        })];
+        for x in [-3.0, 3.0].into_iter().take(random.random_range(0..=2)) {
+            loops.push(radial(random.random_range(12..=30), [x, 0.0], |_| 2.0));
+        }
+        loops
+    })
+}
+
 /// A file of the corpus.
 pub struct Public {
     pub name: String,
