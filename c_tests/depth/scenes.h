@@ -204,6 +204,28 @@ static inline void add_shape(Scene *scene, const char *shape, int n) {
             double u = 2.0 * k / n - 1;
             add(scene, point(u + uniform(0, 1.0 / n), -9, -9), point(1.2 * u, 9, -9), point(0.7 * u + uniform(0, 1.0 / n), 0, 12));
         }
+    } else if (IS("floors")) {
+        /* A fine surface, with huge sheets above and below it. */
+        add_surface(scene, n - n / 50, hills, 0);
+        for (int k = 0; k < n / 50; k++) {
+            double w = (k % 2 ? 1 : -1) * (0.5 + 50.0 * k / n), play = 10.0 / n;
+            add(scene, point(-9, -9, w + uniform(0, play)), point(9, -4, w + uniform(0, play)), point(0, 9, 1.3 * w));
+        }
+    } else if (IS("rafts")) {
+        /* A fine surface, with large sheets in and around it. */
+        add_surface(scene, n, hills, 0);
+        for (int k = 0; k < n / 20; k++) add_on_slope(scene, k % 50 ? 1 + uniform(0, 1) : uniform(-0.3, 0.3));
+    } else if (IS("forests")) {
+        /* Spikes that point two ways. */
+        add_surface(scene, n / 2, hills, 0.7);
+        for (int k = 0, count = scene->count; k < count; k++) {
+            Point corners[3];
+            for (int at = 0; at < 3; at++) {
+                Point p = corner_of(scene->records[k], at);
+                corners[at] = point(p.w - 2.1, p.u, p.v);
+            }
+            add(scene, corners[0], corners[1], corners[2]);
+        }
     } else if (IS("specks")) add_soup(scene, n, 1e-3, 0);
     else if (IS("fan")) {
         for (int k = 0; k < n; k++) add(scene, point(0, 0, .5), on_circle((double)k / n, 1, 0), on_circle((k + 1.0) / n, 1, 0));

@@ -10,6 +10,7 @@ declare -ra UNCUT=(
     "rough 3000 reversed missing=1e20" "rough 3000 reversed missing=9.97e36" "rough 3000 missing=9.97e36"
     "spikes 20000 reversed" "spikes 5000 reversed inside" "spikes 5000 reversed missing=9.97e36" "urchin 20000"
     "spikes 5000 reversed scale=1e30" "urchin 5000 scale=1e-30" "panes 1100" "strata 16000" "onion 16000"
+    "floors 20000" "forests 20000"
 )
 # Scenes in which the original makes every cut that is needed.
 declare -ra CUT=("tori 3000" "soup 2000" "crossing 30" "cycle 3" "weave 400" "boxes 1200" "pierced-wall 2000")
@@ -19,7 +20,7 @@ declare -ra FINELY_CUT=("tori 20000" "flooded 4000")
 declare -ra EXTREME=(
     "tori 3000 offset=1e4" "soup 500 offset=1e4" "tori 3000 scale=1e10" "tori 3000 scale=1e-12"
     "flooded 3000 missing=-9999" "flooded 3000 missing=1e20" "flooded 3000 missing=9.97e36"
-    "soup 500 inside" "crossing 12 inside" "crowd 4000" "grass 20000" "crossing 100"
+    "soup 500 inside" "crossing 12 inside" "crowd 4000" "grass 20000" "crossing 100" "rafts 20000"
 )
 
 # paints_right KIND SCENE...: KIND says whether the scene should come back "cut" or "uncut".

@@ -339,6 +339,16 @@ fn forests_and_layers_are_ordered_from_outside_and_inside() {
 }
 
 #[test]
+fn specks_among_many_huge_sheets_are_ordered() {
+    for_seeds(2, |random| {
+        let mut shape = soup(random, 1500, 0.002);
+        let sheet = [vec3(-9.0, -9.0, 0.0), vec3(9.0, -4.0, 0.0), vec3(0.0, 9.0, 0.0)];
+        shape.extend((0..300).map(|k| sheet.map(|p| p.with_z(k as f32 / 150.0 - 1.0))));
+        ordered(&shape, &outside(random));
+    });
+}
+
+#[test]
 fn a_short_list_of_layers_gets_the_nearest_cut() {
     let view = camera(vec3(9.0, 0.0, 3.0), Vec3::ZERO);
     let sheet = [vec3(-1.0, -1.0, 0.0), vec3(1.0, 0.0, 0.0), vec3(-1.0, 1.0, 0.0)];

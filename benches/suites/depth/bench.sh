@@ -29,6 +29,7 @@ row "$feature" 1 "random soup" soup 10000
 
 # The original's exact mode is too slow to run at this size.
 PEER_MODE=-1 row "TDOTRI +1, a million" 1 "smooth surface" smooth 1000000 reversed
+PEER_MODE=-1 row "TDOTRI +1, a million" 1 "rough surface" rough 1000000 reversed
 
 feature="TDOTRI +1, one TDSTRI surface"
 row "$feature" 1 "smooth" smooth 10000
@@ -44,6 +45,10 @@ row "$feature" 1 "long slivers" slivers 10000
 row "$feature" 1 "overlapping in one plane" coplanar 10000
 row "$feature" 1 "a stack of big triangles" stack 10000
 row "$feature" 1 "half in a tiny cluster" crowd 20000
+row "$feature" 1 "a forest of spikes" spikes 10000 reversed
+row "$feature" 1 "50 close sheets" sheets 10000
+row "$feature" 1 "25 close shells" onion 20000
+row "$feature" 1 "a surface among 200 huge sheets" floors 10000
 
 feature="TDOTRI +1, small scenes"
 row "$feature" 1 "a cycle" cycle 3

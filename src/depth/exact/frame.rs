@@ -52,7 +52,8 @@ impl Frame {
         let middle = sample.as_flattened().iter().map(|corner| corner.normalize_or_zero()).sum();
         for (round, &[a, b]) in sample.as_chunks().0.iter().take(MOST_ROUNDS).enumerate() {
             // The more there is left to gain, the longer it is worth looking.
-            if contest.overlaps <= PAIRS_PER_TRIANGLE * (ON_A_SURFACE + 2 * round) {
+            let patience = if 4 * contest.overlaps < 3 * at_first { 2 } else { 2 * round };
+            if contest.overlaps <= PAIRS_PER_TRIANGLE * (ON_A_SURFACE + patience * round) {
                 break;
             }
             if let Some(&axis) = DVec3::AXES.get(round) {

@@ -18,8 +18,7 @@ pub struct Cell {
 }
 
 pub struct Grid {
-    /// The numbers of columns and rows.
-    shape: [u32; 2],
+    shape: Shape,
     cells: Vec<Cell>,
     low: Vec<u32>,
     high: Vec<u32>,
@@ -29,7 +28,7 @@ pub struct Grid {
 
 /// The first and last column, then row, that `extent` touches.
 #[inline(always)]
-fn covered(shape: [u32; 2], extent: &Extent) -> [[u32; 2]; 2] {
+fn covered(shape: Shape, extent: &Extent) -> [[u32; 2]; 2] {
     let [[left, right], [bottom, top]] = extent.spans();
     let cell = |units: u32, axis: usize| units * shape[axis] / SCREEN_UNITS;
     [[cell(left, 0), cell(right, 0)], [cell(bottom, 1), cell(top, 1)]]
@@ -37,7 +36,7 @@ fn covered(shape: [u32; 2], extent: &Extent) -> [[u32; 2]; 2] {
 
 /// Calls `visit` with each cell that `extent` touches, and the low bits of its tag there.
 #[inline(always)]
-fn for_cells(shape: [u32; 2], extent: &Extent, mut visit: impl FnMut(usize, u32)) {
+fn for_cells(shape: Shape, extent: &Extent, mut visit: impl FnMut(usize, u32)) {
     let [[left, right], [bottom, top]] = covered(shape, extent);
     let (mut column, mut row) = (left, bottom);
     while row <= top {
@@ -49,13 +48,24 @@ fn for_cells(shape: [u32; 2], extent: &Extent, mut visit: impl FnMut(usize, u32)
     }
 }
 
-/// Cells a few times the size of a typical box, or larger if the big boxes would fill too many.
-fn choose_shape(extents: &[Extent]) -> [u32; 2] {
+/// The numbers of columns and rows.
+pub type Shape = [u32; 2];
+
+/// How many cells `extent` touches.
+#[inline(always)]
+pub fn cell_count(shape: Shape, extent: &Extent) -> u64 {
+    let [[left, right], [bottom, top]] = covered(shape, extent);
+    u64::from(right - left + 1) * u64::from(top - bottom + 1)
+}
+
+/// Cells a few times the size of a typical box, and then larger ones if big boxes would fill too many
+/// of those.
+pub fn choose_shapes(extents: &[Extent]) -> [Shape; 2] {
     const SAMPLES: usize = 31;
     const BOXES_PER_CELL: u32 = 6;
     let count = extents.len();
     if count <= 4 * LANES {
-        return [1, 1];
+        return [[1, 1]; 2];
     }
     let mut shape = [0, 1].map(|axis| {
         let mut sizes: [u32; SAMPLES] = std::array::from_fn(|sample| {
@@ -64,22 +74,24 @@ fn choose_shape(extents: &[Extent]) -> [u32; 2] {
         });
         (SCREEN_UNITS / (BOXES_PER_CELL * *sizes.select_nth_unstable(SAMPLES / 2).1)).max(1)
     });
-    let entries = |shape| -> u64 {
-        let cells = |[[left, right], [bottom, top]]: [[u32; 2]; 2]| {
-            u64::from(right - left + 1) * u64::from(top - bottom + 1)
-        };
-        extents.iter().map(|extent| cells(covered(shape, extent))).sum()
-    };
-    while (shape[0] * shape[1]) as usize > count || entries(shape) > 4 * count as u64 {
-        shape = shape.map(|cells| (cells * 2 / 3).max(1));
+    let coarser = |shape: Shape| shape.map(|cells| (cells * 2 / 3).max(1));
+    while (shape[0] * shape[1]) as usize > count {
+        shape = coarser(shape);
     }
-    shape
+    let ideal = shape;
+    while extents.iter().map(|extent| cell_count(shape, extent)).sum::<u64>() > 4 * count as u64 {
+        shape = coarser(shape);
+    }
+    [ideal, shape]
 }
 
 impl Grid {
-    /// The grid of triangles with these `extents`, which are in order of `near`.
-    pub fn new(extents: &[Extent]) -> Result<Self, OutOfMemory> {
-        let shape = choose_shape(extents);
+    /// The grid of triangles with these `extents` and `ranks`, which are in order of `near`.
+    pub fn new(
+        shape: Shape,
+        extents: &[Extent],
+        ranks: impl Iterator<Item = u32>,
+    ) -> Result<Self, OutOfMemory> {
         let mut cells: Vec<Cell> = memory::zeroed((shape[0] * shape[1]) as usize)?;
         for extent in extents {
             for_cells(shape, extent, |cell, _| cells[cell].end += 1);
@@ -90,7 +102,7 @@ impl Grid {
         let room = entries as usize + LANES;
         let (mut low, mut high) = (memory::zeroed(room)?, memory::zeroed(room)?);
         let (mut near, mut tags) = (memory::zeroed(room)?, memory::zeroed(room)?);
-        for (rank, extent) in (0..).zip(extents) {
+        for (rank, extent) in ranks.zip(extents) {
             for_cells(shape, extent, |cell, continues| {
                 let at = cells[cell].end as usize;
                 cells[cell].end += 1;

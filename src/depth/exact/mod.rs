@@ -17,6 +17,7 @@ mod search;
 mod shelf;
 mod sightlines;
 mod sweep;
+mod tiers;
 mod walk;
 
 use glam::DVec3;

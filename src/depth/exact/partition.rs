@@ -137,10 +137,12 @@ impl Partition {
         let mut classed = memory::with_capacity(triangles.len())?;
         let mut tree = Self { nodes: Vec::new(), triangles, to_visit: Vec::new() };
         tree.add(scene, 0, 0..tree.triangles.len(), false)?;
-        let mut next = 0;
-        while next < tree.nodes.len() {
-            tree.divide(scene, next, &mut classed)?;
-            next += 1;
+        // Depth first, so that a subtree's triangles stay in the cache.
+        tree.to_visit.try_push(0)?;
+        while let Some(at) = tree.to_visit.pop() {
+            let first_child = tree.nodes.len() as u32;
+            tree.divide(scene, at as usize, &mut classed)?;
+            tree.to_visit.try_extend(first_child..tree.nodes.len() as u32)?;
         }
         tree.to_visit = memory::with_capacity(tree.nodes.len())?;
         Ok(tree)

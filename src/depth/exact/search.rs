@@ -2,10 +2,11 @@
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::grid::{Grid, LANES};
+use super::grid::LANES;
 use super::outline::Probe;
 use super::partition::Partition;
 use super::scene::{Id, Scene};
+use super::tiers::Tiers;
 use crate::memory::{self, OutOfMemory};
 
 /// What building a level of the partition costs for each triangle, in steps of a search.
@@ -19,7 +20,7 @@ const STEPS_PER_TRIAL_STEP: i64 = 16;
 pub struct Search {
     level: Level,
     /// None for a few triangles, which are all looked at.
-    grid: Option<Grid>,
+    grid: Option<Tiers>,
     /// Built only if the grid does badly: for fans, stacks, slivers and crowded cells.
     partition: Option<Partition>,
     /// The fading sum of how many more steps the grid took than the partition, in trials of both.
@@ -30,7 +31,7 @@ pub struct Search {
 }
 
 impl Search {
-    pub fn new(scene: &Scene, grid: Option<Grid>) -> Result<Self, OutOfMemory> {
+    pub fn new(scene: &Scene, grid: Option<Tiers>) -> Result<Self, OutOfMemory> {
         let count = scene.triangle_count();
         Ok(Self {
             level: Level::new(),
@@ -51,8 +52,9 @@ impl Search {
         }
         let (count, steps) = self.run(scene, id, first, self.partition_lead > 0);
         self.steps_to_next_trial -= steps;
-        if steps > LONG_SEARCH && self.partition.is_none() {
-            // A few are large triangles. Many are a sign that the rest will be long too.
+        if steps > LONG_SEARCH && self.partition.is_none() && scene.screen.frame.is_none() {
+            // A few are large triangles. Many are a sign that the rest will be long too, unless a
+            // frame has been found to suit the rest.
             self.long_searches += 1;
             self.steps_to_next_trial -= steps * (self.long_searches / 32).min(8);
         }

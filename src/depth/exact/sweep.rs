@@ -24,11 +24,7 @@ const MOST_ENTRIES: usize = 12 * LANES;
 const MOST_PAIRS: usize = 2 * LANES;
 
 /// For each triangle, false only if it overlaps none of later rank that is within its depths.
-pub fn doubtful(
-    scene: &Scene,
-    grid: &Grid,
-    threads: Threads,
-) -> Result<Vec<AtomicBool>, OutOfMemory> {
+pub fn doubtful(scene: &Scene, grid: &Grid, threads: Threads) -> Result<Vec<bool>, OutOfMemory> {
     let doubtful: Vec<AtomicBool> = {
         let mut flags = memory::with_capacity(scene.triangle_count())?;
         flags.resize_with(scene.triangle_count(), AtomicBool::default);
@@ -38,7 +34,8 @@ pub fn doubtful(
     threads.map(grid.regions(REGION), |cells| {
         dispatch!(level, simd => sweep(simd, scene, grid, cells, &doubtful));
     });
-    Ok(doubtful)
+    // This is done in place.
+    Ok(doubtful.into_iter().map(AtomicBool::into_inner).collect())
 }
 
 #[inline(always)]

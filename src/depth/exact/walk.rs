@@ -2,19 +2,16 @@
 //!
 //! Going from the front spends the room for cuts on what is seen, if there is not room for all.
 
-use std::sync::atomic::AtomicBool;
-
 use rand_core::RngCore;
 use rand_pcg::Pcg32;
 
 use super::cuts::{self, Crossing};
-use super::grid::Grid;
 use super::hiders::{Crossers, Hiders};
 use super::polygon::Cut;
 use super::scene::{Id, SPARE, Scene, State};
 use super::search::Search;
 use super::shelf::{Shelf, Source};
-use super::sweep;
+use super::tiers::Tiers;
 use crate::memory::{self, Grow, OutOfMemory};
 use crate::threads::Threads;
 
@@ -62,10 +59,9 @@ impl Walk {
     /// Places all of `scene`, with cuts that add at most `room` triangles.
     pub fn through(scene: Scene, room: usize, threads: Threads) -> Result<Placing, OutOfMemory> {
         let count = scene.triangle_count();
-        let grid = (count > FEW_SUSPECTS).then(|| Grid::new(&scene.extents)).transpose()?;
-        let swept = grid.as_ref().map(|grid| sweep::doubtful(&scene, grid, threads));
-        let mut doubtful =
-            swept.transpose()?.unwrap_or_default().into_iter().map(AtomicBool::into_inner);
+        let tiers = (count > FEW_SUSPECTS).then(|| Tiers::new(&scene, threads));
+        let (grid, doubtful) = tiers.transpose()?.unzip();
+        let mut doubtful = doubtful.unwrap_or_default().into_iter();
         let mut walk = Self {
             search: Search::new(&scene, grid)?,
             scene,
