@@ -1,6 +1,6 @@
 //! A grid over the screen, each of whose cells lists its triangles nearest first.
 
-use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u32x16};
+use fearless_simd::{Level, dispatch, f32x16, i32x16, mask32x16, prelude::*, u32x16};
 
 use super::screen::{Extent, GUARDS, SCREEN_UNITS, scattered};
 use crate::memory::{self, OutOfMemory};
@@ -79,7 +79,10 @@ pub fn choose_shapes(extents: &[Extent]) -> [Shape; 2] {
         shape = coarser(shape);
     }
     let ideal = shape;
-    while extents.iter().map(|extent| cell_count(shape, extent)).sum::<u64>() > 4 * count as u64 {
+    let entries = |shape| -> u64 {
+        dispatch!(Level::new(), _ => extents.iter().map(|extent| cell_count(shape, extent)).sum())
+    };
+    while entries(shape) > 4 * count as u64 {
         shape = coarser(shape);
     }
     [ideal, shape]

@@ -273,6 +273,12 @@ fn find_keys(
         *item = Keyed::new(ascending(nearest), (first_index + index) as u32);
         *key = ascending(centroid);
     }
+    let Some(frame) = &screen.frame else { return };
+    for (item, record) in items.iter_mut().zip(records) {
+        let near = frame.near(&polygon::corners(record).map(|corner| corner - screen.eye));
+        let is_seen = item.key() < ascending(f32::NAN);
+        *item = if is_seen { Keyed::new(ascending(near as f32), item.index()) } else { *item };
+    }
 }
 
 #[inline(always)]

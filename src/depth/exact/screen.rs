@@ -202,14 +202,8 @@ impl Screen {
     pub fn depths(&self, corners: [DVec3; 3]) -> [f32; 2] {
         let [a, b, c] = corners.map(|corner| (corner - self.eye).dot(self.sight));
         let shows = (a + b + c).is_finite() & (greatest(greatest(a, b), c) > 0.0);
-        let nearest = match &self.frame {
-            None => least(least(a, b), c) - self.centre.z,
-            Some(frame) => frame.near(&corners.map(|corner| corner - self.eye)),
-        };
-        [
-            if shows { nearest as f32 } else { f32::NAN },
-            ((a + b + c) * (1.0 / 3.0) - self.centre.z) as f32,
-        ]
+        let nearest = if shows { (least(least(a, b), c) - self.centre.z) as f32 } else { f32::NAN };
+        [nearest, ((a + b + c) * (1.0 / 3.0) - self.centre.z) as f32]
     }
 
     /// The extent of a convex polygon.
