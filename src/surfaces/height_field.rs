@@ -1,6 +1,7 @@
 //! The surface through heights on a grid.
 
 use fearless_simd::{Level, dispatch, f32x16, f64x8, prelude::*};
+use glam::{Vec4, vec4};
 
 use super::vectors::{self, FLOATS};
 use super::{Error, Triangle, TriangleList};
@@ -91,31 +92,57 @@ impl Grid<'_> {
     fn fill<S: Simd>(self, simd: S, first: usize, records: &mut [Triangle]) {
         let Self { u, v, heights, row_length, style } = self;
         for (i, strip) in (first..).zip(records.chunks_mut(2 * (v.len() - 1))) {
-            let (sides, heights, mut done) = ([u[i], u[i + 1]], &heights[i..], 0);
-            if let Some(last) = (strip.len() / 2).checked_sub(GROUP) {
-                // The last group overlaps the one before.
-                while done < last + GROUP {
-                    let j = done.min(last);
-                    let heights = &heights[j * row_length..];
-                    let grid = Grid { u: &sides, v: &v[j..], heights, row_length, style };
-                    grid.group(simd, &mut strip[2 * j..]);
-                    done = j + GROUP;
-                }
+            let (sides, heights) = ([u[i], u[i + 1]], &heights[i..]);
+            let from = |j: usize| Grid {
+                u: &sides,
+                v: &v[j..],
+                heights: &heights[j * row_length..],
+                row_length,
+                style,
+            };
+            let grouped =
+                if vectors::are_wide::<S>() { strip.len() / (2 * GROUP) * GROUP } else { 0 };
+            let (groups, rest) = strip.split_at_mut(2 * grouped);
+            for (at, group) in groups.as_chunks_mut().0.iter_mut().enumerate() {
+                from(GROUP * at).group(simd, group);
             }
-            if let rest @ [_, ..] = &mut strip[2 * done..] {
-                let j: [_; GROUP + 1] = std::array::from_fn(|rung| (done + rung).min(v.len() - 1));
-                let rungs = j.map(|j| [heights[j * row_length], heights[j * row_length + 1]]);
-                let (v, heights) = (&j.map(|j| v[j]), rungs.as_flattened());
-                let mut group = [Triangle::default(); 2 * GROUP];
-                Grid { u: &sides, v, heights, row_length: 2, style }.group(simd, &mut group);
-                rest.copy_from_slice(&group[..rest.len()]);
-            }
+            from(grouped).one_by_one(rest);
+        }
+    }
+
+    /// Fills `records` from the first strip, a cell at a time.
+    #[inline(always)]
+    fn one_by_one(self, records: &mut [Triangle]) {
+        let (near, far) = (self.u[0], self.u[1]);
+        let rung = |j: usize| {
+            let row = &self.heights[j * self.row_length..][..2];
+            vec4(self.v[j], row[0], row[1], self.style)
+        };
+        let mut behind = rung(0);
+        let mut cell = |ahead: Vec4| -> [Triangle; 2] {
+            let ([v0, a, b, _], [v1, c, d, style]) = (behind.to_array(), ahead.to_array());
+            behind = ahead;
+            // The twenty numbers in fours, so that they are stored four at a time.
+            bytemuck::cast([
+                vec4(near, v1, c, near),
+                vec4(v0, a, far, v0),
+                vec4(b, style, far, v0),
+                vec4(b, far, v1, d),
+                vec4(near, v1, c, style),
+            ])
+        };
+        let (pairs, odd) = records.as_chunks_mut();
+        for (j, pair) in pairs.iter_mut().enumerate() {
+            *pair = cell(rung(j + 1));
+        }
+        if let [last] = odd {
+            *last = cell(rung(pairs.len() + 1))[0];
         }
     }
 
     /// Makes the first cells of the first strip.
     #[inline(always)]
-    fn group<S: Simd>(self, simd: S, records: &mut [Triangle]) {
+    fn group<S: Simd>(self, simd: S, records: &mut [Triangle; 2 * GROUP]) {
         let two = |floats: &[f32]| bytemuck::pod_read_unaligned(bytemuck::cast_slice(&floats[..2]));
         let rung = |j: usize| two(&self.heights[j * self.row_length..]);
         let (sides, style) = (two(self.u), two(&[self.style; 2]));
@@ -125,7 +152,7 @@ impl Grid<'_> {
             f64x8::load_array(simd, pairs).bitcast(),
             f32x16::from_fn(simd, |lane| v[lane.min(GROUP)]),
         ];
-        let floats: &mut [f32] = bytemuck::cast_slice_mut(&mut records[..2 * GROUP]);
+        let floats: &mut [f32] = bytemuck::cast_slice_mut(records);
         for (at, places) in PLACES.iter().enumerate() {
             vectors::gather(simd, numbers, places).store_slice(&mut floats[16 * at..][..16]);
         }

@@ -9,6 +9,12 @@ use super::Triangle;
 /// The floats in a record.
 pub const FLOATS: usize = size_of::<Triangle>() / size_of::<f32>();
 
+/// Whether one register holds 16 floats, so that [`gather`] is one instruction.
+#[inline(always)]
+pub fn are_wide<S: Simd>() -> bool {
+    size_of::<S::f32s>() == size_of::<f32x16<S>>()
+}
+
 /// The `numbers` at these `places`.
 #[inline(always)]
 pub fn gather<S: Simd>(simd: S, numbers: [f32x16<S>; 2], places: &[u8; 16]) -> f32x16<S> {
@@ -20,7 +26,7 @@ pub fn gather<S: Simd>(simd: S, numbers: [f32x16<S>; 2], places: &[u8; 16]) -> f
 #[inline(always)]
 pub fn gather_record<S: Simd>(simd: S, numbers: &[f32; 32], places: &[u8; 16], floats: &mut [f32]) {
     // With narrower vectors, places that are not known in advance are quicker one by one.
-    if size_of::<S::f32s>() == size_of::<f32x16<S>>()
+    if are_wide::<S>()
         && let Some(room) = floats.get_mut(..16)
     {
         let halves = [0, 16].map(|at| f32x16::from_slice(simd, &numbers[at..at + 16]));
