@@ -3,7 +3,7 @@
 use fearless_simd::{Level, Simd, dispatch, f32x16, prelude::*};
 use glam::DVec3;
 
-use super::{Corners, Ears, LANES, MOST_CORNERS, bits, lane};
+use super::{Corners, Ears, LANES, MOST_CORNERS, lane};
 
 impl Corners {
     /// For each corner, the first that may be at the same place.
@@ -43,6 +43,9 @@ impl Ears {
     #[inline(never)]
     pub fn part_loops(&mut self, point: &dyn Fn(u32) -> DVec3) -> bool {
         let firsts = dispatch!(Level::new(), simd => self.corners.firsts(simd));
+        if firsts[..self.corners.count].iter().zip(0..).all(|(&first, corner)| first == corner) {
+            return false;
+        }
         let (mut old, mut places) = (self.corners.clone(), 0u64);
         for (corner, first) in firsts[..old.count].iter().map(|&first| lane(first)).enumerate() {
             if first != corner && point(old.labels[first]) != point(old.labels[corner]) {
@@ -51,9 +54,7 @@ impl Ears {
             old.labels[first] = old.labels[first].min(old.labels[corner]);
             places |= 1 << first;
         }
-        if places == bits(0..old.count) {
-            return false;
-        }
+
         let (new, mut kept) = (&mut self.corners, 0);
         (new.count, new.lasts) = (0, 0);
         for range in old.loops() {

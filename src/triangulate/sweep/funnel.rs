@@ -18,8 +18,9 @@ pub const HIGH: usize = 1;
 
 const NO_NODE: u32 = u32::MAX;
 
-/// A point with the name that triangles know it by.
+/// A point with the name that triangles know it by. Packed, so that a region fits two cache lines.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C, packed(4))]
 pub struct Corner {
     pub point: DVec2,
     pub label: u32,
@@ -37,6 +38,7 @@ struct Tail {
 const NO_TAIL: Tail = Tail { node: NO_NODE, link: OPEN };
 
 #[derive(Clone, Copy, Debug)]
+#[repr(align(32))]
 struct Node {
     corner: Corner,
     tail: Tail,

@@ -18,6 +18,7 @@ const STEPS: usize = 8;
 const SPACING: usize = 5;
 
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
 struct Node<T> {
     children: [u32; 2],
     value: T,

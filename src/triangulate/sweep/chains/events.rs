@@ -67,12 +67,12 @@ impl<S: Sink> Sweep<'_, S> {
         } else {
             (forth, numbers[1], back)
         };
-        let ahead = |bound: Bound| points[bound.filled().ahead() as usize];
+        let (top, ahead) = (head.point, |bound: Bound| points[bound.filled().ahead() as usize]);
         if !start.is_start
             || end.is_start
             || (back.chain != numbers[1] && forth.chain != end.arriving)
-            || head.point.x != foot.point.x
-            || ahead(upright) != head.point
+            || top.x != foot.point.x
+            || ahead(upright) != top
             || ahead(new).x == foot.point.x
         {
             return Ok(false);
@@ -89,12 +89,12 @@ impl<S: Sink> Sweep<'_, S> {
         let Region { bounds, mut funnel, .. } = self.regions[place];
         let [left, right] = bounds[side].filled().edge(points);
         let is_clear = left.x < right.x
-            && right == head.point
+            && right == top
             && if side == LOW {
-                self.is_outside(gap, HIGH, foot.point) && self.is_inside(place, HIGH, head.point)
+                self.is_outside(gap, HIGH, foot.point) && self.is_inside(place, HIGH, top)
             } else {
                 self.is_inside(place, LOW, foot.point)
-                    && self.is_outside(self.regions.above(place), LOW, head.point)
+                    && self.is_outside(self.regions.above(place), LOW, top)
             };
         if !is_clear {
             return Ok(false);

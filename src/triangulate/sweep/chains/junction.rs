@@ -145,13 +145,13 @@ impl<S: Sink> Sweep<'_, S> {
         let (mut below, mut above) = (region, self.regions.above(region));
         let (mut is_wide, mut count) = ([false; 2], 0);
         if is_in_region || !is_apart(self, region, HIGH) {
-            is_wide = self.reach(region, point)?;
+            is_wide = self.reach(region, [true, false], point)?;
             (below, count) = (self.regions.below(region), 1);
         }
         for side in [LOW, HIGH] {
             let next = if side == LOW { &mut below } else { &mut above };
             while !is_wide[side] && !is_apart(self, *next, 1 - side) {
-                let passes_by = self.reach(*next, point)?;
+                let passes_by = self.reach(*next, [side == LOW, side == HIGH], point)?;
                 require(!passes_by[1 - side])?;
                 count += 1;
                 is_wide[side] = passes_by[side];
@@ -162,12 +162,24 @@ impl<S: Sink> Sweep<'_, S> {
         Ok(Span { below, above, count, is_wide })
     }
 
-    /// Has `region` catch up with `point`, which must be in it. Returns which bounds pass it by.
-    fn reach(&mut self, region: u32, point: DVec2) -> Result<[bool; 2], Stop> {
+    /// Has `region` and its `unchecked` gaps catch up with `point`, which must be in it. Returns
+    /// which bounds pass it by.
+    fn reach(
+        &mut self,
+        region: u32,
+        unchecked: [bool; 2],
+        point: DVec2,
+    ) -> Result<[bool; 2], Stop> {
         self.patience = self.patience.checked_sub(1).ok_or(Stop::Hopeless)?;
-        self.span_gap(self.regions.below(region), point)?;
-        self.span_gap(region, point)?;
-        self.fill(region, point)?;
+        for (side, gap) in [(LOW, self.regions.below(region)), (HIGH, region)] {
+            if unchecked[side] {
+                self.span_gap(gap, point)?;
+            }
+        }
+        let is_behind = |bound: &Bound| before(self.points[bound.filled().ahead() as usize], point);
+        if self.regions[region].bounds.iter().any(is_behind) {
+            self.fill(region, point)?;
+        }
         let Region { bounds, funnel, .. } = &self.regions[region];
         let [over, under] = bounds.map(|bound| {
             let [left, right] = bound.filled().edge(self.points);

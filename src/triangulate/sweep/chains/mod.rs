@@ -168,7 +168,7 @@ impl<S: Sink> Sweep<'_, S> {
                 self.prefetch(events);
             }
             let (leaving, turn) = (event.index(), turns[event.index() as usize]);
-            let corner = self.corner(turn.places[0]);
+            let corner @ Corner { point, .. } = self.corner(turn.places[0]);
             let is_alone = |later: &[Keyed], point| {
                 later
                     .first()
@@ -180,7 +180,7 @@ impl<S: Sink> Sweep<'_, S> {
                 && self.step([leaving, next.index()], corner)?
             {
                 events = rest;
-            } else if is_alone(later, corner.point)
+            } else if is_alone(later, point)
                 && turn.arriving != leaving
                 && if turn.is_start {
                     self.start(turn, leaving, corner)?
@@ -192,9 +192,8 @@ impl<S: Sink> Sweep<'_, S> {
                 events = later;
             } else {
                 let here;
-                (here, events) = events.split_at(
-                    1 + later.iter().take_while(|next| point_of(next) == corner.point).count(),
-                );
+                (here, events) = events
+                    .split_at(1 + later.iter().take_while(|next| point_of(next) == point).count());
                 self.pass_slowly(here, junction)?;
                 here.iter().for_each(|event| {
                     self.toggle([turns[event.index() as usize].arriving, event.index()])
