@@ -11,7 +11,7 @@ use glam::DAffine3;
 use smallvec::SmallVec;
 
 use super::lookahead::{
-    GEOMETRY_HEAD, fetch_first_children, fetch_later_children, fetch_later_part, fetch_successors,
+    GEOMETRY_HEAD, Trail, fetch_first_children, fetch_later_children, fetch_later_part,
 };
 use super::survey::{DEEPEST, ROOT, Survey, number, places};
 use super::{Error, Model, Part};
@@ -95,6 +95,7 @@ struct Lister<P, Way, Cut> {
     piece_of: Cut,
     /// Of the present assembly, without those that it holds.
     own: Tally,
+    trail: Trail,
 }
 
 impl<P, Way, Cut> Lister<P, Way, Cut>
@@ -124,7 +125,7 @@ where
         depth: usize,
         survey: &mut Survey,
     ) -> Result<(), Error> {
-        fetch_successors(model);
+        self.trail.come_to(model);
         let (contents, scale) = (model.read(), model.unit() / self.root_unit);
         let edges = contents.children();
         fetch_first_children(edges, GEOMETRY_HEAD);
@@ -191,7 +192,8 @@ impl<P> Instances<P> {
         let (assemblies, top_down, items, transforms, stops, pieces) = Default::default();
         let instances = Self { assemblies, top_down, items, transforms, stops, pieces };
         let (root_unit, own) = (root.unit(), Tally::default());
-        let mut lister = Lister { instances, root_unit, passage, piece_of, own };
+        let mut lister =
+            Lister { instances, root_unit, passage, piece_of, own, trail: Trail::default() };
         let survey = Survey::of(root, |top, survey| lister.list_assembly(top, survey))?;
         let (mut instances, top_down) = (lister.instances, survey.top_down()?);
         if top_down.len() > 1 {

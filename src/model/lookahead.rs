@@ -7,7 +7,8 @@ use std::hint::select_unpredictable;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::shared::Shared;
+use super::node::Node;
+use super::shared::{Object, Shared};
 use super::{Contents, Edge, Geometry, Model, Part};
 use crate::memory::prefetch_bytes;
 
@@ -41,11 +42,12 @@ pub(super) fn fetch_later_part(parts: &[Part], place: usize) {
     parts.get(place + 2 * AHEAD).and_then(|part| part.geometry.as_ref()).map(fetch_head);
 }
 
-/// Where a node's first geometry and its edges are, which can be read without the node's lock.
+/// Where a node's first geometry, edges and children are, which can be read without the node's lock.
 #[derive(Default)]
 pub(super) struct Hint {
     geometry: AtomicUsize,
     edges: AtomicUsize,
+    children: [AtomicUsize; 2],
 }
 
 impl Hint {
@@ -54,29 +56,46 @@ impl Hint {
         if let [Part { geometry: Some(geometry), .. }, ..] = contents.parts() {
             self.geometry.store(geometry.0.heap_ptr().addr(), Relaxed);
         }
-        if let [first, ..] = contents.children() {
-            self.edges.store(std::ptr::from_ref(first).addr(), Relaxed);
+        if let edges @ [first, ..] = contents.children() {
+            self.edges.store(edges.as_ptr().addr(), Relaxed);
+            for (hint, edge) in self.children.iter().zip([first, edges.get(1).unwrap_or(first)]) {
+                hint.store(edge.child.0.heap_ptr().addr(), Relaxed);
+            }
         }
     }
 
-    /// Asks for the first edges, and the first `bytes` of the geometry.
+    /// Asks for the first edges and children, and the first `bytes` of the geometry.
     #[inline(always)]
     pub fn fetch(&self, bytes: usize) {
+        let address = |hint: &AtomicUsize| std::ptr::without_provenance::<u8>(hint.load(Relaxed));
         // To ask for address 0 would search the page tables each time.
-        let or_self = |hint: &AtomicUsize| {
-            let (address, own) = (hint.load(Relaxed), std::ptr::from_ref(self).addr());
-            std::ptr::without_provenance(select_unpredictable(address == 0, own, address))
-        };
-        prefetch_bytes(or_self(&self.geometry), bytes);
-        prefetch_bytes(or_self(&self.edges), 3 * size_of::<Edge>());
+        let (geometry, edges) = (address(&self.geometry), address(&self.edges));
+        prefetch_bytes(
+            select_unpredictable(geometry.is_null(), std::ptr::from_ref(self).cast(), geometry),
+            bytes,
+        );
+        if !edges.is_null() {
+            prefetch_bytes(edges, 3 * size_of::<Edge>());
+            self.children
+                .iter()
+                .for_each(|child| prefetch_bytes(address(child), size_of::<Object<Node>>()));
+        }
     }
 }
 
-/// Asks for what lies a little after `model`. Most hierarchies are built depth first, and then that
-/// is the nodes and edges that a walk comes to next.
-#[inline(always)]
-pub(super) fn fetch_successors(model: &Model) {
-    prefetch_bytes(model.0.heap_ptr().cast::<u8>().wrapping_add(3072), 512);
+/// The address of the last node that a walk came to.
+#[derive(Default)]
+pub(super) struct Trail(usize);
+
+impl Trail {
+    /// Asks for what lies a little after `model`, if the walk is going through memory in order. It is
+    /// in a hierarchy that was built depth first, as most are.
+    #[inline(always)]
+    pub fn come_to(&mut self, model: &Model) {
+        if std::mem::replace(&mut self.0, model.address()).abs_diff(model.address()) < 1 << 16 {
+            prefetch_bytes(model.0.heap_ptr().cast::<u8>().wrapping_add(4096), 512);
+        }
+    }
 }
 
 /// Asks for the first children, and for `bytes` of their geometries.

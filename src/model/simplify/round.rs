@@ -8,7 +8,7 @@ use super::outlook::Viewer;
 use super::parts::PartSteps;
 use super::sharing::Sharing;
 use crate::memory::Grow;
-use crate::model::lookahead::{fetch_first_children, fetch_later_children, fetch_successors};
+use crate::model::lookahead::{Trail, fetch_first_children, fetch_later_children};
 use crate::model::node::Opened;
 use crate::model::survey::DEEPEST;
 use crate::model::{Contents, Error, Model};
@@ -19,6 +19,7 @@ struct Round<'a> {
     joins: Joins<'a>,
     part_steps: PartSteps,
     ranks: Ranks,
+    trail: Trail,
     /// Deep nodes whose children are yet to be processed, and whether each may be shared.
     postponed: Vec<(Model, bool)>,
 }
@@ -32,8 +33,15 @@ pub fn run(
 ) -> Result<(), Error> {
     journal.start_from(root)?;
     let (joins, part_steps) = (Joins::new(root, flags, sharing)?, PartSteps::new(flags));
-    let mut round =
-        Round { flags, journal, joins, part_steps, ranks: Ranks::default(), postponed: Vec::new() };
+    let mut round = Round {
+        flags,
+        journal,
+        joins,
+        part_steps,
+        ranks: Ranks::default(),
+        trail: Trail::default(),
+        postponed: Vec::new(),
+    };
     let mut node = root.lock();
     if flags.contains(SimplifyFlags::PROCESS_THIS) {
         round.tidy(&mut node, Viewer::Root)?;
@@ -78,7 +86,7 @@ impl Round<'_> {
         for place in 0..count {
             fetch_later_children(&node.children, place, self.part_steps.bytes_wanted());
             let child = &mut node.children.as_mut_slice()[place].child;
-            fetch_successors(child);
+            self.trail.come_to(child);
             // An only child gains parents when they go past this node.
             let may_be_shared = child.standing().parents() > 1 || may_be_shared && count == 1;
             let is_due =
