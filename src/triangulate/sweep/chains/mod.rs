@@ -90,7 +90,7 @@ impl Chains {
         brief: Brief,
         sink: &mut impl Sink,
     ) -> Result<bool, OutOfMemory> {
-        let place = |turn: u32| outline.points[self.turns[turn as usize].places[0] as usize];
+        let place = |turn: u32| self.turns[turn as usize].point;
         self.schedule.arrange(self.turns.len(), outline.bounds, place)?;
         // Wariness costs a twentieth, and is seldom needed before the first contact.
         for is_wary in [false, true] {
@@ -161,14 +161,15 @@ struct Sweep<'a, S> {
 impl<S: Sink> Sweep<'_, S> {
     #[inline(always)]
     fn run(&mut self, mut events: &[Keyed], junction: &mut Junction) -> Result<(), Stop> {
-        let (points, turns) = (self.points, self.turns);
-        let point_of = |event: &Keyed| points[turns[event.index() as usize].places[0] as usize];
+        let turns = self.turns;
+        let point_of = |event: &Keyed| turns[event.index() as usize].point;
         while let [event, later @ ..] = events {
             if turns.len() > CACHED_TURNS {
                 self.prefetch(events);
             }
             let (leaving, turn) = (event.index(), turns[event.index() as usize]);
-            let corner @ Corner { point, .. } = self.corner(turn.places[0]);
+            let point = turn.point;
+            let corner = Corner { point, label: self.sink.label(turn.places[0]) };
             let is_alone = |later: &[Keyed], point| {
                 later
                     .first()

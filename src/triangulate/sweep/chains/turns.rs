@@ -2,6 +2,8 @@
 
 use fearless_simd::{Simd, prelude::*};
 
+use glam::DVec2;
+
 use super::region::Bound;
 use crate::memory::{Grow, OutOfMemory};
 use crate::triangulate::outline::Outline;
@@ -11,6 +13,7 @@ use crate::triangulate::sweep::before;
 /// A point at which a loop turns back: the start of two chains, or their end.
 #[derive(Clone, Copy, Debug)]
 pub struct Turn {
+    pub point: DVec2,
     /// Its place in the outline, as the chain that arrives and the chain that leaves know it.
     pub places: [u32; 2],
     /// The chain that arrives. The one that leaves has the turn's own number. In a loop of one
@@ -59,13 +62,23 @@ pub fn find_turns(
             while changes != 0 {
                 let bit = changes.trailing_zeros();
                 let (place, arriving) = (offset as u32 + bit, (turns.len() as u32).wrapping_sub(1));
-                turns.push(Turn { places: [place; 2], arriving, is_start: ways >> bit & 1 == 1 });
+                turns.push(Turn {
+                    point: outline.points[place as usize],
+                    places: [place; 2],
+                    arriving,
+                    is_start: ways >> bit & 1 == 1,
+                });
                 changes &= changes - 1;
             }
         }
         let count = turns.len() as u32;
         let [first, .., last] = &mut turns[first..] else {
-            turns.try_push(Turn { places: [start as u32; 2], arriving: count, is_start: true })?;
+            turns.try_push(Turn {
+                point: last,
+                places: [start as u32; 2],
+                arriving: count,
+                is_start: true,
+            })?;
             continue;
         };
         let (tail, head) =
