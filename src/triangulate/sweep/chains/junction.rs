@@ -7,6 +7,7 @@
 use glam::DVec2;
 
 use super::region::{Bound, Cursor, Region};
+use super::turns::Turn;
 use super::{Stop, Sweep, require};
 use crate::geometry::predicates::orient;
 use crate::geometry::sort::Keyed;
@@ -50,14 +51,12 @@ impl<S: Sink> Sweep<'_, S> {
         // Where products underflow, everything seems to touch.
         require(events.len() <= MOST_TURNS && self.funnels.margins.doubt.is_normal())?;
         let (points, first) = (self.points, events[0].index());
-        let place = self.turns[first as usize].places[0];
-        let point = points[place as usize];
+        let Turn { point, places: [place, _], .. } = self.turns[first as usize];
         let nearest = self
             .regions
             .search(self.region_near(first), |region| region.starts_below(points, point));
         self.is_wary = true;
         scratch.waiting.clear();
-
         loop {
             let outcome = match scratch.waiting.last() {
                 Some(&(place, region)) => {
@@ -78,13 +77,12 @@ impl<S: Sink> Sweep<'_, S> {
     /// Passes the point at `place`, which is in `region` or, if it has `events`, perhaps above it.
     fn pass_junction(
         &mut self,
-        mut place: u32,
+        place: u32,
         region: u32,
         events: &[Keyed],
         bounds: &mut Vec<Bound>,
     ) -> Result<(), Stop> {
-        let (points, point) = (self.points, self.points[place as usize]);
-        let span = self.span(point, region, events.is_empty())?;
+        let span = self.span(self.points[place as usize], region, events.is_empty())?;
         bounds.clear();
         bounds.try_reserve(2 * (span.count + events.len()))?;
         let mut at = self.regions.above(span.below);
@@ -94,43 +92,60 @@ impl<S: Sink> Sweep<'_, S> {
         }
         let [first, last] = span.is_wide.map(usize::from);
         let reaching = first..bounds.len() - last;
-        for bound in &mut bounds[reaching] {
-            let ahead = bound.filled().ahead();
-            if points[ahead as usize] == point {
-                place = self.senior(place, ahead)?;
-                if bound.checked == bound.filled {
-                    bound.checked = ahead;
-                }
-                bound.filled = ahead;
-            } else if self.brief.keeps_cuts {
-                return Err(Stop::Hopeless);
-            }
+        let mut place = self.advance(&mut bounds[reaching], place)?;
+        for event in events {
+            place = self.senior(place, self.turns[event.index() as usize].places[0])?;
         }
+        self.drop_ended(bounds, events)?;
+        self.insert_started(bounds, [first, last], events);
+        let funnels = self.end_funnels(span, place)?;
+        self.replace_regions(span, bounds, funnels)
+    }
 
-        let (turns, mut left) = (self.turns, bounds.len() as isize);
-        let turns = || events.iter().map(|event| (turns[event.index() as usize], event.index()));
-        for (turn, leaving) in turns() {
-            place = self.senior(place, turn.places[0])?;
-            if !turn.is_start {
-                (self.owners[turn.arriving as usize], self.owners[leaving as usize]) =
-                    (OUTSIDE, OUTSIDE);
-                left -= 2;
+    /// Moves `bounds` on to their corners at the same point as `place`. Returns the senior of all.
+    fn advance(&self, bounds: &mut [Bound], mut place: u32) -> Result<u32, Stop> {
+        for bound in bounds {
+            let ahead = bound.filled().ahead();
+            if self.points[ahead as usize] != self.points[place as usize] {
+                require(!self.brief.keeps_cuts)?;
+                continue;
+            }
+            place = self.senior(place, ahead)?;
+            if bound.checked == bound.filled {
+                bound.checked = ahead;
+            }
+            bound.filled = ahead;
+        }
+        Ok(place)
+    }
+
+    /// Takes out the chains that end at `events`. If one is not among `bounds`, chains have crossed.
+    fn drop_ended(&mut self, bounds: &mut Vec<Bound>, events: &[Keyed]) -> Result<(), Stop> {
+        let (before, mut ended) = (bounds.len(), 0);
+        for leaving in events.iter().map(|event| event.index() as usize) {
+            if !self.turns[leaving].is_start {
+                self.owners[self.turns[leaving].arriving as usize] = OUTSIDE;
+                self.owners[leaving] = OUTSIDE;
+                ended += 2;
             }
         }
         bounds.retain(|bound| self.owners[bound.chain as usize] != OUTSIDE);
-        require(bounds.len() as isize == left)?;
+        require(bounds.len() + ended == before)
+    }
+
+    /// Puts in the chains that start at `events`, in order. So many bounds at each end are `wide`.
+    fn insert_started(&self, bounds: &mut Vec<Bound>, wide: [usize; 2], events: &[Keyed]) {
+        let turns = events.iter().map(|event| (self.turns[event.index() as usize], event.index()));
         for (turn, leaving) in
-            turns().filter(|&(turn, leaving)| turn.is_start && turn.arriving != leaving)
+            turns.filter(|&(turn, leaving)| turn.is_start && turn.arriving != leaving)
         {
             for new in turn.bounds(leaving) {
-                let others = &bounds[first..bounds.len() - last];
-                let under = others
-                    .partition_point(|old| !runs_below(points, point, new.filled(), old.filled()));
-                bounds.insert(first + under, new);
+                let is_under =
+                    |old: &Bound| !runs_below(self.points, turn.point, new.filled(), old.filled());
+                let under = bounds[wide[LOW]..bounds.len() - wide[HIGH]].partition_point(is_under);
+                bounds.insert(wide[LOW] + under, new);
             }
         }
-        let funnels = self.end_funnels(span, place)?;
-        self.replace_regions(span, bounds, funnels)
     }
 
     /// Finds the regions at `point`, starting from `region`, and has them catch up with it.
@@ -194,9 +209,8 @@ impl<S: Sink> Sweep<'_, S> {
     /// The one of two places at the same point that stands for both.
     fn senior(&self, one: u32, other: u32) -> Result<u32, Stop> {
         let [first, second] = [one, other].map(|place| self.outline.vertices[place as usize]);
-        if first != second && self.brief.keeps_cuts && self.outline.height.is_none() {
-            return Err(Stop::Hopeless);
-        }
+        // They may differ in the dropped coordinate, which the neighbours would have to hear of.
+        require(first == second || !self.brief.keeps_cuts || self.outline.height.is_some())?;
         Ok(if second < first { other } else { one })
     }
 
@@ -234,9 +248,7 @@ impl<S: Sink> Sweep<'_, S> {
                     is_sound
                 }
             };
-            if !is_sound {
-                return Err(Stop::Hopeless);
-            }
+            require(is_sound)?;
             (floor, link) = (high, roof);
         }
         Ok(ends)
@@ -252,9 +264,7 @@ impl<S: Sink> Sweep<'_, S> {
         let (pairs, bare) = (bounds.as_chunks::<2>().0, Funnel::open(under.rightmost));
         let mut top = span.below;
         for (rank, &pair) in pairs.iter().enumerate() {
-            if self.winds_twice(pair) {
-                return Err(Stop::Hopeless);
-            }
+            require(!self.winds_twice(pair))?;
             let lower = if rank == 0 { under } else { bare };
             let upper = if rank + 1 == pairs.len() { over } else { bare };
             let region = Region::new(self.points, pair, Funnel::merge(lower, upper));
