@@ -1,4 +1,3 @@
-/* Generated from src/capi by `make headers`. */
 /* The mesh classes. Each method calls the C function that pf.h describes. */
 #ifndef TRIREME_PERFORMER_PFMESH_H
 #define TRIREME_PERFORMER_PFMESH_H

@@ -1,4 +1,3 @@
-/* Generated from src/capi by `make headers`. */
 /* The geoset class. Each method calls the C function that pr.h describes. */
 #ifndef TRIREME_PERFORMER_PFGEOSET_H
 #define TRIREME_PERFORMER_PFGEOSET_H

@@ -1,4 +1,3 @@
-/* Generated from src/capi by `make headers`. */
 /* The geostate class. It holds no state: faces are only told apart by it. */
 #ifndef TRIREME_PERFORMER_PFGEOSTATE_H
 #define TRIREME_PERFORMER_PFGEOSTATE_H

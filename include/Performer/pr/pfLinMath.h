@@ -1,4 +1,3 @@
-/* Generated from src/capi by `make headers`. */
 /* Vectors and matrices as classes, laid out as C's arrays are. */
 
 /* First, and outside the guard: it selects the classes, and then includes this file. */

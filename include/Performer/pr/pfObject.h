@@ -1,4 +1,3 @@
-/* Generated from src/capi by `make headers`. */
 /* What the classes of objects share.
  *
  * A class has no data: a pointer to it is the pointer that the C functions take. So, as in

@@ -1,2 +1,0 @@
-/* The same as <li/ligeops.h>. */
-#include "li/ligeops.h"
