@@ -1,5 +1,6 @@
 //! From any triangulation of a polygon to the constrained Delaunay one, by Lawson's flips.
 
+use fearless_simd::{Level, dispatch};
 use glam::DVec2;
 
 use super::rebuild::rebuild;
@@ -69,11 +70,11 @@ pub fn make_delaunay(
     has_seams: bool,
     stack: &mut Vec<u32>,
 ) -> Result<(), OutOfMemory> {
-    let finished = if slope == DVec2::ZERO {
-        flip_in_order(mesh, points, stack, in_circle)?
+    let finished = dispatch!(Level::new(), _simd => if slope == DVec2::ZERO {
+        flip_in_order(mesh, points, stack, in_circle)
     } else {
-        flip_in_order(mesh, points, stack, |a, b, c, d| in_sloped_circle(a, b, c, d, slope))?
-    };
+        flip_in_order(mesh, points, stack, #[inline(always)] |a, b, c, d| in_sloped_circle(a, b, c, d, slope))
+    })?;
     if finished && !has_seams {
         return Ok(());
     }
