@@ -213,12 +213,14 @@ impl Rings {
     }
 
     /// Asks for the run of `vertex`, which need not exist, to be brought into the cache.
+    #[cfg(feature = "capi")]
     #[inline(always)]
     pub(super) fn prefetch(&self, vertex: usize) {
         branches::prefetch_read_data::<Run, 0>(self.runs.as_ptr().wrapping_add(vertex));
     }
 
     /// Finds the memory for [`Self::link_face`], whichever vertices the face has or makes.
+    #[cfg(feature = "capi")]
     #[inline(always)]
     pub(super) fn reserve_for_face(
         &mut self,
@@ -231,6 +233,7 @@ impl Rings {
     }
 
     /// Links the last `face`, whose `vertices` all differ, when there is no backlog.
+    #[cfg(feature = "capi")]
     #[inline(always)]
     pub(super) fn link_face<const N: usize>(
         &mut self,

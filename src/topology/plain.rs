@@ -29,6 +29,7 @@ impl Mesh {
     }
 
     /// As [`Self::add_plain_face`], for a mesh whose rings are finished and are to stay so.
+    #[cfg(feature = "capi")]
     #[inline(never)]
     pub(crate) fn add_linked_face<const N: usize>(
         &mut self,

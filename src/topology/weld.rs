@@ -223,6 +223,7 @@ impl Welder {
     }
 
     /// As [`Self::guess`], for a few keys with no tolerance, and with no wait for the entries.
+    #[cfg(feature = "capi")]
     #[inline(always)]
     pub fn prefetch<const N: usize>(&self, keys: [Key; N]) -> [usize; N] {
         let likely = keys.map(|key| self.heads[self.exact_chain(key)] as usize);
