@@ -141,3 +141,25 @@ fn an_edge_is_refused_just_when_it_closes_a_cycle() {
         }
     });
 }
+
+#[test]
+fn nodes_reached_from_near_and_from_deep_keep_the_same_promises() {
+    for_seeds(100, |seed, rng| {
+        let nodes = hierarchy(rng);
+        let mut root = nodes[0].clone();
+        for _ in 0..26 + seed % 9 {
+            let mut edges = vec![(&root, shift(1.0))];
+            if rng.random_bool(0.08) {
+                let other = &nodes[rng.random_range(0..nodes.len())];
+                edges.insert(rng.random_range(0..2), (other, SAME_PLACE));
+            }
+            root = node("link", &[], &edges);
+        }
+        check_flattened(&root, &flat(&root));
+        check_triangles(&root);
+        let steps = if seed % 2 == 0 { 127 } else { rng.random_range(0..128) };
+        let mut held = [vec![root], nodes].concat();
+        held.truncate(rng.random_range(1..8));
+        check_simplify(&held, SimplifyFlags::from_bits_truncate(896 | steps));
+    });
+}
