@@ -1,5 +1,6 @@
 //! The triangulator, through its Rust interface.
 
+mod aimed;
 mod corpus;
 mod limits;
 mod meshes;

@@ -9,10 +9,14 @@ use super::oracle;
 use super::poses::{POSES, check_named, modes};
 use super::shapes::{Loop, radial, rectangle};
 
-/// Checks `cases` polygons, or `TRIREME_EFFORT` times as many, each in one pose and in every mode.
-fn check_many(cases: u64, make: impl Fn(&mut Pcg64) -> Vec<Loop>) {
-    let effort = std::env::var("TRIREME_EFFORT").map_or(1, |effort| effort.parse().unwrap());
-    for seed in 0..cases * effort {
+/// The seeds of so many `cases`, or of `TRIREME_EFFORT` times as many.
+pub fn seeds(cases: u64) -> std::ops::Range<u64> {
+    0..cases * std::env::var("TRIREME_EFFORT").map_or(1, |effort| effort.parse().unwrap())
+}
+
+/// Checks some `cases` of polygons, each in one pose and in every mode.
+pub fn check_many(cases: u64, make: impl Fn(&mut Pcg64) -> Vec<Loop>) {
+    for seed in seeds(cases) {
         let random = &mut Pcg64::seed_from_u64(seed);
         let loops = make(random);
         let fill_rule = if seed % 4 == 3 { FillRule::NonZero } else { FillRule::EvenOdd };
@@ -31,7 +35,7 @@ fn check_many(cases: u64, make: impl Fn(&mut Pcg64) -> Vec<Loop>) {
     }
 }
 
-fn on_grid(random: &mut Pcg64, size: i32) -> DVec2 {
+pub fn on_grid(random: &mut Pcg64, size: i32) -> DVec2 {
     DVec2::new(random.random_range(0..=size).into(), random.random_range(0..=size).into())
 }
 
@@ -115,7 +119,7 @@ fn edges_that_all_but_lie_on_one_line() {
 }
 
 /// `loops` under one of several maps of the grid onto itself, with some corners on straight runs left out.
-fn skewed_and_thinned(random: &mut Pcg64, loops: Vec<Loop>) -> Vec<Loop> {
+pub fn skewed_and_thinned(random: &mut Pcg64, loops: Vec<Loop>) -> Vec<Loop> {
     let along = DVec2::new(1.0, random.random_range(-1..=1).into());
     let along = if random.random() { along } else { DVec2::X };
     let thin = |corners: Loop| {

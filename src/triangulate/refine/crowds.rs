@@ -3,15 +3,36 @@
 //! To move one face of a circle is to walk all of it, which would make refining these quadratic. So
 //! they are left open, and each face is split by itself, at the vertex that the first one was given.
 
+use glam::DVec3;
 use hashbrown::HashMap;
 
 use super::{Refiner, Surface, sorted};
 use crate::memory::OutOfMemory;
-use crate::mesh::OPEN;
+use crate::mesh::{OPEN, next, previous};
 use crate::triangulate::Error;
 
 /// An edge with more faces than this is crowded.
-pub const MOST_LINKED_FACES: usize = 8;
+const MOST_LINKED_FACES: usize = 8;
+
+/// A face is a sliver if its height is under this part of its largest coordinate.
+const LEAST_HEIGHT: f64 = 1e-12;
+
+/// Whether the edge with these `faces` is to be left open. Not if one is a sliver, which may be unable
+/// to take a midpoint that was placed without regard to it.
+#[inline]
+pub fn is_crowd(
+    mut faces: impl ExactSizeIterator<Item = u32>,
+    corners: &[u32],
+    positions: &[DVec3],
+) -> bool {
+    let is_sliver = |face: u32| {
+        let [a, b, c] = [face, next(face), previous(face)]
+            .map(|edge| positions[corners[edge as usize] as usize]);
+        let magnitude = a.abs().max(b.abs()).max(c.abs()).max_element();
+        (b - a).cross(c - a).length() <= LEAST_HEIGHT * magnitude * a.distance(b)
+    };
+    faces.len() > MOST_LINKED_FACES && !faces.any(is_sliver)
+}
 
 /// The crowded edges by their ends, each with its midpoint once it has one.
 #[derive(Default)]

@@ -50,7 +50,7 @@ pub fn finish_as_one_mesh(
     let (corners, mut crowds) =
         (std::mem::take(&mut output.triangles).into_flattened(), Crowds::default());
     let source = |edge: u32| output.sources[edge as usize / 3];
-    let twins = stitch(&corners, positions.len(), &mut crowds, |edge, twin| {
+    let twins = stitch(&corners, &positions, &mut crowds, |edge, twin| {
         swaps_all || source(edge) == source(twin)
     })?;
     let (mut mesh, mut scratch) = (TriangleMesh { corners, twins }, Scratch::default());
@@ -110,7 +110,7 @@ impl Shell<'_> {
         Patches { mesh, positions: &self.positions, sources, rounding }.rebuild_all(
             |one, other| merged(self.origins, one, other, share_plane(planes, one, other)),
         )?;
-        mesh.twins = stitch(&mesh.corners, self.positions.len(), &mut self.crowds, |_, _| true)?;
+        mesh.twins = stitch(&mesh.corners, &self.positions, &mut self.crowds, |_, _| true)?;
         self.taken = Taken::Unlisted;
         flip_everywhere(mesh, stack, |mesh, edge, twin| self.wants_flip(mesh, edge, twin))
     }

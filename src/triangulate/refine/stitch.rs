@@ -1,19 +1,22 @@
 //! Finding which triangles share each edge.
 
-use super::crowds::{Crowds, MOST_LINKED_FACES};
+use glam::DVec3;
+
+use super::crowds::{Crowds, is_crowd};
 use crate::memory::{self, OutOfMemory};
 use crate::mesh::{FIXED, OPEN, next};
 
-/// The link of each edge of the triangles with these `corners`, of which there are `vertices`.
+/// The link of each edge of the triangles with these `corners`, which are at `positions`.
 ///
 /// Two opposed edges become twins if `may_flip` says so; any others on the same ends form a circle,
 /// or are added to `crowds`.
 pub fn stitch(
     corners: &[u32],
-    vertices: usize,
+    positions: &[DVec3],
     crowds: &mut Crowds,
     may_flip: impl Fn(u32, u32) -> bool,
 ) -> Result<Vec<u32>, OutOfMemory> {
+    let vertices = positions.len();
     let edges = || {
         corners
             .as_chunks()
@@ -38,7 +41,7 @@ pub fn stitch(
         fan.sort_unstable();
         for faces in fan.chunk_by(|a, b| a >> 32 == b >> 32).filter(|faces| faces.len() > 1) {
             let (first, last) = (faces[0] as u32, faces[faces.len() - 1] as u32);
-            if faces.len() > MOST_LINKED_FACES {
+            if is_crowd(faces.iter().map(|&face| face as u32), corners, positions) {
                 crowds.add([first, next(first)].map(|edge| corners[edge as usize]))?;
                 continue;
             }
