@@ -5,6 +5,7 @@ use std::ops::Range;
 use fearless_simd::{Level, Simd, dispatch, f64x8, prelude::*};
 use glam::{DVec2, DVec3};
 
+use super::lone_loop::opened;
 use super::points::{Points, with_reader};
 use super::polygons::Polygon;
 use super::strips::{Strip, WIDTH};
@@ -101,13 +102,12 @@ impl Outline {
     /// Merges the last corner of a lone loop with its first, if they are at the same place.
     #[inline]
     pub fn open(&mut self) {
-        if let ([first, .., last], [kept, .., merged], [end]) =
-            (&self.points[..], &mut self.vertices[..], &mut self.ends[..])
-            && first == last
-        {
-            (*kept, *end) = (*kept.min(merged), *end - 1);
-            self.points.pop();
-            self.vertices.pop();
+        if let [end @ (2..)] = &mut self.ends[..] {
+            let point = |corner: u32| self.points[corner as usize].extend(0.0);
+            let (corners, first) = opened(0..*end, point, |corner| self.vertices[corner as usize]);
+            (*end, self.vertices[0]) = (corners.end, first);
+            self.points.truncate(corners.len());
+            self.vertices.truncate(corners.len());
         }
     }
 

@@ -55,12 +55,13 @@ impl<S: Simd, const BLOCKS: usize> Axis<S, BLOCKS> {
         reach.reduce_max()
     }
 
-    /// Twice the signed area in the plane of this axis and the `other`.
+    /// Twice the signed area of the loops of these `corners`, along this axis and the `other`.
     #[inline(always)]
-    fn area(&self, other: &Self) -> f64 {
-        let mut sum = self.from[0] * other.to[0] - other.from[0] * self.to[0];
-        for block in 1..BLOCKS {
-            sum += self.from[block] * other.to[block] - other.from[block] * self.to[block];
+    fn area(&self, other: &Self, corners: u64) -> f64 {
+        let mut sum = f32x16::splat(self.from[0].simd, -0.0);
+        for block in 0..BLOCKS {
+            let terms = self.from[block] * other.to[block] - other.from[block] * self.to[block];
+            sum = among(sum.simd, corners, block).select(sum + terms, sum);
         }
         sum.reduce_sum().into()
     }
@@ -89,9 +90,9 @@ impl<'a, S: Simd, const BLOCKS: usize> Flat<'a, S, BLOCKS> {
     #[inline(always)]
     pub fn new(simd: S, corners: &'a Corners) -> Self {
         let (mut x, mut y) = (Axis::new(simd, corners, 0), Axis::new(simd, corners, 1));
-        let ([mut u, mut v], z, area) = ([0, 1], Axis::new(simd, corners, 2), x.area(&y));
+        let ([mut u, mut v], z, area) = ([0, 1], Axis::new(simd, corners, 2), x.area(&y, u64::MAX));
         if z.from.iter().any(|block| block.simd_ne(0.0).any_true()) {
-            [u, v] = Self::best_axes([&x, &y, &z], area);
+            [u, v] = Self::best_axes([&x, &y, &z], corners);
             (x, y) = (Axis::new(simd, corners, u), Axis::new(simd, corners, v));
         } else if area < 0.0 {
             (x, y, u, v) = (y, x, v, u);
@@ -105,10 +106,15 @@ impl<'a, S: Simd, const BLOCKS: usize> Flat<'a, S, BLOCKS> {
         Self { simd, corners, lanes: [&corners.axes[u], &corners.axes[v]], x, y, reach, doubt }
     }
 
-    /// The two axes along which the loops have the most area, in the order that makes it positive.
+    /// The two axes along which the largest loop has the most area, ordered to make it positive.
     #[inline(always)]
-    fn best_axes([x, y, z]: [&Axis<S, BLOCKS>; 3], area: f64) -> [usize; 2] {
-        let normal = DVec3::new(y.area(z), z.area(x), area);
+    fn best_axes([x, y, z]: [&Axis<S, BLOCKS>; 3], corners: &Corners) -> [usize; 2] {
+        let mut normal = DVec3::ZERO;
+        for own in corners.loops().map(bits) {
+            let own = DVec3::new(y.area(z, own), z.area(x, own), x.area(y, own));
+            normal = if own.length_squared() > normal.length_squared() { own } else { normal };
+        }
+
         // Areas that cancel leave a normal that is only noise. One axis twice proves nothing.
         let [x, y, z] = [x.from[0], y.from[0], z.from[0]];
         let size = f64::from((x * x + y * y + z * z).reduce_max());

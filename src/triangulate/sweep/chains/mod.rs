@@ -151,7 +151,8 @@ struct Sweep<'a, S> {
     regions: &'a mut Status<Region>,
     funnels: &'a mut Funnels,
     sink: &'a mut S,
-    /// Whether no region is filled farther than its gaps are checked, so that no contact is late.
+    /// Whether no region is filled farther than its gaps are checked. Then a contact is late only
+    /// if it is hidden behind edges that overlap.
     is_wary: bool,
     /// How many more regions junctions may visit. Deep piles of edges are for the careful sweep.
     patience: usize,
