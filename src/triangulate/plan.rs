@@ -1,5 +1,7 @@
 //! The steps of a triangulation, and which of them a request needs.
 
+use std::sync::{Mutex, PoisonError};
+
 use glam::DVec3;
 
 use super::polygons::Polygons;
@@ -8,7 +10,7 @@ use super::subdivide::{pre_split, share_cuts};
 use super::worker::{Job, Worker};
 use super::{Error, Method, Options, Points, Swapping, Triangulation};
 use crate::geometry::plane::Plane;
-use crate::memory;
+use crate::memory::{self, OutOfMemory};
 
 /// The predicates multiply four coordinates, so larger or smaller ones are scaled first.
 const SAFE_MAGNITUDES: std::ops::Range<f64> = 1e-30..1e60;
@@ -18,6 +20,33 @@ const MOST_ROUNDS: usize = 8;
 
 /// The work, in corners of plain polygons, that makes a thread worth starting.
 const WORK_FOR_A_THREAD: usize = 20_000;
+
+/// Short runs even out the threads' shares, and their results are still in the cache when joined.
+const RUNS_A_THREAD: usize = 16;
+
+/// Joins the results of runs in order, while later runs are still being worked on.
+struct Assembly<'a> {
+    output: &'a mut Triangulation,
+    /// The first run that is not in the output.
+    next: usize,
+    /// The results of runs that have ended before it.
+    early: Vec<Option<Triangulation>>,
+    /// Results that have been joined, and workers that are between runs, for their memory.
+    spare: Vec<Triangulation>,
+    workers: Vec<Worker>,
+}
+
+impl Assembly<'_> {
+    fn take(&mut self, rank: usize, part: Triangulation) -> Result<(), OutOfMemory> {
+        self.early[rank] = Some(part);
+        while let Some(part) = self.early.get_mut(self.next).and_then(Option::take) {
+            self.output.append(&part)?;
+            self.spare.push(part);
+            self.next += 1;
+        }
+        Ok(())
+    }
+}
 
 /// Polygons that have passed the checks.
 #[derive(Clone, Copy)]
@@ -180,21 +209,27 @@ impl Triangulator {
         output: &mut Triangulation,
     ) -> Result<(), Error> {
         let threads = job.options.threads.for_work(work, WORK_FOR_A_THREAD);
-        // Corners say little about the work of refining, so then there are more runs than threads.
-        let runs = polygons.runs(threads.count() * if job.refines { 4 } else { 1 });
-        let mut later = memory::filled(Triangulation::default(), runs.len() - 1)?;
-        later.iter_mut().for_each(|part| part.reset(output.next_point(), output.keeps_parents));
+        let runs = polygons.runs(
+            threads.count() * (work / threads.count() / WORK_FOR_A_THREAD).clamp(1, RUNS_A_THREAD),
+        );
+        let (first_point, keeps_parents) = (output.next_point(), output.keeps_parents);
         output.triangles.try_reserve(polygons.corner_count())?;
         output.sources.try_reserve(polygons.corner_count())?;
-        let parts = std::iter::once(&mut *output).chain(&mut later);
-        threads
-            .map(runs.into_iter().zip(parts), |(run, part)| Worker::default().run(job, run, part))
-            .into_iter()
-            .collect::<Result<(), _>>()?;
-        job.options.admit(
-            later.iter().fold(output.triangles.len(), |sum, part| sum + part.triangles.len()),
-        )?;
-        Ok(later.iter().try_for_each(|part| output.append(part))?)
+        let early = memory::filled(None, runs.len())?;
+        let spare = memory::with_capacity(runs.len())?;
+        let workers = memory::with_capacity(threads.count())?;
+        let assembly = Mutex::new(Assembly { output, next: 0, early, spare, workers });
+        let lock = || assembly.lock().unwrap_or_else(PoisonError::into_inner);
+        let outcomes = threads.map(runs.into_iter().enumerate(), |(rank, run)| {
+            let mut part = lock().spare.pop().unwrap_or_default();
+            let mut worker = lock().workers.pop().unwrap_or_default();
+            part.reset(first_point, keeps_parents);
+            worker.run(job, run, &mut part)?;
+            lock().workers.push(worker);
+            Ok::<_, Error>(lock().take(rank, part)?)
+        });
+        outcomes.into_iter().collect::<Result<(), _>>()?;
+        job.options.admit(lock().output.triangles.len())
     }
 
     /// About how many triangles the length limit calls for. Fails if that is surely too many.
