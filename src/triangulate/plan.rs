@@ -220,7 +220,7 @@ impl Triangulator {
         let workers = memory::with_capacity(threads.count())?;
         let assembly = Mutex::new(Assembly { output, next: 0, early, spare, workers });
         let lock = || assembly.lock().unwrap_or_else(PoisonError::into_inner);
-        let outcomes = threads.map(runs.into_iter().enumerate(), |(rank, run)| {
+        let outcomes = threads.map(runs.enumerate(), |(rank, run)| {
             let mut part = lock().spare.pop().unwrap_or_default();
             let mut worker = lock().workers.pop().unwrap_or_default();
             part.reset(first_point, keeps_parents);

@@ -197,19 +197,21 @@ impl<'a> Polygons<'a> {
         }))
     }
 
-    /// The polygons in about `parts` runs with equal numbers of corners.
-    pub(super) fn runs(&self, parts: usize) -> Vec<PolygonIter<'a>> {
+    /// The polygons in `parts` runs of about as many corners, each found only when it is wanted.
+    pub(super) fn runs(
+        &self,
+        parts: usize,
+    ) -> impl ExactSizeIterator<Item = PolygonIter<'a>> + use<'a> {
         let share = self.corner_count.div_ceil(parts).max(1);
-        let (mut runs, mut rest) = (Vec::new(), self.iter());
-        while rest.number < self.count {
+        let mut rest = self.iter();
+        (1..parts + 1).map(move |rank| {
             let mut run = rest.clone();
-            let end = run.first_corner as usize + share;
+            let end = if rank == parts { usize::MAX } else { rank * share };
             while (rest.first_corner as usize) < end && rest.next().is_some() {}
             (run.polygons.count, run.polygons.corner_count) =
                 (rest.number, rest.first_corner as usize);
-            runs.push(run);
-        }
-        runs
+            run
+        })
     }
 }
 
