@@ -113,6 +113,12 @@ impl Triangulation {
         Ok(self.next_point() - 1)
     }
 
+    /// Makes `polygon` the source of the triangles that have none yet.
+    #[inline(always)]
+    pub(super) fn credit(&mut self, polygon: u32) -> Result<(), OutOfMemory> {
+        self.sources.try_pad(polygon, self.triangles.len() - self.sources.len())
+    }
+
     /// Appends the result of later polygons, moving its new points up past ours.
     pub(super) fn append(&mut self, later: &Self) -> Result<(), OutOfMemory> {
         let shift = self.next_point() - later.first_point;

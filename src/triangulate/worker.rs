@@ -82,9 +82,7 @@ impl Worker {
             {
                 self.triangulate(job, polygon, reads_in_place, output)?;
             }
-            output
-                .sources
-                .try_pad(polygon.number, output.triangles.len() - output.sources.len())?;
+            output.credit(polygon.number)?;
         }
     }
 
@@ -113,9 +111,7 @@ impl Worker {
             {
                 return Ok(Some(polygon));
             }
-            output
-                .sources
-                .try_pad(polygon.number, output.triangles.len() - output.sources.len())?;
+            output.credit(polygon.number)?;
         }
         Ok(None)
     }

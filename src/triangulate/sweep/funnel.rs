@@ -70,13 +70,19 @@ impl Funnel {
     }
 }
 
+/// The upper and the lower end of the side from `near` to `far` of the chain at `SIDE`.
+#[inline(always)]
+fn from_the_top<const SIDE: usize>(near: Corner, far: Corner) -> (Corner, Corner) {
+    if SIDE == LOW { (near, far) } else { (far, near) }
+}
+
 /// How thin a triangle may be.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Margins {
     /// A bound on the error of [`rough_orient`].
     pub doubt: f64,
     /// A triangle that is no thicker than this is left for a later point, where there is a choice.
-    /// Such slivers come of straight sides that rounding has bent.  Above zero the chains are not
+    /// Such slivers come of straight sides that rounding has bent. Above zero the chains are not
     /// quite reflex.
     hair: f64,
     /// An orientation above this is neither in doubt nor a sliver's.
@@ -100,7 +106,7 @@ impl Margins {
     /// Whether `new` is in front of the side from `near` to `far` of the chain at `SIDE`.
     #[inline(always)]
     fn sees<const SIDE: usize>(&self, new: Corner, near: Corner, far: Corner) -> bool {
-        let (upper, lower) = if SIDE == LOW { (near, far) } else { (far, near) };
+        let (upper, lower) = from_the_top::<SIDE>(near, far);
         self.turn_left(upper.point, lower.point, new.point)
     }
 
@@ -142,7 +148,7 @@ fn cover<const SIDE: usize>(
     base: u32,
     sink: &mut impl Sink,
 ) -> [u32; 2] {
-    let (upper, lower) = if SIDE == LOW { (near, far) } else { (far, near) };
+    let (upper, lower) = from_the_top::<SIDE>(near, far);
     let side = sink.triangle([new.label, upper.label, lower.label]);
     sink.join(side + 1, base);
     if SIDE == LOW { [side, side + 2] } else { [side + 2, side] }
@@ -246,7 +252,7 @@ impl Funnels {
     ) -> Tail {
         let (mut near, mut tail, mut kept) = (funnel.rightmost, funnel.tails[SIDE], NO_NODE);
         while let Some(&far) = self.nodes.get(tail.node as usize) {
-            let (upper, lower) = if SIDE == LOW { (near, far.corner) } else { (far.corner, near) };
+            let (upper, lower) = from_the_top::<SIDE>(near, far.corner);
             if !self.margins.is_worth_having(upper.point, lower.point, new.point, far.corner.point)
             {
                 break;

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::region::{Bound, Region};
+use super::region::Region;
 use super::turns::Turn;
 use super::{Stop, Sweep, require};
 use crate::geometry::predicates::orient;
@@ -17,14 +17,16 @@ impl<S: Sink> Sweep<'_, S> {
     pub(super) fn start(&mut self, turn: Turn, leaving: u32, corner: Corner) -> Result<bool, Stop> {
         let (points, point) = (self.points, corner.point);
         let [back, forth] = turn.bounds(leaving);
-        let ahead = |bound: Bound| points[bound.filled().ahead() as usize];
-        let spread = orient(ahead(forth), ahead(back), point);
+        let spread = orient(forth.next_corner(points), back.next_corner(points), point);
+        if spread == 0.0 {
+            return Ok(false);
+        }
         let [lower, upper] = if spread > 0.0 { [forth, back] } else { [back, forth] };
 
         let below = self
             .regions
             .search(self.region_near(leaving), |region| region.starts_below(points, point));
-        if spread == 0.0 || !is_done(self.span_gap(below, point))? {
+        if !is_done(self.span_gap(below, point))? {
             return Ok(false);
         }
         let mut side = 1.0;
@@ -67,13 +69,13 @@ impl<S: Sink> Sweep<'_, S> {
         } else {
             (forth, numbers[1], back)
         };
-        let (top, ahead) = (head.point, |bound: Bound| points[bound.filled().ahead() as usize]);
+        let top = end.point;
         if !start.is_start
             || end.is_start
             || (back.chain != numbers[1] && forth.chain != end.arriving)
             || top.x != foot.point.x
-            || ahead(upright) != top
-            || ahead(new).x == foot.point.x
+            || upright.next_corner(points) != top
+            || new.next_corner(points).x == foot.point.x
         {
             return Ok(false);
         }

@@ -191,7 +191,7 @@ impl<S: Sink> Sweep<'_, S> {
                 self.span_gap(gap, point)?;
             }
         }
-        let is_behind = |bound: &Bound| before(self.points[bound.filled().ahead() as usize], point);
+        let is_behind = |bound: &Bound| before(bound.next_corner(self.points), point);
         if self.regions[region].bounds.iter().any(is_behind) {
             self.fill(region, point)?;
         }

@@ -63,6 +63,12 @@ impl Bound {
         Cursor { at: self.filled, step: self.step }
     }
 
+    /// The first corner that the region has not been filled to.
+    #[inline(always)]
+    pub fn next_corner(&self, points: &[DVec2]) -> DVec2 {
+        points[self.filled().ahead() as usize]
+    }
+
     #[inline(always)]
     pub fn checked(&self) -> Cursor {
         Cursor { at: self.checked, step: self.step }

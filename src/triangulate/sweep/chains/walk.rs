@@ -124,7 +124,7 @@ impl<S: Sink> Sweep<'_, S> {
 
     /// Whether `point` is strictly above the edge at `cursor` if `side` is [`HIGH`], or else below.
     #[inline(always)]
-    pub(super) fn is_beyond(&self, cursor: Cursor, side: usize, point: DVec2) -> bool {
+    fn is_beyond(&self, cursor: Cursor, side: usize, point: DVec2) -> bool {
         let [left, right] = cursor.edge(self.points);
         let [from, to] = if side == HIGH { [left, right] } else { [right, left] };
         self.funnels.margins.turn_left(from, to, point)
