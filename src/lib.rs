@@ -11,6 +11,8 @@
 //!
 //! Each has an example. Rust users can turn off the default feature, `capi`, which adds the C symbols.
 
+#[forbid(unsafe_code)]
+pub mod base;
 #[cfg(feature = "capi")]
 #[allow(unsafe_code)]
 mod capi;
@@ -19,18 +21,22 @@ pub mod depth;
 #[forbid(unsafe_code)]
 pub mod geometry;
 #[forbid(unsafe_code)]
-pub mod memory;
-#[forbid(unsafe_code)]
 pub mod mesh;
 #[forbid(unsafe_code)]
 pub mod model;
 #[forbid(unsafe_code)]
+pub mod primitive;
+#[forbid(unsafe_code)]
+mod refine;
+#[forbid(unsafe_code)]
 pub mod surfaces;
 #[forbid(unsafe_code)]
-pub mod threads;
-#[forbid(unsafe_code)]
 pub mod topology;
+#[forbid(unsafe_code)]
+mod triangle_list;
 #[forbid(unsafe_code)]
 pub mod triangulate;
 #[forbid(unsafe_code)]
 pub mod world;
+
+pub use self::base::threads;

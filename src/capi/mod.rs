@@ -1,13 +1,7 @@
 //! The C interface, and the only unsafe code: check pointers, convert, call the core, report.
 
-#[cfg(feature = "allocator")]
-mod allocator;
-mod boundary;
-mod float_mode;
 mod lightworks;
+mod native;
 mod performer;
-mod pointers;
-mod polygon_lists;
+mod support;
 mod tdpack;
-mod triangle_list;
-mod trireme;

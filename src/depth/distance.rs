@@ -1,14 +1,16 @@
 //! Orders by one number for each triangle. They cut nothing, and can be wrong where triangles are
 //! large or close together.
 
-use fearless_simd::{Level, dispatch, f32x16, prelude::*};
+use crate::base::simd::vector_level;
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, f32x16};
 use glam::Vec3;
 
-use crate::geometry::sort::{self, Keyed, ascending};
-use crate::memory::{self, OutOfMemory};
-use crate::surfaces::Triangle;
-use crate::surfaces::vectors::{self, GROUP, columns};
-use crate::threads::Threads;
+use crate::base::memory::{self, OutOfMemory};
+use crate::base::sort::{self, Keyed, ascending};
+use crate::base::threads::Threads;
+use crate::triangle_list::Triangle;
+use crate::triangle_list::vectors::{self, GROUP, columns};
 
 /// How many triangles a thread takes at a time.
 const BATCH: usize = 1 << 15;
@@ -38,13 +40,13 @@ pub fn by_value(values: &[f32], first: First, order: &mut [u32]) -> Result<(), O
     }
     let room = if many.is_empty() { &mut few[..2 * values.len()] } else { &mut many };
     let (items, spare) = room.split_at_mut(values.len());
-    dispatch!(Level::new(), _ => {
+    dispatch!(vector_level(), _ => {
         for (index, (item, value)) in items.iter_mut().zip(values).enumerate() {
             *item = Keyed::new(ascending(sign * value), index as u32);
         }
     });
     sort::sort_using(items, spare);
-    dispatch!(Level::new(), _ => {
+    dispatch!(vector_level(), _ => {
         order.iter_mut().zip(items).for_each(|(place, item)| *place = item.index());
     });
     Ok(())
@@ -54,7 +56,7 @@ pub fn by_value(values: &[f32], first: First, order: &mut [u32]) -> Result<(), O
 pub fn to_centroids(triangles: &[Triangle], eye: Vec3, distances: &mut [f32], threads: Threads) {
     let batches = triangles.chunks(BATCH).zip(distances.chunks_mut(BATCH));
     threads.for_work(triangles.len(), 4 * BATCH).map(batches, |(triangles, distances)| {
-        dispatch!(Level::new(), simd => measure_centroids(simd, triangles, eye, distances));
+        dispatch!(vector_level(), simd => measure_centroids(simd, triangles, eye, distances));
     });
 }
 
@@ -68,7 +70,7 @@ pub fn to_corners(
     let batches =
         triangles.chunks(BATCH).zip(farthest.chunks_mut(BATCH).zip(nearest.chunks_mut(BATCH)));
     threads.for_work(triangles.len(), 4 * BATCH).map(batches, |(triangles, distances)| {
-        dispatch!(Level::new(), simd => measure_corners(simd, triangles, eye, distances));
+        dispatch!(vector_level(), simd => measure_corners(simd, triangles, eye, distances));
     });
 }
 

@@ -31,7 +31,7 @@ mod exact;
 
 pub use exact::exactly;
 
-use crate::memory::OutOfMemory;
+use crate::base::memory::OutOfMemory;
 
 /// Why triangles could not be ordered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -41,10 +41,11 @@ fn swapped<S: Simd>(points: f64x8<S>) -> f64x8<S> {
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::{Level, dispatch};
+    use fearless_simd::dispatch;
     use rand::{Rng, SeedableRng};
 
     use super::*;
+    use crate::base::simd::vector_level;
     use crate::geometry::predicates::in_circle;
 
     #[test]
@@ -57,7 +58,7 @@ mod tests {
             let [a, b, c, d] = quad.map(|point| robust::Coord { x: point.x, y: point.y });
             let exact = robust::incircle(a, b, c, d);
             let quads = quad.map(|point| [point; GROUP]);
-            let signs = dispatch!(Level::new(), simd => in_circles(simd, quads));
+            let signs = dispatch!(vector_level(), simd => in_circles(simd, quads));
             assert!(signs == 0 || signs == if exact > 0.0 { 0x55 } else { 0xaa } && exact != 0.0);
             assert_eq!(
                 in_circle(quad[0], quad[1], quad[2], quad[3]).partial_cmp(&0.0),

@@ -2,8 +2,8 @@
 
 use glam::DVec2;
 
-use super::sort::{Keyed, sort};
-use crate::memory::{self, Grow, OutOfMemory};
+use crate::base::memory::{self, Grow, OutOfMemory};
+use crate::base::sort::{Keyed, sort};
 
 /// Points that share a cell of the curve are ordered again, on a finer one, if they are this many.
 const CROWD: usize = 16;

@@ -8,6 +8,5 @@ pub mod hilbert;
 pub mod plane;
 pub mod predicates;
 pub mod predicates_in_space;
-pub mod sort;
 
 pub use glam::{DVec2, DVec3};

@@ -3,7 +3,8 @@
 //! The error bounds are from Shewchuk, "Adaptive Precision Floating-Point Arithmetic and Fast
 //! Robust Geometric Predicates" (1997). They assume that no product overflows or underflows.
 
-use fearless_simd::{Level, dispatch};
+use crate::base::simd::vector_level;
+use fearless_simd::dispatch;
 use glam::DVec2;
 
 use super::double_double::DoubleDouble;
@@ -148,7 +149,7 @@ fn are_chords([a, b, c, d]: [DVec2; 4]) -> bool {
 #[inline(never)]
 fn in_circle_precisely(circle: [DVec2; 3], d: DVec2, slope: Option<DVec2>) -> f64 {
     // Dispatched only so that the products can use the processor's fused multiply-add.
-    dispatch!(Level::new(), _simd => {
+    dispatch!(vector_level(), _simd => {
         let zero = DoubleDouble::sum(0.0, 0.0);
         let (mut xs, mut ys, mut lifts) = ([zero; 3], [zero; 3], [zero; 3]);
         for k in 0..3 {

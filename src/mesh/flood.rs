@@ -1,7 +1,7 @@
 //! Spreading through a mesh from triangle to triangle.
 
 use super::TriangleMesh;
-use crate::memory::{Grow, OutOfMemory};
+use crate::base::memory::{Grow, OutOfMemory};
 
 impl TriangleMesh {
     /// Spreads from `seed` over free edges that are not walls, into each triangle that `enter` takes.

@@ -2,17 +2,12 @@
 //!
 //! Directed edge `3t + k` runs from corner `k` of triangle `t` to its next corner.
 
-mod batch;
-pub mod constraint;
-mod edits;
+pub mod delaunay;
 mod flood;
-pub mod insertion;
-pub mod rounds;
 pub mod site;
 pub mod walk;
-mod wrap;
 
-use crate::memory::OutOfMemory;
+use crate::base::memory::OutOfMemory;
 
 /// The link of an edge that has no other face.
 pub const OPEN: u32 = u32::MAX;

@@ -6,7 +6,7 @@ use hashbrown::{HashMap, HashTable};
 
 use super::survey::number;
 use super::{Error, Geometry, Material, Texture};
-use crate::memory::Grow;
+use crate::base::memory::Grow;
 
 /// Geometries of no more words than this are compared each time they are met: to remember the answer
 /// would cost as much.

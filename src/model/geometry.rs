@@ -8,7 +8,7 @@ use triomphe::{Arc, HeaderSlice};
 
 use super::Error;
 use super::shared::{Kind, Object, fingerprint, identified_by_address};
-use crate::memory;
+use crate::base::memory;
 
 /// The arrays of a geometry. An attribute that is absent is empty.
 #[derive(Clone, Copy, Debug, Default)]

@@ -15,7 +15,7 @@ use super::lookahead::{
 };
 use super::survey::{DEEPEST, ROOT, Survey, number, places};
 use super::{Error, Model, Part};
-use crate::memory::{self, Grow};
+use crate::base::memory::{self, Grow};
 
 /// The most corners, and the most edges, that a result may have.
 const LIMIT: u32 = i32::MAX as u32;

@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::node::Node;
 use super::shared::{Object, Shared};
 use super::{Contents, Edge, Geometry, Model, Part};
-use crate::memory::prefetch_bytes;
+use crate::base::memory::prefetch_bytes;
 
 /// How far ahead in a list to ask for an object. One that leads to it is asked for as far again.
 pub(super) const AHEAD: usize = 4;

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use super::Error;
 use super::redundancy::Fields;
 use super::shared::{Kind, Object, Shared, fingerprint, identified_by_address, share};
-use crate::memory;
+use crate::base::memory;
 
 pub(crate) struct Image {
     bytes: Vec<u8>,

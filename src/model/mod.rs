@@ -30,10 +30,10 @@
 //! ```
 
 mod cycles;
-mod drafts;
 mod equivalence;
 mod flatten;
 pub(crate) mod geometry;
+mod geometry_builder;
 mod instances;
 mod lookahead;
 mod material;
@@ -54,7 +54,7 @@ pub use part::{Batch, Part, PartFlags, Primitive};
 pub use simplify::SimplifyFlags;
 pub use triangles::Triangles;
 
-use crate::memory::OutOfMemory;
+use crate::base::memory::OutOfMemory;
 
 /// Why a call on a model failed. It has changed nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -12,7 +12,7 @@ use super::cycles::{self, Standing};
 use super::lookahead::{AHEAD, GEOMETRY_HEAD, Hint, fetch_object};
 use super::shared::{Kind, Object, Shared, identified_by_address, share};
 use super::{Error, Part};
-use crate::memory;
+use crate::base::memory;
 
 const LAYER_LIMIT: i32 = 500;
 

@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::{Error, Model};
-use crate::memory::{self, Grow, OutOfMemory};
+use crate::base::memory::{self, Grow, OutOfMemory};
 
 /// The number of the model that was surveyed.
 pub(super) const ROOT: u32 = 0;

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::instances::{Instance, Instances, Passage};
 use super::placement::Placement;
 use super::{Batch, Error, Geometry, Model, ModelFlags, Primitive};
-use crate::memory;
+use crate::base::memory;
 
 /// The triangles that a model draws, counted but not yet worked out.
 pub struct Triangles(Instances<(Geometry, Batch)>);

@@ -1,10 +1,12 @@
 //! Cuts by a plane square to an axis.
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use crate::base::simd::vector_level;
+use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
 use glam::{Vec3, Vec3A};
 
-use super::vectors::{self, GROUP};
-use super::{Triangle, TriangleList};
+use crate::triangle_list::vectors::{self, GROUP};
+use crate::triangle_list::{Triangle, TriangleList};
 
 /// An axis of space.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +31,7 @@ pub(super) fn crossing(from: Vec3, to: Vec3, axis: usize, level: f32) -> Vec3 {
 ///
 /// One piece keeps the triangle's record and the others are appended. No area is ever lost.
 pub fn cut(list: &mut TriangleList, axis: Axis, level: f32) {
-    dispatch!(Level::new(), simd => match axis {
+    dispatch!(vector_level(), simd => match axis {
         Axis::U => cut_all::<_, 0>(simd, list, level),
         Axis::V => cut_all::<_, 1>(simd, list, level),
         Axis::W => cut_all::<_, 2>(simd, list, level),

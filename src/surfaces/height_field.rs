@@ -1,11 +1,14 @@
 //! The surface through heights on a grid.
 
-use fearless_simd::{Level, dispatch, f32x16, f64x8, prelude::*};
+use crate::base::simd::vector_level;
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, f32x16, f64x8};
 use glam::{Vec4, vec4};
 
-use super::vectors::{self, FLOATS};
-use super::{Error, Triangle, TriangleList};
-use crate::threads::Threads;
+use super::Error;
+use crate::base::threads::Threads;
+use crate::triangle_list::vectors::{self, FLOATS};
+use crate::triangle_list::{Triangle, TriangleList};
 
 /// About how many triangles a thread takes at a time.
 const BATCH: usize = 1 << 16;
@@ -48,7 +51,7 @@ pub fn height_field_in_parallel(
     {
         return Err(Error::ShortArray);
     }
-    let (grid, level) = (Grid { u, v, heights, row_length, style }, Level::new());
+    let (grid, level) = (Grid { u, v, heights, row_length, style }, vector_level());
     let records = list.claim((2 * cells).saturating_mul(u.len() - 1));
     let fill = |first, records: &mut _| dispatch!(level, simd => grid.fill(simd, first, records));
     let threads = threads.for_work(records.len(), 2 * BATCH);

@@ -3,16 +3,18 @@
 //! Marching cubes (Lorensen and Cline, 1987). One pass in memory order reduces each node to a bit;
 //! the cells that the surface crosses are then found a word at a time, and only they are read again.
 
+use crate::base::simd::vector_level;
 use std::ops::Range;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Simd, dispatch};
 use glam::{Vec4, vec4};
 
+use super::Error;
 use super::cases::{self, CASES};
-use super::vectors::{self, FLOATS};
-use super::{Error, TriangleList};
-use crate::memory;
-use crate::threads::Threads;
+use crate::base::memory;
+use crate::base::threads::Threads;
+use crate::triangle_list::TriangleList;
+use crate::triangle_list::vectors::{self, FLOATS};
 
 /// Values at the nodes of a grid.
 #[derive(Clone, Copy, Debug)]
@@ -59,7 +61,7 @@ pub fn isosurface(
     if field.row_length < nu || field.rows < nv || field.values.len() < needed {
         return Err(Error::ShortArray);
     }
-    let (threads, simd) = (threads.for_work(nu * nv * nw, LEAST_NODES_PER_THREAD), Level::new());
+    let (threads, simd) = (threads.for_work(nu * nv * nw, LEAST_NODES_PER_THREAD), vector_level());
     let mut low = memory::zeroed(nu * nv * (nw - 1).div_ceil(DEPTH))?;
     threads.map(low.chunks_exact_mut(nu * nv).enumerate(), |(slab, words)| {
         dispatch!(simd, _ => field.classify(slab * DEPTH, level, words));

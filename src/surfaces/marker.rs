@@ -3,7 +3,8 @@
 use glam::{Vec3, Vec3A, Vec4, Vec4Swizzles};
 
 use super::cut::crossing;
-use super::{Error, Solid, TriangleList};
+use super::{Error, Solid};
+use crate::triangle_list::TriangleList;
 
 /// A box with faces square to the axes.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -20,17 +20,15 @@ mod cases;
 mod cut;
 mod height_field;
 mod isosurface;
-mod list;
 mod marker;
 mod solids;
 mod trail;
-pub(crate) mod vectors;
 
+pub use crate::triangle_list::{Triangle, TriangleList};
 pub use cut::{Axis, cut};
 pub use glam::Vec3;
 pub use height_field::{height_field, height_field_in_parallel};
 pub use isosurface::{Field, isosurface};
-pub use list::{Triangle, TriangleList};
 pub use marker::{Bounds, Marker, marker};
 pub use solids::Solid;
 pub use trail::trail;
@@ -49,5 +47,5 @@ pub enum Error {
     TooManyMarkers,
     /// There is no memory for scratch work.
     #[error(transparent)]
-    OutOfMemory(#[from] crate::memory::OutOfMemory),
+    OutOfMemory(#[from] crate::base::memory::OutOfMemory),
 }

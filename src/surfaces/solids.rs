@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::Triangle;
+use crate::triangle_list::Triangle;
 
 /// The shape of a marker.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

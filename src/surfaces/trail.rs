@@ -1,9 +1,11 @@
 //! Markers evenly spaced along a path.
 
-use fearless_simd::{Level, dispatch};
+use crate::base::simd::vector_level;
+use fearless_simd::dispatch;
 use glam::{DVec3, dvec3};
 
-use super::{Error, Marker, TriangleList};
+use super::{Error, Marker};
+use crate::triangle_list::TriangleList;
 
 /// The most markers near the box that may be clipped away altogether. Those that add triangles need
 /// no limit, since they fill the list.
@@ -53,7 +55,7 @@ pub fn trail(
     }
     let before = list.used;
     let step = span / (count - 1.0);
-    dispatch!(Level::new(), _ => follow(list, marker, legs, count, step))
+    dispatch!(vector_level(), _ => follow(list, marker, legs, count, step))
         .inspect_err(|_| list.used = before)
 }
 

@@ -6,7 +6,7 @@ use super::cut::Cutter;
 use super::records::{Bounds, Options, Position, Style};
 use super::weld::Key;
 use super::{Error, Mesh};
-use crate::memory::{self, Grow};
+use crate::base::memory::{self, Grow};
 
 /// A corner of a face to be added.
 #[derive(Clone, Copy, Debug, Default)]

@@ -7,7 +7,7 @@
 use glam::Vec3;
 
 use super::records::Position;
-use crate::memory::{self, Grow, OutOfMemory};
+use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::triangulate::{Error, Options, Polygons, Triangulation, Triangulator};
 
 /// What is still tangled after this many tries becomes a fan.

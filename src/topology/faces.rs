@@ -6,7 +6,7 @@ use super::pool::{Pool, Run};
 use super::records::{Face, Style};
 use super::stable::Stable;
 use super::{Error, MAX_COUNT, in_range, out_of_range};
-use crate::memory;
+use crate::base::memory;
 
 /// The faces of a mesh.
 #[derive(Default)]

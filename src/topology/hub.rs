@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 
 use super::loans::Loans;
 use super::records::Slot;
-use crate::memory::OutOfMemory;
+use crate::base::memory::OutOfMemory;
 
 /// Rings up to this long are scanned.
 pub const LONGEST_SCANNED: usize = 64;

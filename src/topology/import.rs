@@ -4,8 +4,9 @@ use glam::DVec3;
 
 use super::Error;
 use super::add::{Batch, Point};
-use crate::memory::Grow;
-use crate::triangulate::{self, Attribute, Corners, Options, Primitive};
+use crate::base::memory::Grow;
+use crate::primitive::{Attribute, Primitive};
+use crate::triangulate::{self, Corners, Options};
 
 impl Batch<'_> {
     /// Adds each polygon of `primitive` as a face or, if it has several loops, as its triangles.

@@ -7,15 +7,14 @@
 use bytemuck::{Pod, Zeroable};
 use hashbrown::HashMap;
 
+use super::build_ring::Weaver;
 use super::faces::Faces;
 use super::plain::{LEAST_TO_WARM, LOOK_AHEAD};
 use super::pool::Run;
 use super::records::Slot;
 use super::rings::Rings;
-use super::weave::Weaver;
 use super::{Error, MAX_NEIGHBORS};
-use crate::memory::Grow;
-use crate::memory::{self, OutOfMemory};
+use crate::base::memory::{self, Grow, OutOfMemory};
 
 /// A face's passage through a vertex. It is the size of a slot, so that it can wait in one.
 #[derive(Clone, Copy, Pod, Zeroable)]

@@ -6,7 +6,7 @@
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 
-use crate::memory::OutOfMemory;
+use crate::base::memory::OutOfMemory;
 
 /// The link of an item that is not lent. Other links are an item's index plus `FIRST`, or `END`.
 const HOME: u32 = 0;

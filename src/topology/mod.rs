@@ -21,6 +21,7 @@
 //! ```
 
 mod add;
+mod build_ring;
 mod cut;
 mod edit;
 mod faces;
@@ -38,7 +39,6 @@ mod split;
 mod stable;
 mod update;
 mod vertices;
-mod weave;
 mod weld;
 
 pub use add::{Batch, Point};
@@ -49,7 +49,7 @@ pub use records::{Bounds, Face, Options, Position, Slot, Style, Vertex};
 pub use rings::Rings;
 pub use vertices::Vertices;
 
-use crate::memory::OutOfMemory;
+use crate::base::memory::OutOfMemory;
 
 /// The most vertices or faces in a mesh, and the most corners in a face.
 pub const MAX_COUNT: usize = 1 << 28;

@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 use hashbrown::HashMap;
 
-use crate::memory::{self, Grow, OutOfMemory};
+use crate::base::memory::{self, Grow, OutOfMemory};
 
 const FIRST_CHUNK: usize = 192;
 /// Chunks double up to this many items.

@@ -10,7 +10,7 @@ use super::link::Backlog;
 use super::pool::{Pool, Run};
 use super::records::{Options, Slot};
 use super::{Error, MAX_NEIGHBORS, in_range, out_of_range};
-use crate::memory::Grow;
+use crate::base::memory::Grow;
 
 /// For each vertex of a mesh, the edges that leave it, in order of their first mention by a face.
 #[derive(Default)]

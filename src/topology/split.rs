@@ -11,7 +11,7 @@ use hashbrown::HashMap;
 
 use super::records::{Slot, Vertex};
 use super::{Error, Mesh, in_range, out_of_range};
-use crate::memory::{self, Grow, OutOfMemory};
+use crate::base::memory::{self, Grow, OutOfMemory};
 
 /// A vertex to split.
 struct Knot {

@@ -1,6 +1,6 @@
 //! A growing array whose items never move.
 
-use crate::memory::{self, Grow, OutOfMemory};
+use crate::base::memory::{self, Grow, OutOfMemory};
 
 /// The size of the first chunk. Each later one is twice the one before.
 const FIRST: usize = 64;

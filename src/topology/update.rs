@@ -2,7 +2,7 @@
 
 use super::records::{Bounds, Face, Position, Vertex, is_finite};
 use super::{Error, Mesh, in_range};
-use crate::memory;
+use crate::base::memory;
 
 impl Mesh {
     /// Moves every vertex to its entry of `positions`, welding none, and recomputes the box.

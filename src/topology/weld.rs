@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 
 use super::plain::LOOK_AHEAD;
 use super::records::Position;
-use crate::memory::{self, OutOfMemory};
+use crate::base::memory::{self, OutOfMemory};
 
 /// The end of a chain. It is above every index.
 const END: u32 = u32::MAX;

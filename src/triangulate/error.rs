@@ -2,7 +2,7 @@
 
 use std::collections::TryReserveError;
 
-use crate::memory::OutOfMemory;
+use crate::base::memory::OutOfMemory;
 
 /// Why polygons were not triangulated. Nothing has changed when one of these is returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -14,35 +14,29 @@
 //! # Ok::<(), trireme::triangulate::Error>(())
 //! ```
 
-mod attributes;
-mod delaunay;
-mod ears;
+mod crossings;
+mod edge_lanes;
 mod error;
-mod holed;
-mod lone_loop;
+mod general_sweep;
+mod monotone_sweep;
 mod options;
 mod outline;
 mod output;
-mod plan;
-mod points;
+pub(crate) mod pipeline;
+pub(crate) mod points;
 mod polygons;
-mod primitive;
-mod rebuild;
-mod refine;
-mod strips;
+mod refinement;
+mod small;
 mod subdivide;
 mod sweep;
-mod untangle;
 mod worker;
 
-pub use self::attributes::Attribute;
 pub use self::error::Error;
 pub use self::options::{FillRule, Method, Options, Swapping};
 pub use self::output::{Parents, Triangulation};
-pub use self::plan::Triangulator;
+pub use self::pipeline::Triangulator;
 pub use self::points::{Format, Points};
 pub use self::polygons::{Corners, Polygon, PolygonIter, Polygons, total};
-pub use self::primitive::Primitive;
 
 /// The most vertices, corners, loops or polygons in one request.
 pub const MAX_COUNT: usize = 3 * MAX_TRIANGLES as usize;

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::{Error, MAX_TRIANGLES};
-use crate::threads::Threads;
+use crate::base::threads::Threads;
 
 /// When to stop adding vertices.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -83,7 +83,7 @@ impl Options {
     };
 
     #[inline]
-    pub(super) fn validate(&self) -> Result<(), Error> {
+    pub(crate) fn validate(&self) -> Result<(), Error> {
         if self.max_edge_length.is_nan() || self.max_edge_length <= 0.0 {
             Err(Error::LengthNotPositive)
         } else if !(0.0..=180.0).contains(&self.angle_tolerance) {
@@ -96,19 +96,19 @@ impl Options {
     }
 
     /// The length above which an edge is too long. The slack keeps exact pieces whole.
-    pub(super) fn too_long(&self) -> f64 {
+    pub(crate) fn too_long(&self) -> f64 {
         self.max_edge_length * (1.0 + 1e-12)
     }
 
     /// Whether edges are halved until they meet a length limit.
     #[inline]
-    pub(super) fn refines_by_length(&self) -> bool {
+    pub(crate) fn refines_by_length(&self) -> bool {
         self.method == Method::MaxEdgeLength && self.max_edge_length.is_finite()
     }
 
     /// Refuses to make `triangles` if that is past the limit.
     #[inline]
-    pub(super) fn admit(&self, triangles: usize) -> Result<(), Error> {
+    pub(crate) fn admit(&self, triangles: usize) -> Result<(), Error> {
         let limit = self.triangle_limit.min(MAX_TRIANGLES);
         if triangles > limit as usize { Err(Error::TriangleLimit { limit }) } else { Ok(()) }
     }

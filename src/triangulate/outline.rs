@@ -1,18 +1,20 @@
 //! One polygon, flattened so that its triangles are to be counter-clockwise.
 
+use crate::base::simd::vector_level;
 use std::ops::Range;
 
-use fearless_simd::{Level, Simd, dispatch, f64x8, prelude::*};
+use fearless_simd::prelude::*;
+use fearless_simd::{Simd, dispatch, f64x8};
 use glam::{DVec2, DVec3};
 
-use super::lone_loop::opened;
+use super::edge_lanes::{Strip, WIDTH};
 use super::points::{Points, with_reader};
 use super::polygons::Polygon;
-use super::strips::{Strip, WIDTH};
+use super::small::single_ring::opened;
+use crate::base::memory::OutOfMemory;
 use crate::geometry::area::exact_area;
 use crate::geometry::plane::Plane;
 use crate::geometry::predicates::orient;
-use crate::memory::OutOfMemory;
 
 /// The index of a point that the caller has not been given yet.
 pub const NEW_VERTEX: u32 = u32::MAX;
@@ -72,7 +74,7 @@ impl Outline {
     /// Merges each corner that is at the same place as the one before it with that one, under the lower
     /// index, and mirrors the plane if need be, unless it `is_given`. True if that has changed a loop.
     pub fn tidy(&mut self, is_given: bool) -> bool {
-        let survey = dispatch!(Level::new(), simd => self.survey(simd));
+        let survey = dispatch!(vector_level(), simd => self.survey(simd));
         let is_sure =
             survey.area.abs() > survey.terms * (self.points.len() + 4) as f64 * f64::EPSILON;
         self.bounds = survey.bounds;

@@ -4,8 +4,8 @@ use glam::DVec3;
 
 use super::Points;
 use super::subdivide::Cut;
+use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::geometry::plane::Plane;
-use crate::memory::{self, Grow, OutOfMemory};
 
 /// What a new point is the weighted sum of: two vertices on a split edge, four at a crossing.
 ///
@@ -23,7 +23,7 @@ pub struct Parents {
 impl Parents {
     /// The parents of the point that is `part` of the way from `a` to `b`.
     #[inline]
-    pub(super) fn between(a: u32, b: u32, part: f64) -> Self {
+    pub(crate) fn between(a: u32, b: u32, part: f64) -> Self {
         Self { vertices: [a, b, a, a], weights: [1.0 - part, part, 0.0, 0.0] }
     }
 }
@@ -31,16 +31,16 @@ impl Parents {
 /// Triangles, with the points that were added for them. Reuse one to avoid allocation.
 #[derive(Clone, Debug, Default)]
 pub struct Triangulation {
-    pub(super) triangles: Vec<[u32; 3]>,
-    pub(super) sources: Vec<u32>,
-    pub(super) points: Vec<DVec3>,
-    pub(super) parents: Vec<Parents>,
+    pub(crate) triangles: Vec<[u32; 3]>,
+    pub(crate) sources: Vec<u32>,
+    pub(crate) points: Vec<DVec3>,
+    pub(crate) parents: Vec<Parents>,
     /// The index of `points[0]`.
-    pub(super) first_point: u32,
-    pub(super) keeps_parents: bool,
+    pub(crate) first_point: u32,
+    pub(crate) keeps_parents: bool,
     /// For the steps that work across polygons: the plane of each, and where their edges were cut.
-    pub(super) planes: Vec<Plane>,
-    pub(super) cuts: Vec<Cut>,
+    pub(crate) planes: Vec<Plane>,
+    pub(crate) cuts: Vec<Cut>,
 }
 
 impl Triangulation {
@@ -65,7 +65,7 @@ impl Triangulation {
     }
 
     #[inline]
-    pub(super) fn reset(&mut self, first_point: u32, keeps_parents: bool) {
+    pub(crate) fn reset(&mut self, first_point: u32, keeps_parents: bool) {
         self.discard_triangles();
         self.points.clear();
         self.parents.clear();
@@ -74,7 +74,7 @@ impl Triangulation {
 
     /// Forgets all but the new points.
     #[inline]
-    pub(super) fn discard_triangles(&mut self) {
+    pub(crate) fn discard_triangles(&mut self) {
         self.triangles.clear();
         self.sources.clear();
         self.planes.clear();
@@ -83,12 +83,12 @@ impl Triangulation {
 
     /// The index that the next new point will get.
     #[inline]
-    pub(super) fn next_point(&self) -> u32 {
+    pub(crate) fn next_point(&self) -> u32 {
         self.first_point + self.points.len() as u32
     }
 
     /// Where `vertex` is, whether it is among the `known` points or newer.
-    pub(super) fn position(&self, known: Points, vertex: u32) -> DVec3 {
+    pub(crate) fn position(&self, known: Points, vertex: u32) -> DVec3 {
         if (vertex as usize) < known.count() {
             known.get(vertex)
         } else {
@@ -97,7 +97,7 @@ impl Triangulation {
     }
 
     /// The caller's points, and then the new ones.
-    pub(super) fn all_points(&self, given: Points) -> Result<Vec<DVec3>, OutOfMemory> {
+    pub(crate) fn all_points(&self, given: Points) -> Result<Vec<DVec3>, OutOfMemory> {
         let mut all = memory::with_capacity(self.next_point() as usize)?;
         given.append_to(&mut all);
         all.extend_from_slice(&self.points);
@@ -105,7 +105,7 @@ impl Triangulation {
     }
 
     #[inline]
-    pub(super) fn add_point(&mut self, point: DVec3, parents: Parents) -> Result<u32, OutOfMemory> {
+    pub(crate) fn add_point(&mut self, point: DVec3, parents: Parents) -> Result<u32, OutOfMemory> {
         if self.keeps_parents {
             self.parents.try_push(parents)?;
         }
@@ -115,12 +115,12 @@ impl Triangulation {
 
     /// Makes `polygon` the source of the triangles that have none yet.
     #[inline(always)]
-    pub(super) fn credit(&mut self, polygon: u32) -> Result<(), OutOfMemory> {
+    pub(crate) fn credit(&mut self, polygon: u32) -> Result<(), OutOfMemory> {
         self.sources.try_pad(polygon, self.triangles.len() - self.sources.len())
     }
 
     /// Appends the result of later polygons, moving its new points up past ours.
-    pub(super) fn append(&mut self, later: &Self) -> Result<(), OutOfMemory> {
+    pub(crate) fn append(&mut self, later: &Self) -> Result<(), OutOfMemory> {
         let shift = self.next_point() - later.first_point;
         let moved = |vertex: u32| if vertex >= later.first_point { vertex + shift } else { vertex };
         self.triangles.try_extend(later.triangles.iter().map(|corners| corners.map(moved)))?;

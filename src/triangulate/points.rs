@@ -1,12 +1,13 @@
 //! The caller's points, read in place.
 
+use crate::base::simd::vector_level;
 use bytemuck::pod_read_unaligned;
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 use glam::{DVec2, DVec3, Vec2, Vec3};
 
 use super::Error;
-use crate::memory::{self, OutOfMemory};
-use crate::threads::Threads;
+use crate::base::memory::{self, OutOfMemory};
+use crate::base::threads::Threads;
 
 /// So many points stay in the cache between being copied and being checked.
 const BATCH: usize = 1 << 9;
@@ -29,7 +30,7 @@ pub enum Format {
 impl Format {
     /// The relative error that a few steps of arithmetic leave in a coordinate.
     #[inline]
-    pub(super) fn rounding(self) -> f64 {
+    pub(crate) fn rounding(self) -> f64 {
         if matches!(self, Self::Float2 | Self::Float3) {
             2.0 * f64::from(f32::EPSILON)
         } else {
@@ -77,11 +78,11 @@ macro_rules! with_reader {
         $body
     }};
 }
-pub(super) use with_reader;
+pub(crate) use with_reader;
 
 /// Only a closure that is an argument can be marked for inlining.
 #[inline(always)]
-pub(super) fn reader(read: impl Fn(u32) -> DVec3 + Copy) -> impl Fn(u32) -> DVec3 + Copy {
+pub(crate) fn reader(read: impl Fn(u32) -> DVec3 + Copy) -> impl Fn(u32) -> DVec3 + Copy {
     read
 }
 
@@ -115,12 +116,12 @@ impl<'a> Points<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn format(&self) -> Format {
+    pub(crate) fn format(&self) -> Format {
         self.format
     }
 
     #[inline(always)]
-    pub(super) fn read(&self, format: Format, index: u32) -> DVec3 {
+    pub(crate) fn read(&self, format: Format, index: u32) -> DVec3 {
         let bytes = &self.bytes[index as usize * self.stride..][..format.size()];
         match format {
             Format::Float2 => pod_read_unaligned::<Vec2>(bytes).as_dvec2().extend(0.0),
@@ -151,7 +152,7 @@ impl<'a> Points<'a> {
 
     /// Appends all of them to `positions`, which has room.
     #[inline(always)]
-    pub(super) fn append_to(&self, positions: &mut Vec<DVec3>) {
+    pub(crate) fn append_to(&self, positions: &mut Vec<DVec3>) {
         match self.packed_doubles() {
             Some(numbers) if self.format == Format::Double3 => {
                 positions.extend_from_slice(bytemuck::cast_slice(numbers))
@@ -170,7 +171,7 @@ impl<'a> Points<'a> {
     /// Copies them into `positions`, which is empty and gets room for `more` besides, and returns
     /// their [`magnitude`](Self::magnitude).
     #[inline(always)]
-    pub(super) fn copy_into(
+    pub(crate) fn copy_into(
         self,
         positions: &mut Vec<DVec3>,
         more: usize,
@@ -216,7 +217,7 @@ impl<'a> Points<'a> {
 
     /// About the largest magnitude of a coordinate, or `None` if one is not finite.
     #[inline(always)]
-    pub(super) fn magnitude(self) -> Option<f64> {
+    pub(crate) fn magnitude(self) -> Option<f64> {
         #[inline(never)]
         fn of_any(points: Points) -> Option<f64> {
             let indices = 0..points.count as u32;
@@ -228,10 +229,10 @@ impl<'a> Points<'a> {
 
 /// The largest magnitude among `numbers`, cut to 20 bits, or `None` if one is not finite.
 #[inline(always)]
-pub(super) fn magnitude(numbers: &[f64]) -> Option<f64> {
+pub(crate) fn magnitude(numbers: &[f64]) -> Option<f64> {
     #[inline(never)]
     fn of_many(numbers: &[f64]) -> Option<f64> {
-        dispatch!(Level::new(), _simd => largest(numbers.iter().copied()))
+        dispatch!(vector_level(), _simd => largest(numbers.iter().copied()))
     }
     if numbers.len() < 16 { largest(numbers.iter().copied()) } else { of_many(numbers) }
 }

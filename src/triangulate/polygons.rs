@@ -1,9 +1,10 @@
 //! Which points make which loops and polygons.
 
-use fearless_simd::{Level, dispatch};
+use crate::base::simd::vector_level;
+use fearless_simd::dispatch;
 
 use super::{Error, MAX_COUNT};
-use crate::memory::{self, OutOfMemory};
+use crate::base::memory::{self, OutOfMemory};
 
 /// Polygons, each of any number of loops, each of any number of corners.
 #[derive(Clone, Copy, Debug)]
@@ -91,7 +92,7 @@ impl<'a> Polygons<'a> {
 
     /// One polygon for each of `triangles`.
     #[inline]
-    pub(super) fn triangles(triangles: &'a [[u32; 3]]) -> Self {
+    pub(crate) fn triangles(triangles: &'a [[u32; 3]]) -> Self {
         let (indices, count) = (Some(triangles.as_flattened()), triangles.len());
         Self { indices, loop_sizes: None, loop_counts: None, count, corner_count: 3 * count }
     }
@@ -115,18 +116,18 @@ impl<'a> Polygons<'a> {
     }
 
     #[inline]
-    pub(super) fn loop_sizes(&self) -> Option<&'a [u32]> {
+    pub(crate) fn loop_sizes(&self) -> Option<&'a [u32]> {
         self.loop_sizes
     }
 
     #[inline]
-    pub(super) fn loop_counts(&self) -> Option<&'a [u32]> {
+    pub(crate) fn loop_counts(&self) -> Option<&'a [u32]> {
         self.loop_counts
     }
 
     /// Whether there is just one polygon, of one loop.
     #[inline(always)]
-    pub(super) fn is_one_loop(&self) -> bool {
+    pub(crate) fn is_one_loop(&self) -> bool {
         self.count == 1 && self.loop_sizes.is_none_or(|sizes| sizes.len() == 1)
     }
 
@@ -138,7 +139,7 @@ impl<'a> Polygons<'a> {
 
     /// Checks that every corner is at one of `vertices`.
     #[inline(always)]
-    pub(super) fn check_range(self, vertices: usize) -> Result<(), Error> {
+    pub(crate) fn check_range(self, vertices: usize) -> Result<(), Error> {
         if self.indices.is_none() && (self.corner_count..=MAX_COUNT).contains(&vertices) {
             return Ok(());
         }
@@ -147,7 +148,7 @@ impl<'a> Polygons<'a> {
 
     #[inline(never)]
     fn check_each_corner(self, vertices: usize) -> Result<(), Error> {
-        let highest = |indices: &[u32]| dispatch!(Level::new(), _simd => indices.iter().fold(0, |top: u32, &index| top.max(index)));
+        let highest = |indices: &[u32]| dispatch!(vector_level(), _simd => indices.iter().fold(0, |top: u32, &index| top.max(index)));
         if vertices > MAX_COUNT {
             return Err(Error::TooLarge);
         }
@@ -161,7 +162,7 @@ impl<'a> Polygons<'a> {
 
     /// The error that blames the first polygon that uses a `bad` vertex, or else the first such vertex.
     #[cold]
-    pub(super) fn not_finite(&self, vertices: usize, bad: impl Fn(u32) -> bool) -> Error {
+    pub(crate) fn not_finite(&self, vertices: usize, bad: impl Fn(u32) -> bool) -> Error {
         match self.first_use(&bad) {
             Some((polygon, vertex)) => Error::PolygonNotFinite { polygon, vertex },
             None => Error::VertexNotFinite {
@@ -179,12 +180,12 @@ impl<'a> Polygons<'a> {
 
     /// Whether two polygons might have a vertex in common.
     #[inline]
-    pub(super) fn may_share_vertices(&self) -> bool {
+    pub(crate) fn may_share_vertices(&self) -> bool {
         self.indices.is_some() && self.count > 1
     }
 
     /// Whether two polygons have one of `vertices` in common.
-    pub(super) fn share_vertices(&self, vertices: usize) -> Result<bool, OutOfMemory> {
+    pub(crate) fn share_vertices(&self, vertices: usize) -> Result<bool, OutOfMemory> {
         if !self.may_share_vertices() {
             return Ok(false);
         }
@@ -198,7 +199,7 @@ impl<'a> Polygons<'a> {
     }
 
     /// The polygons in `parts` runs of about as many corners, each found only when it is wanted.
-    pub(super) fn runs(
+    pub(crate) fn runs(
         &self,
         parts: usize,
     ) -> impl ExactSizeIterator<Item = PolygonIter<'a>> + use<'a> {
@@ -218,7 +219,7 @@ impl<'a> Polygons<'a> {
 impl PolygonIter<'_> {
     /// How many corners are still to come.
     #[inline]
-    pub(super) fn corners_left(&self) -> usize {
+    pub(crate) fn corners_left(&self) -> usize {
         self.polygons.corner_count - self.first_corner as usize
     }
 }
@@ -283,7 +284,7 @@ impl<'a> Corners<'a> {
 
     /// Appends the vertex at each corner to `vertices`.
     #[inline(always)]
-    pub(super) fn append_to(self, vertices: &mut Vec<u32>) {
+    pub(crate) fn append_to(self, vertices: &mut Vec<u32>) {
         match self.indices {
             Some(indices) => {
                 vertices.extend_from_slice(&indices[self.start as usize..][..self.count()])

@@ -5,8 +5,8 @@ use hashbrown::HashMap;
 
 use super::polygons::{Polygon, Polygons};
 use super::{Error, MAX_COUNT, Options, Parents, Points, Triangulation};
+use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::geometry::double_double::step_between;
-use crate::memory::{self, Grow, OutOfMemory};
 
 /// A vertex that one polygon has put on one of its edges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -2,18 +2,22 @@
 
 use glam::{DVec2, DVec3};
 
-use super::delaunay::make_delaunay;
-use super::ears::Ears;
+use super::crossings::untangle;
+use super::general_sweep::Tangle;
+use super::monotone_sweep::Chains;
 use super::outline::{NEW_VERTEX, Outline};
 use super::points::with_reader;
 use super::polygons::{Polygon, PolygonIter};
-use super::refine::{self, Face, Refiner, is_kept};
-use super::sweep::{Brief, Chains, Linked, Plain, Sink, Tangle};
-use super::untangle::untangle;
-use super::{Error, Options, Points, Triangulation, holed, lone_loop};
+use super::refinement::Face;
+use super::small::ears::Ears;
+use super::small::{holed, single_ring};
+use super::sweep::{Brief, Linked, Plain, Sink};
+use super::{Error, Options, Points, Triangulation};
+use crate::base::memory::{Grow, OutOfMemory};
 use crate::geometry::plane::Plane;
 use crate::geometry::predicates::orient;
-use crate::memory::{Grow, OutOfMemory};
+use crate::mesh::delaunay::flip::make_delaunay;
+use crate::refine::{self, Refiner, is_kept};
 
 /// What is to be done with each polygon.
 #[derive(Clone, Copy)]
@@ -71,7 +75,7 @@ impl Worker {
         loop {
             let next = match reads_in_place {
                 true => {
-                    with_reader!(job.points, read => self.take_lone_loops(read, &mut polygons, output)?)
+                    with_reader!(job.points, read => self.take_single_rings(read, &mut polygons, output)?)
                 }
                 false => polygons.next(),
             };
@@ -90,7 +94,7 @@ impl Worker {
     ///
     /// The closures take copies: a borrowed polygon would go through memory, and stall.
     #[inline(never)]
-    fn take_lone_loops<'a>(
+    fn take_single_rings<'a>(
         &mut self,
         read: impl Fn(u32) -> DVec3 + Copy,
         polygons: &mut PolygonIter<'a>,
@@ -99,7 +103,7 @@ impl Worker {
         for polygon in polygons {
             let corners = polygon.corners;
             if polygon.loop_sizes.len() != 1
-                || !lone_loop::triangulate(
+                || !single_ring::triangulate(
                     corners.count(),
                     #[inline(always)]
                     move |corner| read(corners.vertex(corner)),
@@ -118,7 +122,7 @@ impl Worker {
 
     /// Makes a mesh of the outline, if it is a lone loop of a kind that needs no sweep.
     #[inline(always)]
-    fn fill_lone_loop(&mut self, job: &Job, polygon: Polygon) -> Result<bool, OutOfMemory> {
+    fn fill_single_ring(&mut self, job: &Job, polygon: Polygon) -> Result<bool, OutOfMemory> {
         let Self { ears, outline, linked, unlinked, flips, .. } = self;
         let (points, count) = (&outline.points, outline.points.len());
         let point = |corner: u32| points[corner as usize].extend(0.0);
@@ -127,7 +131,7 @@ impl Worker {
             || count == 0
             || points[0] == points[count - 1]
             || job.keeps_cuts && outline.may_hide_steps(polygon)
-            || !lone_loop::triangulate(count, point, |corner| corner, ears, unlinked)?
+            || !single_ring::triangulate(count, point, |corner| corner, ears, unlinked)?
         {
             return Ok(false);
         }
@@ -138,7 +142,7 @@ impl Worker {
             }
             outline.mirror();
         }
-        lone_loop::link(unlinked, flips, &mut linked.mesh).map(|()| true)
+        single_ring::link(unlinked, flips, &mut linked.mesh).map(|()| true)
     }
 
     /// Triangulates any `polygon`. If it `was_tried`, it is known not to be a tidy lone loop.
@@ -156,7 +160,7 @@ impl Worker {
         let mut is_done = false;
         for is_tidy in [false, true] {
             let is_new = if is_tidy { self.outline.tidy(job.plane.is_some()) } else { !was_tried };
-            is_done = is_new && self.fill_lone_loop(job, polygon)?;
+            is_done = is_new && self.fill_single_ring(job, polygon)?;
             if is_done {
                 break;
             }

@@ -8,13 +8,12 @@ use glam::{DVec2, DVec3};
 use super::projection::{check_all, fill_positions, flushed, half_width, to_sphere};
 use super::weld::Sieve;
 use super::{Error, Surface, WELD_ANGLE, World};
-use crate::memory::{self, Grow, OutOfMemory};
-use crate::mesh::TriangleMesh;
-use crate::mesh::insertion::Delaunay;
-use crate::mesh::next;
-use crate::mesh::rounds::{curve_order, deal_into_rounds};
+use crate::base::memory::{self, Grow, OutOfMemory};
+use crate::mesh::delaunay::insertion::Delaunay;
+use crate::mesh::delaunay::rounds::{curve_order, deal_into_rounds};
 use crate::mesh::site::Site;
 use crate::mesh::walk::Place;
+use crate::mesh::{TriangleMesh, next};
 
 /// The point to project from. As the first, it is welded to no other.
 const POLE: u32 = 0;

@@ -2,8 +2,8 @@
 
 use glam::{DVec2, UVec2};
 
+use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::geometry::hilbert::bounds;
-use crate::memory::{self, Grow, OutOfMemory};
 
 const VERTICES_PER_CELL: usize = 2;
 

@@ -6,8 +6,8 @@
 use glam::DVec2;
 
 use super::outline::Outline;
-use crate::memory::{self, OutOfMemory};
-use crate::mesh::insertion::Delaunay;
+use crate::base::memory::{self, OutOfMemory};
+use crate::mesh::delaunay::insertion::Delaunay;
 
 /// Far more than rounding, and far less than the spacing of a likely grid.
 const NUDGE: f64 = 1e-10;

@@ -10,11 +10,11 @@ use super::partition::Partition;
 use super::projection::{fill_positions, flushed, is_in_oval, to_sphere};
 use super::seam::Seam;
 use super::{Error, Surface, World};
-use crate::memory::{self, OutOfMemory};
+use crate::base::memory::{self, OutOfMemory};
+use crate::base::threads::Threads;
 use crate::mesh::TriangleMesh;
 use crate::mesh::site::Site;
 use crate::mesh::walk::LANES;
-use crate::threads::Threads;
 
 /// What [`World::locate`] gives for a point outside the oval.
 pub const NOWHERE: u32 = u32::MAX;

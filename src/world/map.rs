@@ -5,9 +5,9 @@ use glam::DVec2;
 use super::outline::{Outline, site};
 use super::seam::{self, Seam};
 use super::{Error, Surface, World, lattice};
-use crate::memory::{self, OutOfMemory};
-use crate::mesh::insertion::Delaunay;
-use crate::mesh::rounds::{USUAL_EXTRAS, curve_order, deal_into_rounds};
+use crate::base::memory::{self, OutOfMemory};
+use crate::mesh::delaunay::insertion::Delaunay;
+use crate::mesh::delaunay::rounds::{USUAL_EXTRAS, curve_order, deal_into_rounds};
 
 /// The name of a site that is none of the caller's points.
 const ADDED: u32 = u32::MAX;

@@ -4,9 +4,9 @@ use glam::{DVec2, DVec3};
 
 use super::projection::all_to_sphere;
 use super::{Surface, World};
-use crate::memory::OutOfMemory;
+use crate::base::memory::OutOfMemory;
+use crate::base::threads::Threads;
 use crate::mesh::site::Site;
-use crate::threads::Threads;
 
 /// The triangles that a thread takes at a time.
 const SHARE: usize = 1 << 15;

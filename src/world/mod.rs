@@ -39,7 +39,7 @@ pub use self::locate::NOWHERE;
 pub use self::projection::{from_longitude_latitude, is_in_oval, to_longitude_latitude, to_sphere};
 pub use self::random::random_points;
 pub use self::region::Loops;
-use crate::memory::{self, OutOfMemory};
+use crate::base::memory::{self, OutOfMemory};
 use crate::mesh::TriangleMesh;
 
 /// The most points that a world may be made of.

@@ -6,8 +6,8 @@ use glam::DVec2;
 
 use super::Error;
 use super::projection::{ROUNDING, check, direction, flushed, half_width, squared_radius};
+use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::geometry::predicates::orient;
-use crate::memory::{self, Grow, OutOfMemory};
 
 const NORTH: DVec2 = DVec2::new(0.0, FRAC_PI_2);
 const SOUTH: DVec2 = DVec2::new(0.0, -FRAC_PI_2);

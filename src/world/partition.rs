@@ -13,7 +13,7 @@ use glam::DVec3;
 use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg32;
 
-use crate::memory::{self, Grow, OutOfMemory};
+use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::mesh::walk::LANES;
 use crate::mesh::{TriangleMesh, next};
 

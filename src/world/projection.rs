@@ -3,14 +3,15 @@
 //! The way to the sphere uses power series, not the system's trigonometry: they vectorise, keep
 //! their precision at the poles, and make the mesh the same on every machine.
 
+use crate::base::simd::vector_level;
 use std::f64::consts::{FRAC_2_PI, FRAC_PI_2, PI, SQRT_2, TAU};
 use std::hint::select_unpredictable;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 use glam::{DVec2, DVec3};
 
 use super::Error;
-use crate::memory::{self, OutOfMemory};
+use crate::base::memory::{self, OutOfMemory};
 
 /// How far [`squared_radius`] may be from 1 for a point that is meant to be on the ellipse.
 pub(super) const ROUNDING: f64 = 1e-13;
@@ -145,7 +146,7 @@ pub(super) fn fill_positions(positions: &mut [DVec3], points: &[DVec2]) {
             *position = to_sphere(point);
         }
     }
-    dispatch!(Level::new(), _ => fill(positions, points));
+    dispatch!(vector_level(), _ => fill(positions, points));
 }
 
 /// [`to_sphere`] of each of `points`.

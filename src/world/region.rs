@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 
 use super::{Error, World};
-use crate::memory::{self, Grow, OutOfMemory};
+use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::mesh::next;
 
 /// Closed loops of directed edges.

@@ -5,9 +5,9 @@ use glam::DVec2;
 use super::Error;
 use super::outline::Outline;
 use super::projection::flushed;
+use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::geometry::predicates::in_circle;
-use crate::memory::{self, Grow, OutOfMemory};
-use crate::mesh::insertion::Delaunay;
+use crate::mesh::delaunay::insertion::Delaunay;
 use crate::mesh::walk::Place;
 use crate::mesh::{TriangleMesh, next, previous};
 

@@ -5,7 +5,7 @@ use hashbrown::HashMap;
 
 use super::WELD_ANGLE;
 use super::projection::all_to_sphere;
-use crate::memory::{self, Grow, OutOfMemory};
+use crate::base::memory::{self, Grow, OutOfMemory};
 
 /// Coordinates are counted in units of 2^-30, and this many cover the weld angle.
 const REACH: u32 = (WELD_ANGLE * (1 << 30) as f64) as u32 + 2;

@@ -5,8 +5,9 @@ use std::collections::{HashMap, HashSet};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 use trireme::geometry::DVec3;
+use trireme::primitive::Primitive;
 use trireme::threads::Threads;
-use trireme::triangulate::{Method, Options, Polygons, Primitive, Swapping};
+use trireme::triangulate::{Method, Options, Polygons, Swapping};
 
 use super::oracle::{Flat, is_closed};
 use super::poses::modes;

@@ -3,7 +3,8 @@
 use std::f64::consts::TAU;
 
 use trireme::geometry::{DVec2, DVec3};
-use trireme::triangulate::{FillRule, Options, Primitive, Swapping};
+use trireme::primitive::Primitive;
+use trireme::triangulate::{FillRule, Options, Swapping};
 
 use super::oracle;
 use super::poses::{POSES, Pose, check, modes};

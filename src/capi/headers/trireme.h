@@ -11,19 +11,19 @@ extern "C" {
 
 /* ---- Errors and threads ---- */
 
-@declarations trireme/library.rs
+@declarations native/library.rs
 
 /* ---- Triangulation ---- */
 
-@declarations trireme/triangulation.rs
+@declarations native/triangulation.rs
 
 /* ---- World meshes ---- */
 
-@declarations trireme/world/coordinates.rs trireme/world/mesh.rs trireme/world/loops.rs
+@declarations native/world/coordinates.rs native/world/mesh.rs native/world/loops.rs
 
 /* ---- Models ---- */
 
-@declarations trireme/model/constants.rs trireme/model/handles.rs trireme/model/geometry.rs trireme/model/material.rs trireme/model/hierarchy.rs trireme/model/operations.rs
+@declarations native/model/constants.rs native/model/handles.rs native/model/geometry.rs native/model/material.rs native/model/hierarchy.rs native/model/operations.rs
 
 #ifdef __cplusplus
 }

@@ -1,7 +1,7 @@
 //! The list that `LiExecute` works on.
 
 use super::slot::index_of;
-use crate::memory::{self, Grow, OutOfMemory};
+use crate::base::memory::{self, Grow, OutOfMemory};
 
 /// A place in a ring of handles.
 #[derive(Clone, Copy, Default)]

@@ -8,8 +8,8 @@ use super::refinements::{self, REFINEMENTS, shared_criteria};
 use super::registry::{ACTIVE, REGISTRY, Registry, note_change};
 use super::types::*;
 use super::workspace::Workspace;
-use crate::capi::boundary::{Outcome, computing, status};
-use crate::capi::pointers;
+use crate::capi::support::boundary::{Outcome, computing, status};
+use crate::capi::support::pointers;
 
 /// Optional, and may be repeated. Returns LI_STATUS_OK.
 #[unsafe(no_mangle)]

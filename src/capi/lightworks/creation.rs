@@ -5,11 +5,12 @@ use std::ptr;
 use super::data::Numbers;
 use super::primitives::{create, lock_polygons};
 use super::types::*;
-use crate::capi::boundary::{Outcome, boundary, computing, status};
-use crate::capi::pointers;
-use crate::capi::polygon_lists::{polygons, within_limit};
-use crate::capi::trireme::library::threads;
-use crate::triangulate::{Attribute, Points, Polygons, Primitive};
+use crate::capi::native::library::threads;
+use crate::capi::support::boundary::{Outcome, boundary, computing, status};
+use crate::capi::support::pointers;
+use crate::capi::support::polygon_lists::{polygons, within_limit};
+use crate::primitive::{Attribute, Primitive};
+use crate::triangulate::{Points, Polygons};
 
 /// The attribute that `prop` names; `None` for the positions.
 #[inline]

@@ -1,7 +1,7 @@
 //! Meshing criteria, each of which may be set or left to the next level.
 
 use super::types::*;
-use crate::capi::boundary::Outcome;
+use crate::capi::support::boundary::Outcome;
 use crate::triangulate::{Method, Options, Swapping};
 
 const METHODS: [(LtEnum, Option<Method>); 4] = [
@@ -47,7 +47,8 @@ impl Criteria {
     /// Sets `criterion` to `value`, or unsets it.
     pub fn set(&mut self, criterion: LtMeshingCriterion, value: Option<&LtData>) -> Outcome<()> {
         let integer = || value.map(LtData::as_integer).transpose();
-        let constant = || Ok::<_, crate::capi::boundary::Failure>(integer()?.map(u32::cast_signed));
+        let constant =
+            || Ok::<_, crate::capi::support::boundary::Failure>(integer()?.map(u32::cast_signed));
         match criterion {
             LI_MESH_CRIT_METHOD => {
                 self.method = constant()?

@@ -5,8 +5,8 @@ use std::ptr;
 
 use super::registry::{REGISTRY, need_a_little_room};
 use super::types::*;
-use crate::capi::boundary::{Outcome, boundary, computing, status};
-use crate::capi::pointers;
+use crate::capi::support::boundary::{Outcome, boundary, computing, status};
+use crate::capi::support::pointers;
 
 // Unlikely values, so that an `LtData` that was never set is likely to be noticed.
 const INTEGER: c_int = 0x4c44_0001;

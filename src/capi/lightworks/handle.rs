@@ -7,8 +7,8 @@ use once_cell::sync::OnceCell;
 use parking_lot::Mutex;
 
 use super::slot::{Guard, INDEX_BITS, KIND_SHIFT, Slot, Vacancy, index_of};
-use crate::capi::boundary::{Failure, Outcome};
-use crate::memory::{Grow, OutOfMemory};
+use crate::base::memory::{Grow, OutOfMemory};
+use crate::capi::support::boundary::{Failure, Outcome};
 
 /// The first segment has this many slots, and each later one twice as many as the one before.
 const FIRST_SEGMENT: usize = 64;

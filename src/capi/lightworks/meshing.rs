@@ -10,10 +10,11 @@ use super::refinements::shared_criteria;
 use super::registry::ACTIVE;
 use super::types::*;
 use super::workspace::{KEPT_CAPACITY, Workspace};
-use crate::capi::boundary::{Outcome, computing, status};
-use crate::capi::trireme::library::threads;
-use crate::threads::Threads;
-use crate::triangulate::{Method, Options, Primitive};
+use crate::base::threads::Threads;
+use crate::capi::native::library::threads;
+use crate::capi::support::boundary::{Outcome, computing, status};
+use crate::primitive::Primitive;
+use crate::triangulate::{Method, Options};
 
 /// The active primitives that a thread takes at a time.
 const BATCH: usize = 128;

@@ -7,9 +7,9 @@ use super::registry::{ACTIVE, SharedCriteria};
 use super::slot::Guard;
 use super::types::*;
 use super::workspace::Workspace;
-use crate::capi::boundary::{Outcome, boundary, computing, status};
-use crate::memory::prefetch_bytes;
-use crate::triangulate::Primitive;
+use crate::base::memory::prefetch_bytes;
+use crate::capi::support::boundary::{Outcome, boundary, computing, status};
+use crate::primitive::Primitive;
 
 /// A primitive, with what only LightWorks knows of it.
 #[derive(Default)]

@@ -7,8 +7,8 @@ use super::creation::attribute;
 use super::primitives::{PRIMITIVES, Record, lock_polygons};
 use super::slot::Guard;
 use super::types::*;
-use crate::capi::boundary::{Outcome, boundary, computing, status};
-use crate::capi::triangle_list::Room;
+use crate::capi::support::boundary::{Outcome, boundary, computing, status};
+use crate::capi::support::triangle_list::Room;
 
 /// The places of a slot's notes.
 const POLYGON_COUNT: usize = 0;

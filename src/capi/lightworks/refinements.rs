@@ -6,8 +6,8 @@ use super::handle::Table;
 use super::primitives::lock_polygons;
 use super::registry::{SharedCriteria, need_a_little_room, note_change};
 use super::types::*;
-use crate::capi::boundary::{Outcome, boundary, computing, status};
-use crate::capi::pointers;
+use crate::capi::support::boundary::{Outcome, boundary, computing, status};
+use crate::capi::support::pointers;
 
 pub(super) static REFINEMENTS: Table<Option<SharedCriteria>, 0xb> = Table::new("refinement");
 

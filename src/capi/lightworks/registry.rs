@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 
 use super::active::ActiveList;
 use super::criteria::Criteria;
-use crate::memory::{self, OutOfMemory};
+use crate::base::memory::{self, OutOfMemory};
 use crate::triangulate::Options;
 
 /// A refinement's values, which outlive its handle while they are attached or global.

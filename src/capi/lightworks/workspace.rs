@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::primitives::{PRIMITIVES, Record};
 use super::registry::GlobalOptions;
 use super::slot::Vacancy;
-use crate::capi::boundary::Outcome;
+use crate::capi::support::boundary::Outcome;
 use crate::triangulate::{Triangulation, Triangulator};
 
 /// A thread keeps arrays with room for this many items: some tens of megabytes at the most.

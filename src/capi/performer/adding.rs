@@ -9,9 +9,9 @@ use super::geoset::{Attribute, GeoSet};
 use super::notify::noticing;
 use super::tokens::*;
 use super::types::{count, pfGeoSet, pfGeoState, pfMatrix, pfMesh, pfVec3};
-use crate::capi::boundary::{Outcome, computing};
-use crate::capi::pointers::{reference, reference_mut, slice};
-use crate::memory::OutOfMemory;
+use crate::base::memory::OutOfMemory;
+use crate::capi::support::boundary::{Outcome, computing};
+use crate::capi::support::pointers::{reference, reference_mut, slice};
 use crate::topology::{Batch, Error, LOOK_AHEAD, MAX_COUNT, Point, Primitive, Style};
 
 /// Adds the faces that `fill` gives, all or none, and returns the index of the first, or -1.

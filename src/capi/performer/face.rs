@@ -6,8 +6,8 @@ use std::ptr::{null_mut, with_exposed_provenance_mut};
 use super::notify::noticing;
 use super::shared::{edit_face, read_face};
 use super::types::{count, lent, pfGeoState, pfMeshFace, pfVec2, switched};
-use crate::capi::boundary::computing;
-use crate::capi::pointers::{reference, slice, slice_mut};
+use crate::capi::support::boundary::computing;
+use crate::capi::support::pointers::{reference, slice, slice_mut};
 use crate::topology::Style;
 
 /// Sets the face's part. Edges that already have two faces keep their type.

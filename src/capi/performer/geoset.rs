@@ -9,8 +9,8 @@ use super::tokens::{
     PFGS_COLOR4, PFGS_COORD3, PFGS_FLAT_TRIFANS, PFGS_OFF, PFGS_PER_VERTEX, PFGS_POINTS,
 };
 use super::types::{count, pfGeoSet, pfGeoState, store};
-use crate::capi::boundary::Outcome;
-use crate::capi::pointers::{reference, reference_mut};
+use crate::capi::support::boundary::Outcome;
+use crate::capi::support::pointers::{reference, reference_mut};
 
 #[derive(Default)]
 pub struct Attribute {

@@ -2,7 +2,7 @@
 
 use super::notify::noticing;
 use super::types::{PFCONSTVEC3, PFMATRIX, PFVEC2, PFVEC3, pfMatrix, pfVec3, store};
-use crate::capi::pointers::reference;
+use crate::capi::support::pointers::reference;
 
 fn matrix([a, b, c]: pfVec3, [x, y, z]: pfVec3) -> pfMatrix {
     [[a, 0.0, 0.0, 0.0], [0.0, b, 0.0, 0.0], [0.0, 0.0, c, 0.0], [x, y, z, 1.0]]

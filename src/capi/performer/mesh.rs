@@ -12,9 +12,9 @@ use super::tokens::{
 use super::types::{
     count, lent, pfBox, pfMesh, pfMeshFace, pfMeshVertex, pfSphere, pfVec3, store, switched,
 };
-use crate::capi::boundary::{Outcome, computing};
-use crate::capi::pointers::{reference, reference_mut};
-use crate::memory;
+use crate::base::memory;
+use crate::capi::support::boundary::{Outcome, computing};
+use crate::capi::support::pointers::{reference, reference_mut};
 use crate::topology::{Error, Options};
 
 fn unknown<T>(which: c_int) -> Outcome<T> {

@@ -8,8 +8,8 @@ use parking_lot::Mutex;
 
 use super::tokens::{PFNFY_FATAL, PFNFY_NOTICE, PFNFY_RESOURCE, PFNFY_USAGE, PFNFY_WARN};
 use super::types::{pfNotifyData, pfNotifyFuncType};
-use crate::capi::boundary::{Message, Outcome, boundary_with};
-use crate::memory::{self, OutOfMemory};
+use crate::base::memory::{self, OutOfMemory};
+use crate::capi::support::boundary::{Message, Outcome, boundary_with};
 
 static LEVEL: AtomicI32 = AtomicI32::new(PFNFY_NOTICE);
 static HANDLER: Mutex<pfNotifyFuncType> = Mutex::new(None);

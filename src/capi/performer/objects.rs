@@ -10,8 +10,8 @@ use parking_lot::Mutex;
 
 use super::notify::noticing;
 use super::types::{pfGeoSet, pfGeoState, pfMesh};
-use crate::capi::boundary::Outcome;
-use crate::memory::OutOfMemory;
+use crate::base::memory::OutOfMemory;
+use crate::capi::support::boundary::Outcome;
 
 /// What an allocation holds, and so how it is taken down.
 #[derive(Clone, Copy, PartialEq, Eq)]

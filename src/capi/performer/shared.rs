@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
 use parking_lot::Mutex;
 
 use super::types::{pfMeshFace, pfMeshVertex, pfSphere};
-use crate::capi::boundary::Outcome;
-use crate::capi::pointers::{reference, reference_mut};
+use crate::capi::support::boundary::Outcome;
+use crate::capi::support::pointers::{reference, reference_mut};
 use crate::topology::{Bounds, Faces, Mesh, Options, Point, Queue, Rings, Style, Vertices};
 
 /// The stages of the work: all faces are in the mesh, but may not be in the rings.

@@ -2,8 +2,8 @@
 
 use std::ffi::{c_char, c_int};
 
-use crate::capi::boundary::Outcome;
-use crate::capi::pointers::reference_mut;
+use crate::capi::support::boundary::Outcome;
+use crate::capi::support::pointers::reference_mut;
 use crate::topology::{Bounds, Face, Slot, Vertex};
 
 pub type pfVec2 = [f32; 2];

@@ -6,8 +6,8 @@ use std::ptr::{null_mut, with_exposed_provenance_mut};
 use super::notify::noticing;
 use super::shared::{edit_vertex, read_vertex};
 use super::types::{count, lent, pfMeshVertex, pfMeshVertexNeighbor, pfVec3, switched};
-use crate::capi::boundary::computing;
-use crate::capi::pointers::reference;
+use crate::capi::support::boundary::computing;
+use crate::capi::support::pointers::reference;
 use crate::topology::{Error, Rings, Slot};
 
 /// The body of the export `call`, which `read`s the ring of `vertex`.

@@ -2,8 +2,8 @@
 
 use std::ffi::c_int;
 
-use crate::capi::boundary::Outcome;
-use crate::capi::pointers;
+use crate::capi::support::boundary::Outcome;
+use crate::capi::support::pointers;
 
 /// The type of a C argument.
 pub trait Argument: Sized {
@@ -51,7 +51,7 @@ macro_rules! fortran {
         ) {
             use $crate::capi::tdpack::fortran::Argument;
             // SAFETY: the caller passes what the routine's C export asks for, by pointer.
-            $crate::capi::boundary::warning($call, || unsafe {
+            $crate::capi::support::boundary::warning($call, || unsafe {
                 $routine($(<$type>::receive($name, stringify!($name))?,)* $($length)?)
             });
         }

@@ -3,9 +3,10 @@
 use std::ffi::c_int;
 
 use super::fortran::fortran;
-use crate::capi::boundary::{Outcome, computing_briefly, warning};
-use crate::capi::pointers::{reference_mut, slice_mut};
-use crate::surfaces::{self, Axis, TriangleList};
+use crate::capi::support::boundary::{Outcome, computing_briefly, warning};
+use crate::capi::support::pointers::{reference_mut, slice_mut};
+use crate::surfaces::{self, Axis};
+use crate::triangle_list::TriangleList;
 
 /// Runs `edit` on the list, inside `computing`, unless the list is full.
 ///

@@ -6,8 +6,8 @@ use glam::vec3;
 
 use super::fortran::fortran;
 use super::list::with_list;
-use crate::capi::boundary::{Outcome, warning};
-use crate::capi::pointers::slice;
+use crate::capi::support::boundary::{Outcome, warning};
+use crate::capi::support::pointers::slice;
 use crate::surfaces::{self, Bounds, Marker, Solid};
 
 /// The marker that `imrk` names, if any.

@@ -4,12 +4,12 @@ use std::ffi::c_int;
 
 use super::common::camera;
 use super::fortran::fortran;
-use crate::capi::boundary::{Outcome, computing, warning};
-use crate::capi::pointers::{reference_mut, slice, slice_mut};
-use crate::capi::trireme::library::threads;
+use crate::capi::native::library::threads;
+use crate::capi::support::boundary::{Outcome, computing, warning};
+use crate::capi::support::pointers::{reference_mut, slice, slice_mut};
 use crate::depth;
 use crate::depth::distance::{self, First};
-use crate::surfaces::{Triangle, TriangleList};
+use crate::triangle_list::{Triangle, TriangleList};
 
 /// Fills `iwrk` with the indices, from 1, that put the `nwrk` values of `rwrk` in ascending order if
 /// `iord` is 0, else in descending order. Ties stay in index order, and NaNs come last.

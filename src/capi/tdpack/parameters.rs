@@ -4,8 +4,8 @@ use std::ffi::{c_char, c_int};
 
 use super::common::{tdcom1_, tdcom4_, tdcom6_};
 use super::fortran::fortran;
-use crate::capi::boundary::{Failure, Outcome, computing_briefly, warning};
-use crate::capi::pointers::{reference, reference_mut};
+use crate::capi::support::boundary::{Failure, Outcome, computing_briefly, warning};
+use crate::capi::support::pointers::{reference, reference_mut};
 
 /// Sets a parameter. Only the first three letters of `pnam` count, in either case.
 ///

@@ -4,8 +4,8 @@ use glam::{Vec2, vec2, vec3};
 
 use super::common::{camera, tdcom2_};
 use super::fortran::fortran;
-use crate::capi::boundary::{Outcome, computing_briefly, warning};
-use crate::capi::pointers::reference_mut;
+use crate::capi::support::boundary::{Outcome, computing_briefly, warning};
+use crate::capi::support::pointers::reference_mut;
 use crate::depth::arithmetic::Ordinary;
 use crate::depth::camera::Parallelogram;
 

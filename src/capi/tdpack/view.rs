@@ -6,7 +6,7 @@ use glam::vec3;
 
 use super::common::tdcom1_;
 use super::fortran::fortran;
-use crate::capi::boundary::{Outcome, computing_briefly, warning};
+use crate::capi::support::boundary::{Outcome, computing_briefly, warning};
 use crate::depth::camera::{Camera, Conventions, Pose, Rectangle};
 
 unsafe extern "C" {

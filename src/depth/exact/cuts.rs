@@ -1,8 +1,8 @@
 //! Chooses the cut that parts two polygons that cross, or breaks a cycle.
 
+use super::frustum::{Clipper, Sightlines, edge_planes};
 use super::polygon::{Cut, Sides};
 use super::scene::{Id, Scene};
-use super::sightlines::{Clipper, Sightlines, edge_planes};
 
 /// Two polygons that pass through one another, and the cut of each by the other's plane.
 #[derive(Clone, Copy)]

@@ -3,7 +3,9 @@
 //! Parallel sheets are thin in the depth along their normal. Spikes, slivers and the blades of a fan
 //! are thin in the angle round the point that they aim at.
 
-use fearless_simd::{Level, dispatch, f32x16, prelude::*};
+use crate::base::simd::vector_level;
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, f32x16};
 use glam::DVec3;
 use rand_core::RngCore;
 use rand_pcg::Pcg32;
@@ -11,8 +13,8 @@ use rand_pcg::Pcg32;
 use super::pencil::Pencil;
 use super::polygon::{self, corners};
 use super::screen::{Extent, Screen};
-use crate::memory::{self, OutOfMemory};
-use crate::surfaces::Triangle;
+use crate::base::memory::{self, OutOfMemory};
+use crate::triangle_list::Triangle;
 
 /// Fewer triangles than this are not worth the sample.
 const FEW: usize = 1000;
@@ -139,7 +141,7 @@ impl<'a> Contest<'a> {
         let centroid = |at: usize| self.sample[at].iter().sum::<DVec3>() / 3.0;
         let pencil = pencil.centred(&std::array::from_fn(centroid));
         let [lows, highs] = &mut self.entrant;
-        dispatch!(Level::new(), _ => {
+        dispatch!(vector_level(), _ => {
             for (triangle, (low, high)) in self.sample.iter().zip(lows.iter_mut().zip(highs)) {
                 let range = pencil.range(triangle);
                 (*low, *high) = (range[0] as f32, range[1] as f32);
@@ -174,7 +176,7 @@ fn padded(count: usize) -> Result<Vec<f32>, OutOfMemory> {
 
 fn count_overlaps(ranges: [&Ranges; 3]) -> usize {
     let count = ranges[0][0].len() - LANES;
-    dispatch!(Level::new(), simd => {
+    dispatch!(vector_level(), simd => {
         let mut overlaps = 0;
         for at in 0..count {
             let own = ranges.map(|[lows, highs]| (lows[at], highs[at]));

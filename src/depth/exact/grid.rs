@@ -1,9 +1,11 @@
 //! A grid over the screen, each of whose cells lists its triangles nearest first.
 
-use fearless_simd::{Level, dispatch, f32x16, i32x16, mask32x16, prelude::*, u32x16};
+use crate::base::simd::vector_level;
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, f32x16, i32x16, mask32x16, u32x16};
 
 use super::screen::{Extent, GUARDS, SCREEN_UNITS, scattered};
-use crate::memory::{self, OutOfMemory};
+use crate::base::memory::{self, OutOfMemory};
 
 /// How many entries are looked at in one step. A list of candidates needs this much room to spare.
 pub const LANES: usize = 16;
@@ -80,7 +82,7 @@ pub fn choose_shapes(extents: &[Extent]) -> [Shape; 2] {
     }
     let ideal = shape;
     let entries = |shape| -> u64 {
-        dispatch!(Level::new(), _ => extents.iter().map(|extent| cell_count(shape, extent)).sum())
+        dispatch!(vector_level(), _ => extents.iter().map(|extent| cell_count(shape, extent)).sum())
     };
     while entries(shape) > 4 * count as u64 {
         shape = coarser(shape);

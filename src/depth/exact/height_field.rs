@@ -6,7 +6,7 @@
 use glam::{DVec2, Vec2};
 
 use crate::geometry::predicates::orient;
-use crate::surfaces::Triangle;
+use crate::triangle_list::Triangle;
 
 /// Corner `at` of a triangle, seen from above.
 #[inline(always)]

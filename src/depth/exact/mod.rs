@@ -4,9 +4,11 @@
 
 mod cuts;
 mod frame;
+mod frustum;
 mod grid;
 mod height_field;
-mod hiders;
+mod occluder_cache;
+mod occluders;
 mod outline;
 mod partition;
 mod pencil;
@@ -14,8 +16,6 @@ mod polygon;
 mod scene;
 mod screen;
 mod search;
-mod shelf;
-mod sightlines;
 mod sweep;
 mod tiers;
 mod walk;
@@ -28,9 +28,9 @@ use self::screen::Screen;
 use self::walk::{Placing, Walk};
 use super::Error;
 use super::camera::Camera;
-use crate::memory;
-use crate::surfaces::{Triangle, TriangleList};
-use crate::threads::Threads;
+use crate::base::memory;
+use crate::base::threads::Threads;
+use crate::triangle_list::{Triangle, TriangleList};
 
 /// Finds the order to paint `list` in, cutting triangles that cross or hide one another in a
 /// cycle. The indices of the triangles, old and new, go at the start of `order`.

@@ -1,10 +1,11 @@
 //! A triangle's outline on the screen, and the quick f32 test that two do not overlap.
 
-use fearless_simd::{f32x4, f32x16, prelude::*, u8x64};
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x4, f32x16, u8x64};
 use glam::DVec3;
 
 use super::screen::{Extent, Screen, Spread, greatest};
-use crate::surfaces::Triangle;
+use crate::triangle_list::Triangle;
 
 /// The most triangles that `Outline::project` takes.
 pub const PROJECTED_TOGETHER: usize = 64;

@@ -8,11 +8,11 @@ use std::ops::Range;
 
 use glam::{DMat3, DVec3};
 
+use super::frustum::edge_planes;
 use super::polygon::{Plane, Sides};
 use super::scene::{Id, Scene};
 use super::screen::{Extent, scattered};
-use super::sightlines::edge_planes;
-use crate::memory::{self, Grow, OutOfMemory};
+use crate::base::memory::{self, Grow, OutOfMemory};
 
 const LEAF_SIZE: usize = 24;
 /// A node's children, by where they are. A search visits them in this order: nearest first.

@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use glam::DVec3;
 
 use super::screen::{greatest, least};
-use crate::surfaces::Triangle;
+use crate::triangle_list::Triangle;
 
 /// How far a point is taken to be uncertain along each axis, relative to its largest coordinate.
 ///

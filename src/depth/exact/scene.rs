@@ -1,15 +1,16 @@
 //! The triangles in order of their nearest corners, and the pieces that are cut from them.
 
+use crate::base::simd::vector_level;
 use fearless_simd::{Level, dispatch};
 use glam::DVec3;
 
 use super::outline::{Outline, PROJECTED_TOGETHER};
 use super::polygon::{self, Cut, MOST_CORNERS, Plane};
 use super::screen::{Extent, Screen};
-use crate::geometry::sort::{self, Keyed, ascending};
-use crate::memory::{self, Grow, OutOfMemory};
-use crate::surfaces::Triangle;
-use crate::threads::Threads;
+use crate::base::memory::{self, Grow, OutOfMemory};
+use crate::base::sort::{self, Keyed, ascending};
+use crate::base::threads::Threads;
+use crate::triangle_list::Triangle;
 
 /// A triangle, by its rank in depth, or a piece, numbered from after the last triangle.
 pub type Id = u32;
@@ -104,7 +105,7 @@ impl Scene {
         screen: Screen,
         threads: Threads,
     ) -> Result<Self, OutOfMemory> {
-        let (level, threads) = (Level::new(), threads.for_work(records.len(), 2 * BATCH));
+        let (level, threads) = (vector_level(), threads.for_work(records.len(), 2 * BATCH));
         let (ranking, count) = rank(&screen, records, level, threads)?;
         let (mut outlines, mut extents) = (memory::zeroed(count)?, with_spare(count)?);
         let batches = outlines.chunks_mut(BATCH).zip(extents.chunks_mut(BATCH));

@@ -5,7 +5,7 @@ use glam::{DMat3, DVec3};
 use super::frame::Frame;
 use super::polygon::{MOST_CORNERS, Rounding, corners};
 use crate::depth::camera::Camera;
-use crate::surfaces::Triangle;
+use crate::triangle_list::Triangle;
 
 /// Boxes have whole coordinates below this.
 pub const SCREEN_UNITS: u32 = 1 << 15;

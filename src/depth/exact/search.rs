@@ -1,5 +1,6 @@
 //! Finds the triangles that may hide a polygon, by whichever index is doing less work.
 
+use crate::base::simd::vector_level;
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::grid::LANES;
@@ -7,7 +8,7 @@ use super::outline::Probe;
 use super::partition::Partition;
 use super::scene::{Id, Scene};
 use super::tiers::Tiers;
-use crate::memory::{self, OutOfMemory};
+use crate::base::memory::{self, OutOfMemory};
 
 /// What building a level of the partition costs for each triangle, in steps of a search.
 const BUILDING_STEPS: i64 = 24;
@@ -34,7 +35,7 @@ impl Search {
     pub fn new(scene: &Scene, grid: Option<Tiers>) -> Result<Self, OutOfMemory> {
         let count = scene.triangle_count();
         Ok(Self {
-            level: Level::new(),
+            level: vector_level(),
             grid,
             partition: None,
             partition_lead: 0,

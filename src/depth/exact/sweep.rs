@@ -3,16 +3,17 @@
 //! On a surface few triangles overlap one that is later in the depth sort, and the walk need not
 //! search for what hides the others.
 
+use crate::base::simd::vector_level;
 use std::hint::black_box;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Simd, dispatch};
 
 use super::grid::{Cell, Grid, LANES};
 use super::outline::Probe;
 use super::scene::{Id, Scene};
-use crate::memory::{self, OutOfMemory};
-use crate::threads::Threads;
+use crate::base::memory::{self, OutOfMemory};
+use crate::base::threads::Threads;
 
 /// The entries of the grid that a thread takes at a time.
 const REGION: u32 = 1 << 11;
@@ -30,7 +31,7 @@ pub fn doubtful(scene: &Scene, grid: &Grid, threads: Threads) -> Result<Vec<bool
         flags.resize_with(scene.triangle_count(), AtomicBool::default);
         flags
     };
-    let (level, threads) = (Level::new(), threads.for_work(doubtful.len(), 2 * REGION as usize));
+    let (level, threads) = (vector_level(), threads.for_work(doubtful.len(), 2 * REGION as usize));
     threads.map(grid.regions(REGION), |cells| {
         dispatch!(level, simd => sweep(simd, scene, grid, cells, &doubtful));
     });

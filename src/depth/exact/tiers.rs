@@ -6,8 +6,8 @@ use super::grid::{self, Grid};
 use super::scene::{Id, Scene};
 use super::screen::Extent;
 use super::sweep;
-use crate::memory::{self, Grow, OutOfMemory};
-use crate::threads::Threads;
+use crate::base::memory::{self, Grow, OutOfMemory};
+use crate::base::threads::Threads;
 
 /// Large triangles are set apart if they would make cells this many times larger.
 const TOO_COARSE: u32 = 16;

@@ -6,14 +6,14 @@ use rand_core::RngCore;
 use rand_pcg::Pcg32;
 
 use super::cuts::{self, Crossing};
-use super::hiders::{Crossers, Hiders};
+use super::occluder_cache::{Shelf, Source};
+use super::occluders::{Crossers, Hiders};
 use super::polygon::Cut;
 use super::scene::{Id, SPARE, Scene, State};
 use super::search::Search;
-use super::shelf::{Shelf, Source};
 use super::tiers::Tiers;
-use crate::memory::{self, Grow, OutOfMemory};
-use crate::threads::Threads;
+use crate::base::memory::{self, Grow, OutOfMemory};
+use crate::base::threads::Threads;
 
 /// Up to this many hiders are taken in the order that they were found in, which is mostly by depth.
 const FEW_HIDERS: usize = 8;

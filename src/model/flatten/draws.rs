@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 
 use super::collect;
 use super::piece::Piece;
-use crate::memory::Grow;
+use crate::base::memory::Grow;
 use crate::model::equivalence::MaterialClasses;
 use crate::model::geometry::{Attributes, Layout};
 use crate::model::instances::Instances;

@@ -4,17 +4,18 @@ mod draws;
 mod piece;
 mod shares;
 
-use fearless_simd::{Level, dispatch};
+use crate::base::simd::vector_level;
+use fearless_simd::dispatch;
 
 use self::draws::Draws;
 use self::piece::Compactor;
 use self::shares::{bake, divide};
-use super::drafts::Drafts;
+use super::geometry_builder::Drafts;
 use super::instances::{Instances, Passage};
 use super::node::Edges;
 use super::{Error, Model, ModelFlags};
-use crate::memory;
-use crate::threads::Threads;
+use crate::base::memory;
+use crate::base::threads::Threads;
 
 /// With fewer corners than this to bake, a thread costs more to start than it saves.
 const CORNERS_PER_THREAD: usize = 200_000;
@@ -55,7 +56,7 @@ impl Model {
         let threads =
             threads.for_work(instances.corners(), CORNERS_PER_THREAD + 50 * layouts.len());
         let shares = divide(&instances, &draws, &mut drafts, threads.count())?;
-        let level = Level::new();
+        let level = vector_level();
         let baked =
             threads.map(shares, |share| dispatch!(level, simd => bake(simd, &instances, share)));
         for stops in baked {

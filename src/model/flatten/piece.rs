@@ -5,9 +5,9 @@ use std::ops::Range;
 use fearless_simd::Simd;
 use hashbrown::HashMap;
 
-use crate::memory;
-use crate::model::drafts::{self, ArraysMut};
+use crate::base::memory;
 use crate::model::geometry::Layout;
+use crate::model::geometry_builder::{self, ArraysMut};
 use crate::model::lookahead::{AHEAD, fetch};
 use crate::model::placement::Placement;
 use crate::model::survey::places;
@@ -152,7 +152,7 @@ impl Compactor {
             piece.vertices = lowest..highest + 1;
         } else {
             let layout = Layout { vertices: count, indices: piece.batch.count, ..key.0.layout() };
-            let copy = drafts::geometry(layout, |to| {
+            let copy = geometry_builder::geometry(layout, |to| {
                 self.pick(from.positions, to.positions);
                 self.pick(from.normals, to.normals);
                 self.pick(from.texcoords, to.texcoords);

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::geometry::sort::{Keyed, sort};
-use crate::memory::{Grow, OutOfMemory};
+use crate::base::memory::{Grow, OutOfMemory};
+use crate::base::sort::{Keyed, sort};
 use crate::model::Contents;
 use crate::model::survey::{number, places};
 

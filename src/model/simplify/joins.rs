@@ -5,9 +5,9 @@ use hashbrown::HashMap;
 
 use super::SimplifyFlags;
 use super::journal::Journal;
-use super::outlook::{Outlooks, Viewer};
+use super::removal_prediction::{Outlooks, Viewer};
 use super::sharing::Sharing;
-use crate::memory::Grow;
+use crate::base::memory::Grow;
 use crate::model::lookahead::{AHEAD, fetch_object};
 use crate::model::node::Opened;
 use crate::model::survey::number;

@@ -2,7 +2,7 @@
 
 use std::mem::{replace, take};
 
-use crate::memory::Grow;
+use crate::base::memory::Grow;
 use crate::model::lookahead::{AHEAD, fetch, fetch_head};
 use crate::model::node::{Edges, Name};
 use crate::model::survey::{DEEPEST, number};

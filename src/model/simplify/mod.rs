@@ -8,8 +8,8 @@
 mod children;
 mod joins;
 mod journal;
-mod outlook;
 mod parts;
+mod removal_prediction;
 mod round;
 mod sharing;
 

@@ -6,7 +6,7 @@
 
 use hashbrown::{HashMap, HashSet};
 
-use crate::memory::Grow;
+use crate::base::memory::Grow;
 use crate::model::survey::Survey;
 use crate::model::{Error, Model};
 

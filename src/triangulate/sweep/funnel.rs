@@ -7,8 +7,8 @@
 use glam::DVec2;
 
 use super::sink::Sink;
+use crate::base::memory::OutOfMemory;
 use crate::geometry::predicates::{orient, rough_orient, rough_orient_error};
-use crate::memory::OutOfMemory;
 use crate::mesh::OPEN;
 
 /// The lower side of a region.

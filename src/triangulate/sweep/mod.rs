@@ -2,24 +2,20 @@
 //! Simple Polygons" (1983).
 //!
 //! Points with equal x are taken from the bottom up, as if the plane were sheared a little.
-//! [`Chains`] is the quick sweep, for loops that do not cross; [`Tangle`] takes anything.
+//! `monotone_sweep` is the quick sweep, for loops that do not cross; `general_sweep` takes anything.
 
-mod chains;
-mod funnel;
-mod sink;
-mod status;
-mod tangle;
+pub mod funnel;
+pub mod sink;
+pub mod status;
 
 use std::cmp::Ordering;
 
 use glam::DVec2;
 
-pub use self::chains::Chains;
 pub use self::sink::{Linked, Plain, Sink};
-pub use self::tangle::Tangle;
 use super::Options;
-use crate::geometry::sort::{self, Keyed};
-use crate::memory::{Grow, OutOfMemory, prefetch_bytes};
+use crate::base::memory::{Grow, OutOfMemory, prefetch_bytes};
+use crate::base::sort::{self, Keyed};
 
 /// What a sweep is to make.
 #[derive(Clone, Copy)]
@@ -39,27 +35,27 @@ pub fn before(a: DVec2, b: DVec2) -> bool {
 
 /// The order in which the sweep meets `a` and `b`.
 #[inline(always)]
-fn order(a: DVec2, b: DVec2) -> Ordering {
+pub fn order(a: DVec2, b: DVec2) -> Ordering {
     if before(a, b) { Ordering::Less } else { before(b, a).cmp(&false) }
 }
 
 /// Asks for the item at `place`, which need not exist, to be brought into the cache.
 #[inline(always)]
-fn prefetch<T>(items: &[T], place: u32) {
+pub fn prefetch<T>(items: &[T], place: u32) {
     prefetch_bytes(items.as_ptr().wrapping_add(place as usize).cast(), size_of::<T>());
 }
 
 /// Puts things in the order in which the sweep meets them.
 #[derive(Debug, Default)]
-struct Schedule {
-    events: Vec<Keyed>,
+pub struct Schedule {
+    pub events: Vec<Keyed>,
     scratch: Vec<Keyed>,
 }
 
 impl Schedule {
     /// Fills `events` with the numbers below `count`, in the order of their `place` in a box.
     #[inline]
-    fn arrange(
+    pub fn arrange(
         &mut self,
         count: usize,
         [low, high]: [DVec2; 2],

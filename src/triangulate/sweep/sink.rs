@@ -1,6 +1,6 @@
 //! Where a sweep puts its triangles.
 
-use crate::memory::OutOfMemory;
+use crate::base::memory::OutOfMemory;
 use crate::mesh::{FIXED, OPEN, TriangleMesh};
 
 /// A receiver of triangles. A *link* names what lies across a side: [`OPEN`] for nothing, or a

@@ -7,7 +7,7 @@
 use std::hint::select_unpredictable;
 use std::ops::{Index, IndexMut};
 
-use crate::memory::{Grow, OutOfMemory};
+use crate::base::memory::{Grow, OutOfMemory};
 
 /// The place that is both below the first item and above the last. It holds a default value.
 pub const OUTSIDE: u32 = 0;

@@ -31,7 +31,7 @@ typedef float LtPoint[3];
 
 @declarations lightworks/types.rs lightworks/controls.rs lightworks/data.rs lightworks/creation.rs lightworks/primitives.rs lightworks/readback.rs lightworks/refinements.rs
 
-@declarations trireme/world/prim.rs
+@declarations native/world/prim.rs
 
 #ifdef __cplusplus
 }

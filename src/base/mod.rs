@@ -1,0 +1,6 @@
+//! What every other layer stands on: memory, threads, sorts and the choice of vector instructions.
+
+pub mod memory;
+pub mod simd;
+pub mod sort;
+pub mod threads;

@@ -1,0 +1,364 @@
+//! The triangulator without handles or global controls.
+#![allow(non_camel_case_types)]
+
+use std::ffi::{c_int, c_void};
+use std::ptr;
+
+use glam::DVec3;
+
+use super::library::{threads, trireme_status};
+use crate::capi::support::boundary::{Failure, Outcome, boundary, computing, status};
+use crate::capi::support::pointers;
+use crate::capi::support::polygon_lists::{polygons, within_limit};
+use crate::triangulate::{
+    FillRule, Format, Method, Options, Parents, Points, Swapping, Triangulation, Triangulator,
+};
+
+/// Points of two floats.
+pub const TRIREME_POINTS_FLOAT2: c_int = 12;
+/// Points of three floats.
+pub const TRIREME_POINTS_FLOAT3: c_int = 13;
+/// Points of two doubles.
+pub const TRIREME_POINTS_DOUBLE2: c_int = 22;
+/// Points of three doubles.
+pub const TRIREME_POINTS_DOUBLE3: c_int = 23;
+
+/// Adds no points but those of crossings and pre-splitting.
+pub const TRIREME_METHOD_SIMPLE: c_int = 0;
+/// Halves the longest edge until there are `triangle_count` triangles.
+pub const TRIREME_METHOD_TRIANGLE_COUNT: c_int = 31;
+/// Halves edges until none is longer than `max_edge_length`.
+pub const TRIREME_METHOD_MAX_EDGE_LENGTH: c_int = 32;
+
+/// Swaps no edges.
+pub const TRIREME_SWAP_NONE: c_int = 0;
+/// Delaunay within each polygon.
+pub const TRIREME_SWAP_NEW: c_int = 41;
+/// Delaunay also across the edges between polygons that lie flat.
+pub const TRIREME_SWAP_ALL: c_int = 42;
+
+/// Fills what is inside an odd number of a polygon's loops.
+pub const TRIREME_FILL_EVEN_ODD: c_int = 0;
+/// Fills what a polygon's loops wind around.
+pub const TRIREME_FILL_NON_ZERO: c_int = 51;
+
+/// Polygons, which are read in place.
+#[repr(C)]
+pub struct trireme_polygons {
+    /// The first point.
+    pub points: *const c_void,
+    pub point_count: usize,
+    /// A TRIREME_POINTS_ value.
+    pub format: c_int,
+    /// The bytes from one point to the next; 0 if they are packed.
+    pub stride: usize,
+    /// The point at each corner, loop after loop; NULL means 0, 1, 2, ...
+    pub indices: *const u32,
+    pub vertices_per_loop: *const u32,
+    /// NULL means one loop each.
+    pub loops_per_polygon: *const u32,
+    pub polygon_count: usize,
+}
+
+/// How to triangulate. Zero in any member means the default.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub struct trireme_triangulate_options {
+    /// sizeof(trireme_triangulate_options), so that later releases can add members.
+    pub size: usize,
+    /// A TRIREME_METHOD_ value.
+    pub method: c_int,
+    /// A TRIREME_SWAP_ value.
+    pub swapping: c_int,
+    /// If not 0, polygon edges are first cut into equal pieces within `max_edge_length`.
+    pub pre_split: c_int,
+    /// A TRIREME_FILL_ value.
+    pub fill_rule: c_int,
+    pub triangle_count: u32,
+    /// The most triangles to make; 200 million by default.
+    pub triangle_limit: u32,
+    /// No limit by default.
+    pub max_edge_length: f64,
+    /// The angle in degrees up to which two polygons count as flat; 0.1 by default.
+    pub angle_tolerance: f64,
+    /// The side that all triangles face. By default each polygon has its own plane and winding.
+    pub normal: [f64; 3],
+}
+
+/// What a new point is the weighted sum of: two points on a split edge, four at a crossing.
+///
+/// Parents come before their child but may be new themselves, so interpolate in order.
+/// Unused places repeat a parent with weight 0.
+#[repr(C)]
+pub struct trireme_parents {
+    pub vertices: [u32; 4],
+    pub weights: [f64; 4],
+}
+
+const _: () = assert!(size_of::<trireme_parents>() == size_of::<Parents>());
+
+/// A result, with the scratch memory to make the next one without allocating.
+#[derive(Default)]
+pub struct trireme_triangulation {
+    /// The current one, and where the next is made so that a failure leaves that.
+    results: [Triangulation; 2],
+    current: bool,
+    triangulator: Triangulator,
+}
+
+impl trireme_triangulation {
+    fn current(&self) -> &Triangulation {
+        &self.results[usize::from(self.current)]
+    }
+}
+
+fn unknown<T>(member: &str, value: c_int) -> Outcome<T> {
+    Err(format_args!("{member} has the unknown value {value}").into())
+}
+
+impl trireme_triangulate_options {
+    /// Reads as much of the struct as its `size` says.
+    ///
+    /// # Safety
+    /// `options` points to at least a `size_t`, and to as many bytes as that says.
+    #[inline(always)]
+    unsafe fn read(options: *const Self) -> Outcome<Self> {
+        // SAFETY: the caller's promise.
+        let size = *unsafe { pointers::reference(options.cast::<usize>(), "options") }?;
+        if size == size_of::<Self>() {
+            // SAFETY: the caller's promise.
+            return Ok(unsafe { *options });
+        }
+        if size > size_of::<Self>() || size < size_of::<usize>() {
+            return Err(format_args!(
+                "options.size is {size}, not sizeof(trireme_triangulate_options)"
+            )
+            .into());
+        }
+        let mut whole: Self = bytemuck::Zeroable::zeroed();
+        // SAFETY: the caller's promise.
+        bytemuck::bytes_of_mut(&mut whole)[..size]
+            .copy_from_slice(unsafe { pointers::slice(options.cast(), size, "options") }?);
+        Ok(whole)
+    }
+
+    #[inline(always)]
+    fn convert(&self) -> Outcome<Options> {
+        let default = Options::DEFAULT;
+        let or = |value: f64, default| if value == 0.0 { default } else { value };
+        Ok(Options {
+            method: match self.method {
+                TRIREME_METHOD_SIMPLE => Method::Simple,
+                TRIREME_METHOD_TRIANGLE_COUNT => Method::TriangleCount,
+                TRIREME_METHOD_MAX_EDGE_LENGTH => Method::MaxEdgeLength,
+                other => return unknown("options.method", other),
+            },
+            swapping: match self.swapping {
+                TRIREME_SWAP_NONE => Swapping::None,
+                TRIREME_SWAP_NEW => Swapping::New,
+                TRIREME_SWAP_ALL => Swapping::All,
+                other => return unknown("options.swapping", other),
+            },
+            fill_rule: match self.fill_rule {
+                TRIREME_FILL_EVEN_ODD => FillRule::EvenOdd,
+                TRIREME_FILL_NON_ZERO => FillRule::NonZero,
+                other => return unknown("options.fill_rule", other),
+            },
+            pre_split: self.pre_split != 0,
+            triangle_count: self.triangle_count,
+            triangle_limit: if self.triangle_limit == 0 {
+                default.triangle_limit
+            } else {
+                self.triangle_limit
+            },
+            max_edge_length: or(self.max_edge_length, default.max_edge_length),
+            angle_tolerance: or(self.angle_tolerance, default.angle_tolerance),
+            normal: Some(DVec3::from(self.normal)).filter(|&normal| normal != DVec3::ZERO),
+            threads: threads(),
+            ..default
+        })
+    }
+}
+
+impl trireme_polygons {
+    /// # Safety
+    /// `points` is NULL or holds what the other members say.
+    #[inline(always)]
+    unsafe fn read_points(&self) -> Outcome<Points<'_>> {
+        let format = match self.format {
+            TRIREME_POINTS_FLOAT2 => Format::Float2,
+            TRIREME_POINTS_FLOAT3 => Format::Float3,
+            TRIREME_POINTS_DOUBLE2 => Format::Double2,
+            TRIREME_POINTS_DOUBLE3 => Format::Double3,
+            other => return unknown("polygons.format", other),
+        };
+        let (stride, count) = (
+            if self.stride == 0 { format.size() } else { self.stride },
+            within_limit(self.point_count)?,
+        );
+        let extent = Points::extent(format, stride, count)
+            .ok_or_else(|| Failure::from(format_args!("polygons.stride cannot be {stride}")))?;
+        // SAFETY: the caller's promise.
+        Ok(Points::strided(
+            unsafe { pointers::slice(self.points.cast(), extent, "polygons.points") }?,
+            format,
+            stride,
+            count,
+        )?)
+    }
+}
+
+/// Makes an empty result, for use by one thread at a time.
+#[unsafe(no_mangle)]
+pub extern "C" fn trireme_triangulation_create() -> *mut trireme_triangulation {
+    boundary("trireme_triangulation_create", ptr::null_mut(), || {
+        pointers::give_away(Default::default())
+    })
+}
+
+/// Frees a result. NULL is ignored.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn trireme_triangulation_destroy(result: *mut trireme_triangulation) {
+    if !result.is_null() {
+        // SAFETY: the caller passes a result that it has made, and is done with it.
+        drop(unsafe { Box::from_raw(result) });
+    }
+}
+
+/// Replaces the contents of `result` by the triangles of `input`. `options` may be NULL.
+///
+/// Loops may have any winding, and may touch, overlap or cross. On failure `result` is unchanged.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn trireme_triangulate(
+    input: *const trireme_polygons,
+    options: *const trireme_triangulate_options,
+    result: *mut trireme_triangulation,
+) -> trireme_status {
+    status("trireme_triangulate", || {
+        // SAFETY: the caller passes NULL or these structs, and arrays as long as their counts say.
+        computing(move || unsafe { triangulate(input, options, result) })
+    })
+}
+
+/// # Safety
+/// As for [`trireme_triangulate`].
+#[inline(always)]
+unsafe fn triangulate(
+    input: *const trireme_polygons,
+    options: *const trireme_triangulate_options,
+    result: *mut trireme_triangulation,
+) -> Outcome<()> {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let input = pointers::reference(input, "input")?;
+        let points = input.read_points()?;
+        let polygons = polygons(
+            input.polygon_count,
+            input.loops_per_polygon,
+            input.vertices_per_loop,
+            input.indices,
+        )?;
+        let options = match options.is_null() {
+            true => bytemuck::Zeroable::zeroed(),
+            false => trireme_triangulate_options::read(options)?,
+        };
+        let result = pointers::reference_mut(result, "result")?;
+        let draft = &mut result.results[usize::from(!result.current)];
+        result.triangulator.triangulate(points, polygons, &options.convert()?, draft)?;
+        result.current = !result.current;
+    }
+    Ok(())
+}
+
+/// The body of a call that reads a result.
+///
+/// # Safety
+/// `result` is NULL or a live result.
+#[inline(always)]
+unsafe fn read<T>(
+    call: &str,
+    result: *const trireme_triangulation,
+    failed: T,
+    part: impl FnOnce(&Triangulation) -> T,
+) -> T {
+    boundary(call, failed, || {
+        // SAFETY: the caller's promise.
+        Ok(part(unsafe { pointers::reference(result, "result") }?.current()))
+    })
+}
+
+/// The number of triangles.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn trireme_triangulation_triangle_count(
+    result: *const trireme_triangulation,
+) -> usize {
+    // SAFETY: the caller passes NULL or a live result.
+    unsafe {
+        read("trireme_triangulation_triangle_count", result, 0, |done| done.triangles().len())
+    }
+}
+
+/// Three indices a triangle. Those from the input's `point_count` on are of new points.
+///
+/// Like the other arrays, it lasts until the result is reused or destroyed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn trireme_triangulation_triangles(
+    result: *const trireme_triangulation,
+) -> *const u32 {
+    // SAFETY: the caller passes NULL or a live result.
+    unsafe {
+        read("trireme_triangulation_triangles", result, ptr::null(), |done| {
+            done.triangles().as_ptr().cast()
+        })
+    }
+}
+
+/// The number of each triangle's polygon.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn trireme_triangulation_source_polygons(
+    result: *const trireme_triangulation,
+) -> *const u32 {
+    // SAFETY: the caller passes NULL or a live result.
+    unsafe {
+        read("trireme_triangulation_source_polygons", result, ptr::null(), |done| {
+            done.sources().as_ptr()
+        })
+    }
+}
+
+/// The number of points that were added.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn trireme_triangulation_new_point_count(
+    result: *const trireme_triangulation,
+) -> usize {
+    // SAFETY: the caller passes NULL or a live result.
+    unsafe {
+        read("trireme_triangulation_new_point_count", result, 0, |done| done.new_points().len())
+    }
+}
+
+/// Three doubles for each new point; z is 0 if the input had two.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn trireme_triangulation_new_points(
+    result: *const trireme_triangulation,
+) -> *const f64 {
+    // SAFETY: the caller passes NULL or a live result.
+    unsafe {
+        read("trireme_triangulation_new_points", result, ptr::null(), |done| {
+            done.new_points().as_ptr().cast()
+        })
+    }
+}
+
+/// The parents of each new point, for interpolating the caller's own data.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn trireme_triangulation_parents(
+    result: *const trireme_triangulation,
+) -> *const trireme_parents {
+    // SAFETY: the caller passes NULL or a live result.
+    unsafe {
+        read("trireme_triangulation_parents", result, ptr::null(), |done| {
+            done.parents().as_ptr().cast()
+        })
+    }
+}

@@ -1,0 +1,134 @@
+//! What every export is wrapped in: no panic gets out, and a failure leaves its message.
+
+use std::cell::Cell;
+use std::ffi::{CStr, c_char};
+use std::fmt::Display;
+use std::io::Write;
+use std::panic::{self, AssertUnwindSafe};
+
+use super::float_mode::DefaultFloatMode;
+use crate::capi::native::library::{TRIREME_ERROR, TRIREME_OK, trireme_status};
+
+/// A C string of a fixed size, so that a lack of memory can be reported without any.
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+#[repr(transparent)]
+pub struct Message([u8; 512]);
+
+impl Message {
+    const EMPTY: Self = Self([0; _]);
+
+    /// As much of `text` as fits.
+    pub fn new(text: impl Display) -> Self {
+        let mut message = Self::EMPTY;
+        let [room @ .., _] = &mut message.0;
+        let _ = write!(&mut room[..], "{text}");
+        message
+    }
+
+    pub fn as_c_str(&self) -> &CStr {
+        CStr::from_bytes_until_nul(&self.0).unwrap_or_default()
+    }
+
+    pub fn as_str(&self) -> &str {
+        self.as_c_str().to_bytes().utf8_chunks().next().map_or("", |chunk| chunk.valid())
+    }
+}
+
+/// Why a call failed; `None` if there was no memory even to say. Any error converts to it, and so
+/// does a message.
+pub struct Failure(Option<Box<Message>>);
+
+impl<E: Display> From<E> for Failure {
+    #[cold]
+    #[inline(never)]
+    fn from(cause: E) -> Self {
+        Self(bytemuck::try_zeroed_box().ok().map(|mut message: Box<Message>| {
+            *message = Message::new(cause);
+            message
+        }))
+    }
+}
+
+impl Failure {
+    /// The cause, in words.
+    pub fn message(&self) -> &str {
+        self.0.as_ref().map_or("out of memory", |message| message.as_str())
+    }
+}
+
+/// The result of the body of an export.
+pub type Outcome<T> = Result<T, Failure>;
+
+thread_local! {
+    static LAST_ERROR: Cell<Message> = const { Cell::new(Message::EMPTY) };
+}
+
+/// The calling thread's last failure, valid until its next one.
+pub fn last_error() -> *const c_char {
+    LAST_ERROR.with(|message| message.as_ptr().cast())
+}
+
+#[cold]
+#[inline(never)]
+fn record<T>(call: &str, failure: Failure, report: impl FnOnce(&str) -> T) -> T {
+    let message = Message::new(format_args!("{call}: {}", failure.message()));
+    LAST_ERROR.set(message);
+    report(message.as_str())
+}
+
+/// Runs the `body` of the export `call`. If it fails or panics, stores the message for
+/// `trireme_last_error` and returns what `report` makes of that message.
+#[inline(always)]
+pub fn boundary_with<T>(
+    call: &str,
+    report: impl FnOnce(&str) -> T,
+    body: impl FnOnce() -> Outcome<T>,
+) -> T {
+    panic::catch_unwind(AssertUnwindSafe(body))
+        .unwrap_or_else(|_| Err("internal error (a panic); please report it".into()))
+        .unwrap_or_else(|failure| record(call, failure, report))
+}
+
+/// The boundary of an export that returns `failed` when it fails.
+#[inline(always)]
+pub fn boundary<T>(call: &str, failed: T, body: impl FnOnce() -> Outcome<T>) -> T {
+    boundary_with(call, |_| failed, body)
+}
+
+/// The boundary of an export that returns a status.
+#[inline(always)]
+pub fn status(call: &str, body: impl FnOnce() -> Outcome<()>) -> trireme_status {
+    boundary(call, TRIREME_ERROR, || body().map(|()| TRIREME_OK))
+}
+
+/// The boundary of a legacy export that cannot return a status, so writes a line to stderr.
+#[inline(always)]
+pub fn warning(call: &str, body: impl FnOnce() -> Outcome<()>) {
+    boundary_with(call, |message| drop(writeln!(std::io::stderr(), "trireme: {message}")), body);
+}
+
+/// Runs `work` in the floating-point mode that the compiler assumes, whatever the caller's is.
+///
+/// Every export that does floating-point arithmetic, comparison or conversion does it in here.
+#[inline(always)]
+pub fn computing<T>(work: impl FnOnce() -> T) -> T {
+    // Out of line and with an effect, so that no arithmetic can be moved across the change of mode.
+    #[inline(never)]
+    fn apart<T>(work: impl FnOnce() -> T) -> T {
+        std::hint::black_box(());
+        work()
+    }
+    let _mode = DefaultFloatMode::enter();
+    apart(work)
+}
+
+/// As `computing`, for `work` of a few nanoseconds, which is inlined for callers in the default mode.
+#[inline(always)]
+pub fn computing_briefly<T>(work: impl FnOnce() -> T) -> T {
+    #[cold]
+    #[inline(never)]
+    fn in_another_mode<T>(work: impl FnOnce() -> T) -> T {
+        computing(work)
+    }
+    if DefaultFloatMode::is_in_force() { work() } else { in_another_mode(work) }
+}

@@ -1,0 +1,10 @@
+//! Delaunay meshes: flipping edges, inserting points and forcing constraints.
+
+mod batch;
+pub mod constraint;
+mod edits;
+pub mod flip;
+pub mod insertion;
+pub mod rebuild;
+pub mod rounds;
+mod wrap;

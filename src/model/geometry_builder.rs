@@ -1,0 +1,86 @@
+//! Geometries that are filled where they will lie, many in one block of memory.
+
+use bytemuck::cast_slice_mut;
+use triomphe::Arc;
+
+use super::geometry::Layout;
+use super::{Error, Geometry};
+use crate::base::memory;
+
+/// The arrays of a geometry that is being made. An attribute that is absent is empty.
+pub(super) struct ArraysMut<'a> {
+    pub positions: &'a mut [[f32; 3]],
+    pub normals: &'a mut [[f32; 3]],
+    pub texcoords: &'a mut [[f32; 2]],
+    pub colors: &'a mut [[f32; 4]],
+    pub indices: &'a mut [u32],
+}
+
+/// Cuts off and returns the first `count` of `items`, or none if there are none.
+#[inline(always)]
+fn front<'a, T>(items: &mut &'a mut [T], count: usize) -> &'a mut [T] {
+    items.split_off_mut(..count).unwrap_or_default()
+}
+
+impl<'a> ArraysMut<'a> {
+    fn cut_from(words: &mut &'a mut [u32], layout: Layout) -> Self {
+        let [positions, normals, texcoords, colors, indices] =
+            layout.lengths().map(|length| front(words, length));
+        Self {
+            positions: cast_slice_mut(positions),
+            normals: cast_slice_mut(normals),
+            texcoords: cast_slice_mut(texcoords),
+            colors: cast_slice_mut(colors),
+            indices,
+        }
+    }
+
+    /// Cuts off and returns the first `vertices` of each attribute, and the first `indices`.
+    #[inline(always)]
+    pub fn split_off(&mut self, vertices: usize, indices: usize) -> Self {
+        Self {
+            positions: front(&mut self.positions, vertices),
+            normals: front(&mut self.normals, vertices),
+            texcoords: front(&mut self.texcoords, vertices),
+            colors: front(&mut self.colors, vertices),
+            indices: front(&mut self.indices, indices),
+        }
+    }
+}
+
+/// One geometry, which `fill` makes as [`Geometry::compact`] requires.
+pub(super) fn geometry(layout: Layout, fill: impl FnOnce(ArraysMut)) -> Result<Geometry, Error> {
+    let mut geometry = Geometry::compact(layout, None)?;
+    fill(ArraysMut::cut_from(&mut geometry.inline_words_mut(), layout));
+    Ok(geometry)
+}
+
+/// Geometries whose arrays are still to be filled.
+pub(super) struct Drafts<'a> {
+    layouts: &'a [Layout],
+    block: Vec<u32>,
+}
+
+impl<'a> Drafts<'a> {
+    pub fn new(layouts: &'a [Layout]) -> Result<Self, Error> {
+        Ok(Self {
+            layouts,
+            block: memory::zeroed(layouts.iter().map(|layout| layout.words()).sum())?,
+        })
+    }
+
+    pub fn arrays(&mut self) -> impl ExactSizeIterator<Item = ArraysMut<'_>> {
+        let mut words = &mut self.block[..];
+        self.layouts.iter().map(move |layout| ArraysMut::cut_from(&mut words, *layout))
+    }
+
+    /// The geometries, which have been filled as [`Geometry::compact`] requires.
+    pub fn finish(self) -> Result<impl ExactSizeIterator<Item = Result<Geometry, Error>>, Error> {
+        let (block, mut end) = (Arc::try_new(self.block)?, 0);
+        Ok(self.layouts.iter().map(move |&layout| {
+            let start = end;
+            end += layout.words();
+            Geometry::compact(layout, Some((block.clone(), start)))
+        }))
+    }
+}

@@ -1,0 +1,88 @@
+//! Records as runs of floats, which are read and written a vector at a time.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, u32x16};
+
+use super::Triangle;
+
+/// The floats in a record.
+pub const FLOATS: usize = size_of::<Triangle>() / size_of::<f32>();
+
+/// Whether one register holds 16 floats, so that [`gather`] is one instruction.
+#[inline(always)]
+pub fn are_wide<S: Simd>() -> bool {
+    size_of::<S::f32s>() == size_of::<f32x16<S>>()
+}
+
+/// The `numbers` at these `places`.
+#[inline(always)]
+pub fn gather<S: Simd>(simd: S, numbers: [f32x16<S>; 2], places: &[u8; 16]) -> f32x16<S> {
+    let bytes = u32x16::from_fn(simd, |lane| u32::from(places[lane])) * 0x0404_0404 + 0x0302_0100;
+    numbers[0].concat_swizzle_dyn(numbers[1], bytes.to_bytes())
+}
+
+/// Writes the `numbers` at these `places` as the first record of `floats`. It may spoil the second.
+#[inline(always)]
+pub fn gather_record<S: Simd>(simd: S, numbers: &[f32; 32], places: &[u8; 16], floats: &mut [f32]) {
+    // With narrower vectors, places that are not known in advance are quicker one by one.
+    if are_wide::<S>()
+        && let Some(room) = floats.get_mut(..16)
+    {
+        let halves = [0, 16].map(|at| f32x16::from_slice(simd, &numbers[at..at + 16]));
+        return gather(simd, halves, places).store_slice(room);
+    }
+    for (float, &place) in floats[..FLOATS].iter_mut().zip(places) {
+        *float = numbers[usize::from(place) % 32];
+    }
+}
+
+/// The triangles that have three lanes each in one vector.
+pub const GROUP: usize = 5;
+
+/// Lane `GROUP * n + k` is float `FIRST + STEP * n` of triangle k, for n up to 2.
+#[inline(always)]
+pub fn columns<S: Simd, const FIRST: usize, const STEP: usize>(
+    simd: S,
+    group: &[Triangle; GROUP],
+) -> f32x16<S> {
+    // Two steps draw on three vectors, which leave out the first float or the last coordinate.
+    let (skipped, steps) = const {
+        let (skipped, mut steps, mut lane) = ((FIRST + 2 * STEP) / 8, [[0; 16]; 2], 0);
+        while lane < 3 * GROUP {
+            let place = (lane % GROUP * FLOATS + FIRST + lane / GROUP * STEP - skipped) as u8;
+            steps[0][lane] = place % 32;
+            steps[1][lane] = if place < 32 { lane as u8 } else { place - 16 };
+            lane += 1;
+        }
+        (skipped, steps)
+    };
+    let floats = &bytemuck::cast_slice(group)[skipped..];
+    let vector = |at: usize| f32x16::from_slice(simd, &floats[at..at + 16]);
+    let early = gather(simd, [vector(0), vector(16)], &steps[0]);
+    gather(simd, [early, vector(32)], &steps[1])
+}
+
+/// Calls `visit` with groups that cover `triangles`, and where they are. The last may overlap the one
+/// before or, if there is none, be padded.
+#[inline(always)]
+pub fn for_groups(triangles: &[Triangle], mut visit: impl FnMut(&[Triangle; GROUP], Range<usize>)) {
+    /// How many triangles ahead the memory is asked for.
+    const AHEAD: usize = 100;
+    let Some(last) = triangles.last_chunk() else {
+        let mut group = [Triangle::default(); GROUP];
+        group[..triangles.len()].copy_from_slice(triangles);
+        return visit(&group, 0..triangles.len());
+    };
+    let (groups, rest) = triangles.as_chunks();
+    for (at, group) in groups.iter().enumerate() {
+        for line in [0, 2, 3] {
+            branches::prefetch_read_data::<Triangle, 0>(group.as_ptr().wrapping_add(AHEAD + line));
+        }
+        visit(group, GROUP * at..GROUP * at + GROUP);
+    }
+    if !rest.is_empty() {
+        visit(last, triangles.len() - GROUP..triangles.len());
+    }
+}

@@ -1,0 +1,106 @@
+//! A polygon that needs the careful sweep, and what its crossings and cuts mean for the caller's vertices.
+
+use glam::{DVec2, DVec3};
+
+use super::general_sweep::Tangle;
+use super::outline::{NEW_VERTEX, Outline};
+use super::polygons::Polygon;
+use super::subdivide::Cut;
+use super::sweep::Linked;
+use super::worker::Job;
+use super::{Error, Parents, Points, Triangulation};
+use crate::base::memory::Grow;
+use crate::geometry::plane::Plane;
+
+/// Products of smaller coordinates underflow. Only a polygon far smaller than the others can have such.
+const LEAST_MAGNITUDE: f64 = 1e-70;
+
+/// Triangulates any outline into `linked`, and gives the crossings their indices.
+#[inline(never)]
+pub fn untangle(
+    job: &Job,
+    polygon: Polygon,
+    outline: &mut Outline,
+    tangle: &mut Tangle,
+    linked: &mut Linked,
+    output: &mut Triangulation,
+) -> Result<(), Error> {
+    outline.restore(job.points, polygon);
+    let corners = outline.points.len();
+    if outline.points.iter().all(|point| point.abs().max_element() < LEAST_MAGNITUDE)
+        && outline.points.iter().any(|&point| point != DVec2::ZERO)
+    {
+        return Err(Error::Unresolved { polygon: polygon.number });
+    }
+    tangle.sweep(outline, job.brief(), polygon.number, linked)?;
+
+    let publish = |outline: &mut Outline, point: u32, output: &mut Triangulation| {
+        if outline.vertices[point as usize] == NEW_VERTEX {
+            let edges = tangle.crossings[point as usize - corners].map(|edge| outline.edge(edge));
+            let (position, parents) =
+                crossing(job.points, outline.plane, outline.points[point as usize], edges);
+            outline.vertices[point as usize] = output.add_point(position, parents)?;
+        }
+        Ok::<_, Error>(outline.vertices[point as usize])
+    };
+    if !tangle.crossings.is_empty() {
+        for &point in linked.mesh.corners.iter().filter(|&&point| point as usize >= corners) {
+            publish(outline, point, output)?;
+        }
+    }
+    if job.keeps_cuts {
+        tangle.segments.for_each_cut(|edge, point| {
+            let cut =
+                Cut::new(outline.edge(edge), publish(outline, point, output)?, polygon.number);
+            Ok::<_, Error>(output.cuts.try_push(cut)?)
+        })?;
+        reroute_steps(job, polygon, outline, &tangle.twins, &mut output.cuts)?;
+    }
+    Ok(())
+}
+
+/// Where a corner is hidden behind another that then stands for it, sends the neighbours' edges by way
+/// of that one too, so that no gap opens. `twins` pairs the hidden points with those that are shown.
+fn reroute_steps(
+    job: &Job,
+    polygon: Polygon,
+    outline: &Outline,
+    twins: &[(u32, u32)],
+    cuts: &mut Vec<Cut>,
+) -> Result<(), Error> {
+    let mut steps = Vec::new();
+    for &(hidden, shown) in twins {
+        let [hidden, shown] = [hidden, shown].map(|point| outline.vertices[point as usize]);
+        if (hidden as usize) < job.points.count() && job.points.get(hidden) != job.points.get(shown)
+        {
+            steps.try_push((hidden, shown))?;
+        }
+    }
+    steps.sort_unstable();
+    for edge in polygon.edges().take_while(|_| !steps.is_empty()) {
+        let found = edge.map(|end| steps.binary_search_by_key(&end, |step| step.0));
+        for shown in found
+            .into_iter()
+            .flatten()
+            .map(|step| steps[step].1)
+            .filter(|shown| !edge.contains(shown))
+        {
+            cuts.try_push(Cut::new(edge, shown, polygon.number))?;
+        }
+    }
+    Ok(())
+}
+
+/// The position and parents of the point that is at `place` in `plane`, where two `edges` cross.
+fn crossing(points: Points, plane: Plane, place: DVec2, edges: [[u32; 2]; 2]) -> (DVec3, Parents) {
+    let [(one, height), (other, other_height)] = edges.map(|ends| {
+        let [from, to] = ends.map(|end| points.get(end));
+        let along = plane.project(to - from);
+        let part =
+            (along.dot(place - plane.project(from)) / along.length_squared()).clamp(0.0, 1.0);
+        (part, (from + (to - from) * part)[plane.dropped_axis()])
+    });
+    let ([[a, b], [c, d]], weights) =
+        (edges, [1.0 - one, one, 1.0 - other, other].map(|weight| weight / 2.0));
+    (plane.lift(place, (height + other_height) / 2.0), Parents { vertices: [a, b, c, d], weights })
+}

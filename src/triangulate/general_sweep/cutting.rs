@@ -1,0 +1,141 @@
+//! Parting the segments that the careful sweep finds to cross.
+
+use glam::DVec2;
+
+use super::crossing::{cross, crossing, grazes};
+use super::segments::NO_SEGMENT;
+use super::{Active, Ahead, Purpose, Tangle};
+use crate::base::memory::{Grow, OutOfMemory};
+use crate::geometry::predicates::orient;
+use crate::triangulate::outline::{NEW_VERTEX, Outline};
+use crate::triangulate::sweep::before;
+use crate::triangulate::sweep::status::OUTSIDE;
+
+/// Another pass costs about as much as looking at each point this many times.
+const REVIEWS_A_POINT: usize = 32;
+
+impl Tangle {
+    /// Cuts or reorders the `unchecked` actives until each stays below the next.
+    #[cold]
+    pub(super) fn cut_crossings(
+        &mut self,
+        outline: &mut Outline,
+        sweep: DVec2,
+    ) -> Result<(), OutOfMemory> {
+        while let Some(lower) = self.unchecked.pop() {
+            let pair = [lower, self.actives.above(lower)];
+            let [one, other] = pair.map(|place| self.actives[place]);
+            if !self.is_crossed(lower) {
+                continue;
+            }
+            if !before(sweep, one.ends[1]) || !before(sweep, other.ends[1]) {
+                self.purpose = Purpose::Cut;
+                continue;
+            }
+            if cross(one.ends, other.ends) {
+                let point = self.meeting_point(outline, sweep, one, other)?;
+                for place in pair {
+                    self.bend(&outline.points, sweep, place, point)?;
+                }
+                // Only edges that have shrunk are looked at again in this pass, so that it ends.
+                let place = outline.points[point as usize];
+                if [one, other]
+                    .iter()
+                    .any(|old| before(place, old.ends[0]) || before(old.ends[1], place))
+                {
+                    continue;
+                }
+            } else {
+                // Rounding has left them in the wrong order.
+                self.purpose = Purpose::Cut;
+                (self.actives[pair[0]], self.actives[pair[1]]) = (other, one);
+                for place in pair {
+                    self.arrivals[self.segments.all[self.actives[place].segment as usize].ends[1]
+                        as usize] = place;
+                }
+            }
+            self.unchecked.try_extend([self.actives.below(lower), pair[0], pair[1]].into_iter())?;
+        }
+        Ok(())
+    }
+
+    /// The point, old or new, that two crossing actives are both to pass through.
+    fn meeting_point(
+        &mut self,
+        outline: &mut Outline,
+        sweep: DVec2,
+        one: Active,
+        other: Active,
+    ) -> Result<u32, OutOfMemory> {
+        for (end, active, beside) in
+            [(1, one, other), (1, other, one), (0, one, other), (0, other, one)]
+        {
+            if grazes(active.ends[end], beside.ends, self.slack) {
+                return Ok(self.segments.all[active.segment as usize].ends[end]);
+            }
+        }
+        let (place, point) = (crossing(one.ends, other.ends), outline.points.len() as u32);
+        outline.points.try_push(place)?;
+        outline.vertices.try_push(NEW_VERTEX)?;
+        self.crossings
+            .try_push([one, other].map(|active| self.segments.edge_of(active.segment)))?;
+        self.segments.waiting.try_push(NO_SEGMENT)?;
+        self.arrivals.try_push(OUTSIDE)?;
+        if before(sweep, place) {
+            self.ahead.try_reserve(1)?;
+            self.ahead.push(Ahead(place, point));
+        }
+        Ok(point)
+    }
+
+    /// Whether the pass would have gone the same way so far had the active at `place` led to `bend`.
+    fn bends_unseen(&mut self, place: u32, bend: DVec2) -> bool {
+        let [left, right] = self.actives[place].ends;
+        let since = &self.passed[self.passed.partition_point(|&point| !before(left, point))..];
+        self.reviewed += since.len();
+        let (low, high) = (left.y.min(right.y).min(bend.y), left.y.max(right.y).max(bend.y));
+        let keeps_side = |&point: &DVec2| {
+            (point.y < low) | (point.y > high)
+                || orient(left, right, point).partial_cmp(&0.0)
+                    == orient(left, bend, point).partial_cmp(&0.0)
+        };
+        // Edges that overlap from one point are made one as they leave it, which is past.
+        let stays_apart = |beside: u32| {
+            let [from, to] = self.actives[beside].ends;
+            beside == OUTSIDE || from != left || orient(from, to, bend) != 0.0
+        };
+        self.reviewed <= REVIEWS_A_POINT * self.arrivals.len()
+            && since.iter().all(keeps_side)
+            && stays_apart(self.actives.below(place))
+            && stays_apart(self.actives.above(place))
+    }
+
+    /// Makes the active at `place` pass through `point`, and keeps the piece that the sweep is on.
+    fn bend(
+        &mut self,
+        points: &[DVec2],
+        sweep: DVec2,
+        place: u32,
+        point: u32,
+    ) -> Result<(), OutOfMemory> {
+        let (ends, bend) = (self.actives[place].ends, points[point as usize]);
+        if ends.contains(&bend) {
+            return Ok(());
+        }
+        if self.purpose != Purpose::Cut
+            && !(before(sweep, bend) && before(bend, ends[1]) && self.bends_unseen(place, bend))
+        {
+            self.purpose = Purpose::Cut;
+        }
+        let active = &mut self.actives[place];
+        let rest = self.segments.cut(points, active.segment, point)?;
+        if before(sweep, points[point as usize]) {
+            self.segments.queue(rest);
+            self.arrivals[point as usize] = place;
+            active.ends[1] = points[point as usize];
+        } else {
+            (active.ends[0], active.segment) = (points[point as usize], rest);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,255 @@
+//! The careful sweep, which stops at every point and takes loops that touch, overlap or cross.
+//!
+//! Touching and overlapping are exact, and are dealt with in passing. Crossings are found after Bentley
+//! and Ottmann (1979). One has to be rounded, which moves edges that the sweep has partly passed. If
+//! that takes an edge across a point, the pass is spoilt and only goes on to cut the other crossings.
+
+mod crossing;
+mod cutting;
+mod segments;
+mod visit;
+
+use std::cmp::Ordering;
+use std::collections::BinaryHeap;
+
+use glam::DVec2;
+
+use self::segments::{NO_SEGMENT, Segments};
+use super::outline::Outline;
+use super::sweep::funnel::{Corner, Funnel, Funnels, Margins};
+use super::sweep::sink::{Linked, Sink};
+use super::sweep::status::{OUTSIDE, Status};
+use super::sweep::{Brief, Schedule, before, order};
+use super::{Error, FillRule, Options};
+use crate::base::memory::{Grow, OutOfMemory};
+use crate::geometry::predicates::orient;
+
+/// Far more passes than any input has been seen to need.
+const MOST_PASSES: i32 = 100;
+
+/// A segment that the sweep line crosses.
+#[derive(Clone, Copy, Debug, Default)]
+struct Active {
+    ends: [DVec2; 2],
+    segment: u32,
+    /// Whether another active may pass through its right end, or end there too.
+    is_touched: bool,
+    /// The winding number just above it.
+    winding: i32,
+    /// The region just above it, where that is inside.
+    funnel: Funnel,
+}
+
+/// A crossing that lies ahead. The greatest is the nearest.
+#[derive(Debug, PartialEq)]
+struct Ahead(DVec2, u32);
+
+impl Eq for Ahead {}
+
+impl Ord for Ahead {
+    fn cmp(&self, other: &Self) -> Ordering {
+        order(other.0, self.0).then(other.1.cmp(&self.1))
+    }
+}
+
+impl PartialOrd for Ahead {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+/// What a pass is for.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Purpose {
+    /// Triangulating the even-odd region.
+    #[default]
+    Fill,
+    /// Finding the segments that bound the non-zero region.
+    FindBounds,
+    /// Only cutting: the pass is spoilt.
+    Cut,
+}
+
+/// The careful sweep, with its scratch memory.
+#[derive(Debug, Default)]
+pub struct Tangle {
+    pub segments: Segments,
+    /// The two edges that cross at each point that was added to the outline.
+    pub crossings: Vec<[u32; 2]>,
+    /// Points that are at the same place as another, with the one that stands for them.
+    pub twins: Vec<(u32, u32)>,
+    schedule: Schedule,
+    ahead: BinaryHeap<Ahead>,
+    actives: Status<Active>,
+    /// For each point, the place of an active segment that was headed there.
+    arrivals: Vec<u32>,
+    funnels: Funnels,
+    /// The segments that leave the current point, with their right ends.
+    leaving: Vec<(DVec2, u32)>,
+    /// Actives that are still to be compared with the one above.
+    unchecked: Vec<u32>,
+    bounds: Vec<u32>,
+    /// The points that this pass has visited.
+    passed: Vec<DVec2>,
+    /// How many of those have been looked at again.
+    reviewed: usize,
+    purpose: Purpose,
+    /// The bits of a winding number that the fill rule looks at.
+    winding_bits: i32,
+    /// How many roundings an edge may be bent by.
+    slack: f64,
+}
+
+impl Tangle {
+    /// Triangulates `outline` into `sink`, and appends the crossings to its points.
+    pub fn sweep(
+        &mut self,
+        outline: &mut Outline,
+        Brief { options, hair, .. }: Brief,
+        polygon: u32,
+        sink: &mut Linked,
+    ) -> Result<(), Error> {
+        self.segments.load(outline)?;
+        self.crossings.clear();
+        self.funnels.margins = Margins::new(outline.bounds, hair);
+        let mut rule = options.fill_rule;
+        for pass in 0..MOST_PASSES {
+            (self.purpose, self.winding_bits) = match rule {
+                FillRule::EvenOdd => (Purpose::Fill, 1),
+                FillRule::NonZero => (Purpose::FindBounds, !0),
+            };
+            self.slack = 2f64.powi(1 + pass / 4);
+            self.pass(outline, options, sink)?;
+            match self.purpose {
+                Purpose::Fill => return Ok(()),
+                Purpose::FindBounds => {
+                    self.segments.all.iter_mut().for_each(|segment| segment.winding = 0);
+                    self.bounds
+                        .iter()
+                        .for_each(|&bound| self.segments.all[bound as usize].winding = 1);
+                    rule = FillRule::EvenOdd;
+                }
+                Purpose::Cut => {}
+            }
+        }
+        Err(Error::Unresolved { polygon })
+    }
+
+    fn pass(
+        &mut self,
+        outline: &mut Outline,
+        options: &Options,
+        sink: &mut Linked,
+    ) -> Result<(), Error> {
+        let (count, bits) = (outline.points.len(), self.winding_bits);
+        self.segments.queue_all(count, |winding| winding & bits != 0)?;
+        self.schedule.arrange(count, outline.bounds, |point| outline.points[point as usize])?;
+        self.arrivals.try_refill(OUTSIDE, count)?;
+        self.ahead.clear();
+        self.bounds.clear();
+        self.twins.clear();
+        self.passed.clear();
+        self.reviewed = 0;
+        self.actives.clear()?;
+        self.funnels.clear();
+        sink.clear();
+        self.reserve(count, sink)?;
+
+        let mut taken = 0;
+        let mut next = self.take_next(&outline.points, &mut taken);
+        while let Some((point, mut label)) = next {
+            let (mut arrival, first, twins) = (OUTSIDE, label, self.twins.len());
+            self.leaving.clear();
+            while let Some((_, twin)) = next.filter(|&(place, _)| place == point) {
+                if twin != first {
+                    let is_lower =
+                        outline.vertices[twin as usize] < outline.vertices[label as usize];
+                    self.twins.try_push((
+                        if is_lower { std::mem::replace(&mut label, twin) } else { twin },
+                        first,
+                    ))?;
+                }
+                if self.actives[self.arrivals[twin as usize]].ends[1] == point {
+                    arrival = arrival.max(self.arrivals[twin as usize]);
+                }
+                let mut segment = self.segments.waiting[twin as usize];
+                while segment != NO_SEGMENT {
+                    self.add_leaving(&outline.points, segment)?;
+                    segment = self.segments.all[segment as usize].next;
+                }
+                next = self.take_next(&outline.points, &mut taken);
+            }
+            self.twins[twins..].iter_mut().for_each(|twin| twin.1 = label);
+            let [below, top] =
+                self.visit(&outline.points, Corner { point, label }, arrival, sink)?;
+            self.passed.push(point);
+            if self.is_crossed(below) | self.is_crossed(top) {
+                self.unchecked.try_extend([below, top].into_iter())?;
+                self.cut_crossings(outline, point)?;
+                options.admit(self.crossings.len())?;
+                self.reserve(outline.points.len(), sink)?;
+                // A new crossing may come before the point that was already taken.
+                if let Some((place, point)) = next {
+                    self.ahead.try_reserve(1)?;
+                    self.ahead.push(Ahead(place, point));
+                }
+                next = self.take_next(&outline.points, &mut taken);
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes room for a pass over `count` points.
+    fn reserve(&mut self, count: usize, sink: &mut Linked) -> Result<(), OutOfMemory> {
+        self.passed.try_reserve(count - self.passed.len())?;
+        if self.purpose != Purpose::Fill {
+            return Ok(());
+        }
+        // A plane graph has at most three edges and two triangles a point.
+        self.funnels.reserve(3 * count)?;
+        sink.reserve(2 * count, count)
+    }
+
+    #[inline(always)]
+    fn take_next(&mut self, points: &[DVec2], taken: &mut usize) -> Option<(DVec2, u32)> {
+        let planned = self
+            .schedule
+            .events
+            .get(*taken)
+            .map(|event| (points[event.index() as usize], event.index()));
+        if let Some(&Ahead(place, point)) = self.ahead.peek()
+            && planned.is_none_or(|(planned, _)| before(place, planned))
+        {
+            self.ahead.pop();
+            return Some((place, point));
+        }
+        *taken += 1;
+        planned
+    }
+
+    #[inline(always)]
+    fn add_leaving(&mut self, points: &[DVec2], segment: u32) -> Result<(), OutOfMemory> {
+        let right = self.segments.all[segment as usize].ends[1];
+        self.leaving.try_push((points[right as usize], segment))
+    }
+
+    /// Whether the active at `lower` is above the next one by the time that either ends. Notes if
+    /// they only touch there.
+    #[inline(always)]
+    fn is_crossed(&mut self, lower: u32) -> bool {
+        let upper = self.actives.above(lower);
+        let ([a, b], [c, d]) = (self.actives[lower].ends, self.actives[upper].ends);
+        if lower == OUTSIDE
+            || upper == OUTSIDE
+            || (a.y < c.y) & (a.y < d.y) & (b.y < c.y) & (b.y < d.y)
+        {
+            return false;
+        }
+        let overlap = if before(b, d) { orient(c, d, b) } else { orient(b, a, d) };
+        if overlap == 0.0 {
+            self.actives[lower].is_touched = true;
+            self.actives[upper].is_touched = true;
+        }
+        overlap > 0.0
+    }
+}

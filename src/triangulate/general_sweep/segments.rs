@@ -1,0 +1,135 @@
+//! The edges of an outline, as the careful sweep cuts and combines them.
+
+use std::cmp::Ordering;
+
+use glam::DVec2;
+
+use crate::base::memory::{Grow, OutOfMemory};
+use crate::triangulate::outline::Outline;
+use crate::triangulate::sweep::order;
+
+/// The end of a list of segments.
+pub const NO_SEGMENT: u32 = u32::MAX;
+
+/// Marks an origin that is a place in `Segments::bundles`.
+const BUNDLE: u32 = 1 << 31;
+
+/// A piece of one edge, or of several that coincide.
+#[derive(Clone, Copy, Debug)]
+pub struct Segment {
+    /// Its left and right points.
+    pub ends: [u32; 2],
+    /// How many more of those edges run to the right than to the left.
+    pub winding: i32,
+    /// The edge that it is a piece of, by the place of that edge's first corner; or a bundle.
+    pub origin: u32,
+    /// The next segment that waits at the same left point.
+    pub next: u32,
+}
+
+/// All segments, and where each waits for the sweep.
+#[derive(Debug, Default)]
+pub struct Segments {
+    pub all: Vec<Segment>,
+    /// For each point, the first of the segments that start there.
+    pub waiting: Vec<u32>,
+    /// The two origins that make up each bundle.
+    bundles: Vec<[u32; 2]>,
+    /// Each point at which an origin was cut.
+    cuts: Vec<(u32, u32)>,
+}
+
+impl Segments {
+    /// Starts again with the edges of `outline`.
+    pub fn load(&mut self, outline: &Outline) -> Result<(), OutOfMemory> {
+        self.all.clear();
+        self.bundles.clear();
+        self.cuts.clear();
+        self.all.try_reserve(outline.points.len())?;
+        for range in outline.loops() {
+            for from in range.clone() {
+                let to = if from + 1 == range.end { range.start } else { from + 1 };
+                let (from, to) = (from as u32, to as u32);
+                self.all.push(Segment::between(&outline.points, from, to, 1, from));
+            }
+        }
+        Ok(())
+    }
+
+    /// Drops the segments that bound nothing, and has the rest wait at their left points.
+    pub fn queue_all(
+        &mut self,
+        points: usize,
+        counts: impl Fn(i32) -> bool,
+    ) -> Result<(), OutOfMemory> {
+        self.all.retain(|segment| counts(segment.winding));
+        self.waiting.try_refill(NO_SEGMENT, points)?;
+        (0..self.all.len() as u32).for_each(|segment| self.queue(segment));
+        Ok(())
+    }
+
+    /// Has `segment` wait at its left point.
+    #[inline]
+    pub fn queue(&mut self, segment: u32) {
+        let Segment { ends: [left, _], next, .. } = &mut self.all[segment as usize];
+        *next = std::mem::replace(&mut self.waiting[*left as usize], segment);
+    }
+
+    /// Makes `segment` end at `point`, and returns the rest of it, not yet queued.
+    ///
+    /// A rounded `point` may lie just past an end, which turns that piece around.
+    pub fn cut(&mut self, points: &[DVec2], segment: u32, point: u32) -> Result<u32, OutOfMemory> {
+        let Segment { ends: [left, right], winding, origin, .. } = self.all[segment as usize];
+        self.cuts.try_push((origin, point))?;
+        self.all[segment as usize] = Segment::between(points, left, point, winding, origin);
+        self.all.try_push(Segment::between(points, point, right, winding, origin))?;
+        Ok(self.all.len() as u32 - 1)
+    }
+
+    /// Makes `other`, which lies on `segment`, part of it.
+    pub fn absorb(&mut self, segment: u32, other: u32) -> Result<(), OutOfMemory> {
+        let winding = std::mem::take(&mut self.all[other as usize].winding);
+        let origins = [segment, other].map(|segment| self.all[segment as usize].origin);
+        let kept = &mut self.all[segment as usize];
+        kept.winding += winding;
+        kept.origin = self.bundles.len() as u32 | BUNDLE;
+        self.bundles.try_push(origins)
+    }
+
+    /// One of the edges that `segment` is a piece of.
+    pub fn edge_of(&self, segment: u32) -> u32 {
+        let mut origin = self.all[segment as usize].origin;
+        while origin & BUNDLE != 0 {
+            origin = self.bundles[(origin & !BUNDLE) as usize][0];
+        }
+        origin
+    }
+
+    /// Calls `visit` with each edge and each point at which it was cut.
+    pub fn for_each_cut<E: From<OutOfMemory>>(
+        &self,
+        mut visit: impl FnMut(u32, u32) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut origins = Vec::new();
+        for &(origin, point) in &self.cuts {
+            origins.try_push(origin)?;
+            while let Some(origin) = origins.pop() {
+                if origin & BUNDLE == 0 {
+                    visit(origin, point)?;
+                } else {
+                    origins.try_extend(self.bundles[(origin & !BUNDLE) as usize].into_iter())?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Segment {
+    #[inline(always)]
+    fn between(points: &[DVec2], from: u32, to: u32, winding: i32, origin: u32) -> Self {
+        let way = order(points[from as usize], points[to as usize]);
+        let ends = std::hint::select_unpredictable(way == Ordering::Less, [from, to], [to, from]);
+        Self { ends, winding: -winding * way as i32, origin, next: NO_SEGMENT }
+    }
+}

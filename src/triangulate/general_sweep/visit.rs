@@ -1,0 +1,190 @@
+//! What the careful sweep does at one point.
+
+use glam::DVec2;
+
+use super::{Active, Purpose, Tangle};
+use crate::base::memory::{Grow, OutOfMemory};
+use crate::geometry::predicates::orient;
+use crate::mesh::OPEN;
+use crate::triangulate::sweep::funnel::{Corner, Funnel, HIGH, LOW};
+use crate::triangulate::sweep::status::OUTSIDE;
+use crate::triangulate::sweep::{Linked, before, order};
+
+impl Tangle {
+    /// Whether the active at `place` ends at `point` or passes through it.
+    #[inline(always)]
+    fn reaches(&self, place: u32, point: DVec2) -> bool {
+        let [left, right] = self.actives[place].ends;
+        place != OUTSIDE && (!before(point, right) || orient(left, right, point) == 0.0)
+    }
+
+    #[inline(always)]
+    fn is_filling_above(&self, place: u32) -> bool {
+        self.purpose == Purpose::Fill && self.actives[place].winding & 1 == 1
+    }
+
+    /// Replaces the segments that reach `corner` by those that leave it. Returns the places of the
+    /// active below them and of the highest.
+    #[inline(always)]
+    pub(super) fn visit(
+        &mut self,
+        points: &[DVec2],
+        corner: Corner,
+        arrival: u32,
+        sink: &mut Linked,
+    ) -> Result<[u32; 2], OutOfMemory> {
+        let point = corner.point;
+        if let [(right, segment)] = self.leaving[..]
+            && self.purpose != Purpose::FindBounds
+            && arrival != OUTSIDE
+            && !self.actives[arrival].is_touched
+        {
+            return Ok(self.pass_through(corner, arrival, right, segment, sink));
+        }
+        let mut below = match arrival {
+            OUTSIDE => self
+                .actives
+                .search(OUTSIDE, |active| orient(active.ends[0], active.ends[1], point) > 0.0),
+            _ => self.actives.below(arrival),
+        };
+        while self.reaches(below, point) {
+            below = self.actives.below(below);
+        }
+
+        let (mut highest, mut above, mut sound) = (below, self.actives.above(below), true);
+        while self.reaches(above, point) {
+            let Active { ends: [_, right], segment, .. } = self.actives[above];
+            if before(point, right) {
+                let rest = self.segments.cut(points, segment, corner.label)?;
+                self.add_leaving(points, rest)?;
+            }
+            if highest != below && self.is_filling_above(highest) {
+                sound &= self.funnels.close(&self.actives[highest].funnel, corner, [OPEN; 2], sink);
+            }
+            (highest, above) = (above, self.actives.above(above));
+        }
+        let mut over = self.actives[highest].funnel;
+        if highest == below {
+            if self.is_filling_above(below) {
+                [self.actives[below].funnel, over] = self.funnels.split(&over, corner, sink);
+            }
+        } else {
+            if self.is_filling_above(below) {
+                sound &=
+                    self.funnels.add(&mut self.actives[below].funnel, HIGH, corner, OPEN, sink);
+            }
+            if self.is_filling_above(highest) {
+                sound &= self.funnels.add(&mut over, LOW, corner, OPEN, sink);
+            }
+        }
+        if !sound {
+            self.purpose = Purpose::Cut;
+        }
+
+        if self.leaving.len() > 1 {
+            self.sort_leaving(points, point)?;
+        }
+        let mut top = below;
+        for rank in 0..self.leaving.len() {
+            let (right, segment) = self.leaving[rank];
+            if top != below && self.is_filling_above(top) {
+                self.actives[top].funnel = Funnel::open(corner);
+            }
+            let (under, piece) = (self.actives[top].winding, self.segments.all[segment as usize]);
+            let active = Active {
+                ends: [point, right],
+                segment,
+                winding: under + piece.winding,
+                funnel: over,
+                is_touched: false,
+            };
+            if self.purpose == Purpose::FindBounds && (under == 0) != (active.winding == 0) {
+                self.bounds.try_push(segment)?;
+            }
+            let spare = self.actives.above(top);
+            top = if spare == above {
+                self.actives.reserve(1)?;
+                self.actives.insert(top, active)
+            } else {
+                self.actives[spare] = active;
+                spare
+            };
+            self.arrivals[piece.ends[1] as usize] = top;
+        }
+        while self.actives.above(top) != above {
+            let spare = self.actives.above(top);
+            self.actives[spare].ends[1] = DVec2::NAN;
+            self.actives.remove(spare);
+        }
+        if top == below && self.is_filling_above(below) {
+            self.actives[below].funnel = Funnel::merge(self.actives[below].funnel, over);
+        }
+        Ok([below, top])
+    }
+
+    /// As `visit`, where one segment arrives, one leaves, and no other is near.
+    #[inline(always)]
+    fn pass_through(
+        &mut self,
+        corner: Corner,
+        place: u32,
+        right: DVec2,
+        segment: u32,
+        sink: &mut Linked,
+    ) -> [u32; 2] {
+        let below = self.actives.below(place);
+        let sound = if self.is_filling_above(place) {
+            self.funnels.add(&mut self.actives[place].funnel, LOW, corner, OPEN, sink)
+        } else {
+            !self.is_filling_above(below)
+                || self.funnels.add(&mut self.actives[below].funnel, HIGH, corner, OPEN, sink)
+        };
+        if !sound {
+            self.purpose = Purpose::Cut;
+        }
+        let active = &mut self.actives[place];
+        (active.ends, active.segment) = ([corner.point, right], segment);
+        self.arrivals[self.segments.all[segment as usize].ends[1] as usize] = place;
+        [below, place]
+    }
+
+    /// Sorts `leaving` from the bottom up, and makes one segment of any that overlap.
+    fn sort_leaving(&mut self, points: &[DVec2], point: DVec2) -> Result<(), OutOfMemory> {
+        if let [first, second] = &mut self.leaving[..] {
+            let spread = orient(first.0, second.0, point);
+            if spread != 0.0 {
+                (*first, *second) = std::hint::select_unpredictable(
+                    spread > 0.0,
+                    (*first, *second),
+                    (*second, *first),
+                );
+                return Ok(());
+            }
+        }
+        self.leaving.sort_unstable_by(|a, b| {
+            let spread = orient(a.0, b.0, point);
+            (spread < 0.0).cmp(&(spread > 0.0)).then(order(a.0, b.0))
+        });
+        // From the longest down, each is cut where the next shorter ends, and joins that one.
+        for longer in (1..self.leaving.len()).rev() {
+            let [(near, kept), (far, other)] = [self.leaving[longer - 1], self.leaving[longer]];
+            if orient(near, far, point) == 0.0 {
+                if near != far {
+                    let rest = self.segments.cut(
+                        points,
+                        other,
+                        self.segments.all[kept as usize].ends[1],
+                    )?;
+                    if self.segments.all[rest as usize].winding & self.winding_bits != 0 {
+                        self.segments.queue(rest);
+                    }
+                }
+                self.segments.absorb(kept, other)?;
+            }
+        }
+        self.leaving.retain(|&(_, segment)| {
+            self.segments.all[segment as usize].winding & self.winding_bits != 0
+        });
+        Ok(())
+    }
+}

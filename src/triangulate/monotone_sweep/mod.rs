@@ -1,0 +1,252 @@
+//! The quick sweep, which stops only where a loop turns back or is touched.
+//!
+//! Between turns a loop is a monotone chain. A region between two chains is filled, and the gap
+//! between two regions is checked, only when a turn is about to change it. If neighbouring chains
+//! never cross then none do; if they do, the sweep gives up.
+
+mod events;
+mod junction;
+mod region;
+mod turns;
+mod walk;
+
+use crate::base::simd::vector_level;
+use std::collections::TryReserveError;
+
+use fearless_simd::dispatch;
+use glam::DVec2;
+
+use self::junction::Junction;
+use self::region::{Bound, Region};
+use self::turns::{Turn, find_turns};
+use super::sweep::funnel::{Corner, Funnels, HIGH, LOW, Margins};
+use super::sweep::sink::Sink;
+use super::sweep::status::{OUTSIDE, Status};
+use super::sweep::{Brief, Schedule, prefetch};
+
+use crate::base::memory::{Grow, OutOfMemory};
+use crate::base::sort::Keyed;
+
+use super::FillRule;
+use super::outline::Outline;
+
+/// With more turns than this, taking them in the sweep's order misses the cache.
+const CACHED_TURNS: usize = 1 << 17;
+
+/// Why a step was not taken.
+#[derive(Clone, Copy, Debug)]
+enum Stop {
+    /// The corner at `place` must be passed first. It touches another chain, in `region` or above it.
+    Contact { place: u32, region: u32 },
+    /// A contact was found only after a region had been filled past it.
+    Late,
+    /// The outline needs the careful sweep.
+    Hopeless,
+}
+
+impl From<OutOfMemory> for Stop {
+    fn from(_: OutOfMemory) -> Self {
+        Self::Hopeless
+    }
+}
+
+impl From<TryReserveError> for Stop {
+    fn from(_: TryReserveError) -> Self {
+        Self::Hopeless
+    }
+}
+
+#[inline(always)]
+fn require(condition: bool) -> Result<(), Stop> {
+    if condition { Ok(()) } else { Err(Stop::Hopeless) }
+}
+
+/// The quick sweep, with its scratch memory.
+#[derive(Debug, Default)]
+pub struct Chains {
+    /// Whether the last sweep joined triangles across edges that cancel.
+    pub has_seams: bool,
+    turns: Vec<Turn>,
+    schedule: Schedule,
+    /// The region that each chain bounds.
+    owners: Vec<u32>,
+    /// A bit for each chain that the sweep line crosses.
+    crossed: Vec<u64>,
+    regions: Status<Region>,
+    funnels: Funnels,
+    junction: Junction,
+}
+
+impl Chains {
+    /// Readies `outline` for the sweep.
+    pub fn prepare(&mut self, outline: &mut Outline) -> Result<(), OutOfMemory> {
+        dispatch!(vector_level(), simd => find_turns(simd, outline, &mut self.turns))
+    }
+
+    /// Triangulates the prepared `outline`. False if it needs the careful sweep.
+    #[inline(never)]
+    pub fn sweep(
+        &mut self,
+        outline: &Outline,
+        brief: Brief,
+        sink: &mut impl Sink,
+    ) -> Result<bool, OutOfMemory> {
+        let place = |turn: u32| self.turns[turn as usize].point;
+        self.schedule.arrange(self.turns.len(), outline.bounds, place)?;
+        // Wariness costs a twentieth, and is seldom needed before the first contact.
+        for is_wary in [false, true] {
+            match self.attempt(outline, brief, is_wary, sink)? {
+                Err(Stop::Late) => sink.clear(),
+                outcome => return Ok(outcome.is_ok()),
+            }
+        }
+        Ok(false)
+    }
+
+    fn attempt(
+        &mut self,
+        outline: &Outline,
+        brief: Brief,
+        is_wary: bool,
+        sink: &mut impl Sink,
+    ) -> Result<Result<(), Stop>, OutOfMemory> {
+        let (points, turns) = (&outline.points[..], self.turns.len());
+        let corners = outline.ends.last().map_or(0, |&end| end as usize);
+        self.owners.try_refill(OUTSIDE, turns)?;
+        self.crossed.try_refill(0, turns.div_ceil(64))?;
+        self.regions.clear()?;
+        self.regions.reserve(turns / 2)?;
+        self.funnels.margins = Margins::new(outline.bounds, brief.hair);
+        self.funnels.clear();
+        self.funnels.reserve(corners + turns)?;
+        sink.reserve(corners + turns, turns / 2)?;
+        let Self { turns, schedule, owners, crossed, regions, funnels, junction, .. } = self;
+        let mut sweep = Sweep {
+            outline,
+            points,
+            turns,
+            brief,
+            owners,
+            crossed,
+            regions,
+            funnels,
+            sink,
+            is_wary,
+            patience: 4 * corners,
+            has_seams: false,
+        };
+        let outcome = dispatch!(vector_level(), _simd => sweep.run(&schedule.events, junction));
+        self.has_seams = sweep.has_seams;
+        Ok(outcome)
+    }
+}
+
+/// The sweep under way.
+struct Sweep<'a, S> {
+    outline: &'a Outline,
+    points: &'a [DVec2],
+    turns: &'a [Turn],
+    brief: Brief<'a>,
+    owners: &'a mut [u32],
+    crossed: &'a mut [u64],
+    regions: &'a mut Status<Region>,
+    funnels: &'a mut Funnels,
+    sink: &'a mut S,
+    /// Whether no region is filled farther than its gaps are checked. Then a contact is late only
+    /// if it is hidden behind edges that overlap.
+    is_wary: bool,
+    /// How many more regions junctions may visit. Deep piles of edges are for the careful sweep.
+    patience: usize,
+    has_seams: bool,
+}
+
+impl<S: Sink> Sweep<'_, S> {
+    #[inline(always)]
+    fn run(&mut self, mut events: &[Keyed], junction: &mut Junction) -> Result<(), Stop> {
+        let turns = self.turns;
+        let point_of = |event: &Keyed| turns[event.index() as usize].point;
+        while let [event, later @ ..] = events {
+            if turns.len() > CACHED_TURNS {
+                self.prefetch(events);
+            }
+            let (leaving, turn) = (event.index(), turns[event.index() as usize]);
+            let point = turn.point;
+            let corner = Corner { point, label: self.sink.label(turn.places[0]) };
+            let is_alone = |later: &[Keyed], point| {
+                later
+                    .first()
+                    .is_none_or(|next| next.key() != event.key() || point_of(next) != point)
+            };
+            if let [next, rest @ ..] = later
+                && next.key() == event.key()
+                && is_alone(rest, point_of(next))
+                && self.step([leaving, next.index()], corner)?
+            {
+                events = rest;
+            } else if is_alone(later, point)
+                && turn.arriving != leaving
+                && if turn.is_start {
+                    self.start(turn, leaving, corner)?
+                } else {
+                    self.end(turn, leaving, corner)?
+                }
+            {
+                self.toggle([turn.arriving, leaving]);
+                events = later;
+            } else {
+                let here;
+                (here, events) = events
+                    .split_at(1 + later.iter().take_while(|next| point_of(next) == point).count());
+                self.pass_slowly(here, junction)?;
+                here.iter().for_each(|event| {
+                    self.toggle([turns[event.index() as usize].arriving, event.index()])
+                });
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn toggle(&mut self, chains: [u32; 2]) {
+        for chain in chains {
+            self.crossed[chain as usize / 64] ^= 1 << (chain % 64);
+        }
+    }
+
+    #[inline(always)]
+    fn corner(&self, place: u32) -> Corner {
+        Corner { point: self.points[place as usize], label: self.sink.label(place) }
+    }
+
+    /// Whether the non-zero rule would fill more than a region between these `bounds`.
+    #[inline(always)]
+    fn winds_twice(&self, bounds: [Bound; 2]) -> bool {
+        self.brief.options.fill_rule == FillRule::NonZero && bounds[LOW].step == bounds[HIGH].step
+    }
+
+    /// Asks for what the `coming` events will need, each thing some events before what it leads to.
+    #[inline(always)]
+    fn prefetch(&self, coming: &[Keyed]) {
+        let Some(coming) = coming.first_chunk::<16>() else { return };
+        prefetch(self.turns, coming[15].index());
+        prefetch(self.owners, coming[15].index());
+        let place = self.turns[coming[9].index() as usize].places[0];
+        for near in [place.wrapping_sub(1), place + 1] {
+            prefetch(self.points, near);
+        }
+        self.sink.prefetch(place);
+        let chain = coming[7].index();
+        self.regions.prefetch(self.region_near(chain));
+        self.regions.prefetch_neighbours(self.region_near(coming[3].index()));
+    }
+
+    /// The region of a chain that is near `chain` along the loops, and so probably in the plane too.
+    #[inline(always)]
+    fn region_near(&self, chain: u32) -> u32 {
+        let around = self.crossed[chain as usize / 64].rotate_right(chain % 64);
+        let (ahead, behind) = (around.trailing_zeros(), around.leading_zeros() + 1);
+        let nearest = chain & !63
+            | chain.wrapping_add(if ahead <= behind { ahead } else { behind.wrapping_neg() }) & 63;
+        if around == 0 { OUTSIDE } else { self.owners[nearest as usize] }
+    }
+}

@@ -1,0 +1,9 @@
+//! Applies swapping and refinement to triangulated polygons, one by one or as one mesh.
+
+mod face;
+mod fold;
+mod patches;
+mod whole_mesh;
+
+pub use self::face::Face;
+pub use self::whole_mesh::finish_as_one_mesh;

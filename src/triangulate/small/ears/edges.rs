@@ -1,0 +1,156 @@
+//! Proof that a small polygon's edges do not meet, by separating axes.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Simd, f32x16};
+
+use super::flat::{Flat, among};
+use super::{LANES, MOST_CORNERS, bits, lane};
+
+/// Edges as the sum and the difference of their ends.
+#[derive(Clone, Copy)]
+struct Block<S: Simd> {
+    sum: [f32x16<S>; 2],
+    along: [f32x16<S>; 2],
+}
+
+/// The four numbers of all edges, twice over, so that a load from any lane on goes round the polygon.
+#[derive(Debug)]
+#[repr(align(64))]
+pub struct Repeated([[f32; 2 * MOST_CORNERS]; 4]);
+
+impl Default for Repeated {
+    fn default() -> Self {
+        Self([[0.0; _]; _])
+    }
+}
+
+impl Repeated {
+    #[inline(always)]
+    fn store<S: Simd>(&mut self, at: usize, Block { sum, along }: Block<S>) {
+        for (row, values) in self.0.iter_mut().zip([sum[0], sum[1], along[0], along[1]]) {
+            values.store_slice(&mut row[at..at + LANES]);
+        }
+    }
+
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S, at: usize) -> Block<S> {
+        let [a, b, c, d] = &self.0;
+        Block {
+            sum: [
+                f32x16::from_slice(simd, &a[at..at + LANES]),
+                f32x16::from_slice(simd, &b[at..at + LANES]),
+            ],
+            along: [
+                f32x16::from_slice(simd, &c[at..at + LANES]),
+                f32x16::from_slice(simd, &d[at..at + LANES]),
+            ],
+        }
+    }
+}
+
+#[inline(always)]
+fn cross<S: Simd>(one: [f32x16<S>; 2], other: [f32x16<S>; 2]) -> f32x16<S> {
+    one[0] * other[1] - one[1] * other[0]
+}
+
+/// The edge that leaves each corner.
+pub struct Edges<'a, S: Simd, const BLOCKS: usize> {
+    pub flat: &'a Flat<'a, S, BLOCKS>,
+    blocks: [Block<S>; BLOCKS],
+}
+
+impl<'a, S: Simd, const BLOCKS: usize> Edges<'a, S, BLOCKS> {
+    #[inline(always)]
+    pub fn new(flat: &'a Flat<'a, S, BLOCKS>, repeated: &mut Repeated) -> Self {
+        let Flat { x, y, .. } = flat;
+        let mut blocks = [Block { sum: [x.from[0]; 2], along: [x.from[0]; 2] }; BLOCKS];
+        for (rank, block) in blocks.iter_mut().enumerate() {
+            block.sum = [x.to[rank] + x.from[rank], y.to[rank] + y.from[rank]];
+            block.along = [x.to[rank] - x.from[rank], y.to[rank] - y.from[rank]];
+        }
+        for start in [0, flat.corners.count.min(MOST_CORNERS)] {
+            for (rank, &block) in blocks.iter().enumerate() {
+                repeated.store(start + LANES * rank, block);
+            }
+        }
+        Self { flat, blocks }
+    }
+
+    /// Whether a lone loop turns left at every corner, and goes round once.
+    #[inline(always)]
+    pub fn are_convex(&self) -> bool {
+        let (simd, count, first) = (self.flat.simd, self.flat.corners.count, self.flat.corner(1));
+        let (mut lefts, mut reversals, all) = (0, 0, bits(0..count));
+        for (rank, Block { along, .. }) in self.blocks.iter().enumerate() {
+            let mut next = self.blocks[(rank + 1) % BLOCKS].along;
+            for axis in 0..2 {
+                next[axis] = among(simd, 1 << (count - 1), rank)
+                    .select(f32x16::splat(simd, first[axis]), along[axis].slide::<1>(next[axis]));
+            }
+            lefts |= cross(*along, next).simd_gt(self.flat.doubt).to_bitmask() << (LANES * rank);
+            reversals |=
+                (along[0].simd_gt(0.0) ^ next[0].simd_gt(0.0)).to_bitmask() << (LANES * rank);
+        }
+        lefts & all == all && (reversals & all).count_ones() == 2
+    }
+
+    /// Whether no edge meets any but its two neighbours.
+    #[inline(always)]
+    pub fn are_apart(&self, repeated: &Repeated) -> bool {
+        let corners = self.flat.corners;
+        let (count, has_holes) = (corners.count, corners.holes() > 0);
+        for shift in 2 - usize::from(has_holes)..count / 2 + 1 {
+            let mut wanted = if shift == 1 { corners.lasts } else { bits(0..count) };
+            if has_holes {
+                for range in corners.loops() {
+                    wanted &= !(u64::from(shift + 1 == range.len()) << range.start
+                        | u64::from(shift + range.len() == count + 1) << (range.end - 1));
+                }
+            }
+            for rank in 0..BLOCKS {
+                if self.may_meet(
+                    rank,
+                    repeated.load(self.flat.simd, LANES * rank + lane(shift)),
+                    wanted,
+                ) {
+                    return false;
+                }
+            }
+        }
+        true
+    }
+
+    /// Whether the segment between two corners is clear of the `wanted` edges.
+    #[inline(always)]
+    pub fn are_clear_of(&self, from: usize, to: usize, wanted: u64) -> bool {
+        let (simd, from, to) = (self.flat.simd, self.flat.corner(from), self.flat.corner(to));
+        let segment = Block {
+            sum: [f32x16::splat(simd, to.x + from.x), f32x16::splat(simd, to.y + from.y)],
+            along: [f32x16::splat(simd, to.x - from.x), f32x16::splat(simd, to.y - from.y)],
+        };
+        let mut is_clear = true;
+        for rank in 0..BLOCKS {
+            is_clear &= !self.may_meet(rank, segment, wanted);
+        }
+        is_clear
+    }
+
+    /// Whether any `wanted` edge of the block at `rank` may meet the `other` in its lane.
+    #[inline(always)]
+    fn may_meet(&self, rank: usize, other: Block<S>, wanted: u64) -> bool {
+        let (Block { sum, along }, wanted) = (self.blocks[rank], wanted >> (LANES * rank) & 0xffff);
+        let between = [other.sum[0] - sum[0], other.sum[1] - sum[1]];
+        let clearance = cross(along, between).abs().max(cross(other.along, between).abs())
+            - cross(along, other.along).abs();
+        // That errs by under 176 half-units of width times height.
+        let mut suspects = wanted & !clearance.simd_gt(3.0 * self.flat.doubt).to_bitmask();
+        if suspects != 0 {
+            // Edges on one line are parted by their boxes, which err by under 32.
+            for axis in 0..2 {
+                let gap = between[axis].abs() - along[axis].abs() - other.along[axis].abs();
+                suspects &= !gap.simd_gt(20.0 * f32::EPSILON * self.flat.reach[axis]).to_bitmask();
+            }
+        }
+        suspects != 0
+    }
+}

@@ -1,0 +1,162 @@
+//! A small polygon's corners, flattened so that its outer loop is counter-clockwise.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Simd, f32x16, mask32x16};
+use glam::{DVec3, Vec2};
+
+use super::{Corners, LANES, Lanes, bits, lane};
+use crate::geometry::plane::Plane;
+
+/// One number for each corner.
+pub type Blocks<S, const BLOCKS: usize> = [f32x16<S>; BLOCKS];
+
+/// The lanes of `block` that are among these `corners`.
+#[inline(always)]
+pub fn among<S: Simd>(simd: S, corners: u64, block: usize) -> mask32x16<S> {
+    mask32x16::from_bitmask(simd, corners >> (LANES * block))
+}
+
+/// One coordinate of the ends of each edge. Unused lanes are zero, as the first corner is.
+#[derive(Clone, Copy)]
+pub struct Axis<S: Simd, const BLOCKS: usize> {
+    pub from: Blocks<S, BLOCKS>,
+    pub to: Blocks<S, BLOCKS>,
+}
+
+impl<S: Simd, const BLOCKS: usize> Axis<S, BLOCKS> {
+    #[inline(always)]
+    fn new(simd: S, corners: &Corners, axis: usize) -> Self {
+        let (Lanes(values), mut from) = (&corners.axes[axis], [f32x16::splat(simd, 0.0); BLOCKS]);
+        for (block, lanes) in values.as_chunks().0[..BLOCKS].iter().enumerate() {
+            from[block] = among(simd, bits(0..corners.count), block)
+                .select(f32x16::load_array_ref(simd, lanes), from[block]);
+        }
+        let mut to = from;
+        for block in 0..BLOCKS {
+            to[block] = from[block].slide::<1>(from[(block + 1) % BLOCKS]);
+        }
+        if corners.holes() > 0 {
+            for range in corners.loops() {
+                let first = f32x16::splat(simd, values[lane(range.start)]);
+                for (block, to) in to.iter_mut().enumerate() {
+                    *to = among(simd, 1 << (range.end - 1), block).select(first, *to);
+                }
+            }
+        }
+        Self { from, to }
+    }
+
+    /// The largest magnitude.
+    #[inline(always)]
+    fn reach(&self) -> f32 {
+        let mut reach = self.from[0].abs();
+        for block in &self.from[1..] {
+            reach = reach.max(block.abs());
+        }
+        reach.reduce_max()
+    }
+
+    /// Twice the signed area of the loops of these `corners`, along this axis and the `other`.
+    #[inline(always)]
+    fn area(&self, other: &Self, corners: u64) -> f64 {
+        let mut sum = f32x16::splat(self.from[0].simd, -0.0);
+        for block in 0..BLOCKS {
+            let terms = self.from[block] * other.to[block] - other.from[block] * self.to[block];
+            sum = among(sum.simd, corners, block).select(sum + terms, sum);
+        }
+        sum.reduce_sum().into()
+    }
+}
+
+/// The lanes that are certainly on each side of a line.
+#[derive(Clone, Copy, Default)]
+pub struct Sides {
+    pub left: u64,
+    pub right: u64,
+}
+
+pub struct Flat<'a, S: Simd, const BLOCKS: usize> {
+    pub simd: S,
+    pub corners: &'a Corners,
+    lanes: [&'a Lanes; 2],
+    pub x: Axis<S, BLOCKS>,
+    pub y: Axis<S, BLOCKS>,
+    /// The largest magnitude of each coordinate.
+    pub reach: Vec2,
+    /// A bound on the error of an orientation.
+    pub doubt: f32,
+}
+
+impl<'a, S: Simd, const BLOCKS: usize> Flat<'a, S, BLOCKS> {
+    #[inline(always)]
+    pub fn new(simd: S, corners: &'a Corners) -> Self {
+        let (mut x, mut y) = (Axis::new(simd, corners, 0), Axis::new(simd, corners, 1));
+        let ([mut u, mut v], z, area) = ([0, 1], Axis::new(simd, corners, 2), x.area(&y, u64::MAX));
+        if z.from.iter().any(|block| block.simd_ne(0.0).any_true()) {
+            [u, v] = Self::best_axes([&x, &y, &z], corners);
+            (x, y) = (Axis::new(simd, corners, u), Axis::new(simd, corners, v));
+        } else if area < 0.0 {
+            (x, y, u, v) = (y, x, v, u);
+        }
+        let reach = Vec2::new(x.reach(), y.reach());
+        // Rounding the points, their differences, two products and a sum errs by under 48
+        // half-units of width times height. Out of `f32`'s range, all is in doubt.
+        let in_range = reach.min_element() > 1e-15 && reach.max_element() < 1e15;
+        let reach = if in_range { reach } else { Vec2::NAN };
+        let doubt = 32.0 * f32::EPSILON * reach.x * reach.y;
+        Self { simd, corners, lanes: [&corners.axes[u], &corners.axes[v]], x, y, reach, doubt }
+    }
+
+    /// The two axes along which the largest loop has the most area, ordered to make it positive.
+    #[inline(always)]
+    fn best_axes([x, y, z]: [&Axis<S, BLOCKS>; 3], corners: &Corners) -> [usize; 2] {
+        let mut normal = DVec3::ZERO;
+        for own in corners.loops().map(bits) {
+            let own = DVec3::new(y.area(z, own), z.area(x, own), x.area(y, own));
+            normal = if own.length_squared() > normal.length_squared() { own } else { normal };
+        }
+
+        // Areas that cancel leave a normal that is only noise. One axis twice proves nothing.
+        let [x, y, z] = [x.from[0], y.from[0], z.from[0]];
+        let size = f64::from((x * x + y * y + z * z).reduce_max());
+        if normal.length_squared() > 1e-8 * size * size {
+            Plane::facing(normal).kept_axes()
+        } else {
+            [0; 2]
+        }
+    }
+
+    #[inline(always)]
+    pub fn corner(&self, corner: usize) -> Vec2 {
+        Vec2::new(self.lanes[0].0[lane(corner)], self.lanes[1].0[lane(corner)])
+    }
+
+    /// The corners on each side of the line from corner `from` to corner `to`.
+    #[inline(always)]
+    pub fn sides(&self, from: usize, to: usize) -> Sides {
+        let (simd, from, to, mut sides) =
+            (self.simd, self.corner(from), self.corner(to), Sides::default());
+        let (x, y) = (f32x16::splat(simd, from.x), f32x16::splat(simd, from.y));
+        let (run, rise) = (f32x16::splat(simd, to.x) - x, f32x16::splat(simd, to.y) - y);
+        for block in 0..BLOCKS {
+            let orientations = (self.y.from[block] - y) * run - (self.x.from[block] - x) * rise;
+            sides.left |= orientations.simd_gt(self.doubt).to_bitmask() << (LANES * block);
+            sides.right |= orientations.simd_lt(-self.doubt).to_bitmask() << (LANES * block);
+        }
+        sides
+    }
+
+    /// The first of these `corners` with the least of `values`.
+    #[inline(always)]
+    pub fn least(&self, values: &Blocks<S, BLOCKS>, corners: u64) -> usize {
+        let mut least = f32x16::splat(self.simd, f32::INFINITY);
+        for (block, &values) in values.iter().enumerate() {
+            least = among(self.simd, corners, block).select(least.min(values), least);
+        }
+        let (least, mut found) = (least.reduce_min(), 0);
+        for (block, values) in values.iter().enumerate() {
+            found |= values.simd_eq(least).to_bitmask() << (LANES * block);
+        }
+        lane((found & corners).trailing_zeros() as usize)
+    }
+}

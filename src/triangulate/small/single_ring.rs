@@ -1,0 +1,155 @@
+//! Polygons of one loop that need no sweep: small simple ones, and convex ones of any size.
+//!
+//! The triangles wind as the loop does. Each starts at its tip, and comes after the one that its
+//! base lies on.
+
+use std::ops::Range;
+
+use glam::{DVec2, DVec3};
+
+use super::ears::{self, Ears, Outcome};
+use crate::base::memory::{Grow, OutOfMemory};
+use crate::geometry::plane::Plane;
+use crate::geometry::predicates::orient;
+use crate::mesh::{OPEN, TriangleMesh};
+use crate::triangulate::FillRule;
+use crate::triangulate::sweep::before;
+
+/// The `corners` of a loop without a last that repeats the first, and the label of both.
+#[inline(always)]
+pub fn opened(
+    mut corners: Range<u32>,
+    point: impl Fn(u32) -> DVec3,
+    label: impl Fn(u32) -> u32,
+) -> (Range<u32>, u32) {
+    let mut first = label(corners.start);
+    if point(corners.start) == point(corners.end - 1) {
+        corners.end -= 1;
+        first = first.min(label(corners.end));
+    }
+    (corners, first)
+}
+
+/// Appends the triangles of the loop through `count` points, whose corners are called `label`.
+/// Returns false, having appended nothing, if it is not of such a kind.
+#[inline(always)]
+pub fn triangulate(
+    count: usize,
+    point: impl Fn(u32) -> DVec3 + Copy,
+    label: impl Fn(u32) -> u32 + Copy,
+    ears: &mut Ears,
+    triangles: &mut Vec<[u32; 3]>,
+) -> Result<bool, OutOfMemory> {
+    let start = triangles.len();
+    if count < 3 {
+        return Ok(false);
+    }
+    let (count, first) = opened(0..count as u32, point, label);
+    let count = count.len();
+    let relabel = move |corner| if corner == 0 { first } else { label(corner) };
+    triangles.try_reserve(count)?;
+    match count {
+        3 => {
+            let [a, b, c] = [point(0), point(1), point(2)];
+            let plane = Plane::facing((b - a).cross(c - a));
+            if orient(plane.project(a), plane.project(b), plane.project(c)) > 0.0 {
+                triangles.push([first, label(1), label(2)]);
+            }
+        }
+        4 => {
+            let [a, b, c, d] = [point(0), point(1), point(2), point(3)];
+            let normal = (c - a).cross(d - b);
+            // Parallel diagonals, as in a bow tie, leave a normal that is only noise.
+            if normal.length_squared() <= 1e-12 * a.distance_squared(c) * b.distance_squared(d) {
+                return Ok(false);
+            }
+            let plane = Plane::facing(normal);
+            let [a, b, c, d] =
+                [plane.project(a), plane.project(b), plane.project(c), plane.project(d)];
+            let [i, j, k, l] = [first, label(1), label(2), label(3)];
+            // A corner that only rounding has taken off a side is not cut off.
+            let are_sound = |one: f64, other: f64| one > 1e-4 * other && other > 1e-4 * one;
+            if are_sound(orient(a, b, c), orient(c, d, a)) {
+                triangles.extend_from_slice(&[[i, j, k], [l, i, k]]);
+            } else if are_sound(orient(b, c, d), orient(d, a, b)) {
+                triangles.extend_from_slice(&[[j, k, l], [i, j, l]]);
+            }
+        }
+        5.. => {
+            let mut outcome = Outcome::Failed;
+            if count <= ears::MOST_CORNERS {
+                ears.start(point(0));
+                ears.add_loop(0..count as u32, point, label, first);
+                outcome = ears.clip(FillRule::EvenOdd, triangles);
+            }
+            if outcome == Outcome::Convex
+                || outcome == Outcome::Failed && is_convex(count as u32, point)
+            {
+                fill_convex(count as u32, relabel, triangles);
+            }
+        }
+        _ => {}
+    }
+    Ok(triangles.len() > start)
+}
+
+/// Whether the loop turns the same way at every corner, and goes round once.
+#[inline(never)]
+fn is_convex(count: u32, point: impl Fn(u32) -> DVec3) -> bool {
+    #[inline(always)]
+    fn in_plane(count: u32, point: impl Fn(u32) -> DVec2) -> bool {
+        let (mut a, mut b, mut reversals) = (point(count - 2), point(count - 1), 0);
+        let mut was_rightwards = before(a, b);
+        for c in (0..count).map(point) {
+            if orient(a, b, c) <= 0.0 {
+                return false;
+            }
+            reversals +=
+                u32::from(std::mem::replace(&mut was_rightwards, before(b, c)) != was_rightwards);
+            (a, b) = (b, c);
+        }
+        reversals == 2
+    }
+    match Plane::facing((point(count / 3) - point(0)).cross(point(count / 3 * 2) - point(0))) {
+        Plane::XY => in_plane(count, |corner| point(corner).truncate()),
+        plane => in_plane(count, |corner| plane.project(point(corner))),
+    }
+}
+
+/// From coarse to fine, which leaves no vertex with many edges and little for flips to do.
+#[inline(never)]
+fn fill_convex(count: u32, label: impl Fn(u32) -> u32, triangles: &mut Vec<[u32; 3]>) {
+    for step in (0..(count - 1).ilog2()).rev().map(|level| 1 << level) {
+        let tips = (0..(count - step).div_ceil(2 * step)).map(|rank| (2 * rank + 1) * step);
+        triangles.extend(tips.map(|tip| {
+            [label(tip), label(if tip + step < count { tip + step } else { 0 }), label(tip - step)]
+        }));
+    }
+}
+
+/// Makes `mesh` of such `triangles`, whose corners are called 0, 1, 2, ...
+#[inline]
+pub fn link(
+    triangles: &[[u32; 3]],
+    across: &mut Vec<u32>,
+    mesh: &mut TriangleMesh,
+) -> Result<(), OutOfMemory> {
+    mesh.corners.clear();
+    mesh.corners.try_extend(triangles.as_flattened().iter().copied())?;
+    mesh.twins.try_refill(OPEN, mesh.corners.len())?;
+    // For each corner, the edge across the side that leaves it once the later triangles are cut off.
+    across.clear();
+    across.try_pad(OPEN, triangles.len() + 2)?;
+    for (triangle, corners) in triangles.iter().enumerate().rev() {
+        let (first, [tip, after, before]) =
+            (3 * triangle as u32, corners.map(|corner| corner as usize));
+        let base = if first == 0 { across[after] } else { OPEN };
+        for (edge, twin) in [(first, across[tip]), (first + 1, base), (first + 2, across[before])] {
+            if twin != OPEN {
+                mesh.join(edge, twin);
+            }
+        }
+        across[before] = first + 1;
+    }
+    Ok(())
+}
