@@ -11,7 +11,7 @@ extern "C" {
 
 /* ---- Errors and threads ---- */
 
-@declarations native/library.rs
+@declarations support/status.rs native/library.rs
 
 /* ---- Triangulation ---- */
 

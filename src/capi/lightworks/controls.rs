@@ -8,7 +8,8 @@ use super::refinements::{self, REFINEMENTS, shared_criteria};
 use super::registry::{ACTIVE, REGISTRY, Registry, note_change};
 use super::types::*;
 use super::workspace::Workspace;
-use crate::capi::support::boundary::{Outcome, computing, status};
+use crate::capi::support::boundary::{Outcome, status};
+use crate::capi::support::float_mode::with_default_float_mode;
 use crate::capi::support::pointers;
 
 /// Optional, and may be repeated. Returns LI_STATUS_OK.
@@ -54,7 +55,7 @@ pub unsafe extern "C" fn LiControlSet(control: LtEnum, value: *const LtData) -> 
             }
             LI_CONTROL_SIMPLIFY_ANGLE_TOLERANCE => {
                 let degrees = value.as_number()?;
-                if !computing(|| (0.0..=180.0).contains(&degrees)) {
+                if !with_default_float_mode(|| (0.0..=180.0).contains(&degrees)) {
                     return Err(crate::triangulate::Error::BadTolerance.into());
                 }
                 REGISTRY.lock().options.angle_tolerance = degrees;

@@ -5,10 +5,11 @@ use std::ptr;
 use super::data::Numbers;
 use super::primitives::{create, lock_polygons};
 use super::types::*;
-use crate::capi::native::library::threads;
-use crate::capi::support::boundary::{Outcome, boundary, computing, status};
+use crate::capi::support::boundary::{Outcome, boundary, status};
+use crate::capi::support::float_mode::with_default_float_mode;
 use crate::capi::support::pointers;
 use crate::capi::support::polygon_lists::{polygons, within_limit};
+use crate::capi::support::threads::threads;
 use crate::primitive::{Attribute, Primitive};
 use crate::triangulate::{Points, Polygons};
 
@@ -64,7 +65,7 @@ unsafe fn set_attribute(
     }
 }
 
-/// Call it inside `computing`.
+/// Call it inside `with_default_float_mode`.
 ///
 /// # Safety
 /// `props` and `values` are NULL or have `nprops` items, and each value points to an array for
@@ -121,7 +122,7 @@ pub unsafe extern "C" fn LiPrimitiveCreatePolygon(
     values: *const LtData,
 ) -> LtPrim {
     boundary("LiPrimitiveCreatePolygon", ptr::null_mut(), || {
-        computing(move || {
+        with_default_float_mode(move || {
             let polygon = Polygons::new(None, std::slice::from_ref(&nverts), None)?;
             // SAFETY: the caller passes arrays of these lengths.
             unsafe { create_with_props(LI_PRIM_TYPE_POLY, polygon, nverts, nprops, props, values) }
@@ -146,7 +147,7 @@ pub unsafe extern "C" fn LiPrimitiveCreateMesh(
 ) -> LtPrim {
     boundary("LiPrimitiveCreateMesh", ptr::null_mut(), || {
         // SAFETY: the caller passes arrays of these lengths.
-        computing(move || unsafe {
+        with_default_float_mode(move || unsafe {
             let polygons =
                 polygons(polygon_count as usize, loops_per_polygon, vertices_per_loop, indices)?;
             create_with_props(LI_PRIM_TYPE_MESH, polygons, vertex_count, nprops, props, values)
@@ -167,7 +168,7 @@ pub unsafe extern "C" fn trireme_prim_create(
     polygon_count: usize,
 ) -> LtPrim {
     boundary("trireme_prim_create", ptr::null_mut(), || {
-        computing(move || {
+        with_default_float_mode(move || {
             // SAFETY: the caller passes arrays of these lengths.
             let (points, polygons) = unsafe {
                 (
@@ -193,7 +194,9 @@ pub unsafe extern "C" fn trireme_prim_set_attribute(
         let primitive = &mut lock_polygons(prim)?.primitive;
         let attribute = attribute(prop)?.ok_or("the positions cannot be replaced")?;
         // SAFETY: the caller passes a value for each vertex.
-        computing(|| unsafe { set_attribute(primitive, attribute, Numbers::Doubles(per_vertex)) })
+        with_default_float_mode(|| unsafe {
+            set_attribute(primitive, attribute, Numbers::Doubles(per_vertex))
+        })
     })
 }
 

@@ -5,7 +5,8 @@ use std::ptr;
 
 use super::registry::{REGISTRY, need_a_little_room};
 use super::types::*;
-use crate::capi::support::boundary::{Outcome, boundary, computing, status};
+use crate::capi::support::boundary::{Outcome, boundary, status};
+use crate::capi::support::float_mode::with_default_float_mode;
 use crate::capi::support::pointers;
 
 // Unlikely values, so that an `LtData` that was never set is likely to be noticed.
@@ -188,14 +189,16 @@ pub unsafe extern "C" fn LiDataGetNat32(data: *const LtData) -> LtNat32 {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn LiDataSetFloat(data: *mut LtData, value: LtFloat) {
     // SAFETY: the caller passes NULL or an LtData.
-    unsafe { set("LiDataSetFloat", data, LtData::of_number(computing(|| value.into()))) }
+    unsafe {
+        set("LiDataSetFloat", data, LtData::of_number(with_default_float_mode(|| value.into())))
+    }
 }
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn LiDataGetFloat(data: *const LtData) -> LtFloat {
     // SAFETY: the caller passes NULL or an LtData.
     let value = unsafe { get("LiDataGetFloat", data, NUMBER) };
-    computing(|| value.number as f32)
+    with_default_float_mode(|| value.number as f32)
 }
 
 #[unsafe(no_mangle)]

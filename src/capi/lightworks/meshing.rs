@@ -11,8 +11,9 @@ use super::registry::ACTIVE;
 use super::types::*;
 use super::workspace::{KEPT_CAPACITY, Workspace};
 use crate::base::threads::Threads;
-use crate::capi::native::library::threads;
-use crate::capi::support::boundary::{Outcome, computing, status};
+use crate::capi::support::boundary::{Outcome, status};
+use crate::capi::support::float_mode::with_default_float_mode;
+use crate::capi::support::threads::threads;
 use crate::primitive::Primitive;
 use crate::triangulate::{Method, Options};
 
@@ -66,7 +67,9 @@ fn triangulate_handle(prim: LtPrim, method: Option<Method>, threads: Threads) ->
 #[unsafe(no_mangle)]
 pub extern "C" fn LiPrimitiveTriangulate(prim: LtPrim, method: LtTriangulate) -> LtStatus {
     status("LiPrimitiveTriangulate", || {
-        computing(move || triangulate_handle(prim, criteria::method(method)?, threads()))
+        with_default_float_mode(move || {
+            triangulate_handle(prim, criteria::method(method)?, threads())
+        })
     })
 }
 
@@ -91,7 +94,7 @@ pub unsafe extern "C" fn LiPrimitiveHierarchicalTriangulate(
         let record = &mut *lock_polygons(prim)?;
         if !levels.is_empty() {
             let mut draft = record.primitive.try_clone()?;
-            computing(|| {
+            with_default_float_mode(|| {
                 levels
                     .into_iter()
                     .try_for_each(|criteria| triangulate(&mut draft, criteria, None, threads()))
@@ -125,6 +128,8 @@ pub extern "C" fn LiExecute(what: LtEnum) -> LtStatus {
             }
             outcome
         };
-        computing(|| sharing.map(active.chunks(BATCH).enumerate(), run_batch)).into_iter().collect()
+        with_default_float_mode(|| sharing.map(active.chunks(BATCH).enumerate(), run_batch))
+            .into_iter()
+            .collect()
     })
 }

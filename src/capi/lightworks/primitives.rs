@@ -8,7 +8,8 @@ use super::slot::Guard;
 use super::types::*;
 use super::workspace::Workspace;
 use crate::base::memory::prefetch_bytes;
-use crate::capi::support::boundary::{Outcome, boundary, computing, status};
+use crate::capi::support::boundary::{Outcome, boundary, status};
+use crate::capi::support::float_mode::with_default_float_mode;
 use crate::primitive::Primitive;
 
 /// A primitive, with what only LightWorks knows of it.
@@ -33,7 +34,7 @@ pub(crate) fn lock_polygons(prim: LtPrim) -> Outcome<Guard<Record>> {
     }
 }
 
-/// Makes a primitive of type `kind`, which `fill` is given empty. Call it inside `computing`.
+/// Makes a primitive of type `kind`, which `fill` is given empty. Call it inside `with_default_float_mode`.
 #[inline(always)]
 pub(crate) fn create(
     kind: LtEnum,
@@ -94,7 +95,9 @@ pub extern "C" fn LiPrimitiveDestroy(prim: LtPrim) -> LtStatus {
 /// Reverses the winding of every polygon of a polygon or mesh, and negates its normals.
 #[unsafe(no_mangle)]
 pub extern "C" fn LiPrimitiveReverse(prim: LtPrim) -> LtStatus {
-    status("LiPrimitiveReverse", || computing(|| Ok(lock_polygons(prim)?.primitive.reverse()?)))
+    status("LiPrimitiveReverse", || {
+        with_default_float_mode(|| Ok(lock_polygons(prim)?.primitive.reverse()?))
+    })
 }
 
 /// Appends a primitive to the list that LiExecute works on, unless it is there, or removes it.

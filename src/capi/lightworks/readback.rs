@@ -7,7 +7,8 @@ use super::creation::attribute;
 use super::primitives::{PRIMITIVES, Record, lock_polygons};
 use super::slot::Guard;
 use super::types::*;
-use crate::capi::support::boundary::{Outcome, boundary, computing, status};
+use crate::capi::support::boundary::{Outcome, boundary, status};
+use crate::capi::support::float_mode::with_default_float_mode;
 use crate::capi::support::triangle_list::Room;
 
 /// The places of a slot's notes.
@@ -109,7 +110,7 @@ pub unsafe extern "C" fn trireme_prim_append_tdpack(
             return Ok(());
         };
         let corner = |vertex: u32| primitive.positions()[vertex as usize].as_vec3();
-        computing(|| {
+        with_default_float_mode(|| {
             room.fill(
                 polygons
                     .iter()

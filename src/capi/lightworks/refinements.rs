@@ -6,7 +6,8 @@ use super::handle::Table;
 use super::primitives::lock_polygons;
 use super::registry::{SharedCriteria, need_a_little_room, note_change};
 use super::types::*;
-use crate::capi::support::boundary::{Outcome, boundary, computing, status};
+use crate::capi::support::boundary::{Outcome, boundary, status};
+use crate::capi::support::float_mode::with_default_float_mode;
 use crate::capi::support::pointers;
 
 pub(super) static REFINEMENTS: Table<Option<SharedCriteria>, 0xb> = Table::new("refinement");
@@ -25,7 +26,7 @@ fn change(
     criterion: LtMeshingCriterion,
     value: Option<&LtData>,
 ) -> Outcome<()> {
-    computing(|| criteria(refinement)?.lock().set(criterion, value))?;
+    with_default_float_mode(|| criteria(refinement)?.lock().set(criterion, value))?;
     note_change();
     Ok(())
 }

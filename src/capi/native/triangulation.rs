@@ -6,10 +6,12 @@ use std::ptr;
 
 use glam::DVec3;
 
-use super::library::{threads, trireme_status};
-use crate::capi::support::boundary::{Failure, Outcome, boundary, computing, status};
+use crate::capi::support::boundary::{Failure, Outcome, boundary, status};
+use crate::capi::support::float_mode::with_default_float_mode;
 use crate::capi::support::pointers;
 use crate::capi::support::polygon_lists::{polygons, within_limit};
+use crate::capi::support::status::trireme_status;
+use crate::capi::support::threads::threads;
 use crate::triangulate::{
     FillRule, Format, Method, Options, Parents, Points, Swapping, Triangulation, Triangulator,
 };
@@ -236,7 +238,7 @@ pub unsafe extern "C" fn trireme_triangulate(
 ) -> trireme_status {
     status("trireme_triangulate", || {
         // SAFETY: the caller passes NULL or these structs, and arrays as long as their counts say.
-        computing(move || unsafe { triangulate(input, options, result) })
+        with_default_float_mode(move || unsafe { triangulate(input, options, result) })
     })
 }
 

@@ -10,7 +10,8 @@ use super::notify::noticing;
 use super::tokens::*;
 use super::types::{count, pfGeoSet, pfGeoState, pfMatrix, pfMesh, pfVec3};
 use crate::base::memory::OutOfMemory;
-use crate::capi::support::boundary::{Outcome, computing};
+use crate::capi::support::boundary::Outcome;
+use crate::capi::support::float_mode::with_default_float_mode;
 use crate::capi::support::pointers::{reference, reference_mut, slice};
 use crate::topology::{Batch, Error, LOOK_AHEAD, MAX_COUNT, Point, Primitive, Style};
 
@@ -29,7 +30,7 @@ pub(super) unsafe fn add(
     // SAFETY: the caller's promise.
     let (mesh, matrix) = unsafe { (reference_mut(mesh, "mesh")?.edit_to_add(), xform.as_ref()) };
     let style = Style { part, material: gstate.expose_provenance() };
-    computing(|| {
+    with_default_float_mode(|| {
         let transform = matrix.map(|rows| {
             let [x, y, z, offset] = rows.map(|row| Vec3::from_slice(&row).as_dvec3());
             DAffine3::from_cols(x, y, z, offset)

@@ -6,7 +6,7 @@ use std::ptr::{null_mut, with_exposed_provenance_mut};
 use super::notify::noticing;
 use super::shared::{edit_face, read_face};
 use super::types::{count, lent, pfGeoState, pfMeshFace, pfVec2, switched};
-use crate::capi::support::boundary::computing;
+use crate::capi::support::float_mode::with_default_float_mode;
 use crate::capi::support::pointers::{reference, slice, slice_mut};
 use crate::topology::Style;
 
@@ -97,7 +97,7 @@ pub unsafe extern "C" fn pfMeshFaceTexCoord(face: *mut pfMeshFace, i: c_int, v: 
         let texture = *unsafe { reference(v, "v") }?;
         // SAFETY: the caller's promise.
         let (mesh, index) = unsafe { edit_face(face) }?;
-        Ok(computing(|| mesh.set_texture(index, i as usize, texture))?)
+        Ok(with_default_float_mode(|| mesh.set_texture(index, i as usize, texture))?)
     });
 }
 

@@ -13,7 +13,8 @@ use super::types::{
     count, lent, pfBox, pfMesh, pfMeshFace, pfMeshVertex, pfSphere, pfVec3, store, switched,
 };
 use crate::base::memory;
-use crate::capi::support::boundary::{Outcome, computing};
+use crate::capi::support::boundary::Outcome;
+use crate::capi::support::float_mode::with_default_float_mode;
 use crate::capi::support::pointers::{reference, reference_mut};
 use crate::topology::{Error, Options};
 
@@ -69,7 +70,7 @@ pub unsafe extern "C" fn pfMeshVal(mesh: *mut pfMesh, which: c_int, val: f32) {
     noticing("pfMeshVal", (), || {
         // SAFETY: the caller's promise.
         let mesh = unsafe { reference_mut(mesh, "mesh") }?;
-        computing(|| match which {
+        with_default_float_mode(|| match which {
             PFM_EPSILON => Ok(mesh.edit().set_epsilon(val)?),
             _ if !(0.0..f32::INFINITY).contains(&val) => {
                 Err("the grid size is negative or not finite".into())
@@ -120,7 +121,7 @@ pub unsafe extern "C" fn pfMeshNumVertices(mesh: *mut pfMesh, num: c_int) {
     noticing("pfMeshNumVertices", (), || {
         // SAFETY: the caller's promise.
         let mesh = unsafe { edit_mesh(mesh) }?;
-        computing(|| Ok(mesh.set_vertex_count(count(num)?)?))
+        with_default_float_mode(|| Ok(mesh.set_vertex_count(count(num)?)?))
     });
 }
 
@@ -226,7 +227,7 @@ pub unsafe extern "C" fn pfMeshBBox(mesh: *mut pfMesh, b: *mut pfBox) {
         let bounds = *unsafe { reference(b, "b") }?;
         // SAFETY: the caller's promise.
         let mesh = unsafe { edit_mesh(mesh) }?;
-        Ok(computing(|| mesh.set_bounds(bounds))?)
+        Ok(with_default_float_mode(|| mesh.set_bounds(bounds))?)
     });
 }
 
@@ -245,7 +246,7 @@ pub unsafe extern "C" fn pfMeshGridBsphere(mesh: *mut pfMesh, b: *mut pfSphere) 
     noticing("pfMeshGridBsphere", (), || {
         // SAFETY: the caller's promise.
         let sphere = *unsafe { reference(b, "b") }?;
-        if !computing(|| {
+        if !with_default_float_mode(|| {
             sphere.center.iter().all(|value| value.is_finite()) && sphere.radius.is_finite()
         }) {
             return Err(Error::NotFinite.into());
@@ -304,6 +305,6 @@ pub unsafe extern "C" fn pfMeshUpdateMesh(mesh: *mut pfMesh) {
         }));
         // SAFETY: the caller's promise.
         let mesh = unsafe { edit_mesh(mesh) }?;
-        Ok(computing(|| mesh.update(&positions))?)
+        Ok(with_default_float_mode(|| mesh.update(&positions))?)
     });
 }

@@ -6,7 +6,7 @@ use super::adding::add;
 use super::notify::noticing;
 use super::types::{pfGeoState, pfMatrix, pfMesh, trireme_prim};
 use crate::capi::lightworks::primitives::lock_polygons;
-use crate::capi::native::library::{TRIREME_ERROR, TRIREME_OK, trireme_status};
+use crate::capi::support::status::{TRIREME_ERROR, TRIREME_OK, trireme_status};
 
 /// Adds the polygons of a LightWorks polygon or mesh, which is not changed, as pfMeshAddFace would.
 ///

@@ -6,7 +6,7 @@ use std::ptr::{null_mut, with_exposed_provenance_mut};
 use super::notify::noticing;
 use super::shared::{edit_vertex, read_vertex};
 use super::types::{count, lent, pfMeshVertex, pfMeshVertexNeighbor, pfVec3, switched};
-use crate::capi::support::boundary::computing;
+use crate::capi::support::float_mode::with_default_float_mode;
 use crate::capi::support::pointers::reference;
 use crate::topology::{Error, Rings, Slot};
 
@@ -65,7 +65,7 @@ pub unsafe extern "C" fn pfMeshVertexCoord(vertex: *mut pfMeshVertex, v: *mut pf
         let position = *unsafe { reference(v, "v") }?;
         // SAFETY: the caller's promise.
         let (mesh, index) = unsafe { edit_vertex(vertex) }?;
-        Ok(computing(|| mesh.set_position(index, position))?)
+        Ok(with_default_float_mode(|| mesh.set_position(index, position))?)
     });
 }
 

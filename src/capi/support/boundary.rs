@@ -6,8 +6,7 @@ use std::fmt::Display;
 use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
 
-use super::float_mode::DefaultFloatMode;
-use crate::capi::native::library::{TRIREME_ERROR, TRIREME_OK, trireme_status};
+use super::status::{TRIREME_ERROR, TRIREME_OK, trireme_status};
 
 /// A C string of a fixed size, so that a lack of memory can be reported without any.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
@@ -105,30 +104,4 @@ pub fn status(call: &str, body: impl FnOnce() -> Outcome<()>) -> trireme_status 
 #[inline(always)]
 pub fn warning(call: &str, body: impl FnOnce() -> Outcome<()>) {
     boundary_with(call, |message| drop(writeln!(std::io::stderr(), "trireme: {message}")), body);
-}
-
-/// Runs `work` in the floating-point mode that the compiler assumes, whatever the caller's is.
-///
-/// Every export that does floating-point arithmetic, comparison or conversion does it in here.
-#[inline(always)]
-pub fn computing<T>(work: impl FnOnce() -> T) -> T {
-    // Out of line and with an effect, so that no arithmetic can be moved across the change of mode.
-    #[inline(never)]
-    fn apart<T>(work: impl FnOnce() -> T) -> T {
-        std::hint::black_box(());
-        work()
-    }
-    let _mode = DefaultFloatMode::enter();
-    apart(work)
-}
-
-/// As `computing`, for `work` of a few nanoseconds, which is inlined for callers in the default mode.
-#[inline(always)]
-pub fn computing_briefly<T>(work: impl FnOnce() -> T) -> T {
-    #[cold]
-    #[inline(never)]
-    fn in_another_mode<T>(work: impl FnOnce() -> T) -> T {
-        computing(work)
-    }
-    if DefaultFloatMode::is_in_force() { work() } else { in_another_mode(work) }
 }

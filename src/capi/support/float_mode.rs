@@ -1,17 +1,26 @@
 //! The floating-point control register: callers may trap exceptions or flush denormals.
 
+/// Runs `work` in the floating-point mode that the compiler assumes, whatever the caller's is.
+///
+/// Every export that does floating-point arithmetic, comparison or conversion does it in here.
+#[inline]
+pub fn with_default_float_mode<T>(work: impl FnOnce() -> T) -> T {
+    // Out of line and with an effect, so that no arithmetic can be moved across the change of mode.
+    #[inline(never)]
+    fn apart<T>(work: impl FnOnce() -> T) -> T {
+        std::hint::black_box(());
+        work()
+    }
+    let _mode = DefaultFloatMode::enter();
+    apart(work)
+}
+
 /// Keeps the default mode in force while it lives, and then restores the caller's.
-pub struct DefaultFloatMode(Option<register::Value>);
+struct DefaultFloatMode(Option<register::Value>);
 
 impl DefaultFloatMode {
-    /// Whether the caller has left the mode alone.
     #[inline(always)]
-    pub fn is_in_force() -> bool {
-        register::read() & register::CONTROL_BITS == register::DEFAULT
-    }
-
-    #[inline(always)]
-    pub fn enter() -> Self {
+    fn enter() -> Self {
         let callers = register::read();
         if callers & register::CONTROL_BITS == register::DEFAULT {
             return Self(None);

@@ -6,4 +6,6 @@ pub mod boundary;
 pub mod float_mode;
 pub mod pointers;
 pub mod polygon_lists;
+pub mod status;
+pub mod threads;
 pub mod triangle_list;

@@ -52,7 +52,7 @@ impl Room<'_> {
     }
 
     /// Writes `triangles`, which are as many as were reserved, and advances `*ntri`. Writes nothing if
-    /// a coordinate is not finite. Call it inside `computing`.
+    /// a coordinate is not finite. Call it inside `with_default_float_mode`.
     pub fn fill(
         self,
         triangles: impl Iterator<Item = [Vec3; 3]> + Clone,

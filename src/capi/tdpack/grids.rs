@@ -4,9 +4,9 @@ use std::ffi::c_int;
 
 use super::fortran::fortran;
 use super::list::with_list;
-use crate::capi::native::library::threads;
 use crate::capi::support::boundary::{Outcome, warning};
 use crate::capi::support::pointers::slice;
+use crate::capi::support::threads::threads;
 use crate::surfaces::{self, Field};
 
 /// Appends the surface whose height at (u[i], v[j]) is w[j * lw1d + i], in the style `irst`: two

@@ -3,12 +3,13 @@
 use std::ffi::c_int;
 
 use super::fortran::fortran;
-use crate::capi::support::boundary::{Outcome, computing_briefly, warning};
+use crate::capi::support::boundary::{Outcome, warning};
+use crate::capi::support::float_mode::with_default_float_mode;
 use crate::capi::support::pointers::{reference_mut, slice_mut};
 use crate::surfaces::{self, Axis};
 use crate::triangle_list::TriangleList;
 
-/// Runs `edit` on the list, inside `computing`, unless the list is full.
+/// Runs `edit` on the list, inside `with_default_float_mode`, unless the list is full.
 ///
 /// # Safety
 /// `rtri` is NULL or holds `mtri` records, and `ntri` is NULL or points to an integer.
@@ -27,7 +28,7 @@ pub(super) unsafe fn with_list(
     let used = usize::try_from(*ntri).map_err(|_| "ntri is negative")?;
     // SAFETY: the caller's promise.
     let records = unsafe { slice_mut(rtri.cast(), mtri as usize, "rtri")? };
-    *ntri = computing_briefly(
+    *ntri = with_default_float_mode(
         #[inline(always)]
         move || {
             let mut list = TriangleList::new(records, used);

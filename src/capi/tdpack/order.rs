@@ -4,9 +4,10 @@ use std::ffi::c_int;
 
 use super::common::camera;
 use super::fortran::fortran;
-use crate::capi::native::library::threads;
-use crate::capi::support::boundary::{Outcome, computing, warning};
+use crate::capi::support::boundary::{Outcome, warning};
+use crate::capi::support::float_mode::with_default_float_mode;
 use crate::capi::support::pointers::{reference_mut, slice, slice_mut};
+use crate::capi::support::threads::threads;
 use crate::depth;
 use crate::depth::distance::{self, First};
 use crate::triangle_list::{Triangle, TriangleList};
@@ -53,7 +54,7 @@ unsafe fn sort(rwrk: *mut f32, nwrk: c_int, iord: c_int, iwrk: *mut c_int) -> Ou
     let (values, order) =
         unsafe { (slice(rwrk, count, "rwrk")?, slice_mut(iwrk.cast(), count, "iwrk")?) };
     let first = if iord == 0 { First::Least } else { First::Greatest };
-    number_from_one(computing(|| distance::by_value(values, first, order)), order)
+    number_from_one(with_default_float_mode(|| distance::by_value(values, first, order)), order)
 }
 
 unsafe fn order(
@@ -79,7 +80,7 @@ unsafe fn order(
     };
     if iord > 0 {
         let mut list = TriangleList::new(records, count);
-        let outcome = computing(|| {
+        let outcome = with_default_float_mode(|| {
             depth::exactly(&mut list, &camera(), order, threads())?;
             list.records[..list.used].iter_mut().for_each(make_style_whole);
             Ok::<(), depth::Error>(())
@@ -91,7 +92,7 @@ unsafe fn order(
     let workspace =
         unsafe { slice_mut(rtwk, if iord < 0 { capacity + count } else { count }, "rtwk")? };
     let (keys, rest) = workspace.split_at_mut(count);
-    let outcome = computing(|| {
+    let outcome = with_default_float_mode(|| {
         let (records, eye) = (&records[..count], camera().eye);
         if iord < 0 {
             distance::to_corners(records, eye, [keys, &mut rest[capacity - count..]], threads());

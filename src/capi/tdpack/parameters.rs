@@ -4,7 +4,8 @@ use std::ffi::{c_char, c_int};
 
 use super::common::{tdcom1_, tdcom4_, tdcom6_};
 use super::fortran::fortran;
-use crate::capi::support::boundary::{Failure, Outcome, computing_briefly, warning};
+use crate::capi::support::boundary::{Failure, Outcome, warning};
+use crate::capi::support::float_mode::with_default_float_mode;
 use crate::capi::support::pointers::{reference, reference_mut};
 
 /// Sets a parameter. Only the first three letters of `pnam` count, in either case.
@@ -75,10 +76,10 @@ impl Value for f32 {
 
 impl Value for c_int {
     fn real(self) -> f32 {
-        computing_briefly(move || self as f32)
+        with_default_float_mode(move || self as f32)
     }
     fn from_real(real: f32) -> Self {
-        computing_briefly(move || real as Self)
+        with_default_float_mode(move || real as Self)
     }
 }
 

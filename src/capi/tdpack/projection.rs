@@ -4,7 +4,8 @@ use glam::{Vec2, vec2, vec3};
 
 use super::common::{camera, tdcom2_};
 use super::fortran::fortran;
-use crate::capi::support::boundary::{Outcome, computing_briefly, warning};
+use crate::capi::support::boundary::{Outcome, warning};
+use crate::capi::support::float_mode::with_default_float_mode;
 use crate::capi::support::pointers::reference_mut;
 use crate::depth::arithmetic::Ordinary;
 use crate::depth::camera::Parallelogram;
@@ -65,7 +66,7 @@ macro_rules! quickly {
                 return $work;
             }
             let $by = Ordinary;
-            computing_briefly(
+            with_default_float_mode(
                 #[inline(always)]
                 move || $work,
             )

@@ -6,7 +6,8 @@ use glam::vec3;
 
 use super::common::tdcom1_;
 use super::fortran::fortran;
-use crate::capi::support::boundary::{Outcome, computing_briefly, warning};
+use crate::capi::support::boundary::{Outcome, warning};
+use crate::capi::support::float_mode::with_default_float_mode;
 use crate::depth::camera::{Camera, Conventions, Pose, Rectangle};
 
 unsafe extern "C" {
@@ -54,7 +55,7 @@ fn init(
     wthi: f32,
     otep: f32,
 ) -> Outcome<()> {
-    let frame = computing_briefly(
+    let frame = with_default_float_mode(
         #[inline(always)]
         move || -> Outcome<_> {
             let (midpoint, target, above) =

@@ -3,9 +3,9 @@
 use std::ptr;
 
 use super::handles::{borrowed, creating, trireme_model_geometry};
-use crate::capi::native::library::trireme_status;
 use crate::capi::support::boundary::{Outcome, status};
 use crate::capi::support::pointers;
+use crate::capi::support::status::trireme_status;
 use crate::model::{Arrays, Geometry};
 
 /// The arrays of a geometry. Any may be NULL if its count is 0.

@@ -6,7 +6,8 @@ use std::ptr;
 
 use triomphe::Arc;
 
-use crate::capi::support::boundary::{self, Outcome, computing};
+use crate::capi::support::boundary::{self, Outcome};
+use crate::capi::support::float_mode::with_default_float_mode;
 use crate::model::geometry::{Data, Stored};
 use crate::model::shared::{Kind, Object};
 use crate::model::{Geometry, Material, Model, Texture};
@@ -166,7 +167,7 @@ pub unsafe fn retained<T: Handle>(handle: *const T::Opaque, name: &str) -> Outco
 /// The boundary of an export that returns a new handle.
 #[inline(always)]
 pub fn creating<T: Handle>(call: &str, body: impl FnOnce() -> Outcome<T>) -> *mut T::Opaque {
-    boundary::boundary(call, ptr::null_mut(), || computing(body).map(T::give))
+    boundary::boundary(call, ptr::null_mut(), || with_default_float_mode(body).map(T::give))
 }
 
 #[derive(Clone, Copy)]

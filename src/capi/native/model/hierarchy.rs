@@ -13,9 +13,10 @@ use super::handles::{
     Handle, borrowed, creating, named, retained, trireme_model, trireme_model_geometry,
     trireme_model_material,
 };
-use crate::capi::native::library::trireme_status;
-use crate::capi::support::boundary::{Outcome, computing, status};
+use crate::capi::support::boundary::{Outcome, status};
+use crate::capi::support::float_mode::with_default_float_mode;
 use crate::capi::support::pointers;
+use crate::capi::support::status::trireme_status;
 use crate::model::{Batch, Model, ModelFlags, Part, PartFlags, Primitive};
 
 /// A run of a geometry's vertices or indices.
@@ -139,7 +140,7 @@ pub unsafe extern "C" fn trireme_model_add_child(
         let transform = rows.map_or(DAffine3::IDENTITY, |[x, y, z]| {
             DAffine3::from_cols_array_2d(&std::array::from_fn(|at| [x[at], y[at], z[at]]))
         });
-        Ok(computing(|| model.add_child(&child, transform))?)
+        Ok(with_default_float_mode(|| model.add_child(&child, transform))?)
     })
 }
 

@@ -8,9 +8,9 @@ use super::geometry::start_or_null;
 use super::handles::{
     Handle, borrowed, creating, retained, trireme_model_material, trireme_model_texture,
 };
-use crate::capi::native::library::trireme_status;
 use crate::capi::support::boundary::status;
 use crate::capi::support::pointers;
+use crate::capi::support::status::trireme_status;
 use crate::model::{Material, Properties, Slot, Texture};
 
 /// One property of a material.

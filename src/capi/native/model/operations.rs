@@ -4,8 +4,10 @@ use std::ffi::c_int;
 
 use super::constants::TRIREME_SIMPLIFY_ALL;
 use super::handles::{borrowed, creating, trireme_model};
-use crate::capi::native::library::{threads, trireme_status};
-use crate::capi::support::boundary::{Failure, computing, status};
+use crate::capi::support::boundary::{Failure, status};
+use crate::capi::support::float_mode::with_default_float_mode;
+use crate::capi::support::status::trireme_status;
+use crate::capi::support::threads::threads;
 use crate::capi::support::triangle_list::Room;
 use crate::model::{Model, SimplifyFlags};
 
@@ -24,7 +26,7 @@ pub unsafe extern "C" fn trireme_model_simplify(
         let flags = SimplifyFlags::from_bits(flags).ok_or_else(|| {
             Failure::from(format_args!("flags {flags} are above {TRIREME_SIMPLIFY_ALL}"))
         })?;
-        Ok(computing(|| model.simplify(flags))?)
+        Ok(with_default_float_mode(|| model.simplify(flags))?)
     })
 }
 
@@ -56,7 +58,7 @@ pub unsafe extern "C" fn trireme_model_append_tdpack(
     style: c_int,
 ) -> trireme_status {
     status("trireme_model_append_tdpack", || {
-        computing(|| {
+        with_default_float_mode(|| {
             // SAFETY: the caller passes a live handle, or NULL.
             let triangles = unsafe { borrowed::<Model>(model) }?.triangles()?;
             // SAFETY: the caller passes `mtri` records and their count, or NULLs.

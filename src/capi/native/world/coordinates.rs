@@ -4,8 +4,9 @@ use glam::DVec2;
 
 use super::{points, points_mut};
 use crate::base::memory;
-use crate::capi::native::library::trireme_status;
-use crate::capi::support::boundary::{Outcome, computing, status};
+use crate::capi::support::boundary::{Outcome, status};
+use crate::capi::support::float_mode::with_default_float_mode;
+use crate::capi::support::status::trireme_status;
 use crate::world;
 
 /// Writes `count` points, uniform in the oval, to `xy`: two doubles each.
@@ -21,7 +22,7 @@ pub unsafe extern "C" fn trireme_world_random_points(
     status("trireme_world_random_points", || {
         // SAFETY: the header asks for room for `count` points.
         let places = unsafe { points_mut(xy, count, "xy") }?;
-        computing(|| {
+        with_default_float_mode(|| {
             places.iter_mut().zip(world::random_points(seed)).for_each(|(to, point)| *to = point);
         });
         Ok(())
@@ -74,7 +75,7 @@ unsafe fn convert(
     let mut copy = memory::copied(unsafe { points(input.0, count, input.1) }?)?;
     // SAFETY: the caller's promise, and the input is no longer borrowed.
     let output = unsafe { points_mut(output.0, count, output.1) }?;
-    computing(|| -> Outcome<()> { Ok(conversion(&mut copy)?) })?;
+    with_default_float_mode(|| -> Outcome<()> { Ok(conversion(&mut copy)?) })?;
     output.copy_from_slice(&copy);
     Ok(())
 }

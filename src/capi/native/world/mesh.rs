@@ -6,9 +6,11 @@ use std::ptr::{null, null_mut};
 use glam::DVec2;
 
 use super::points;
-use crate::capi::native::library::{threads, trireme_status};
-use crate::capi::support::boundary::{Outcome, boundary, computing, status};
+use crate::capi::support::boundary::{Outcome, boundary, status};
+use crate::capi::support::float_mode::with_default_float_mode;
 use crate::capi::support::pointers::{give_away, reference, reference_mut, slice_mut};
+use crate::capi::support::status::trireme_status;
+use crate::capi::support::threads::threads;
 use crate::world::{self, World};
 
 /// The most points that one of the trireme_world calls takes.
@@ -38,7 +40,7 @@ unsafe fn create(
     boundary(call, null_mut(), || {
         // SAFETY: the caller's promise.
         let points = unsafe { points(xy, count, "xy") }?;
-        computing(|| give_away(trireme_world(build(points)?)))
+        with_default_float_mode(|| give_away(trireme_world(build(points)?)))
     })
 }
 
@@ -161,7 +163,7 @@ pub unsafe extern "C" fn trireme_world_measure(
             let lengths = (!lengths.is_null()).then(|| slice_mut(lengths.cast(), count, "lengths"));
             (world, areas.transpose()?, lengths.transpose()?)
         };
-        Ok(computing(|| world.measure(areas, lengths, threads()))?)
+        Ok(with_default_float_mode(|| world.measure(areas, lengths, threads()))?)
     })
 }
 
@@ -182,7 +184,7 @@ pub unsafe extern "C" fn trireme_world_locate(
             let world = &reference(world, "world")?.0;
             (world, points(xy, count, "xy")?, slice_mut(triangles, count, "triangles")?)
         };
-        Ok(computing(|| world.locate(xy, triangles, threads()))?)
+        Ok(with_default_float_mode(|| world.locate(xy, triangles, threads()))?)
     })
 }
 
@@ -201,7 +203,7 @@ pub unsafe extern "C" fn trireme_world_contains(
         // SAFETY: the header asks for a live world and a place for the answer.
         let (world, inside) =
             unsafe { (&reference(world, "world")?.0, reference_mut(inside, "inside")?) };
-        *inside = computing(|| world.contains(triangle, DVec2::new(x, y)))?.into();
+        *inside = with_default_float_mode(|| world.contains(triangle, DVec2::new(x, y)))?.into();
         Ok(())
     })
 }

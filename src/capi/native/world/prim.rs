@@ -6,8 +6,8 @@ use super::mesh::{ask, trireme_world};
 use crate::base::memory;
 use crate::capi::lightworks::primitives::create;
 use crate::capi::lightworks::types::{LI_PRIM_TYPE_MESH, LtPrim};
-use crate::capi::native::library::threads;
-use crate::capi::support::boundary::computing;
+use crate::capi::support::float_mode::with_default_float_mode;
+use crate::capi::support::threads::threads;
 use crate::primitive::Attribute;
 use crate::triangulate::Polygons;
 
@@ -18,7 +18,7 @@ use crate::triangulate::Polygons;
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn trireme_world_to_prim(world: *const trireme_world) -> LtPrim {
     let convert = |world: &crate::world::World| {
-        computing(|| {
+        with_default_float_mode(|| {
             let (positions, faces) = (world.positions()?, world.outward_faces()?);
             let positions: &[[f64; 3]] = bytemuck::cast_slice(&positions);
             let sizes = memory::filled(3, faces.len())?;
