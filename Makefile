@@ -33,7 +33,7 @@ lib: $(LIB)/$(SONAME) $(LIB)/libtrireme.a
 
 # Cargo knows what is stale. Under sudo it is often not on the PATH, and what is built will do.
 $(ARCHIVE): $(if $(shell command -v $(CARGO)),FORCE)
-	$(CARGO) build --release --locked --features allocator $(BUILD_FLAGS)
+	$(CARGO) build --release --locked $(BUILD_FLAGS)
 
 $(LIB)/libtrireme.a: $(ARCHIVE) $(SYMBOLS) packaging/archive.sh packaging/jumps.S
 	@mkdir -p $(LIB)
@@ -53,7 +53,7 @@ $(LIB)/$(SONAME): $(wildcard src/capi/*/glue.c) $(LIB)/exports.ld $(ARCHIVE)
 
 # Copies the headers that build.rs generates over the committed ones.
 headers:
-	cp -R "$$($(CARGO) build --release --locked --features allocator --target-dir target --message-format json-render-diagnostics \
+	cp -R "$$($(CARGO) build --release --locked --target-dir target --message-format json-render-diagnostics \
 	    | sed -n 's/.*"out_dir":"\([^"]*\/trireme-[^"]*\)".*/\1/p')/include" .
 
 abi:

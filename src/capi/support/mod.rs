@@ -1,7 +1,5 @@
 //! What the exports of every vendor share: the panic boundary, pointer checks and handles.
 
-#[cfg(feature = "allocator")]
-mod allocator;
 pub mod boundary;
 pub mod float_mode;
 pub mod pointers;
