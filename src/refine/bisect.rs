@@ -1,21 +1,24 @@
-//! Halving one edge, in every face that it has.
+//! Halves one edge in every triangle that has it, and flips the edges round the new vertex.
+//!
+//! Invariant: no triangle is turned over or left without area. Where the rounded midpoint would do
+//! that, `sliver` finds another point or removes the triangle.
 
 use glam::DVec3;
 
-use super::{Refiner, Surface};
+use super::{Error, Refiner, Surface};
 use crate::base::memory::Grow;
 use crate::geometry::predicates::orient;
 use crate::mesh::{FIXED, OPEN, next, previous};
-use crate::triangulate::Error;
 
 impl<S: Surface> Refiner<'_, S> {
-    #[inline(always)]
+    /// The point halfway along `edge`, rounded.
+    #[inline]
     pub(super) fn middle(&self, edge: u32) -> DVec3 {
         let [a, b] = self.ends(edge);
         (self.surface.position(a) + self.surface.position(b)) / 2.0
     }
 
-    /// Whether `point`, put on the edge `face`, leaves both halves of that triangle facing the front.
+    /// Whether splitting the half-edge `face` at `point` gives two counter-clockwise triangles.
     #[inline(always)]
     pub(super) fn can_split(&self, face: u32, point: DVec3) -> bool {
         let plane = self.surface.plane(self.mesh, face / 3);
@@ -26,6 +29,8 @@ impl<S: Surface> Refiner<'_, S> {
     }
 
     /// Halves `edge`, which is the longest of its triangles, and flips what then needs it.
+    ///
+    /// An edge of one triangle, or of two that run against each other, is handled here.
     #[inline(always)]
     pub(super) fn bisect(&mut self, edge: u32) -> Result<(), Error> {
         let (ends, middle) = (self.ends(edge), self.middle(edge));
@@ -59,7 +64,7 @@ impl<S: Surface> Refiner<'_, S> {
         self.flip_around_midpoint()
     }
 
-    /// As `bisect`, for any number of faces, which may be slivers.
+    /// As `bisect`, for an edge of any number of triangles, which may be slivers.
     #[inline(never)]
     pub(super) fn bisect_any(&mut self, edge: u32) -> Result<(), Error> {
         let Some(middle) = self.place_midpoint(edge)? else { return Ok(()) };
@@ -68,7 +73,8 @@ impl<S: Surface> Refiner<'_, S> {
         let is_free = self.mesh.twins[edge as usize] & FIXED == 0;
         self.make_room(faces)?;
         let vertex = self.surface.add_midpoint(middle, ends, &self.scratch.faces)?;
-        // The first and the latest face of the circle round each half of the edge.
+        // The half-edges on each half of the edge are linked in a circle, which grows face by face.
+        // These are the first and the latest member of each circle.
         let mut circles = None;
         for rank in 0..faces {
             let face = self.scratch.faces[rank];
@@ -91,16 +97,17 @@ impl<S: Surface> Refiner<'_, S> {
         self.flip_around_midpoint()
     }
 
-    #[inline(always)]
+    /// Checks the limit and reserves memory for `more` triangles, so that splitting cannot fail.
+    #[inline]
     fn make_room(&mut self, more: usize) -> Result<(), Error> {
-        self.options.admit(self.elsewhere + self.mesh.triangle_count() + more)?;
+        self.check_limit(self.mesh.triangle_count() + more)?;
         Ok(self.mesh.reserve(more)?)
     }
 
     /// Flips the waiting edges, which face the new vertex, and those that come to face it.
     #[inline(always)]
     fn flip_around_midpoint(&mut self) -> Result<(), Error> {
-        let swaps = self.swaps();
+        let swaps = self.settings.swaps;
         while let Some(edge) = self.scratch.flips.pop() {
             while swaps
                 && let Some(twin) = self.mesh.free_twin(edge)

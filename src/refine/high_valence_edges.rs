@@ -1,26 +1,28 @@
-//! Edges that very many faces share.
+//! Edges that very many faces share, like the spine of a book.
 //!
-//! To move one face of a circle is to walk all of it, which would make refining these quadratic. So
-//! they are left open, and each face is split by itself, at the vertex that the first one was given.
+//! The half-edges of a shared edge are linked in a circle, which each flip or split beside it must
+//! walk, so refining such an edge would be quadratic. Its faces are left unlinked instead. Each is
+//! split on its own, at the vertex that a table holds for that edge, so no T-junction is left.
+//!
+//! Benchmark row: "refined, 20k pages on one spine".
 
 use glam::DVec3;
 use hashbrown::HashMap;
 
-use super::{Refiner, Surface, sorted};
+use super::{Error, Refiner, Surface, sorted};
 use crate::base::memory::OutOfMemory;
 use crate::mesh::{OPEN, next, previous};
-use crate::triangulate::Error;
 
-/// An edge with more faces than this is crowded.
+/// An edge with more faces than this has high valence.
 const MOST_LINKED_FACES: usize = 8;
 
 /// A face is a sliver if its height is under this part of its largest coordinate.
 const LEAST_HEIGHT: f64 = 1e-12;
 
-/// Whether the edge with these `faces` is to be left open. Not if one is a sliver, which may be unable
-/// to take a midpoint that was placed without regard to it.
+/// Whether the edge with these `faces` is to be left unlinked. Not if one is a sliver, since a
+/// midpoint that was chosen for another face could turn it over.
 #[inline]
-pub fn is_crowd(
+pub fn has_high_valence(
     mut faces: impl ExactSizeIterator<Item = u32>,
     corners: &[u32],
     positions: &[DVec3],
@@ -34,16 +36,16 @@ pub fn is_crowd(
     faces.len() > MOST_LINKED_FACES && !faces.any(is_sliver)
 }
 
-/// The crowded edges by their ends, each with its midpoint once it has one.
+/// The unlinked edges of high valence by their ends, each with its midpoint once it has one.
 #[derive(Default)]
-pub struct Crowds(HashMap<[u32; 2], Option<u32>>);
+pub struct HighValenceEdges(HashMap<[u32; 2], Option<u32>>);
 
-impl Crowds {
-    #[inline(always)]
+impl HighValenceEdges {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
+    /// Adds an edge that has no midpoint yet.
     pub fn add(&mut self, ends: [u32; 2]) -> Result<(), OutOfMemory> {
         self.0.try_reserve(1)?;
         self.0.insert(sorted(ends), None);
@@ -51,12 +53,12 @@ impl Crowds {
     }
 
     /// The vertex at which another face of this edge has been split.
-    #[inline(always)]
+    #[inline]
     pub fn midpoint(&self, ends: [u32; 2]) -> Option<u32> {
         if self.is_empty() { None } else { *self.0.get(&sorted(ends))? }
     }
 
-    /// Notes that an edge, crowded or not, has been split at the new `vertex`.
+    /// Notes that an edge has been split at the new `vertex`, if it is one of these.
     pub fn split(&mut self, ends: [u32; 2], vertex: u32) -> Result<(), OutOfMemory> {
         let Some(midpoint) = self.0.get_mut(&sorted(ends)) else { return Ok(()) };
         *midpoint = Some(vertex);
@@ -65,8 +67,8 @@ impl Crowds {
 }
 
 impl<S: Surface> Refiner<'_, S> {
-    /// Splits the faces that lack a vertex which others of their edge have. False if there were none.
-    pub(crate) fn catch_up(&mut self) -> Result<bool, Error> {
+    /// Splits each unlinked face whose edge other faces have split. Returns whether there was one.
+    pub(crate) fn split_lagging_faces(&mut self) -> Result<bool, Error> {
         let mut has_split = false;
         for edge in 0..self.mesh.corners.len() as u32 {
             if self.mesh.twins[edge as usize] == OPEN

@@ -1,16 +1,20 @@
-//! Edges whose rounded midpoint lands on or past the opposite corner of a triangle.
+//! Splits edges that have a sliver: a triangle so thin that the edge's rounded midpoint lands on or
+//! past its opposite corner.
+//!
+//! In turn: try the representable points next to the midpoint; try an edge that nearly coincides;
+//! flip the sliver into its neighbour; drop it. A dropped triangle is no wider than one rounding.
 
 use glam::{DVec2, DVec3};
 
-use super::{Refiner, Surface};
+use super::{Error, Refiner, Surface};
 use crate::base::memory::Grow;
 use crate::geometry::predicates::orient;
 use crate::mesh::delaunay::flip::{flip_all, quad};
 use crate::mesh::{FIXED, OPEN, next, previous};
-use crate::triangulate::Error;
 
 impl<S: Surface> Refiner<'_, S> {
-    /// Lists the faces of `edge`, and returns a point at or next to its middle that can go into all.
+    /// Lists the half-edges of `edge` in `scratch.faces`, and returns a point at or next to its
+    /// middle at which all of them can be split.
     fn place_on(&mut self, edge: u32) -> Result<Option<DVec3>, Error> {
         self.scratch.faces.clear();
         for face in std::iter::once(edge).chain(self.mesh.other_faces(edge)) {
@@ -34,12 +38,13 @@ impl<S: Surface> Refiner<'_, S> {
             .find(|&point| self.sliver_for(point).is_none()))
     }
 
+    /// The first of `scratch.faces` that cannot be split at `point`.
     fn sliver_for(&self, point: DVec3) -> Option<u32> {
         self.scratch.faces.iter().copied().find(|&face| !self.can_split(face, point))
     }
 
-    /// The point at which to split `edge`, or an edge that all but coincides with it, whose faces are
-    /// then listed. If there is none, does away with the edge or with a sliver on it instead.
+    /// Returns the point at which to split the half-edges left in `scratch.faces`: those of `edge`,
+    /// or of an edge that nearly coincides with it. If there is none, removes a sliver instead.
     pub(super) fn place_midpoint(&mut self, edge: u32) -> Result<Option<DVec3>, Error> {
         if let Some(point) = self.place_on(edge)? {
             return Ok(Some(point));
@@ -52,7 +57,7 @@ impl<S: Surface> Refiner<'_, S> {
             [one, other] if self.ends(one)[0] != self.ends(other)[0] => Some(one + other - sliver),
             _ => None,
         };
-        if self.swaps()
+        if self.settings.swaps
             && let Some(point) = self.place_beside_needles(sliver)?
         {
             return Ok(Some(point));
@@ -60,10 +65,14 @@ impl<S: Surface> Refiner<'_, S> {
         self.remove(sliver, partner).map(|()| None)
     }
 
-    /// Needles fan out from a cluster of vertices. A midpoint on the outermost flips them all away.
+    /// Looks for a splittable edge across a fan of long thin triangles, whose tips are vertices a few
+    /// roundings apart. Once the outermost edge is split, flips replace the whole fan.
     fn place_beside_needles(&mut self, mut needle: u32) -> Result<Option<DVec3>, Error> {
         const MOST_NEEDLES: usize = 100;
-        let length = |refiner: &Self, edge| refiner.candidate(edge).squared_length();
+        let length = |refiner: &Self, edge| {
+            let [a, b] = refiner.ends(edge);
+            refiner.surface.squared_distance(a, b)
+        };
         let nearly_as_long = 0.99 * length(self, needle);
         for _ in 0..MOST_NEEDLES {
             let sides = [next(needle), previous(needle)];
@@ -80,21 +89,26 @@ impl<S: Surface> Refiner<'_, S> {
         Ok(None)
     }
 
+    /// Gets rid of the triangle of `sliver`. `partner` is the one opposed half-edge, if there is one.
     fn remove(&mut self, sliver: u32, partner: Option<u32>) -> Result<(), Error> {
-        // Swapping would undo a flip of a free edge, so where the rim is at hand the rim moves.
-        let undoes = self.swaps() && self.mesh.free_twin(sliver).is_some();
-        let is_at_rim = [next(sliver), previous(sliver)]
+        // A Delaunay flip would bring the sliver back. So one on the boundary is dropped, and any
+        // other has its new edge fixed.
+        let could_flip_back = self.settings.swaps && self.mesh.free_twin(sliver).is_some();
+        let is_on_boundary = [next(sliver), previous(sliver)]
             .iter()
             .any(|&side| self.mesh.twins[side as usize] == OPEN);
         match partner {
-            Some(partner) if !(undoes && is_at_rim) && self.can_reuse_apex(sliver, partner) => {
-                self.reuse_apex(sliver, partner, undoes)?;
+            Some(partner)
+                if !(could_flip_back && is_on_boundary) && self.can_reuse_apex(sliver, partner) =>
+            {
+                self.reuse_apex(sliver, partner, could_flip_back)?;
             }
             _ => self.drop_triangle(sliver / 3),
         }
         Ok(())
     }
 
+    /// Whether flipping `sliver` gives a shorter edge and two counter-clockwise triangles.
     fn can_reuse_apex(&self, sliver: u32, partner: u32) -> bool {
         let plane = self.surface.plane(self.mesh, partner / 3);
         let [a, b, c, d] =
@@ -104,7 +118,8 @@ impl<S: Surface> Refiner<'_, S> {
         is_shorter && orient(a, d, c) > 0.0 && orient(d, b, c) > 0.0
     }
 
-    /// Splits the triangle across from `sliver` at the sliver's apex, which does away with the sliver.
+    /// Splits the triangle across from `sliver` at the sliver's apex, by flipping the edge between
+    /// them. With `pin`, the new edge is fixed.
     fn reuse_apex(&mut self, sliver: u32, partner: u32, pin: bool) -> Result<(), Error> {
         if self.mesh.free_twin(sliver).is_none() {
             self.mesh.fix(next(sliver));
@@ -115,7 +130,7 @@ impl<S: Surface> Refiner<'_, S> {
         if pin {
             self.mesh.fix(previous(sliver));
         }
-        if self.swaps() {
+        if self.settings.swaps {
             let Self { mesh, surface, scratch, .. } = self;
             scratch.flips.try_extend(
                 [sliver, next(sliver), partner, next(partner), previous(sliver)].into_iter(),
@@ -128,6 +143,7 @@ impl<S: Surface> Refiner<'_, S> {
         Ok(())
     }
 
+    /// Unlinks `triangle` from its neighbours, and gives it three equal corners.
     fn drop_triangle(&mut self, triangle: u32) {
         for edge in 3 * triangle..3 * triangle + 3 {
             let link = self.mesh.twins[edge as usize];

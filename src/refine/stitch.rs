@@ -1,19 +1,19 @@
-//! Finding which triangles share each edge.
+//! Links a list of triangles into a mesh, by sorting their edges on their ends.
 
 use glam::DVec3;
 
-use super::high_valence_edges::{Crowds, is_crowd};
+use super::high_valence_edges::{HighValenceEdges, has_high_valence};
 use crate::base::memory::{self, OutOfMemory};
 use crate::mesh::{FIXED, OPEN, next};
 
-/// The link of each edge of the triangles with these `corners`, which are at `positions`.
+/// The `twins` array for the triangles with these `corners`, whose vertices are at `positions`.
 ///
-/// Two opposed edges become twins if `may_flip` says so; any others on the same ends form a circle,
-/// or are added to `crowds`.
+/// Two opposed half-edges become free twins if `may_flip` says so. Any others with the same ends
+/// form a fixed circle, or, if there are very many, stay open and are added to `unlinked`.
 pub fn stitch(
     corners: &[u32],
     positions: &[DVec3],
-    crowds: &mut Crowds,
+    unlinked: &mut HighValenceEdges,
     may_flip: impl Fn(u32, u32) -> bool,
 ) -> Result<Vec<u32>, OutOfMemory> {
     let vertices = positions.len();
@@ -41,8 +41,8 @@ pub fn stitch(
         fan.sort_unstable();
         for faces in fan.chunk_by(|a, b| a >> 32 == b >> 32).filter(|faces| faces.len() > 1) {
             let (first, last) = (faces[0] as u32, faces[faces.len() - 1] as u32);
-            if is_crowd(faces.iter().map(|&face| face as u32), corners, positions) {
-                crowds.add([first, next(first)].map(|edge| corners[edge as usize]))?;
+            if has_high_valence(faces.iter().map(|&face| face as u32), corners, positions) {
+                unlinked.add([first, next(first)].map(|edge| corners[edge as usize]))?;
                 continue;
             }
             let is_opposed = corners[first as usize] == corners[next(last) as usize];

@@ -3,6 +3,7 @@
 use std::collections::TryReserveError;
 
 use crate::base::memory::OutOfMemory;
+use crate::refine;
 
 /// Why polygons were not triangulated. Nothing has changed when one of these is returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -35,6 +36,17 @@ pub enum Error {
     Unresolved { polygon: u32 },
     #[error("out of memory")]
     OutOfMemory,
+}
+
+impl From<refine::Error> for Error {
+    fn from(error: refine::Error) -> Self {
+        match error {
+            refine::Error::TriangleLimit { limit } => Self::TriangleLimit { limit },
+            refine::Error::LengthTooSmall => Self::LengthTooSmall,
+            refine::Error::NoArea => Self::NoArea,
+            refine::Error::OutOfMemory => Self::OutOfMemory,
+        }
+    }
 }
 
 impl From<OutOfMemory> for Error {

@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::{Error, MAX_TRIANGLES};
 use crate::base::threads::Threads;
+use crate::refine;
 
 /// When to stop adding vertices.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -104,6 +105,15 @@ impl Options {
     #[inline]
     pub(crate) fn refines_by_length(&self) -> bool {
         self.method == Method::MaxEdgeLength && self.max_edge_length.is_finite()
+    }
+
+    /// The settings for refining one mesh, when the result has `triangles_elsewhere` besides.
+    pub(crate) fn refinement(&self, triangles_elsewhere: usize) -> refine::Settings {
+        refine::Settings {
+            swaps: self.swapping != Swapping::None,
+            triangle_limit: self.triangle_limit.min(MAX_TRIANGLES),
+            triangles_elsewhere,
+        }
     }
 
     /// Refuses to make `triangles` if that is past the limit.

@@ -216,11 +216,13 @@ impl Worker {
     #[inline(never)]
     fn refine(&mut self, job: &Job, output: &mut Triangulation) -> Result<(), Error> {
         let Self { outline, linked, heights, refinement, .. } = self;
-        let elsewhere = output.triangles.len();
+        let (settings, length) =
+            (job.options.refinement(output.triangles.len()), job.options.too_long());
         if outline.height.is_some() && outline.plane.slope() == DVec2::ZERO {
             let face = Face::<true> { outline, heights, output };
-            return Refiner::new(&mut linked.mesh, face, job.options, refinement, elsewhere)
-                .limit_length();
+            return Ok(
+                Refiner::new(&mut linked.mesh, face, settings, refinement).limit_length(length)?
+            );
         }
         let position = |vertex: u32| match vertex {
             NEW_VERTEX => DVec3::ZERO,
@@ -231,6 +233,6 @@ impl Worker {
             outline.vertices.iter().map(|&vertex| position(vertex)[outline.plane.dropped_axis()]),
         )?;
         let face = Face::<false> { outline, heights, output };
-        Refiner::new(&mut linked.mesh, face, job.options, refinement, elsewhere).limit_length()
+        Ok(Refiner::new(&mut linked.mesh, face, settings, refinement).limit_length(length)?)
     }
 }

@@ -9,7 +9,7 @@ use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::geometry::plane::Plane;
 use crate::mesh::delaunay::flip::{FLIPS_A_TRIANGLE, encircles, flip_everywhere, quad};
 use crate::mesh::{TriangleMesh, next};
-use crate::refine::high_valence_edges::Crowds;
+use crate::refine::high_valence_edges::HighValenceEdges;
 use crate::refine::stitch::stitch;
 use crate::refine::{Refiner, Scratch, Surface, is_kept, sorted};
 use crate::triangulate::pipeline::Input;
@@ -34,7 +34,7 @@ struct Shell<'a> {
     output: &'a mut Triangulation,
     flatness: Flatness,
     taken: Taken,
-    crowds: Crowds,
+    unlinked: HighValenceEdges,
 }
 
 /// Swaps and refines the triangles of `output`, which were made from `input`, as one mesh.
@@ -47,30 +47,30 @@ pub fn finish_as_one_mesh(
     let swaps_all = options.swapping == Swapping::All;
     let rounded_to_float = swaps_all
         && positions[..input.given].iter().all(|&point| point.as_vec3().as_dvec3() == point);
-    let (corners, mut crowds) =
-        (std::mem::take(&mut output.triangles).into_flattened(), Crowds::default());
+    let (corners, mut unlinked) =
+        (std::mem::take(&mut output.triangles).into_flattened(), HighValenceEdges::default());
     let source = |edge: u32| output.sources[edge as usize / 3];
-    let twins = stitch(&corners, &positions, &mut crowds, |edge, twin| {
+    let twins = stitch(&corners, &positions, &mut unlinked, |edge, twin| {
         swaps_all || source(edge) == source(twin)
     })?;
     let (mut mesh, mut scratch) = (TriangleMesh { corners, twins }, Scratch::default());
 
     let flatness = Flatness::new(options.angle_tolerance, rounded_to_float);
     let (origins, taken) = (input.origins, Taken::Unlisted);
-    let mut shell = Shell { positions, origins, output, flatness, taken, crowds };
+    let mut shell = Shell { positions, origins, output, flatness, taken, unlinked };
     if swaps_all {
         shell.swap_all(&mut mesh, &mut scratch.flips, rounded_to_float)?;
     }
-    let has_crowds = !shell.crowds.is_empty();
-    shell.taken = if has_crowds { Taken::Listed(HashSet::new()) } else { Taken::Nothing };
-    let mut refiner = Refiner::new(&mut mesh, shell, options, &mut scratch, 0);
+    let has_unlinked = !shell.unlinked.is_empty();
+    shell.taken = if has_unlinked { Taken::Listed(HashSet::new()) } else { Taken::Nothing };
+    let mut refiner = Refiner::new(&mut mesh, shell, options.refinement(0), &mut scratch);
     loop {
         if options.refines_by_length() {
-            refiner.limit_length()?;
+            refiner.limit_length(options.too_long())?;
         } else if options.method == Method::TriangleCount {
-            refiner.reach_count()?;
+            refiner.reach_count(options.triangle_count as usize)?;
         }
-        if !(has_crowds && refiner.catch_up()?) {
+        if !(has_unlinked && refiner.split_lagging_faces()?) {
             break;
         }
     }
@@ -110,7 +110,7 @@ impl Shell<'_> {
         Patches { mesh, positions: &self.positions, sources, rounding }.rebuild_all(
             |one, other| merged(self.origins, one, other, share_plane(planes, one, other)),
         )?;
-        mesh.twins = stitch(&mesh.corners, &self.positions, &mut self.crowds, |_, _| true)?;
+        mesh.twins = stitch(&mesh.corners, &self.positions, &mut self.unlinked, |_, _| true)?;
         self.taken = Taken::Unlisted;
         flip_everywhere(mesh, stack, |mesh, edge, twin| self.wants_flip(mesh, edge, twin))
     }
@@ -182,7 +182,7 @@ impl Surface for Shell<'_> {
 
     #[inline(always)]
     fn shared_midpoint(&self, ends: [u32; 2]) -> Option<u32> {
-        self.crowds.midpoint(ends)
+        self.unlinked.midpoint(ends)
     }
 
     #[inline(always)]
@@ -199,11 +199,11 @@ impl Surface for Shell<'_> {
             return Ok(vertex);
         }
         // Only where sheets meet can two flips reach the same vertex from the new one. Those of a
-        // crowded edge get that at different times, so then the list is kept.
+        // high-valence edge get that at different times, so then the list is kept.
         match &mut self.taken {
-            Taken::Listed(edges) if !self.crowds.is_empty() => {
+            Taken::Listed(edges) if !self.unlinked.is_empty() => {
                 edges.remove(&sorted(ends));
-                self.crowds.split(ends, self.output.next_point())?;
+                self.unlinked.split(ends, self.output.next_point())?;
             }
             taken if faces.len() > 2 => *taken = Taken::Listed(HashSet::new()),
             Taken::Nothing => {}

@@ -225,3 +225,9 @@ pub fn public(folder: &Path) -> Vec<Public> {
     };
     rows.map(file).collect()
 }
+
+/// Rectangles of different widths that all have one side in common.
+pub fn pages(count: usize) -> Vec<Polygon> {
+    let page = |width| vec![vec![[0.0, 0.0], [width, 0.0], [width, 1.0], [0.0, 1.0]]];
+    (0..count).map(|rank| page(1.0 + rank as f64 / count as f64)).collect()
+}

@@ -257,6 +257,10 @@ fn other_cases() -> Vec<Case> {
             in_space: true,
             ..case("250k quads, tilted and welded", Way::Together, || inputs::quads(250_000))
         },
+        Case {
+            in_space: true,
+            ..case("20k pages on one spine", Way::Together, || inputs::pages(20_000))
+        },
         case("one triangle", Way::Together, || inputs::circle(3)),
         case("one triangle, no handles", Way::InPlace, || inputs::circle(3)),
         case("20k walls with windows", Way::Together, || inputs::walls(20_000)),
