@@ -2,12 +2,11 @@
 
 use glam::{DVec2, DVec3};
 
-use super::general_sweep::Tangle;
+use super::general_sweep::GeneralSweep;
 use super::outline::{NEW_VERTEX, Outline};
 use super::polygons::Polygon;
 use super::subdivide::Cut;
-use super::sweep::Linked;
-use super::worker::Job;
+use super::sweep::{MeshSink, SweepOptions};
 use super::{Error, Parents, Points, Triangulation};
 use crate::base::memory::Grow;
 use crate::geometry::plane::Plane;
@@ -17,62 +16,63 @@ const LEAST_MAGNITUDE: f64 = 1e-70;
 
 /// Triangulates any outline into `linked`, and gives the crossings their indices.
 #[inline(never)]
-pub fn untangle(
-    job: &Job,
+pub fn triangulate(
+    points: Points,
+    settings: SweepOptions,
     polygon: Polygon,
     outline: &mut Outline,
-    tangle: &mut Tangle,
-    linked: &mut Linked,
+    general_sweep: &mut GeneralSweep,
+    linked: &mut MeshSink,
     output: &mut Triangulation,
 ) -> Result<(), Error> {
-    outline.restore(job.points, polygon);
+    outline.restore(points, polygon);
     let corners = outline.points.len();
     if outline.points.iter().all(|point| point.abs().max_element() < LEAST_MAGNITUDE)
         && outline.points.iter().any(|&point| point != DVec2::ZERO)
     {
         return Err(Error::Unresolved { polygon: polygon.number });
     }
-    tangle.sweep(outline, job.brief(), polygon.number, linked)?;
+    general_sweep.sweep(outline, settings, polygon.number, linked)?;
 
     let publish = |outline: &mut Outline, point: u32, output: &mut Triangulation| {
         if outline.vertices[point as usize] == NEW_VERTEX {
-            let edges = tangle.crossings[point as usize - corners].map(|edge| outline.edge(edge));
+            let edges =
+                general_sweep.crossings[point as usize - corners].map(|edge| outline.edge(edge));
             let (position, parents) =
-                crossing(job.points, outline.plane, outline.points[point as usize], edges);
+                crossing(points, outline.plane, outline.points[point as usize], edges);
             outline.vertices[point as usize] = output.add_point(position, parents)?;
         }
         Ok::<_, Error>(outline.vertices[point as usize])
     };
-    if !tangle.crossings.is_empty() {
+    if !general_sweep.crossings.is_empty() {
         for &point in linked.mesh.corners.iter().filter(|&&point| point as usize >= corners) {
             publish(outline, point, output)?;
         }
     }
-    if job.keeps_cuts {
-        tangle.segments.for_each_cut(|edge, point| {
+    if settings.keeps_cuts {
+        general_sweep.segments.for_each_cut(|edge, point| {
             let cut =
                 Cut::new(outline.edge(edge), publish(outline, point, output)?, polygon.number);
             Ok::<_, Error>(output.cuts.try_push(cut)?)
         })?;
-        reroute_steps(job, polygon, outline, &tangle.twins, &mut output.cuts)?;
+        reroute_steps(points, polygon, outline, &general_sweep.duplicates, &mut output.cuts)?;
     }
     Ok(())
 }
 
 /// Where a corner is hidden behind another that then stands for it, sends the neighbours' edges by way
-/// of that one too, so that no gap opens. `twins` pairs the hidden points with those that are shown.
+/// of that one too, so that no gap opens. `duplicates` pairs the hidden points with those that are shown.
 fn reroute_steps(
-    job: &Job,
+    points: Points,
     polygon: Polygon,
     outline: &Outline,
-    twins: &[(u32, u32)],
+    duplicates: &[(u32, u32)],
     cuts: &mut Vec<Cut>,
 ) -> Result<(), Error> {
     let mut steps = Vec::new();
-    for &(hidden, shown) in twins {
+    for &(hidden, shown) in duplicates {
         let [hidden, shown] = [hidden, shown].map(|point| outline.vertices[point as usize]);
-        if (hidden as usize) < job.points.count() && job.points.get(hidden) != job.points.get(shown)
-        {
+        if (hidden as usize) < points.count() && points.get(hidden) != points.get(shown) {
             steps.try_push((hidden, shown))?;
         }
     }

@@ -10,7 +10,7 @@ use glam::DVec2;
 pub const WIDTH: usize = 8;
 
 /// Consecutive edges of a loop. Lanes past its last edge have its first corner at both ends.
-pub struct Strip<S: Simd> {
+pub struct EdgeLanes<S: Simd> {
     /// The x and y at which each starts.
     pub from: [f64x8<S>; 2],
     /// The x and y at which each ends.
@@ -19,7 +19,7 @@ pub struct Strip<S: Simd> {
     pub used: u64,
 }
 
-impl<S: Simd> Strip<S> {
+impl<S: Simd> EdgeLanes<S> {
     /// The edges from `at` on, of the loop that is `range` of `points`.
     #[inline(always)]
     pub fn load(simd: S, points: &[DVec2], range: &Range<usize>, at: usize) -> Self {

@@ -7,10 +7,10 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Simd, dispatch, f64x8};
 use glam::{DVec2, DVec3};
 
-use super::edge_lanes::{Strip, WIDTH};
+use super::edge_lanes::{EdgeLanes, WIDTH};
 use super::points::{Points, with_reader};
 use super::polygons::Polygon;
-use super::small::single_ring::opened;
+use super::small::single_ring::without_closing_point;
 use crate::base::memory::OutOfMemory;
 use crate::geometry::area::exact_area;
 use crate::geometry::plane::Plane;
@@ -73,7 +73,7 @@ impl Outline {
 
     /// Merges each corner that is at the same place as the one before it with that one, under the lower
     /// index, and mirrors the plane if need be, unless it `is_given`. True if that has changed a loop.
-    pub fn tidy(&mut self, is_given: bool) -> bool {
+    pub fn normalize(&mut self, is_given: bool) -> bool {
         let survey = dispatch!(vector_level(), simd => self.survey(simd));
         let is_sure =
             survey.area.abs() > survey.terms * (self.points.len() + 4) as f64 * f64::EPSILON;
@@ -103,10 +103,11 @@ impl Outline {
 
     /// Merges the last corner of a lone loop with its first, if they are at the same place.
     #[inline]
-    pub fn open(&mut self) {
+    pub fn drop_closing_point(&mut self) {
         if let [end @ (2..)] = &mut self.ends[..] {
             let point = |corner: u32| self.points[corner as usize].extend(0.0);
-            let (corners, first) = opened(0..*end, point, |corner| self.vertices[corner as usize]);
+            let (corners, first) =
+                without_closing_point(0..*end, point, |corner| self.vertices[corner as usize]);
             (*end, self.vertices[0]) = (corners.end, first);
             self.points.truncate(corners.len());
             self.vertices.truncate(corners.len());
@@ -125,7 +126,7 @@ impl Outline {
     }
 
     /// Whether corners were merged that may differ in the dropped coordinate.
-    pub fn may_hide_steps(&self, polygon: Polygon) -> bool {
+    pub fn may_have_merged_heights(&self, polygon: Polygon) -> bool {
         self.height.is_none() && self.points.len() < polygon.corners.count()
     }
 
@@ -234,7 +235,7 @@ impl Outline {
         for range in self.loops().filter(|range| !range.is_empty()) {
             let (origin, mut sum) = (self.points[range.start], splat(0.0));
             for at in range.clone().step_by(WIDTH) {
-                let Strip { from, to, used } = Strip::load(simd, &self.points, &range, at);
+                let EdgeLanes { from, to, used } = EdgeLanes::load(simd, &self.points, &range, at);
                 let gained = (from[0] - origin.x) * (to[1] - origin.y);
                 let lost = (from[1] - origin.y) * (to[0] - origin.x);
                 sum += gained - lost;

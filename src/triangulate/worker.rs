@@ -2,16 +2,16 @@
 
 use glam::{DVec2, DVec3};
 
-use super::crossings::untangle;
-use super::general_sweep::Tangle;
-use super::monotone_sweep::Chains;
+use super::crossings;
+use super::general_sweep::GeneralSweep;
+use super::monotone_sweep::MonotoneSweep;
 use super::outline::{NEW_VERTEX, Outline};
 use super::points::with_reader;
 use super::polygons::{Polygon, PolygonIter};
 use super::refinement::Face;
-use super::small::ears::Ears;
+use super::small::ears::EarClipper;
 use super::small::{holed, single_ring};
-use super::sweep::{Brief, Linked, Plain, Sink};
+use super::sweep::{ListSink, MeshSink, Sink, SweepOptions};
 use super::{Error, Options, Points, Triangulation};
 use crate::base::memory::{Grow, OutOfMemory};
 use crate::geometry::plane::Plane;
@@ -40,20 +40,20 @@ impl Job<'_> {
         !self.flips && !self.refines
     }
 
-    pub fn brief(&self) -> Brief<'_> {
-        let hair = if self.flips { 0.0 } else { self.rounding };
-        Brief { options: self.options, hair, keeps_cuts: self.keeps_cuts }
+    pub fn sweep_options(&self) -> SweepOptions<'_> {
+        let sliver_tolerance = if self.flips { 0.0 } else { self.rounding };
+        SweepOptions { options: self.options, sliver_tolerance, keeps_cuts: self.keeps_cuts }
     }
 }
 
 /// The scratch memory of one thread.
 #[derive(Debug, Default)]
 pub struct Worker {
-    ears: Ears,
+    ears: EarClipper,
     outline: Outline,
-    chains: Chains,
-    tangle: Tangle,
-    linked: Linked,
+    monotone_sweep: MonotoneSweep,
+    general_sweep: GeneralSweep,
+    linked: MeshSink,
     /// The triangles of a lone loop, before they are linked.
     unlinked: Vec<[u32; 3]>,
     flips: Vec<u32>,
@@ -82,7 +82,13 @@ impl Worker {
             job.options.admit(output.triangles.len())?;
             let Some(polygon) = next else { return Ok(()) };
             if !(reads_in_place
-                && holed::triangulate(job, polygon, &mut self.ears, &mut output.triangles)?)
+                && holed::triangulate(
+                    job.points,
+                    job.options.fill_rule,
+                    polygon,
+                    &mut self.ears,
+                    &mut output.triangles,
+                )?)
             {
                 self.triangulate(job, polygon, reads_in_place, output)?;
             }
@@ -130,7 +136,7 @@ impl Worker {
         if outline.ends.len() != 1
             || count == 0
             || points[0] == points[count - 1]
-            || job.keeps_cuts && outline.may_hide_steps(polygon)
+            || job.keeps_cuts && outline.may_have_merged_heights(polygon)
             || !single_ring::triangulate(count, point, |corner| corner, ears, unlinked)?
         {
             return Ok(false);
@@ -155,11 +161,12 @@ impl Worker {
         output: &mut Triangulation,
     ) -> Result<(), Error> {
         self.outline.flatten(job.points, polygon, job.plane)?;
-        self.outline.open();
+        self.outline.drop_closing_point();
         self.linked.clear();
         let mut is_done = false;
         for is_tidy in [false, true] {
-            let is_new = if is_tidy { self.outline.tidy(job.plane.is_some()) } else { !was_tried };
+            let is_new =
+                if is_tidy { self.outline.normalize(job.plane.is_some()) } else { !was_tried };
             is_done = is_new && self.fill_single_ring(job, polygon)?;
             if is_done {
                 break;
@@ -168,24 +175,32 @@ impl Worker {
         if job.keeps_planes {
             output.planes.try_push(self.outline.plane)?;
         }
-        let Self { outline, chains, tangle, linked, flips, .. } = self;
+        let Self { outline, monotone_sweep, general_sweep, linked, flips, .. } = self;
         let mut has_seams = false;
-        if !(is_done || job.keeps_cuts && outline.may_hide_steps(polygon)) {
-            chains.prepare(outline)?;
+        if !(is_done || job.keeps_cuts && outline.may_have_merged_heights(polygon)) {
+            monotone_sweep.prepare(outline)?;
             if job.is_plain() {
                 let (earlier, triangles) = (output.triangles.len(), &mut output.triangles);
-                let sink = &mut Plain { triangles, earlier, vertices: &outline.vertices };
-                if chains.sweep(outline, job.brief(), sink)? {
+                let sink = &mut ListSink { triangles, earlier, vertices: &outline.vertices };
+                if monotone_sweep.sweep(outline, job.sweep_options(), sink)? {
                     return Ok(());
                 }
                 sink.clear();
             } else {
-                is_done = chains.sweep(outline, job.brief(), linked)?;
-                has_seams = is_done && chains.has_seams;
+                is_done = monotone_sweep.sweep(outline, job.sweep_options(), linked)?;
+                has_seams = is_done && monotone_sweep.has_seams;
             }
         }
         if !is_done {
-            untangle(job, polygon, outline, tangle, linked, output)?;
+            crossings::triangulate(
+                job.points,
+                job.sweep_options(),
+                polygon,
+                outline,
+                general_sweep,
+                linked,
+                output,
+            )?;
         }
         if job.flips {
             make_delaunay(

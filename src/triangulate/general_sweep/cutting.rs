@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::crossing::{cross, crossing, grazes};
 use super::segments::NO_SEGMENT;
-use super::{Active, Ahead, Purpose, Tangle};
+use super::{Active, Ahead, GeneralSweep, Purpose};
 use crate::base::memory::{Grow, OutOfMemory};
 use crate::geometry::predicates::orient;
 use crate::triangulate::outline::{NEW_VERTEX, Outline};
@@ -14,7 +14,7 @@ use crate::triangulate::sweep::status::OUTSIDE;
 /// Another pass costs about as much as looking at each point this many times.
 const REVIEWS_A_POINT: usize = 32;
 
-impl Tangle {
+impl GeneralSweep {
     /// Cuts or reorders the `unchecked` actives until each stays below the next.
     #[cold]
     pub(super) fn cut_crossings(

@@ -17,9 +17,9 @@ use glam::DVec2;
 use self::segments::{NO_SEGMENT, Segments};
 use super::outline::Outline;
 use super::sweep::funnel::{Corner, Funnel, Funnels, Margins};
-use super::sweep::sink::{Linked, Sink};
+use super::sweep::sink::{MeshSink, Sink};
 use super::sweep::status::{OUTSIDE, Status};
-use super::sweep::{Brief, Schedule, before, order};
+use super::sweep::{Schedule, SweepOptions, before, order};
 use super::{Error, FillRule, Options};
 use crate::base::memory::{Grow, OutOfMemory};
 use crate::geometry::predicates::orient;
@@ -72,12 +72,12 @@ enum Purpose {
 
 /// The careful sweep, with its scratch memory.
 #[derive(Debug, Default)]
-pub struct Tangle {
+pub struct GeneralSweep {
     pub segments: Segments,
     /// The two edges that cross at each point that was added to the outline.
     pub crossings: Vec<[u32; 2]>,
     /// Points that are at the same place as another, with the one that stands for them.
-    pub twins: Vec<(u32, u32)>,
+    pub duplicates: Vec<(u32, u32)>,
     schedule: Schedule,
     ahead: BinaryHeap<Ahead>,
     actives: Status<Active>,
@@ -100,18 +100,18 @@ pub struct Tangle {
     slack: f64,
 }
 
-impl Tangle {
+impl GeneralSweep {
     /// Triangulates `outline` into `sink`, and appends the crossings to its points.
     pub fn sweep(
         &mut self,
         outline: &mut Outline,
-        Brief { options, hair, .. }: Brief,
+        SweepOptions { options, sliver_tolerance, .. }: SweepOptions,
         polygon: u32,
-        sink: &mut Linked,
+        sink: &mut MeshSink,
     ) -> Result<(), Error> {
         self.segments.load(outline)?;
         self.crossings.clear();
-        self.funnels.margins = Margins::new(outline.bounds, hair);
+        self.funnels.margins = Margins::new(outline.bounds, sliver_tolerance);
         let mut rule = options.fill_rule;
         for pass in 0..MOST_PASSES {
             (self.purpose, self.winding_bits) = match rule {
@@ -139,7 +139,7 @@ impl Tangle {
         &mut self,
         outline: &mut Outline,
         options: &Options,
-        sink: &mut Linked,
+        sink: &mut MeshSink,
     ) -> Result<(), Error> {
         let (count, bits) = (outline.points.len(), self.winding_bits);
         self.segments.queue_all(count, |winding| winding & bits != 0)?;
@@ -147,7 +147,7 @@ impl Tangle {
         self.arrivals.try_refill(OUTSIDE, count)?;
         self.ahead.clear();
         self.bounds.clear();
-        self.twins.clear();
+        self.duplicates.clear();
         self.passed.clear();
         self.reviewed = 0;
         self.actives.clear()?;
@@ -158,28 +158,28 @@ impl Tangle {
         let mut taken = 0;
         let mut next = self.take_next(&outline.points, &mut taken);
         while let Some((point, mut label)) = next {
-            let (mut arrival, first, twins) = (OUTSIDE, label, self.twins.len());
+            let (mut arrival, first, duplicates) = (OUTSIDE, label, self.duplicates.len());
             self.leaving.clear();
-            while let Some((_, twin)) = next.filter(|&(place, _)| place == point) {
-                if twin != first {
+            while let Some((_, duplicate)) = next.filter(|&(place, _)| place == point) {
+                if duplicate != first {
                     let is_lower =
-                        outline.vertices[twin as usize] < outline.vertices[label as usize];
-                    self.twins.try_push((
-                        if is_lower { std::mem::replace(&mut label, twin) } else { twin },
+                        outline.vertices[duplicate as usize] < outline.vertices[label as usize];
+                    self.duplicates.try_push((
+                        if is_lower { std::mem::replace(&mut label, duplicate) } else { duplicate },
                         first,
                     ))?;
                 }
-                if self.actives[self.arrivals[twin as usize]].ends[1] == point {
-                    arrival = arrival.max(self.arrivals[twin as usize]);
+                if self.actives[self.arrivals[duplicate as usize]].ends[1] == point {
+                    arrival = arrival.max(self.arrivals[duplicate as usize]);
                 }
-                let mut segment = self.segments.waiting[twin as usize];
+                let mut segment = self.segments.waiting[duplicate as usize];
                 while segment != NO_SEGMENT {
                     self.add_leaving(&outline.points, segment)?;
                     segment = self.segments.all[segment as usize].next;
                 }
                 next = self.take_next(&outline.points, &mut taken);
             }
-            self.twins[twins..].iter_mut().for_each(|twin| twin.1 = label);
+            self.duplicates[duplicates..].iter_mut().for_each(|duplicate| duplicate.1 = label);
             let [below, top] =
                 self.visit(&outline.points, Corner { point, label }, arrival, sink)?;
             self.passed.push(point);
@@ -200,7 +200,7 @@ impl Tangle {
     }
 
     /// Makes room for a pass over `count` points.
-    fn reserve(&mut self, count: usize, sink: &mut Linked) -> Result<(), OutOfMemory> {
+    fn reserve(&mut self, count: usize, sink: &mut MeshSink) -> Result<(), OutOfMemory> {
         self.passed.try_reserve(count - self.passed.len())?;
         if self.purpose != Purpose::Fill {
             return Ok(());

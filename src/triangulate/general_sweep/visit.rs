@@ -2,15 +2,15 @@
 
 use glam::DVec2;
 
-use super::{Active, Purpose, Tangle};
+use super::{Active, GeneralSweep, Purpose};
 use crate::base::memory::{Grow, OutOfMemory};
 use crate::geometry::predicates::orient;
 use crate::mesh::OPEN;
 use crate::triangulate::sweep::funnel::{Corner, Funnel, HIGH, LOW};
 use crate::triangulate::sweep::status::OUTSIDE;
-use crate::triangulate::sweep::{Linked, before, order};
+use crate::triangulate::sweep::{MeshSink, before, order};
 
-impl Tangle {
+impl GeneralSweep {
     /// Whether the active at `place` ends at `point` or passes through it.
     #[inline(always)]
     fn reaches(&self, place: u32, point: DVec2) -> bool {
@@ -31,7 +31,7 @@ impl Tangle {
         points: &[DVec2],
         corner: Corner,
         arrival: u32,
-        sink: &mut Linked,
+        sink: &mut MeshSink,
     ) -> Result<[u32; 2], OutOfMemory> {
         let point = corner.point;
         if let [(right, segment)] = self.leaving[..]
@@ -130,7 +130,7 @@ impl Tangle {
         place: u32,
         right: DVec2,
         segment: u32,
-        sink: &mut Linked,
+        sink: &mut MeshSink,
     ) -> [u32; 2] {
         let below = self.actives.below(place);
         let sound = if self.is_filling_above(place) {

@@ -49,7 +49,7 @@ impl<S: Sink> Sweep<'_, S> {
         scratch: &mut Junction,
     ) -> Result<(), Stop> {
         // Where products underflow, everything seems to touch.
-        require(events.len() <= MOST_TURNS && self.funnels.margins.doubt.is_normal())?;
+        require(events.len() <= MOST_TURNS && self.funnels.margins.error_bound.is_normal())?;
         let (points, first) = (self.points, events[0].index());
         let Turn { point, places: [place, _], .. } = self.turns[first as usize];
         let nearest = self
@@ -94,7 +94,7 @@ impl<S: Sink> Sweep<'_, S> {
         let reaching = first..bounds.len() - last;
         let mut place = self.advance(&mut bounds[reaching], place)?;
         for event in events {
-            place = self.senior(place, self.turns[event.index() as usize].places[0])?;
+            place = self.lowest_index(place, self.turns[event.index() as usize].places[0])?;
         }
         self.drop_ended(bounds, events)?;
         self.insert_started(bounds, [first, last], events);
@@ -107,10 +107,10 @@ impl<S: Sink> Sweep<'_, S> {
         for bound in bounds {
             let ahead = bound.filled().ahead();
             if self.points[ahead as usize] != self.points[place as usize] {
-                require(!self.brief.keeps_cuts)?;
+                require(!self.settings.keeps_cuts)?;
                 continue;
             }
-            place = self.senior(place, ahead)?;
+            place = self.lowest_index(place, ahead)?;
             if bound.checked == bound.filled {
                 bound.checked = ahead;
             }
@@ -185,7 +185,7 @@ impl<S: Sink> Sweep<'_, S> {
         unchecked: [bool; 2],
         point: DVec2,
     ) -> Result<[bool; 2], Stop> {
-        self.patience = self.patience.checked_sub(1).ok_or(Stop::Hopeless)?;
+        self.step_budget = self.step_budget.checked_sub(1).ok_or(Stop::Hopeless)?;
         for (side, gap) in [(LOW, self.regions.below(region)), (HIGH, region)] {
             if unchecked[side] {
                 self.span_gap(gap, point)?;
@@ -207,10 +207,10 @@ impl<S: Sink> Sweep<'_, S> {
     }
 
     /// The one of two places at the same point that stands for both.
-    fn senior(&self, one: u32, other: u32) -> Result<u32, Stop> {
+    fn lowest_index(&self, one: u32, other: u32) -> Result<u32, Stop> {
         let [first, second] = [one, other].map(|place| self.outline.vertices[place as usize]);
         // They may differ in the dropped coordinate, which the neighbours would have to hear of.
-        require(first == second || !self.brief.keeps_cuts || self.outline.height.is_some())?;
+        require(first == second || !self.settings.keeps_cuts || self.outline.height.is_some())?;
         Ok(if second < first { other } else { one })
     }
 

@@ -22,7 +22,7 @@ use self::turns::{Turn, find_turns};
 use super::sweep::funnel::{Corner, Funnels, HIGH, LOW, Margins};
 use super::sweep::sink::Sink;
 use super::sweep::status::{OUTSIDE, Status};
-use super::sweep::{Brief, Schedule, prefetch};
+use super::sweep::{Schedule, SweepOptions, prefetch};
 
 use crate::base::memory::{Grow, OutOfMemory};
 use crate::base::sort::Keyed;
@@ -63,7 +63,7 @@ fn require(condition: bool) -> Result<(), Stop> {
 
 /// The quick sweep, with its scratch memory.
 #[derive(Debug, Default)]
-pub struct Chains {
+pub struct MonotoneSweep {
     /// Whether the last sweep joined triangles across edges that cancel.
     pub has_seams: bool,
     turns: Vec<Turn>,
@@ -77,7 +77,7 @@ pub struct Chains {
     junction: Junction,
 }
 
-impl Chains {
+impl MonotoneSweep {
     /// Readies `outline` for the sweep.
     pub fn prepare(&mut self, outline: &mut Outline) -> Result<(), OutOfMemory> {
         dispatch!(vector_level(), simd => find_turns(simd, outline, &mut self.turns))
@@ -88,14 +88,14 @@ impl Chains {
     pub fn sweep(
         &mut self,
         outline: &Outline,
-        brief: Brief,
+        settings: SweepOptions,
         sink: &mut impl Sink,
     ) -> Result<bool, OutOfMemory> {
         let place = |turn: u32| self.turns[turn as usize].point;
         self.schedule.arrange(self.turns.len(), outline.bounds, place)?;
         // Wariness costs a twentieth, and is seldom needed before the first contact.
         for is_wary in [false, true] {
-            match self.attempt(outline, brief, is_wary, sink)? {
+            match self.attempt(outline, settings, is_wary, sink)? {
                 Err(Stop::Late) => sink.clear(),
                 outcome => return Ok(outcome.is_ok()),
             }
@@ -106,7 +106,7 @@ impl Chains {
     fn attempt(
         &mut self,
         outline: &Outline,
-        brief: Brief,
+        settings: SweepOptions,
         is_wary: bool,
         sink: &mut impl Sink,
     ) -> Result<Result<(), Stop>, OutOfMemory> {
@@ -116,7 +116,7 @@ impl Chains {
         self.crossed.try_refill(0, turns.div_ceil(64))?;
         self.regions.clear()?;
         self.regions.reserve(turns / 2)?;
-        self.funnels.margins = Margins::new(outline.bounds, brief.hair);
+        self.funnels.margins = Margins::new(outline.bounds, settings.sliver_tolerance);
         self.funnels.clear();
         self.funnels.reserve(corners + turns)?;
         sink.reserve(corners + turns, turns / 2)?;
@@ -125,14 +125,14 @@ impl Chains {
             outline,
             points,
             turns,
-            brief,
+            settings,
             owners,
             crossed,
             regions,
             funnels,
             sink,
             is_wary,
-            patience: 4 * corners,
+            step_budget: 4 * corners,
             has_seams: false,
         };
         let outcome = dispatch!(vector_level(), _simd => sweep.run(&schedule.events, junction));
@@ -146,7 +146,7 @@ struct Sweep<'a, S> {
     outline: &'a Outline,
     points: &'a [DVec2],
     turns: &'a [Turn],
-    brief: Brief<'a>,
+    settings: SweepOptions<'a>,
     owners: &'a mut [u32],
     crossed: &'a mut [u64],
     regions: &'a mut Status<Region>,
@@ -156,7 +156,7 @@ struct Sweep<'a, S> {
     /// if it is hidden behind edges that overlap.
     is_wary: bool,
     /// How many more regions junctions may visit. Deep piles of edges are for the careful sweep.
-    patience: usize,
+    step_budget: usize,
     has_seams: bool,
 }
 
@@ -221,7 +221,8 @@ impl<S: Sink> Sweep<'_, S> {
     /// Whether the non-zero rule would fill more than a region between these `bounds`.
     #[inline(always)]
     fn winds_twice(&self, bounds: [Bound; 2]) -> bool {
-        self.brief.options.fill_rule == FillRule::NonZero && bounds[LOW].step == bounds[HIGH].step
+        self.settings.options.fill_rule == FillRule::NonZero
+            && bounds[LOW].step == bounds[HIGH].step
     }
 
     /// Asks for what the `coming` events will need, each thing some events before what it leads to.

@@ -7,7 +7,7 @@ use glam::DVec2;
 
 use super::region::Bound;
 use crate::base::memory::{Grow, OutOfMemory};
-use crate::triangulate::edge_lanes::{Strip, WIDTH};
+use crate::triangulate::edge_lanes::{EdgeLanes, WIDTH};
 use crate::triangulate::outline::Outline;
 use crate::triangulate::sweep::before;
 
@@ -50,8 +50,8 @@ pub fn find_turns(
         for offset in range.clone().step_by(64) {
             let (count, mut ways) = ((range.end - offset).min(64), 0);
             for bit in (0..count).step_by(WIDTH) {
-                let Strip { from, to, .. } =
-                    Strip::load(simd, &outline.points, &range, offset + bit);
+                let EdgeLanes { from, to, .. } =
+                    EdgeLanes::load(simd, &outline.points, &range, offset + bit);
                 let is_before =
                     from[0].simd_lt(to[0]) | from[0].simd_eq(to[0]) & from[1].simd_lt(to[1]);
                 ways |= is_before.to_bitmask() << bit;

@@ -1,22 +1,23 @@
 //! Small polygons with holes, as loops of their own or as keyholes, read in place.
 
-use super::ears::{self, Ears, Outcome};
+use super::ears::{self, EarClipper, Outcome};
 use super::single_ring;
 use crate::base::memory::OutOfMemory;
 use crate::triangulate::points::with_reader;
 use crate::triangulate::polygons::Polygon;
-use crate::triangulate::worker::Job;
+use crate::triangulate::{FillRule, Points};
 
 /// Appends the triangles of `polygon` if it is small, and plainly one loop round some holes. If it
 /// has only one loop, then `ears` has just failed on that.
 #[inline(never)]
 pub fn triangulate(
-    job: &Job,
+    points: Points,
+    rule: FillRule,
     polygon: Polygon,
-    ears: &mut Ears,
+    ears: &mut EarClipper,
     triangles: &mut Vec<[u32; 3]>,
 ) -> Result<bool, OutOfMemory> {
-    let (Polygon { corners, loop_sizes, .. }, rule) = (polygon, job.options.fill_rule);
+    let Polygon { corners, loop_sizes, .. } = polygon;
     if corners.count() < 6 || corners.count() + 2 * (loop_sizes.len() - 1) > ears::MOST_CORNERS {
         return Ok(false);
     }
@@ -24,11 +25,11 @@ pub fn triangulate(
     let mut outcome = Outcome::Touches;
     if loop_sizes.len() > 1 {
         let (vertex, mut start) = (|corner| corners.vertex(corner), 0);
-        with_reader!(job.points, read => {
+        with_reader!(points, read => {
             ears.start(read(vertex(0)));
             for &size in loop_sizes {
                 if size < 3 { return Ok(false); }
-                let (range, first) = single_ring::opened(start..start + size, |corner| read(vertex(corner)), vertex);
+                let (range, first) = single_ring::without_closing_point(start..start + size, |corner| read(vertex(corner)), vertex);
                 if range.len() < 3 { return Ok(false); }
                 ears.add_loop(range, |corner| read(vertex(corner)), vertex, first);
                 start += size;
@@ -36,7 +37,7 @@ pub fn triangulate(
         });
         outcome = ears.clip(rule, triangles);
     }
-    if outcome == Outcome::Touches && ears.part_loops(&|vertex| job.points.get(vertex)) {
+    if outcome == Outcome::Touches && ears.part_loops(&|vertex| points.get(vertex)) {
         outcome = ears.clip(rule, triangles);
     }
     Ok(outcome == Outcome::Clipped)

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use glam::{DVec2, DVec3};
 
-use super::ears::{self, Ears, Outcome};
+use super::ears::{self, EarClipper, Outcome};
 use crate::base::memory::{Grow, OutOfMemory};
 use crate::geometry::plane::Plane;
 use crate::geometry::predicates::orient;
@@ -17,7 +17,7 @@ use crate::triangulate::sweep::before;
 
 /// The `corners` of a loop without a last that repeats the first, and the label of both.
 #[inline(always)]
-pub fn opened(
+pub fn without_closing_point(
     mut corners: Range<u32>,
     point: impl Fn(u32) -> DVec3,
     label: impl Fn(u32) -> u32,
@@ -37,14 +37,14 @@ pub fn triangulate(
     count: usize,
     point: impl Fn(u32) -> DVec3 + Copy,
     label: impl Fn(u32) -> u32 + Copy,
-    ears: &mut Ears,
+    ears: &mut EarClipper,
     triangles: &mut Vec<[u32; 3]>,
 ) -> Result<bool, OutOfMemory> {
     let start = triangles.len();
     if count < 3 {
         return Ok(false);
     }
-    let (count, first) = opened(0..count as u32, point, label);
+    let (count, first) = without_closing_point(0..count as u32, point, label);
     let count = count.len();
     let relabel = move |corner| if corner == 0 { first } else { label(corner) };
     triangles.try_reserve(count)?;

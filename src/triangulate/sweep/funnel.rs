@@ -80,11 +80,11 @@ fn from_the_top<const SIDE: usize>(near: Corner, far: Corner) -> (Corner, Corner
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Margins {
     /// A bound on the error of [`rough_orient`].
-    pub doubt: f64,
+    pub error_bound: f64,
     /// A triangle that is no thicker than this is left for a later point, where there is a choice.
     /// Such slivers come of straight sides that rounding has bent. Above zero the chains are not
     /// quite reflex.
-    hair: f64,
+    sliver_tolerance: f64,
     /// An orientation above this is neither in doubt nor a sliver's.
     ample: f64,
 }
@@ -92,15 +92,19 @@ pub struct Margins {
 impl Margins {
     /// For points in the box from `low` to `high`.
     #[inline]
-    pub fn new([low, high]: [DVec2; 2], hair: f64) -> Self {
-        let (size, doubt) = (high - low, rough_orient_error(high - low));
-        Self { doubt, hair, ample: doubt + hair * size.element_sum() }
+    pub fn new([low, high]: [DVec2; 2], sliver_tolerance: f64) -> Self {
+        let (size, error_bound) = (high - low, rough_orient_error(high - low));
+        Self {
+            error_bound,
+            sliver_tolerance,
+            ample: error_bound + sliver_tolerance * size.element_sum(),
+        }
     }
 
     /// Whether `a`, `b`, `c` turn counter-clockwise. It is quickest when they do.
     #[inline(always)]
     pub fn turn_left(&self, a: DVec2, b: DVec2, c: DVec2) -> bool {
-        rough_orient(a, b, c) > self.doubt || turn_left_exactly(a, b, c)
+        rough_orient(a, b, c) > self.error_bound || turn_left_exactly(a, b, c)
     }
 
     /// Whether `new` is in front of the side from `near` to `far` of the chain at `SIDE`.
@@ -115,11 +119,11 @@ impl Margins {
     fn is_worth_having(&self, upper: DVec2, lower: DVec2, point: DVec2, far: DVec2) -> bool {
         let rough = rough_orient(upper, lower, point);
         rough > self.ample
-            || rough >= -self.doubt && {
+            || rough >= -self.error_bound && {
                 let (area, length) =
                     (orient(upper, lower, point), (far - point).abs().element_sum());
                 // Far from the origin all triangles may be that thin, so the shape counts too.
-                area > self.hair * length || area > 1e-3 * length * length
+                area > self.sliver_tolerance * length || area > 1e-3 * length * length
             }
     }
 }
@@ -226,7 +230,7 @@ impl Funnels {
             (oldest, at) = (at, std::mem::replace(&mut node.tail.node, oldest));
         }
         let margins = self.margins;
-        self.margins = Margins { hair: 0.0, ample: margins.doubt, ..margins };
+        self.margins = Margins { sliver_tolerance: 0.0, ample: margins.error_bound, ..margins };
         let (mut funnel, mut at) = (Funnel::open(Corner::default()), oldest);
         while let Some(node) = self.nodes.get_mut(at as usize) {
             let Node { corner, tail } = *node;

@@ -12,17 +12,17 @@ use std::cmp::Ordering;
 
 use glam::DVec2;
 
-pub use self::sink::{Linked, Plain, Sink};
+pub use self::sink::{ListSink, MeshSink, Sink};
 use super::Options;
 use crate::base::memory::{Grow, OutOfMemory, prefetch_bytes};
 use crate::base::sort::{self, Keyed};
 
 /// What a sweep is to make.
 #[derive(Clone, Copy)]
-pub struct Brief<'a> {
+pub struct SweepOptions<'a> {
     pub options: &'a Options,
     /// The thickness of a triangle that is better avoided. It is 0 if flips are to follow in order.
-    pub hair: f64,
+    pub sliver_tolerance: f64,
     /// Whether other polygons must hear of edges that are cut, which takes the careful sweep.
     pub keeps_cuts: bool,
 }

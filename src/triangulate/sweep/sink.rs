@@ -30,14 +30,14 @@ pub trait Sink {
 }
 
 /// Appends triangles to the caller's result, under the caller's indices.
-pub struct Plain<'a> {
+pub struct ListSink<'a> {
     pub triangles: &'a mut Vec<[u32; 3]>,
     /// How many of those are of earlier polygons.
     pub earlier: usize,
     pub vertices: &'a [u32],
 }
 
-impl Sink for Plain<'_> {
+impl Sink for ListSink<'_> {
     fn clear(&mut self) {
         self.triangles.truncate(self.earlier);
     }
@@ -73,13 +73,13 @@ impl Sink for Plain<'_> {
 
 /// Builds a mesh on the outline's points.
 #[derive(Debug, Default)]
-pub struct Linked {
+pub struct MeshSink {
     pub mesh: TriangleMesh,
     /// The first side to arrive at each diagonal.
     diagonals: Vec<u32>,
 }
 
-impl Sink for Linked {
+impl Sink for MeshSink {
     #[inline]
     fn clear(&mut self) {
         self.mesh.corners.clear();

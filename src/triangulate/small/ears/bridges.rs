@@ -31,11 +31,11 @@ pub fn join_holes<S: Simd, const BLOCKS: usize>(
         let leftmost = flat.least(&flat.x.from, all & !joined);
         let (hole, [before, after]) = (loop_of(leftmost), ring.around(leftmost));
         let turn = turn(flat, before, leftmost, after);
-        if turn > flat.doubt && rule == FillRule::EvenOdd {
+        if turn > flat.error_bound && rule == FillRule::EvenOdd {
             hole.clone().for_each(|node| {
                 std::mem::swap(&mut ring.afters[lane(node)], &mut ring.befores[lane(node)])
             });
-        } else if turn >= -flat.doubt {
+        } else if turn >= -flat.error_bound {
             return false;
         }
 

@@ -87,7 +87,8 @@ impl<'a, S: Simd, const BLOCKS: usize> Edges<'a, S, BLOCKS> {
                 next[axis] = among(simd, 1 << (count - 1), rank)
                     .select(f32x16::splat(simd, first[axis]), along[axis].slide::<1>(next[axis]));
             }
-            lefts |= cross(*along, next).simd_gt(self.flat.doubt).to_bitmask() << (LANES * rank);
+            lefts |=
+                cross(*along, next).simd_gt(self.flat.error_bound).to_bitmask() << (LANES * rank);
             reversals |=
                 (along[0].simd_gt(0.0) ^ next[0].simd_gt(0.0)).to_bitmask() << (LANES * rank);
         }
@@ -143,7 +144,7 @@ impl<'a, S: Simd, const BLOCKS: usize> Edges<'a, S, BLOCKS> {
         let clearance = cross(along, between).abs().max(cross(other.along, between).abs())
             - cross(along, other.along).abs();
         // That errs by under 176 half-units of width times height.
-        let mut suspects = wanted & !clearance.simd_gt(3.0 * self.flat.doubt).to_bitmask();
+        let mut suspects = wanted & !clearance.simd_gt(3.0 * self.flat.error_bound).to_bitmask();
         if suspects != 0 {
             // Edges on one line are parted by their boxes, which err by under 32.
             for axis in 0..2 {

@@ -84,7 +84,7 @@ pub struct Flat<'a, S: Simd, const BLOCKS: usize> {
     /// The largest magnitude of each coordinate.
     pub reach: Vec2,
     /// A bound on the error of an orientation.
-    pub doubt: f32,
+    pub error_bound: f32,
 }
 
 impl<'a, S: Simd, const BLOCKS: usize> Flat<'a, S, BLOCKS> {
@@ -103,8 +103,16 @@ impl<'a, S: Simd, const BLOCKS: usize> Flat<'a, S, BLOCKS> {
         // half-units of width times height. Out of `f32`'s range, all is in doubt.
         let in_range = reach.min_element() > 1e-15 && reach.max_element() < 1e15;
         let reach = if in_range { reach } else { Vec2::NAN };
-        let doubt = 32.0 * f32::EPSILON * reach.x * reach.y;
-        Self { simd, corners, lanes: [&corners.axes[u], &corners.axes[v]], x, y, reach, doubt }
+        let error_bound = 32.0 * f32::EPSILON * reach.x * reach.y;
+        Self {
+            simd,
+            corners,
+            lanes: [&corners.axes[u], &corners.axes[v]],
+            x,
+            y,
+            reach,
+            error_bound,
+        }
     }
 
     /// The two axes along which the largest loop has the most area, ordered to make it positive.
@@ -140,8 +148,8 @@ impl<'a, S: Simd, const BLOCKS: usize> Flat<'a, S, BLOCKS> {
         let (run, rise) = (f32x16::splat(simd, to.x) - x, f32x16::splat(simd, to.y) - y);
         for block in 0..BLOCKS {
             let orientations = (self.y.from[block] - y) * run - (self.x.from[block] - x) * rise;
-            sides.left |= orientations.simd_gt(self.doubt).to_bitmask() << (LANES * block);
-            sides.right |= orientations.simd_lt(-self.doubt).to_bitmask() << (LANES * block);
+            sides.left |= orientations.simd_gt(self.error_bound).to_bitmask() << (LANES * block);
+            sides.right |= orientations.simd_lt(-self.error_bound).to_bitmask() << (LANES * block);
         }
         sides
     }

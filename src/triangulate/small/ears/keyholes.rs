@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Simd, dispatch, f32x16};
 use glam::DVec3;
 
-use super::{Corners, Ears, LANES, MOST_CORNERS, lane};
+use super::{Corners, EarClipper, LANES, MOST_CORNERS, lane};
 
 impl Corners {
     /// For each corner, the first that may be at the same place.
@@ -39,7 +39,7 @@ impl Corners {
     }
 }
 
-impl Ears {
+impl EarClipper {
     /// Parts the loops wherever they come back to a point, and drops the parts that have no area.
     /// Corners are at the `point` of their label. False unless that leaves a polygon with holes to try.
     #[inline(never)]

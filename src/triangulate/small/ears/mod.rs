@@ -87,20 +87,20 @@ pub enum Outcome {
 
 /// The ear clipper, with the polygon that it is to work on.
 #[derive(Debug)]
-pub struct Ears {
+pub struct EarClipper {
     corners: Corners,
     origin: DVec3,
     repeated: Repeated,
 }
 
-impl Default for Ears {
+impl Default for EarClipper {
     fn default() -> Self {
         let corners = Corners { axes: [Lanes([0.0; _]); 3], labels: [0; _], count: 0, lasts: 0 };
         Self { corners, origin: DVec3::ZERO, repeated: Repeated::default() }
     }
 }
 
-impl Ears {
+impl EarClipper {
     /// Starts a polygon whose first corner is at `origin`.
     #[inline(always)]
     pub fn start(&mut self, origin: DVec3) {
