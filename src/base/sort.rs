@@ -15,6 +15,35 @@ const SOME: usize = 600;
 /// Beyond this many, the items are first dealt into groups that fit the cache.
 const CACHED: usize = 1 << 19;
 
+/// The second pass of a counting sort, which puts items in order of small whole-number keys.
+///
+/// The caller counts the items of each key, and then places each item once. Items with equal keys
+/// stay in the order in which they were placed.
+pub struct CountingSort<'a, T> {
+    /// For each key, where its next item goes.
+    next: &'a mut [u32],
+    sorted: &'a mut [T],
+}
+
+impl<'a, T> CountingSort<'a, T> {
+    /// Prepares to fill `sorted` with `counts[key]` items of each key.
+    ///
+    /// Once all are placed, `counts[key]` is where the items of that key end.
+    #[inline]
+    pub fn new(counts: &'a mut [u32], sorted: &'a mut [T]) -> Self {
+        counts.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+        Self { next: counts, sorted }
+    }
+
+    /// Puts `item` after the earlier items of its `key`.
+    #[inline]
+    pub fn place(&mut self, key: usize, item: T) {
+        let at = self.next[key];
+        self.next[key] = at + 1;
+        self.sorted[at as usize] = item;
+    }
+}
+
 /// An index with the key to sort it by. Its order is by key, then by index.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, bytemuck::Pod, bytemuck::Zeroable,
@@ -112,12 +141,9 @@ impl Range {
         shift: u32,
         counts: &mut [u32; DIGITS],
     ) {
-        counts.iter_mut().fold(0, |start, place| start + std::mem::replace(place, start));
+        let mut sort = CountingSort::new(counts, to);
         for &item in from {
-            let place = &mut counts[self.leading(item, shift) % DIGITS];
-            let at = *place;
-            *place = at + 1;
-            to[at as usize] = item;
+            sort.place(self.leading(item, shift) % DIGITS, item);
         }
     }
 }

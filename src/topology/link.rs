@@ -15,6 +15,7 @@ use super::records::Slot;
 use super::rings::Rings;
 use super::{Error, MAX_NEIGHBORS};
 use crate::base::memory::{self, Grow, OutOfMemory};
+use crate::base::sort::CountingSort;
 
 /// A face's passage through a vertex. It is the size of a slot, so that it can wait in one.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -328,14 +329,10 @@ impl Rings {
 
         let mut counts = std::mem::take(&mut self.backlog.counts);
         let ends = &mut counts[..vertex_count];
-        ends.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
         let grouped: &mut [Corner] = bytemuck::cast_slice_mut(self.slots.get_mut(block));
+        let mut sort = CountingSort::new(ends, grouped);
         let range = self.backlog.first_face..end;
-        for_each_corner(faces, range.clone(), |vertex, corner| {
-            let end = &mut ends[vertex as usize];
-            grouped[*end as usize] = corner;
-            *end += 1;
-        });
+        for_each_corner(faces, range.clone(), |vertex, corner| sort.place(vertex as usize, corner));
         let style = |face: i32| faces.records[face as usize].style;
         let first_style = style(range.start as i32);
         let has_creases = faces
