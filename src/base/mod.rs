@@ -1,5 +1,6 @@
 //! What every other layer stands on: memory, threads, sorts and the choice of vector instructions.
 
+pub(crate) mod heap_size;
 pub mod memory;
 pub mod simd;
 pub mod sort;

@@ -7,6 +7,7 @@ mod flood;
 pub mod site;
 pub mod walk;
 
+use crate::base::heap_size::impl_heap_size;
 use crate::base::memory::OutOfMemory;
 
 /// The link of an edge that has no other face.
@@ -62,6 +63,8 @@ pub struct TriangleMesh {
     /// For each edge: the opposed edge, [`OPEN`], or [`FIXED`] with the next edge of its circle.
     pub twins: Vec<u32>,
 }
+
+impl_heap_size!(TriangleMesh: corners, twins);
 
 impl TriangleMesh {
     /// How many triangles there are.

@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::Points;
 use super::subdivide::Cut;
+use crate::base::heap_size::impl_heap_size;
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::geometry::plane::Plane;
 
@@ -42,6 +43,10 @@ pub struct Triangulation {
     pub(crate) planes: Vec<Plane>,
     pub(crate) cuts: Vec<Cut>,
 }
+
+impl_heap_size!(
+    Triangulation: triangles, sources, points, parents, planes, cuts; first_point, keeps_parents
+);
 
 impl Triangulation {
     /// The vertices of each triangle. The caller's points keep their indices; new ones follow.

@@ -10,6 +10,7 @@ use super::refinements::shared_criteria;
 use super::registry::ACTIVE;
 use super::types::*;
 use super::workspace::{KEPT_CAPACITY, Workspace};
+use crate::base::heap_size::HeapSize;
 use crate::base::threads::Threads;
 use crate::capi::support::boundary::{Outcome, status};
 use crate::capi::support::float_mode::with_default_float_mode;
@@ -42,7 +43,10 @@ fn triangulate(
                 &mut workspace.triangulator,
                 &mut workspace.scratch,
             );
-            if result.is_err() || size.max(primitive.capacity()) > KEPT_CAPACITY {
+            if result.is_err()
+                || workspace.scratch.heap_size() > 8 << 20
+                || size.max(primitive.capacity()) > KEPT_CAPACITY
+            {
                 workspace.release();
             }
             Ok(result?)

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use glam::DVec2;
 
+use crate::base::heap_size::impl_heap_size;
 use crate::base::memory::{Grow, OutOfMemory};
 use crate::triangulate::outline::Outline;
 use crate::triangulate::sweep::order;
@@ -38,6 +39,8 @@ pub struct Segments {
     /// Each point at which an origin was cut.
     cuts: Vec<(u32, u32)>,
 }
+
+impl_heap_size!(Segments: all, waiting, bundles, cuts);
 
 impl Segments {
     /// Starts again with the edges of `outline`.

@@ -7,6 +7,7 @@
 use std::hint::select_unpredictable;
 use std::ops::{Index, IndexMut};
 
+use crate::base::heap_size::impl_heap_size;
 use crate::base::memory::{Grow, OutOfMemory};
 
 /// The place that is both below the first item and above the last. It holds a default value.
@@ -37,6 +38,8 @@ pub struct Status<T> {
     free: u32,
     random: u32,
 }
+
+impl_heap_size!(Status<T>: nodes; free, random);
 
 impl<T: Copy + Default> Status<T> {
     /// Empties the sequence.
