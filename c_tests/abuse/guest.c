@@ -1,0 +1,124 @@
+/* guest PROMISE: what a call must leave as it was in its host, and when it may start threads.
+   THREAD_LOCAL_MB is how much thread-local data the host has. It stands in for pthread_create. */
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <malloc.h>
+#include <pthread.h>
+#include <sched.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "jobs.h"
+
+enum { MB = 1 << 20 };
+static _Thread_local volatile char private_data[THREAD_LOCAL_MB * MB + 1];
+static int started;
+
+int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *), void *argument) {
+    int (*real)(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
+    *(void **)&real = dlsym(RTLD_NEXT, "pthread_create");
+    const int error = real(thread, attributes, run, argument);
+    started += !error;
+    return error;
+}
+
+static void stacks(void) {
+    private_data[0] = 1;
+    CHECK(!trireme_set_threads(1));
+    const uint64_t expected = all_jobs(LARGE, 0);
+    CHECK(started == 0 && !trireme_set_threads(3));
+    CHECK(all_jobs(LARGE, 0) == expected);
+    CHECK((started > 0) == (THREAD_LOCAL_MB < 16));
+}
+
+static int threads_started_on(const cpu_set_t *processors) {
+    CHECK(!sched_setaffinity(0, sizeof *processors, processors));
+    started = 0;
+    CHECK(many_polygons(LARGE));
+    return started;
+}
+
+static void affinity(void) {
+    cpu_set_t all, one;
+    int status;
+    CHECK(!unsetenv("TRIREME_THREADS") && !sched_getaffinity(0, sizeof all, &all));
+    CPU_ZERO(&one);
+    CPU_SET(sched_getcpu(), &one);
+    /* A process that was never pinned shows how many there should be, whatever the CPU quota is. */
+    if (fork() == 0) _exit(threads_started_on(&all));
+    CHECK(wait(&status) > 0 && WIFEXITED(status));
+    CHECK(threads_started_on(&one) == 0);
+    CHECK(threads_started_on(&all) == WEXITSTATUS(status));
+    CHECK(threads_started_on(&one) == 0);
+}
+
+/* glibc gives a block of a megabyte its own mapping, and so returns it to the system when it is
+   freed, unless something has raised the threshold. These calls need no large block themselves. */
+static void malloc_threshold(void) {
+    enum { ROOM = 2 * LARGE * LARGE };
+    static float list[ROOM][10];
+    static void *volatile blocks[8];
+    int count = 0;
+    prepare(SMALL);
+    CHECK(!trireme_set_threads(3) && many_polygons(SMALL) && refined_primitive(SMALL));
+    prepare(LARGE);
+    c_tdstri(axis, LARGE, axis, LARGE, heights, LARGE, *list, ROOM, &count, 1);
+    CHECK(count > 0 && started > 0);
+    const size_t mappings = mallinfo2().hblks;
+    for (int at = 0; at < 8; at++) CHECK((blocks[at] = malloc(MB)));
+    CHECK(mallinfo2().hblks == mappings + 8);
+}
+
+static long allocated(void) {
+    const struct mallinfo2 heap = mallinfo2();
+    return (long)(heap.uordblks + heap.hblkhd);
+}
+
+static long resident(void) {
+    long pages;
+    FILE *statm = fopen("/proc/self/statm", "r");
+    CHECK(statm && fscanf(statm, "%*d %ld", &pages) == 1);
+    fclose(statm);
+    return pages * sysconf(_SC_PAGESIZE);
+}
+
+/* Each primitive's positions take just over a megabyte, which whole huge pages would double. */
+static void resident_memory(void) {
+    enum { VERTICES = 45000, COPIES = 100 };
+    const long before = resident();
+    for (int copy = 0; copy < COPIES; copy++) CHECK(trireme_prim_create(*nodes, VERTICES, *quads, fours, NULL, 1));
+    CHECK(resident() - before < (long)(COPIES * VERTICES * sizeof *nodes / 8 * 9));
+}
+
+/* A loop through random points crosses itself so often that its scratch dwarfs it. */
+static LtPrim scribble(uint32_t corners) {
+    static double xyz[1500][3];
+    for (uint32_t at = 0; at < corners; at++) xyz[at][0] = drand48(), xyz[at][1] = drand48();
+    return trireme_prim_create(*xyz, corners, NULL, &corners, NULL, 1);
+}
+
+static void idle_memory(void) {
+    LtPrim prims[40];
+    const long before = allocated();
+    for (uint32_t corners = 100; corners <= 1500; corners += 100) {
+        LtPrim prim = scribble(corners);
+        CHECK(!LiPrimitiveTriangulate(prim, LI_TRIANGULATE_SIMPLE) && !LiPrimitiveDestroy(prim));
+        CHECK(allocated() - before <= 8 * MB);
+    }
+    /* The arrays of destroyed primitives count too. */
+    for (int at = 0; at < 40; at++) CHECK(!LiPrimitiveTriangulate(prims[at] = scribble(300), LI_TRIANGULATE_SIMPLE));
+    for (int at = 0; at < 40; at++) CHECK(!LiPrimitiveDestroy(prims[at]));
+    CHECK(allocated() - before <= 8 * MB);
+    CHECK(!trireme_set_threads(1) && all_jobs(LARGE, 0));
+    CHECK(allocated() - before <= 8 * MB);
+}
+
+int main(int argc, char **argv) {
+    const struct { const char *name; void (*run)(void); } promises[] = {
+        NAMED(stacks), NAMED(affinity), NAMED(malloc_threshold), NAMED(resident_memory), NAMED(idle_memory)};
+    CHECK(argc == 2);
+    prepare(LARGE);
+    for (size_t at = 0; at < sizeof promises / sizeof *promises; at++)
+        if (strcmp(argv[1], promises[at].name) == 0) return promises[at].run(), 0;
+    return 1;
+}
