@@ -131,7 +131,8 @@ static void null_data(void) {
     NULL_DATA(FloatPtr);
     NULL_DATA(DoublePtr);
     ERROR(LiDataDestroy, (NULL), "NULL");
-    LiPointInitialise(NULL, 0, 0, 0);
+    trireme_double_point_initialise(NULL, 0, 0, 0);
+    LiPointInitialise((LtFloat *)NULL, 0, 0, 0);
     CHECK(strstr(trireme_last_error(), "point is NULL"));
 }
 

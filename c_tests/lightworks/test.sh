@@ -3,9 +3,13 @@ source c_tests/common.sh
 declare -r MODELS=/usr/share/assimp/models
 declare -r VERSION=$(sed -n '0,/^version/s/^version = //p' Cargo.toml)
 
-legacy_as_cpp() {
-    "${CXX:-c++}" -pedantic "${STRICT[@]}" "${INCLUDES[@]}" -x c++ "$HERE/legacy.c" "${LINK[@]}" -o "$OUT/legacy_cpp"
-    run legacy_cpp
+# legacy_in COMPILER LANGUAGE STANDARD...
+legacy_in() {
+    local standard
+    for standard in "${@:3}"; do
+        "$1" "-std=$standard" -pedantic "${STRICT[@]}" "${INCLUDES[@]}" -x "$2" "$HERE/legacy.c" "${LINK[@]}" -o "$OUT/legacy"
+        run legacy
+    done
 }
 
 # The example's triangles cover its plate, of area 32, counter-clockwise.
@@ -23,8 +27,8 @@ real_models() {
         "$MODELS"/LWO/{LXOB_Modo/CrazyEngine.lxo,LWO2/shader_test/CellShader.lwo}
 }
 
-check "a program in the original's style" build_and_run legacy.c
-if have "the same program as C++" g++; then check "the same program as C++" legacy_as_cpp; fi
+check "a program in the original's style" legacy_in "${CC:-cc}" c c89 c99 c2x
+if have "the same program as C++" g++; then check "the same program as C++" legacy_in "${CXX:-c++}" c++ c++98 c++20; fi
 check "the example" example
 check "methods, swapping and pre-splitting" build_and_run methods.c
 check "looking up criteria, the active list and hierarchies" build_and_run refinements.c

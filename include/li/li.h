@@ -19,8 +19,9 @@
 extern "C" {
 #endif
 
-/* A point in space. */
+/* A point in space, in single and in double precision. */
 typedef float LtPoint[3];
+typedef double LtDoublePoint[3];
 
 /* True for LI_STATUS_ERROR and LI_STATUS_INTERRUPT. */
 #define LiStatusFail(status) (((status) & 1) != 0)
@@ -362,9 +363,14 @@ LtPrim trireme_prim_create(const double *xyz,
 LtStatus trireme_prim_set_attribute(LtPrim prim, LtProp prop, const double *per_vertex);
 
 /**
- * Sets the three coordinates of `point`.
+ * Sets the three coordinates of an LtPoint.
  */
 void LiPointInitialise(LtFloat *point, LtFloat x, LtFloat y, LtFloat z);
+
+/**
+ * What LiPointInitialise calls for an LtDoublePoint.
+ */
+void trireme_double_point_initialise(LtDouble *point, LtDouble x, LtDouble y, LtDouble z);
 
 /**
  * Makes an empty LI_PRIM_TYPE_SURFACE, which cannot be triangulated.
@@ -484,6 +490,28 @@ LtPrim trireme_world_to_prim(const trireme_world *world);
 
 #ifdef __cplusplus
 }
+#endif
+
+/* LiPointInitialise also takes an LtDoublePoint, and evaluates each argument once.
+   LiInitialise also takes one argument, such as a licence callback, and ignores it. */
+#ifdef __cplusplus
+extern "C++" {
+inline void LiPointInitialise(LtDouble *point, LtDouble x, LtDouble y, LtDouble z) {
+    trireme_double_point_initialise(point, x, y, z);
+}
+template <class Ignored> inline LtStatus LiInitialise(Ignored) { return LiInitialise(); }
+}
+#else
+#define LiPointInitialise(point, x, y, z)                                        \
+    (sizeof *(point) == sizeof(LtDouble)                                         \
+         ? trireme_double_point_initialise((LtDouble *)(void *)(point), x, y, z) \
+         : LiPointInitialise((LtFloat *)(void *)(point), (LtFloat)(x), (LtFloat)(y), (LtFloat)(z)))
+#if defined __STDC_VERSION__ && __STDC_VERSION__ >= 199901L
+/* The argument is mentioned, so that a static callback does not count as unused. */
+#define LiInitialise(...) ((void)((uintptr_t)__VA_ARGS__ + 0), LiInitialise())
+#else
+#define LiInitialise (*(LtStatus (*)())LiInitialise)
+#endif
 #endif
 
 #endif

@@ -200,7 +200,7 @@ pub unsafe extern "C" fn trireme_prim_set_attribute(
     })
 }
 
-/// Sets the three coordinates of `point`.
+/// Sets the three coordinates of an LtPoint.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn LiPointInitialise(
     point: *mut LtFloat,
@@ -211,6 +211,21 @@ pub unsafe extern "C" fn LiPointInitialise(
     boundary("LiPointInitialise", (), || {
         // SAFETY: the caller passes NULL or an LtPoint.
         *unsafe { pointers::reference_mut(point.cast::<[f32; 3]>(), "point") }? = [x, y, z];
+        Ok(())
+    });
+}
+
+/// What LiPointInitialise calls for an LtDoublePoint.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn trireme_double_point_initialise(
+    point: *mut LtDouble,
+    x: LtDouble,
+    y: LtDouble,
+    z: LtDouble,
+) {
+    boundary("LiPointInitialise", (), || {
+        // SAFETY: the caller passes NULL or an LtDoublePoint.
+        *unsafe { pointers::reference_mut(point.cast::<[f64; 3]>(), "point") }? = [x, y, z];
         Ok(())
     });
 }
