@@ -5,8 +5,6 @@
 
 use glam::{DVec3, Vec2, Vec3};
 
-use super::arithmetic::{Arithmetic, Ordinary};
-
 /// Where a viewer stands and looks.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
@@ -94,13 +92,7 @@ impl Parallelogram {
     /// The point of space with these coordinates in the plane.
     #[inline]
     pub fn point(&self, at: Vec2) -> Vec3 {
-        self.point_by(Ordinary, at)
-    }
-
-    #[inline(always)]
-    pub(crate) fn point_by(&self, by: impl Arithmetic, at: Vec2) -> Vec3 {
-        let [corner, s, t] = [self.corner, self.s_edge, self.t_edge].map(|edge| by.vector(edge));
-        (corner + s * by.single(at.x) + t * by.single(at.y)).into_vec3()
+        self.corner + self.s_edge * at.x + self.t_edge * at.y
     }
 }
 
@@ -155,40 +147,23 @@ impl Camera {
     /// Where `point` falls on the image plane. One behind the eye comes out mirrored.
     #[inline]
     pub fn project(&self, point: Vec3) -> Vec2 {
-        self.project_by(Ordinary, point)
-    }
-
-    #[inline(always)]
-    pub(crate) fn project_by(&self, by: impl Arithmetic, point: Vec3) -> Vec2 {
-        let eye = by.vector(self.eye);
-        let ray = by.vector(point) - eye;
-        let hit =
-            eye + ray * (by.single(-self.sight.at_eye) / by.vector(self.sight.normal).dot(ray));
-        let height = |plane: &Plane| by.vector(plane.normal).dot(hit) + by.single(plane.at_origin);
-        Vec2::new(height(&self.right).into(), height(&self.up).into())
+        let ray = point - self.eye;
+        let hit = self.eye + ray * (-self.sight.at_eye / self.sight.normal.dot(ray));
+        let height = |plane: &Plane| plane.normal.dot(hit) + plane.at_origin;
+        Vec2::new(height(&self.right), height(&self.up))
     }
 
     /// The point in the plane of `onto` that falls on `image`; not finite if it is seen edge-on.
     #[inline]
     pub fn unproject(&self, image: Vec2, onto: &Parallelogram) -> Vec2 {
-        self.unproject_by(Ordinary, image, onto)
-    }
-
-    #[inline(always)]
-    pub(crate) fn unproject_by(
-        &self,
-        by: impl Arithmetic,
-        image: Vec2,
-        onto: &Parallelogram,
-    ) -> Vec2 {
         let toward = |plane: &Plane, height: f32| {
-            by.wide_vector(plane.normal) * (by.widen(height) - by.widen(plane.at_eye))
+            plane.normal.as_dvec3() * (f64::from(height) - f64::from(plane.at_eye))
         };
-        let ahead = by.wide_vector(self.sight.normal) * by.widen(-self.sight.at_eye);
-        let ray = ahead + toward(&self.right, image.x) + toward(&self.up, image.y);
-        let (s_edge, t_edge) = (by.wide_vector(onto.s_edge), by.wide_vector(onto.t_edge));
-        let side = (by.wide_vector(self.eye) - by.wide_vector(onto.corner)).cross(ray);
+        let ray =
+            toward(&self.sight, 0.0) + toward(&self.right, image.x) + toward(&self.up, image.y);
+        let (s_edge, t_edge) = (onto.s_edge.as_dvec3(), onto.t_edge.as_dvec3());
+        let side = (self.eye.as_dvec3() - onto.corner.as_dvec3()).cross(ray);
         let volume = ray.dot(s_edge.cross(t_edge));
-        Vec2::new(-by.narrow(side.dot(t_edge) / volume), by.narrow(side.dot(s_edge) / volume))
+        Vec2::new(-(side.dot(t_edge) / volume) as f32, (side.dot(s_edge) / volume) as f32)
     }
 }

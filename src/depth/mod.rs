@@ -24,7 +24,6 @@
 //! # Ok::<(), depth::Error>(())
 //! ```
 
-pub(crate) mod arithmetic;
 pub mod camera;
 pub mod distance;
 mod exact;

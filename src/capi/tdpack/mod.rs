@@ -9,8 +9,6 @@ mod fortran;
 mod grids;
 mod list;
 mod markers;
-#[cfg(target_arch = "x86_64")]
-mod modeless;
 mod order;
 mod parameters;
 mod projection;

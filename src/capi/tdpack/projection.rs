@@ -7,7 +7,6 @@ use super::fortran::fortran;
 use crate::capi::support::boundary::{Outcome, warning};
 use crate::capi::support::float_mode::with_default_float_mode;
 use crate::capi::support::pointers::reference_mut;
-use crate::depth::arithmetic::Ordinary;
 use crate::depth::camera::Parallelogram;
 
 /// Projects (u, v, w) onto the image plane, in the window's units.
@@ -56,56 +55,24 @@ fortran!(tdpara_, "TDPARA", set_parallelogram(
 fortran!(tdprpa_, "TDPRPA", project_from_plane(s: f32, t: f32, x: *mut f32, y: *mut f32));
 fortran!(tdprpi_, "TDPRPI", unproject(x: f32, y: f32, s: *mut f32, t: *mut f32));
 
-/// The point that `$work` gives, in which `$by` is the quickest arithmetic that is safe to use.
-macro_rules! quickly {
-    ($by:ident => $work:expr) => {
-        #[inline(always)]
-        move || {
-            #[cfg(target_arch = "x86_64")]
-            if let Some($by) = super::modeless::Modeless::new() {
-                return $work;
-            }
-            let $by = Ordinary;
-            with_default_float_mode(
-                #[inline(always)]
-                move || $work,
-            )
-        }
-    };
-}
-
-#[inline(always)]
 unsafe fn project(u: f32, v: f32, w: f32, x: *mut f32, y: *mut f32) -> Outcome<()> {
     // SAFETY: the caller's promise.
-    unsafe { store((x, "x"), (y, "y"), quickly!(by => camera().project_by(by, vec3(u, v, w)))) }
+    unsafe { store((x, "x"), (y, "y"), move || camera().project(vec3(u, v, w))) }
 }
 
-#[inline(always)]
 unsafe fn project_from_plane(s: f32, t: f32, x: *mut f32, y: *mut f32) -> Outcome<()> {
     // SAFETY: the caller's promise.
     unsafe {
-        store(
-            (x, "x"),
-            (y, "y"),
-            quickly!(by => camera().project_by(by, parallelogram().point_by(by, vec2(s, t)))),
-        )
+        store((x, "x"), (y, "y"), move || camera().project(parallelogram().point(vec2(s, t))))
     }
 }
 
-#[inline(always)]
 unsafe fn unproject(x: f32, y: f32, s: *mut f32, t: *mut f32) -> Outcome<()> {
     // SAFETY: the caller's promise.
-    unsafe {
-        store(
-            (s, "s"),
-            (t, "t"),
-            quickly!(by => camera().unproject_by(by, vec2(x, y), &parallelogram())),
-        )
-    }
+    unsafe { store((s, "s"), (t, "t"), move || camera().unproject(vec2(x, y), &parallelogram())) }
 }
 
-/// Writes both coordinates of `point`, or neither.
-#[inline(always)]
+/// Computes `point` and writes its coordinates through two named pointers, or fails if either is NULL.
 unsafe fn store(
     first: (*mut f32, &str),
     second: (*mut f32, &str),
@@ -118,13 +85,12 @@ unsafe fn store(
             reference_mut(second.0, second.1).map(|_| second.0)?,
         ]
     };
-    let point = point();
+    let point = with_default_float_mode(point);
     // SAFETY: neither is NULL.
     unsafe { (*first, *second) = (point.x, point.y) };
     Ok(())
 }
 
-#[inline(always)]
 fn parallelogram() -> Parallelogram {
     // SAFETY: any bits are a parallelogram, and no other thread is changing the block.
     unsafe { tdcom2_ }
