@@ -62,12 +62,12 @@ pub fn cell_count(shape: Shape, extent: &Extent) -> u64 {
 
 /// Cells a few times the size of a typical box, and then larger ones if big boxes would fill too many
 /// of those.
-pub fn choose_shapes(extents: &[Extent]) -> [Shape; 2] {
+pub fn choose_shape(extents: &[Extent]) -> Shape {
     const SAMPLES: usize = 31;
     const BOXES_PER_CELL: u32 = 6;
     let count = extents.len();
     if count <= 4 * LANES {
-        return [[1, 1]; 2];
+        return [1, 1];
     }
     let mut shape = [0, 1].map(|axis| {
         let mut sizes: [u32; SAMPLES] = std::array::from_fn(|sample| {
@@ -80,14 +80,13 @@ pub fn choose_shapes(extents: &[Extent]) -> [Shape; 2] {
     while (shape[0] * shape[1]) as usize > count {
         shape = coarser(shape);
     }
-    let ideal = shape;
     let entries = |shape| -> u64 {
         dispatch!(vector_level(), _ => extents.iter().map(|extent| cell_count(shape, extent)).sum())
     };
     while entries(shape) > 4 * count as u64 {
         shape = coarser(shape);
     }
-    [ideal, shape]
+    shape
 }
 
 impl Grid {

@@ -17,7 +17,6 @@ mod scene;
 mod screen;
 mod search;
 mod sweep;
-mod tiers;
 mod walk;
 
 use glam::DVec3;

@@ -3,11 +3,10 @@
 use crate::base::simd::vector_level;
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::grid::LANES;
+use super::grid::{Grid, LANES};
 use super::outline::Probe;
 use super::partition::Partition;
 use super::scene::{Id, Scene};
-use super::tiers::Tiers;
 use crate::base::memory::{self, OutOfMemory};
 
 /// What building a level of the partition costs for each triangle, in steps of a search.
@@ -20,8 +19,7 @@ const STEPS_PER_TRIAL_STEP: i64 = 16;
 
 pub struct Search {
     level: Level,
-    /// None for a few triangles, which are all looked at.
-    grid: Option<Tiers>,
+    grid: Grid,
     /// Built only if the grid does badly: for fans, stacks, slivers and crowded cells.
     partition: Option<Partition>,
     /// The fading sum of how many more steps the grid took than the partition, in trials of both.
@@ -32,7 +30,7 @@ pub struct Search {
 }
 
 impl Search {
-    pub fn new(scene: &Scene, grid: Option<Tiers>) -> Result<Self, OutOfMemory> {
+    pub fn new(scene: &Scene, grid: Grid) -> Result<Self, OutOfMemory> {
         let count = scene.triangle_count();
         Ok(Self {
             level: vector_level(),
@@ -80,25 +78,14 @@ impl Search {
         let partition = self.partition.as_mut().filter(|_| by_partition);
         let listed = partition.map(|partition| partition.search(scene, id, found));
         dispatch!(self.level, simd => {
-            let (count, steps) = match (listed, &mut self.grid) {
-                (Some(listed), _) => listed,
-                (None, Some(grid)) => grid.search(simd, scene.extent(id), [first, own], found),
-                (None, None) => (look_at_all(scene, id, first, found), 0),
+            let (count, steps) = match listed {
+                Some(listed) => listed,
+                None => self.grid.search(simd, scene.extent(id), [first, own], found),
             };
             let suspects = keep_overlapping(simd, scene, own, &mut found[..count]);
             (suspects, (steps + CANDIDATE_STEPS * (count + suspects)) as i64)
         })
     }
-}
-
-/// Lists the other triangles from rank `first` on whose extents may hide `id`, and returns how many.
-#[inline(always)]
-fn look_at_all(scene: &Scene, id: Id, first: Id, found: &mut [Id]) -> usize {
-    let (own, extent) = (scene.triangle(id), scene.extent(id));
-    (first..scene.triangle_count() as Id).fold(0, |count, other| {
-        found[count] = other;
-        count + usize::from((other != own) & scene.extent(other).may_hide(extent))
-    })
 }
 
 /// Moves to the start the `candidates` that are not placed and may overlap `triangle` on the screen.

@@ -6,12 +6,13 @@ use rand_core::RngCore;
 use rand_pcg::Pcg32;
 
 use super::cuts::{self, Crossing};
+use super::grid::{self, Grid};
 use super::occluder_cache::{Shelf, Source};
 use super::occluders::{Crossers, Hiders};
 use super::polygon::Cut;
 use super::scene::{Id, SPARE, Scene, State};
 use super::search::Search;
-use super::tiers::Tiers;
+use super::sweep;
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::base::threads::Threads;
 
@@ -59,9 +60,8 @@ impl Walk {
     /// Places all of `scene`, with cuts that add at most `room` triangles.
     pub fn through(scene: Scene, room: usize, threads: Threads) -> Result<Placing, OutOfMemory> {
         let count = scene.triangle_count();
-        let tiers = (count > FEW_SUSPECTS).then(|| Tiers::new(&scene, threads));
-        let (grid, doubtful) = tiers.transpose()?.unzip();
-        let mut doubtful = doubtful.unwrap_or_default().into_iter();
+        let grid = Grid::new(grid::choose_shape(&scene.extents), &scene.extents, 0..)?;
+        let mut doubtful = sweep::doubtful(&scene, &grid, threads)?.into_iter();
         let mut walk = Self {
             search: Search::new(&scene, grid)?,
             scene,
