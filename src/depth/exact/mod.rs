@@ -7,7 +7,6 @@ mod frame;
 mod frustum;
 mod grid;
 mod height_field;
-mod occluder_cache;
 mod occluders;
 mod outline;
 mod partition;

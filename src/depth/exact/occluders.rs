@@ -61,9 +61,9 @@ impl Hiders {
         }
 
         let mut favourable = 0;
-        for (at, &suspect) in suspects[..kept].iter().enumerate().rev() {
+        for &suspect in suspects[..kept].iter().rev() {
             if favourable >= ENOUGH_CROSSINGS {
-                return pending.try_extend(suspects[..=at].iter().copied());
+                return Ok(());
             }
             let mut next = Some(suspect);
             while let Some(other) = next.take().or_else(|| self.parts_to_test.pop()) {

@@ -7,7 +7,6 @@ use rand_pcg::Pcg32;
 
 use super::cuts::{self, Crossing};
 use super::grid::{self, Grid};
-use super::occluder_cache::{Shelf, Source};
 use super::occluders::{Crossers, Hiders};
 use super::polygon::Cut;
 use super::scene::{Id, SPARE, Scene, State};
@@ -18,8 +17,6 @@ use crate::base::threads::Threads;
 
 /// Up to this many hiders are taken in the order that they were found in, which is mostly by depth.
 const FEW_HIDERS: usize = 8;
-/// Up to this many suspects are as quickly found again as kept.
-const FEW_SUSPECTS: usize = 16;
 
 /// A polygon that waits for those that hide it.
 struct Step {
@@ -52,7 +49,6 @@ pub struct Walk {
     pending: Vec<Id>,
     hiders: Hiders,
     cycle: Vec<Id>,
-    shelf: Shelf,
     random: Pcg32,
 }
 
@@ -73,7 +69,6 @@ impl Walk {
             pending: memory::with_capacity(SPARE)?,
             hiders: Hiders::new(),
             cycle: Vec::new(),
-            shelf: Shelf::default(),
             random: Pcg32::new(0, 0),
         };
         for first in 0..count as Id {
@@ -139,17 +134,7 @@ impl Walk {
             return self.place(id);
         }
         let first_pending = self.pending.len();
-        let mut shelved = self.shelf.take(&self.scene, id);
-        let is_shelved = shelved.is_some();
-        let suspects = match &mut shelved {
-            Some((hiders, Source::Own)) => {
-                self.pending.try_extend(hiders.iter().copied())?;
-                return self.wait(Step { id, first_pending });
-            }
-            Some((suspects, Source::Parent)) => suspects,
-            None => self.search.suspects(&self.scene, id, first)?,
-        };
-        let is_crowded = is_shelved || suspects.len() > FEW_SUSPECTS;
+        let suspects = self.search.suspects(&self.scene, id, first)?;
         if suspects.is_empty() {
             return self.place(id);
         }
@@ -161,14 +146,13 @@ impl Walk {
         let crossers = if has_room { Crossers::Cut } else { Crossers::Ignored };
         self.hiders.find(&self.scene, id, suspects, crossers, &mut self.pending)?;
         if let Some(cut) = cuts::for_crossings(&self.scene, &self.hiders.crossings) {
-            self.pending.try_extend(self.hiders.crossings.iter().map(|crossing| crossing.other))?;
-            self.cut(id, &cut, is_crowded.then_some(first_pending))?;
+            self.cut(id, &cut)?;
             self.pending.truncate(first_pending);
             return Ok(());
         }
         for at in 0..self.hiders.crossings.len() {
             let Crossing { other, theirs, .. } = self.hiders.crossings[at];
-            self.cut(other, &theirs, None)?;
+            self.cut(other, &theirs)?;
             self.pending.try_push(other)?;
         }
         if self.pending.len() == first_pending {
@@ -194,25 +178,14 @@ impl Walk {
         self.path.try_push(step)
     }
 
-    /// Makes the cut if there is room. The pieces' suspects are the pending polygons from
-    /// `first_suspect` on, or else any that were kept for `id`.
-    fn cut(&mut self, id: Id, cut: &Cut, first_suspect: Option<usize>) -> Result<(), OutOfMemory> {
+    /// Makes the cut if there is room.
+    fn cut(&mut self, id: Id, cut: &Cut) -> Result<(), OutOfMemory> {
         if self.refused.is_some() || cut.cost > self.room {
             self.refused.get_or_insert(id);
             return Ok(());
         }
         self.room -= cut.cost;
-        let first_piece = self.scene.extents.len() as Id;
-        self.scene.cut(id, cut)?;
-        let shelved = self.shelf.take(&self.scene, id).map(|(list, _)| list);
-        if let Some(suspects) = first_suspect.map(|at| &self.pending[at..]).or(shelved.as_deref()) {
-            for piece in first_piece..self.scene.extents.len() as Id {
-                if self.scene.state(piece) == State::Waiting {
-                    self.shelf.put(&self.scene, piece, suspects, Source::Parent)?;
-                }
-            }
-        }
-        Ok(())
+        self.scene.cut(id, cut)
     }
 
     /// The step at `start` hides the last one.
@@ -238,16 +211,12 @@ impl Walk {
         let id = self.cycle[member];
         while let Some(step) = self.path.pop() {
             self.scene.set_state(step.id, State::Waiting);
-            let hiders = &self.pending[step.first_pending..];
-            if step.id != id && self.scene.triangle_count() > FEW_SUSPECTS {
-                self.shelf.put(&self.scene, step.id, hiders, Source::Own)?;
-            }
             self.pending.truncate(step.first_pending);
             if step.id == id {
                 break;
             }
         }
-        self.cut(id, &cut, None)
+        self.cut(id, &cut)
     }
 }
 
