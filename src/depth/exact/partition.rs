@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use glam::{DMat3, DVec3};
+use glam::DVec3;
 
 use super::frustum::edge_planes;
 use super::polygon::{Plane, Sides};
@@ -93,40 +93,10 @@ impl Divider {
                 .any(|edge| is_good(edge, true))
         });
         if !by_edge && !node.is_flat {
-            sources.map(|source| scene.plane(source).facing(eye)).any(|face| {
-                is_good(face, false);
-                is_good(fitted(scene, face, members), false)
-            });
+            sources.map(|source| scene.plane(source).facing(eye)).any(|face| is_good(face, false));
         }
         best.0
     }
-}
-
-/// `plane`, refitted by least squares to the triangles that are almost in it. One triangle's
-/// rounded corners do not fix a plane well enough to hold all the others that were made in it.
-fn fitted(scene: &Scene, plane: Plane, members: &[Id]) -> Plane {
-    const SAMPLES: usize = 256;
-    let loose = Plane { slack: 1000.0 * plane.slack, ..plane };
-    let Some(unit) = plane.normal.try_normalize() else { return plane };
-    let (s, t) = unit.any_orthonormal_pair();
-    let origin = scene.corners(members[0])[0];
-    let (mut moments, mut heights, mut count) = (DMat3::ZERO, DVec3::ZERO, 0);
-    for sample in 0..SAMPLES.min(members.len()) {
-        let corners = scene.corners(members[scattered(sample, members.len())]);
-        if loose.sides(&corners) == Sides::default() {
-            count += 1;
-            for &corner in corners.iter() {
-                let at = DVec3::new(s.dot(corner - origin), t.dot(corner - origin), 1.0);
-                moments += DMat3::from_cols(at * at.x, at * at.y, at);
-                heights += at * plane.height(corner);
-            }
-        } else if sample > 8 * (count + 1) {
-            return plane;
-        }
-    }
-    let Some(fit) = moments.try_inverse().map(|inverse| inverse * heights) else { return plane };
-    let tilt = s * fit.x + t * fit.y;
-    Plane { normal: plane.normal - tilt, offset: plane.offset + fit.z - tilt.dot(origin), ..plane }
 }
 
 impl Partition {

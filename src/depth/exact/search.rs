@@ -13,7 +13,6 @@ use crate::base::memory::{self, OutOfMemory};
 const BUILDING_STEPS: i64 = 24;
 /// What a candidate costs to look at, in the same steps.
 const CANDIDATE_STEPS: usize = 2;
-const LONG_SEARCH: i64 = 4000;
 /// The index in use does this many times the work of a trial of the other before the next trial.
 const STEPS_PER_TRIAL_STEP: i64 = 16;
 
@@ -25,7 +24,6 @@ pub struct Search {
     /// The fading sum of how many more steps the grid took than the partition, in trials of both.
     partition_lead: i64,
     steps_to_next_trial: i64,
-    long_searches: i64,
     found: Vec<Id>,
 }
 
@@ -37,7 +35,6 @@ impl Search {
             grid,
             partition: None,
             partition_lead: 0,
-            long_searches: 0,
             steps_to_next_trial: BUILDING_STEPS * count as i64 * i64::from(count.max(64).ilog2()),
             found: memory::zeroed(count + LANES)?,
         })
@@ -51,12 +48,6 @@ impl Search {
         }
         let (count, steps) = self.run(scene, id, first, self.partition_lead > 0);
         self.steps_to_next_trial -= steps;
-        if steps > LONG_SEARCH && self.partition.is_none() && scene.screen.frame.is_none() {
-            // A few are large triangles. Many are a sign that the rest will be long too, unless a
-            // frame has been found to suit the rest.
-            self.long_searches += 1;
-            self.steps_to_next_trial -= steps * (self.long_searches / 32).min(8);
-        }
         Ok(&mut self.found[..count])
     }
 
