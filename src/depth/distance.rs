@@ -27,18 +27,8 @@ pub enum First {
 /// Fills `order` with the indices of `values` in sorted order. Ties keep their order, -0 equals +0,
 /// and NaNs come last.
 pub fn by_value(values: &[f32], first: First, order: &mut [u32]) -> Result<(), OutOfMemory> {
-    const FEW: usize = 16;
     let sign = if first == First::Least { 1.0 } else { -1.0 };
-    if values.is_sorted_by(|a, b| sign * a <= sign * b) {
-        order.iter_mut().zip(0..values.len() as u32).for_each(|(place, index)| *place = index);
-        return Ok(());
-    }
-    // One block, which an allocator is likelier to keep for the next call than two.
-    let (mut few, mut many) = ([Keyed::default(); 2 * FEW], Vec::new());
-    if values.len() > FEW {
-        many = memory::zeroed(2 * values.len())?;
-    }
-    let room = if many.is_empty() { &mut few[..2 * values.len()] } else { &mut many };
+    let mut room: Vec<Keyed> = memory::zeroed(2 * values.len())?;
     let (items, spare) = room.split_at_mut(values.len());
     dispatch!(vector_level(), _ => {
         for (index, (item, value)) in items.iter_mut().zip(values).enumerate() {

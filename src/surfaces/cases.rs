@@ -13,7 +13,7 @@ pub const MOST: usize = 5;
 /// Where a triangle's nine coordinates and its style are among its cell's numbers, padded to fill a
 /// vector. Number `edge` is the place of the crossing along that edge; numbers `12 + 2 * axis` and
 /// the next are the ends of the cell.
-pub type Recipe = [u8; 16];
+pub type Recipe = [u8; 10];
 
 /// The number that is the style.
 const STYLE: u8 = 18;
@@ -26,7 +26,7 @@ pub struct Cases {
 }
 
 pub static CASES: Cases = {
-    let mut cases = Cases { counts: [0; 256], recipes: [[[0; 16]; MOST]; 256] };
+    let mut cases = Cases { counts: [0; 256], recipes: [[[0; _]; MOST]; 256] };
     let mut case = 0;
     while case < 256 {
         cases.counts[case] = derive(case, &mut cases.recipes[case]);
@@ -158,7 +158,7 @@ const SHAPES: [(&[u8], Cuts); 7] = [
 const STARTS: [usize; 12] = [10, 2, 4, 8, 11, 0, 1, 3, 5, 6, 7, 9];
 
 const fn recipe(edges: [usize; 3]) -> Recipe {
-    let (mut recipe, mut n) = ([STYLE; 16], 0);
+    let (mut recipe, mut n) = ([STYLE; _], 0);
     while n < 9 {
         let (edge, axis) = (edges[n / 3], n % 3);
         let number =

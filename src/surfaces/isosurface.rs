@@ -6,7 +6,7 @@
 use crate::base::simd::vector_level;
 use std::ops::Range;
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::dispatch;
 use glam::{Vec4, vec4};
 
 use super::Error;
@@ -14,7 +14,6 @@ use super::cases::{self, CASES};
 use crate::base::memory;
 use crate::base::threads::Threads;
 use crate::triangle_list::TriangleList;
-use crate::triangle_list::vectors::{self, FLOATS};
 
 /// Values at the nodes of a grid.
 #[derive(Clone, Copy, Debug)]
@@ -67,8 +66,7 @@ pub fn isosurface(
         dispatch!(simd, _ => field.classify(slab * DEPTH, level, words));
     });
     let grid = Grid { field, low: &low, level, style };
-    let march =
-        |layers, list: &mut TriangleList| dispatch!(simd, simd => grid.march(simd, layers, list));
+    let march = |layers, list: &mut TriangleList| dispatch!(simd, _ => grid.march(layers, list));
     if threads == Threads::ONE {
         march(0..nu - 1, list);
         return Ok(());
@@ -165,7 +163,7 @@ impl Grid<'_> {
     }
 
     #[inline(always)]
-    fn march<S: Simd>(&self, simd: S, layers: Range<usize>, list: &mut TriangleList) {
+    fn march(&self, layers: Range<usize>, list: &mut TriangleList) {
         let mut cells = [Cell::default(); BATCH];
         let mut workspace = Workspace { numbers: [[Vec4::ZERO; 8]; BATCH], plan: [0; _] };
         for i in layers {
@@ -180,24 +178,17 @@ impl Grid<'_> {
                     cells[waiting % BATCH] = cell;
                     waiting += 1;
                     if waiting == BATCH {
-                        self.emit(simd, i, &cells, &mut workspace, list);
+                        self.emit(i, &cells, &mut workspace, list);
                         waiting = 0;
                     }
                 },
             );
-            self.emit(simd, i, &cells[..waiting], &mut workspace, list);
+            self.emit(i, &cells[..waiting], &mut workspace, list);
         }
     }
 
     #[inline(always)]
-    fn emit<S: Simd>(
-        &self,
-        simd: S,
-        i: usize,
-        cells: &[Cell],
-        workspace: &mut Workspace,
-        list: &mut TriangleList,
-    ) {
+    fn emit(&self, i: usize, cells: &[Cell], workspace: &mut Workspace, list: &mut TriangleList) {
         let Field { axes: [u, v, w], values, row_length, rows } = *self.field;
         let (level, layer, style) = (tamed(Vec4::splat(self.level)), rows * row_length, self.style);
         let (u, mut count) = ([u[i], u[i + 1]], 0);
@@ -220,11 +211,11 @@ impl Grid<'_> {
                 .copy_from_slice(&[0, 1, 2, 3, 4, 5, 6, 7].map(|n| first + n));
             count += usize::from(CASES.counts[case]);
         }
-        let floats: &mut [f32] = bytemuck::cast_slice_mut(list.claim(count));
-        for (at, &step) in (0..floats.len()).step_by(FLOATS).zip(&workspace.plan) {
-            let numbers = bytemuck::cast_ref(&workspace.numbers[(step >> 16) as usize % BATCH]);
+        for (record, &step) in list.claim(count).iter_mut().zip(&workspace.plan) {
+            let numbers: &[f32; 32] =
+                bytemuck::cast_ref(&workspace.numbers[(step >> 16) as usize % BATCH]);
             let recipe = &CASES.recipes.as_flattened()[step as u16 as usize];
-            vectors::gather_record(simd, numbers, recipe, &mut floats[at..]);
+            *record = bytemuck::cast(recipe.map(|place| numbers[usize::from(place) % 32]));
         }
     }
 }

@@ -23,21 +23,6 @@ pub fn gather<S: Simd>(simd: S, numbers: [f32x16<S>; 2], places: &[u8; 16]) -> f
     numbers[0].concat_swizzle_dyn(numbers[1], bytes.to_bytes())
 }
 
-/// Writes the `numbers` at these `places` as the first record of `floats`. It may spoil the second.
-#[inline(always)]
-pub fn gather_record<S: Simd>(simd: S, numbers: &[f32; 32], places: &[u8; 16], floats: &mut [f32]) {
-    // With narrower vectors, places that are not known in advance are quicker one by one.
-    if are_wide::<S>()
-        && let Some(room) = floats.get_mut(..16)
-    {
-        let halves = [0, 16].map(|at| f32x16::from_slice(simd, &numbers[at..at + 16]));
-        return gather(simd, halves, places).store_slice(room);
-    }
-    for (float, &place) in floats[..FLOATS].iter_mut().zip(places) {
-        *float = numbers[usize::from(place) % 32];
-    }
-}
-
 /// The triangles that have three lanes each in one vector.
 pub const GROUP: usize = 5;
 
@@ -68,8 +53,6 @@ pub fn columns<S: Simd, const FIRST: usize, const STEP: usize>(
 /// before or, if there is none, be padded.
 #[inline(always)]
 pub fn for_groups(triangles: &[Triangle], mut visit: impl FnMut(&[Triangle; GROUP], Range<usize>)) {
-    /// How many triangles ahead the memory is asked for.
-    const AHEAD: usize = 100;
     let Some(last) = triangles.last_chunk() else {
         let mut group = [Triangle::default(); GROUP];
         group[..triangles.len()].copy_from_slice(triangles);
@@ -77,9 +60,6 @@ pub fn for_groups(triangles: &[Triangle], mut visit: impl FnMut(&[Triangle; GROU
     };
     let (groups, rest) = triangles.as_chunks();
     for (at, group) in groups.iter().enumerate() {
-        for line in [0, 2, 3] {
-            branches::prefetch_read_data::<Triangle, 0>(group.as_ptr().wrapping_add(AHEAD + line));
-        }
         visit(group, GROUP * at..GROUP * at + GROUP);
     }
     if !rest.is_empty() {
