@@ -2,8 +2,10 @@
 //!
 //! Directed edge `3t + k` runs from corner `k` of triangle `t` to its next corner.
 
+pub mod adjacency;
 pub mod delaunay;
 mod flood;
+pub mod loops;
 pub mod site;
 pub mod walk;
 

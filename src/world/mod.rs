@@ -38,9 +38,9 @@ use glam::{DVec2, DVec3};
 pub use self::locate::NOWHERE;
 pub use self::projection::{from_longitude_latitude, is_in_oval, to_longitude_latitude, to_sphere};
 pub use self::random::random_points;
-pub use self::region::Loops;
 use crate::base::memory::{self, OutOfMemory};
 use crate::mesh::TriangleMesh;
+pub use crate::mesh::loops::Loops;
 
 /// The most points that a world may be made of.
 pub const MAX_POINTS: usize = 100_000_000;
