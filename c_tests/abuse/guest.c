@@ -14,10 +14,24 @@ enum { MB = 1 << 20 };
 static _Thread_local volatile char private_data[THREAD_LOCAL_MB * MB + 1];
 static int started;
 
+static void *(*library_start)(void *);
+
+static void *start_with_enough_stack(void *argument) {
+    pthread_attr_t attributes;
+    void *bottom;
+    size_t size;
+    CHECK(!pthread_getattr_np(pthread_self(), &attributes) && !pthread_attr_getstack(&attributes, &bottom, &size));
+    pthread_attr_destroy(&attributes);
+    CHECK((uintptr_t)&size - (uintptr_t)bottom > MB);
+    return library_start(argument);
+}
+
 int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *), void *argument) {
     int (*real)(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
     *(void **)&real = dlsym(RTLD_NEXT, "pthread_create");
-    const int error = real(thread, attributes, run, argument);
+    if (!library_start) library_start = run;
+    CHECK(run == library_start);
+    const int error = real(thread, attributes, start_with_enough_stack, argument);
     started += !error;
     return error;
 }
@@ -55,14 +69,14 @@ static void affinity(void) {
 /* glibc gives a block of a megabyte its own mapping, and so returns it to the system when it is
    freed, unless something has raised the threshold. These calls need no large block themselves. */
 static void malloc_threshold(void) {
-    enum { ROOM = 2 * LARGE * LARGE };
-    static float list[ROOM][10];
+    enum { SIDE = 600, ROOM = 2 * SIDE * SIDE };
+    static float list[ROOM][10], steps[SIDE], level[SIDE * SIDE];
     static void *volatile blocks[8];
     int count = 0;
     prepare(SMALL);
     CHECK(!trireme_set_threads(3) && many_polygons(SMALL) && refined_primitive(SMALL));
-    prepare(LARGE);
-    c_tdstri(axis, LARGE, axis, LARGE, heights, LARGE, *list, ROOM, &count, 1);
+    for (int at = 0; at < SIDE; at++) steps[at] = (float)at;
+    c_tdstri(steps, SIDE, steps, SIDE, level, SIDE, *list, ROOM, &count, 1);
     CHECK(count > 0 && started > 0);
     const size_t mappings = mallinfo2().hblks;
     for (int at = 0; at < 8; at++) CHECK((blocks[at] = malloc(MB)));
