@@ -13,6 +13,7 @@ module trireme
   integer(c_int), parameter :: TRIREME_METHOD_MAX_EDGE_LENGTH = 32
   integer(c_int), parameter :: TRIREME_SWAP_NONE = 0, TRIREME_SWAP_NEW = 41, TRIREME_SWAP_ALL = 42
   integer(c_int), parameter :: TRIREME_FILL_EVEN_ODD = 0, TRIREME_FILL_NON_ZERO = 51
+  integer(c_int), parameter :: TRIREME_FILL_POSITIVE = 52, TRIREME_FILL_NEGATIVE = 53, TRIREME_FILL_AT_LEAST_TWO = 54
 
   ! Pointers are c_loc of arrays with the target attribute. Indices start at 0, as in C.
   type, bind(c) :: trireme_polygons

@@ -93,6 +93,10 @@ static void the_fill_rule_decides_overlaps(void) {
     CHECK(near(made(input, NULL).facing[2], 6) && trireme_triangulation_new_point_count(result) == 2);
     for (int k = 0; k < 4; k++) CHECK(trireme_triangulation_parents(result)->weights[k] == 0.25);
     CHECK(tiles(made(input, OPTIONS(.fill_rule = TRIREME_FILL_NON_ZERO)), 7, 12, 0));
+    CHECK(tiles(made(input, OPTIONS(.fill_rule = TRIREME_FILL_POSITIVE)), 7, 12, 0));
+    CHECK(made(input, OPTIONS(.fill_rule = TRIREME_FILL_NEGATIVE)).triangles == 0);
+    CHECK(tiles(made(input, OPTIONS(.fill_rule = TRIREME_FILL_NEGATIVE, .normal = {0, 0, -1})), -7, 12, 0));
+    CHECK(tiles(made(input, OPTIONS(.fill_rule = TRIREME_FILL_AT_LEAST_TWO)), 1, 4, 0));
     input.indices = (uint32_t[]){0, 1, 2, 3, 7, 6, 5, 4};
     CHECK(near(made(input, OPTIONS(.fill_rule = TRIREME_FILL_NON_ZERO)).facing[2], 6));
 

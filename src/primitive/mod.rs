@@ -318,6 +318,7 @@ impl Primitive {
             polygons: self.polygons(),
             magnitude: self.magnitude,
             rounding: self.rounding,
+            is_2d: false,
             given: self.given as usize,
             origins: self.origins(),
             wants_parents: !self.attributes.is_empty(),

@@ -30,6 +30,10 @@ pub enum Error {
     BadTolerance,
     #[error("the result would pass the limit of {limit} triangles")]
     TriangleLimit { limit: u32 },
+    #[error(
+        "the edges of polygon {polygon} cross more than {limit} times; to allow that, raise the triangle limit above its default"
+    )]
+    TooManyCrossings { polygon: u32, limit: u32 },
     #[error("there is no area to make triangles from")]
     NoArea,
     #[error("polygon {polygon} is too fine for double precision, beside the largest coordinate")]

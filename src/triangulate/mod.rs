@@ -17,6 +17,7 @@
 mod crossings;
 mod edge_lanes;
 mod error;
+mod fill;
 mod general_sweep;
 mod monotone_sweep;
 mod options;
@@ -32,7 +33,8 @@ mod sweep;
 mod worker;
 
 pub use self::error::Error;
-pub use self::options::{FillRule, Method, Options, Swapping};
+pub use self::fill::FillRule;
+pub use self::options::{Method, Options, Swapping};
 pub use self::output::{Parents, Triangulation};
 pub use self::pipeline::Triangulator;
 pub use self::points::{Format, Points};

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{Error, MAX_TRIANGLES};
+use super::{Error, FillRule, MAX_TRIANGLES};
 use crate::base::threads::Threads;
 use crate::refine;
 
@@ -28,16 +28,6 @@ pub enum Swapping {
     New,
     /// Also edges between polygons that lie flat.
     All,
-}
-
-/// Which points the loops of a polygon enclose.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum FillRule {
-    /// Those inside an odd number of loops.
-    #[default]
-    EvenOdd,
-    /// Those that the loops wind around.
-    NonZero,
 }
 
 /// How to triangulate. The default gives plain triangles on the calling thread.

@@ -14,7 +14,7 @@ use super::small::single_ring::without_closing_point;
 use crate::base::memory::OutOfMemory;
 use crate::geometry::area::exact_area;
 use crate::geometry::plane::Plane;
-use crate::geometry::predicates::orient;
+use crate::geometry::predicates::{orient, rough_orient};
 
 /// The index of a point that the caller has not been given yet.
 pub const NEW_VERTEX: u32 = u32::MAX;
@@ -29,6 +29,8 @@ pub struct Outline {
     /// Where each loop ends in `points`.
     pub ends: Vec<u32>,
     pub plane: Plane,
+    /// Whether its one loop has been reversed, to run counter-clockwise in a plane that was given.
+    pub is_reversed: bool,
     /// The dropped coordinate, if all corners have the same.
     pub height: Option<f64>,
     /// The lowest and the highest corner of the box round the points.
@@ -88,6 +90,7 @@ impl Outline {
             // The sweeps take loops either way, but a lone loop's triangles wind as it does.
             self.points.reverse();
             self.vertices.reverse();
+            self.is_reversed = true;
             return true;
         }
         survey.repeats
@@ -130,6 +133,14 @@ impl Outline {
         self.height.is_none() && self.points.len() < polygon.corners.count()
     }
 
+    /// Twice the sum of the loops' signed areas, rounded.
+    pub fn summed_area(&self) -> f64 {
+        let area = |corners: &[DVec2]| -> f64 {
+            corners.windows(2).map(|edge| rough_orient(edge[0], edge[1], corners[0])).sum()
+        };
+        self.loops().map(|range| area(&self.points[range])).sum()
+    }
+
     /// The caller's indices of the ends of the edge that leaves `corner`.
     pub fn edge(&self, corner: u32) -> [u32; 2] {
         let own_loop = self.ends.partition_point(|&end| end <= corner);
@@ -140,6 +151,7 @@ impl Outline {
 
     #[inline(always)]
     fn gather(&mut self, read: impl Fn(u32) -> DVec3, polygon: Polygon, given: Option<Plane>) {
+        self.is_reversed = false;
         self.vertices.clear();
         polygon.corners.append_to(&mut self.vertices);
         self.ends.clear();

@@ -4,11 +4,12 @@ use std::sync::{Mutex, PoisonError};
 
 use glam::DVec3;
 
+use super::fill::Fill;
 use super::polygons::Polygons;
 use super::refinement::finish_as_one_mesh;
 use super::subdivide::{pre_split, share_cuts};
 use super::worker::{Job, Worker};
-use super::{Error, Method, Options, Points, Swapping, Triangulation};
+use super::{Error, Format, Method, Options, Points, Swapping, Triangulation};
 use crate::base::memory::{self, OutOfMemory};
 use crate::geometry::plane::Plane;
 use crate::refine::LARGEST_AREA;
@@ -58,6 +59,8 @@ pub struct Input<'a> {
     pub magnitude: f64,
     /// The relative error of the coordinates as the caller gave them.
     pub rounding: f64,
+    /// Whether the caller gave two coordinates a point.
+    pub is_2d: bool,
     /// How many of the points the caller gave; the rest are from earlier calls.
     pub given: usize,
     /// The number that each polygon goes by, if not its own.
@@ -76,7 +79,17 @@ impl<'a> Input<'a> {
         polygons.check_range(points.count())?;
         let magnitude = points.magnitude().ok_or_else(move || not_finite(points, polygons))?;
         let (rounding, given) = (points.format().rounding(), points.count());
-        Ok(Self { points, polygons, magnitude, rounding, given, origins: &[], wants_parents })
+        let is_2d = matches!(points.format(), Format::Float2 | Format::Double2);
+        Ok(Self {
+            points,
+            polygons,
+            magnitude,
+            rounding,
+            is_2d,
+            given,
+            origins: &[],
+            wants_parents,
+        })
     }
 
     /// The job of triangulating each polygon, and no more.
@@ -86,7 +99,9 @@ impl<'a> Input<'a> {
             points: self.points,
             options,
             plane: options.normal.map(|normal| Plane::facing(normal / normal.abs().max_element())),
+            fill: Fill::new(options.fill_rule, options.normal, self.is_2d),
             rounding: self.rounding * self.magnitude,
+            relative_rounding: self.rounding,
             flips: options.swapping != Swapping::None,
             refines: false,
             keeps_planes: false,

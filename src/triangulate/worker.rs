@@ -3,6 +3,7 @@
 use glam::{DVec2, DVec3};
 
 use super::crossings;
+use super::fill::Fill;
 use super::general_sweep::GeneralSweep;
 use super::monotone_sweep::MonotoneSweep;
 use super::outline::{NEW_VERTEX, Outline};
@@ -27,6 +28,9 @@ pub struct Job<'a> {
     pub plane: Option<Plane>,
     /// How far rounding may have put a point from where it was meant to be.
     pub rounding: f64,
+    /// The same, as a fraction of the point's own coordinates.
+    pub relative_rounding: f64,
+    pub fill: Fill,
     /// Whether each polygon is made Delaunay.
     pub flips: bool,
     /// Whether each polygon is refined by itself.
@@ -40,9 +44,15 @@ impl Job<'_> {
         !self.flips && !self.refines
     }
 
-    pub fn sweep_options(&self) -> SweepOptions<'_> {
+    pub fn sweep_options(&self) -> SweepOptions {
         let sliver_tolerance = if self.flips { 0.0 } else { self.rounding };
-        SweepOptions { options: self.options, sliver_tolerance, keeps_cuts: self.keeps_cuts }
+        SweepOptions {
+            fill: self.fill,
+            triangle_limit: self.options.triangle_limit,
+            relative_rounding: self.relative_rounding,
+            sliver_tolerance,
+            keeps_cuts: self.keeps_cuts,
+        }
     }
 }
 
@@ -75,7 +85,7 @@ impl Worker {
         loop {
             let next = match reads_in_place {
                 true => {
-                    with_reader!(job.points, read => self.take_single_rings(read, &mut polygons, output)?)
+                    with_reader!(job.points, read => self.take_single_rings(job, read, &mut polygons, output)?)
                 }
                 false => polygons.next(),
             };
@@ -84,7 +94,7 @@ impl Worker {
             if !(reads_in_place
                 && holed::triangulate(
                     job.points,
-                    job.options.fill_rule,
+                    job.fill,
                     polygon,
                     &mut self.ears,
                     &mut output.triangles,
@@ -102,12 +112,13 @@ impl Worker {
     #[inline(never)]
     fn take_single_rings<'a>(
         &mut self,
+        job: &Job,
         read: impl Fn(u32) -> DVec3 + Copy,
         polygons: &mut PolygonIter<'a>,
         output: &mut Triangulation,
     ) -> Result<Option<Polygon<'a>>, OutOfMemory> {
         for polygon in polygons {
-            let corners = polygon.corners;
+            let (corners, start) = (polygon.corners, output.triangles.len());
             if polygon.loop_sizes.len() != 1
                 || !single_ring::triangulate(
                     corners.count(),
@@ -121,6 +132,7 @@ impl Worker {
             {
                 return Ok(Some(polygon));
             }
+            job.fill.keep_if_filled(job.points, &mut output.triangles, start);
             output.credit(polygon.number)?;
         }
         Ok(None)
@@ -147,6 +159,9 @@ impl Worker {
                 return Ok(false);
             }
             outline.mirror();
+        }
+        if !job.fill.in_plane_of(outline).fills(1) {
+            unlinked.clear();
         }
         single_ring::link(unlinked, flips, &mut linked.mesh).map(|()| true)
     }

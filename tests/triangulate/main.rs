@@ -2,6 +2,7 @@
 
 mod aimed;
 mod corpus;
+mod fill_rules;
 mod limits;
 mod meshes;
 mod oracle;

@@ -27,7 +27,13 @@ fn edges(loops: &[Loop]) -> impl Iterator<Item = (DVec2, DVec2)> {
 }
 
 fn is_inside(winding: i32, rule: FillRule) -> bool {
-    if rule == FillRule::EvenOdd { winding % 2 != 0 } else { winding != 0 }
+    match rule {
+        FillRule::EvenOdd => winding % 2 != 0,
+        FillRule::NonZero => winding != 0,
+        FillRule::Positive => winding > 0,
+        FillRule::Negative => winding < 0,
+        FillRule::AtLeastTwo => !(-1..=1).contains(&winding),
+    }
 }
 
 fn is_within(point: DVec2, a: DVec2, b: DVec2) -> bool {

@@ -41,8 +41,16 @@ pub const TRIREME_SWAP_ALL: c_int = 42;
 
 /// Fills what is inside an odd number of a polygon's loops.
 pub const TRIREME_FILL_EVEN_ODD: c_int = 0;
-/// Fills what a polygon's loops wind around.
+/// Fills what a polygon's loops wind around: where the winding number is not 0.
 pub const TRIREME_FILL_NON_ZERO: c_int = 51;
+/// Fills where the winding number is above 0. A loop counts +1 if it is counter-clockwise as seen
+/// from the tip of `normal`. Without a normal, 2-D points are seen from +z, and 3-D points from the
+/// side where the summed area of the polygon's loops is positive.
+pub const TRIREME_FILL_POSITIVE: c_int = 52;
+/// Fills where the winding number, counted as for TRIREME_FILL_POSITIVE, is below 0.
+pub const TRIREME_FILL_NEGATIVE: c_int = 53;
+/// Fills where the winding number is 2 or more, or -2 or less.
+pub const TRIREME_FILL_AT_LEAST_TWO: c_int = 54;
 
 /// Polygons, which are read in place.
 #[repr(C)]
@@ -164,6 +172,9 @@ impl trireme_triangulate_options {
             fill_rule: match self.fill_rule {
                 TRIREME_FILL_EVEN_ODD => FillRule::EvenOdd,
                 TRIREME_FILL_NON_ZERO => FillRule::NonZero,
+                TRIREME_FILL_POSITIVE => FillRule::Positive,
+                TRIREME_FILL_NEGATIVE => FillRule::Negative,
+                TRIREME_FILL_AT_LEAST_TWO => FillRule::AtLeastTwo,
                 other => return unknown("options.fill_rule", other),
             },
             pre_split: self.pre_split != 0,

@@ -21,8 +21,13 @@ pub fn cross(one: [DVec2; 2], other: [DVec2; 2]) -> bool {
 /// four ends of two crossing edges always qualifies.
 pub fn grazes(point: DVec2, [a, b]: [DVec2; 2], slack: f64) -> bool {
     let (along, size) = (b - a, a.abs().max(b.abs()));
-    let reach = slack * f64::EPSILON * (along.x.abs() * size.y + along.y.abs() * size.x);
+    let reach = slack * (along.x.abs() * size.y + along.y.abs() * size.x);
     along.perp_dot(point - a).abs() <= reach && (a - point).dot(b - point) <= 0.0
+}
+
+/// Whether two edges are within about a twentieth of a degree of parallel.
+pub fn are_nearly_parallel([a, b]: [DVec2; 2], [c, d]: [DVec2; 2]) -> bool {
+    (b - a).perp_dot(d - c).abs() <= 1e-3 * (b - a).dot(d - c).abs()
 }
 
 /// The crossing of two edges that [`cross`], rounded to a point in the boxes of both.

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::crossing::{cross, crossing, grazes};
+use super::crossing::{are_nearly_parallel, cross, crossing, grazes};
 use super::segments::NO_SEGMENT;
 use super::{Active, Ahead, GeneralSweep, Purpose};
 use crate::base::memory::{Grow, OutOfMemory};
@@ -67,10 +67,14 @@ impl GeneralSweep {
         one: Active,
         other: Active,
     ) -> Result<u32, OutOfMemory> {
+        let slack = match are_nearly_parallel(one.ends, other.ends) {
+            true => self.slack.max(self.input_rounding),
+            false => self.slack,
+        };
         for (end, active, beside) in
             [(1, one, other), (1, other, one), (0, one, other), (0, other, one)]
         {
-            if grazes(active.ends[end], beside.ends, self.slack) {
+            if grazes(active.ends[end], beside.ends, slack) {
                 return Ok(self.segments.all[active.segment as usize].ends[end]);
             }
         }

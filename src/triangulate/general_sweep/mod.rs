@@ -20,12 +20,15 @@ use super::sweep::funnel::{Corner, Funnel, Funnels, Margins};
 use super::sweep::sink::{MeshSink, Sink};
 use super::sweep::status::{OUTSIDE, Status};
 use super::sweep::{Schedule, SweepOptions, before, order};
-use super::{Error, FillRule, Options};
+use super::{Error, FillRule, MAX_TRIANGLES, Options};
 use crate::base::memory::{Grow, OutOfMemory};
 use crate::geometry::predicates::orient;
 
 /// Far more passes than any input has been seen to need.
 const MOST_PASSES: i32 = 100;
+
+/// The most crossings in one polygon, unless the triangle limit is raised. Each takes about 350 bytes.
+const MAX_CROSSINGS: u32 = 4_000_000;
 
 /// A segment that the sweep line crosses.
 #[derive(Clone, Copy, Debug, Default)]
@@ -96,7 +99,10 @@ pub struct GeneralSweep {
     purpose: Purpose,
     /// The bits of a winding number that the fill rule looks at.
     winding_bits: i32,
-    /// How many roundings an edge may be bent by.
+    rule: FillRule,
+    /// The relative error of the coordinates as the caller gave them.
+    input_rounding: f64,
+    /// How far an edge may be bent, as a fraction of its coordinates.
     slack: f64,
 }
 
@@ -105,21 +111,29 @@ impl GeneralSweep {
     pub fn sweep(
         &mut self,
         outline: &mut Outline,
-        SweepOptions { options, sliver_tolerance, .. }: SweepOptions,
+        settings: SweepOptions,
         polygon: u32,
         sink: &mut MeshSink,
     ) -> Result<(), Error> {
         self.segments.load(outline)?;
         self.crossings.clear();
-        self.funnels.margins = Margins::new(outline.bounds, sliver_tolerance);
-        let mut rule = options.fill_rule;
+        self.funnels.margins = Margins::new(outline.bounds, settings.sliver_tolerance);
+        self.rule = settings.fill.in_plane_of(outline);
+        self.input_rounding = settings.relative_rounding;
+        let limit = match settings.triangle_limit {
+            raised if raised > Options::DEFAULT.triangle_limit => raised.min(MAX_TRIANGLES),
+            _ => MAX_CROSSINGS,
+        };
         for pass in 0..MOST_PASSES {
-            (self.purpose, self.winding_bits) = match rule {
+            (self.purpose, self.winding_bits) = match self.rule {
                 FillRule::EvenOdd => (Purpose::Fill, 1),
-                FillRule::NonZero => (Purpose::FindBounds, !0),
+                _ => (Purpose::FindBounds, !0),
             };
-            self.slack = 2f64.powi(1 + pass / 4);
-            self.pass(outline, options, sink)?;
+            self.slack = 2f64.powi(1 + pass / 4) * f64::EPSILON;
+            self.pass(outline, limit, sink)?;
+            if self.crossings.len() > limit as usize {
+                return Err(Error::TooManyCrossings { polygon, limit });
+            }
             match self.purpose {
                 Purpose::Fill => return Ok(()),
                 Purpose::FindBounds => {
@@ -127,7 +141,7 @@ impl GeneralSweep {
                     self.bounds
                         .iter()
                         .for_each(|&bound| self.segments.all[bound as usize].winding = 1);
-                    rule = FillRule::EvenOdd;
+                    self.rule = FillRule::EvenOdd;
                 }
                 Purpose::Cut => {}
             }
@@ -138,9 +152,9 @@ impl GeneralSweep {
     fn pass(
         &mut self,
         outline: &mut Outline,
-        options: &Options,
+        crossing_limit: u32,
         sink: &mut MeshSink,
-    ) -> Result<(), Error> {
+    ) -> Result<(), OutOfMemory> {
         let (count, bits) = (outline.points.len(), self.winding_bits);
         self.segments.queue_all(count, |winding| winding & bits != 0)?;
         self.schedule.arrange(count, outline.bounds, |point| outline.points[point as usize])?;
@@ -186,7 +200,9 @@ impl GeneralSweep {
             if self.is_crossed(below) | self.is_crossed(top) {
                 self.unchecked.try_extend([below, top].into_iter())?;
                 self.cut_crossings(outline, point)?;
-                options.admit(self.crossings.len())?;
+                if self.crossings.len() > crossing_limit as usize {
+                    break;
+                }
                 self.reserve(outline.points.len(), sink)?;
                 // A new crossing may come before the point that was already taken.
                 if let Some((place, point)) = next {

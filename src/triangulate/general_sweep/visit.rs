@@ -98,7 +98,9 @@ impl GeneralSweep {
                 funnel: over,
                 is_touched: false,
             };
-            if self.purpose == Purpose::FindBounds && (under == 0) != (active.winding == 0) {
+            if self.purpose == Purpose::FindBounds
+                && self.rule.fills(under) != self.rule.fills(active.winding)
+            {
                 self.bounds.try_push(segment)?;
             }
             let spare = self.actives.above(top);

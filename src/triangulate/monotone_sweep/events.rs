@@ -35,6 +35,7 @@ impl<S: Sink> Sweep<'_, S> {
             side = orient(left, right, point);
         }
         let region = if side > 0.0 {
+            self.note_winding([lower, upper])?;
             Region::new(points, [lower, upper], Funnel::open(corner))
         } else {
             if !is_done(self.fill_beside(below, HIGH, point))?
@@ -43,7 +44,7 @@ impl<S: Sink> Sweep<'_, S> {
             {
                 return Ok(false);
             }
-            require(!self.winds_twice([self.regions[below].bounds[LOW], lower]))?;
+            self.note_winding([self.regions[below].bounds[LOW], lower])?;
             let old = &mut self.regions[below];
             let [under, over] = self.funnels.split(&old.funnel, corner, self.sink);
             old.funnel = under;

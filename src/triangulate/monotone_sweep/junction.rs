@@ -264,7 +264,7 @@ impl<S: Sink> Sweep<'_, S> {
         let (pairs, bare) = (bounds.as_chunks::<2>().0, Funnel::open(under.rightmost));
         let mut top = span.below;
         for (rank, &pair) in pairs.iter().enumerate() {
-            require(!self.winds_twice(pair))?;
+            self.note_winding(pair)?;
             let lower = if rank == 0 { under } else { bare };
             let upper = if rank + 1 == pairs.len() { over } else { bare };
             let region = Region::new(self.points, pair, Funnel::merge(lower, upper));

@@ -19,7 +19,7 @@ use glam::DVec2;
 use self::junction::Junction;
 use self::region::{Bound, Region};
 use self::turns::{Turn, find_turns};
-use super::sweep::funnel::{Corner, Funnels, HIGH, LOW, Margins};
+use super::sweep::funnel::{Corner, Funnels, Margins};
 use super::sweep::sink::Sink;
 use super::sweep::status::{OUTSIDE, Status};
 use super::sweep::{Schedule, SweepOptions, prefetch};
@@ -134,10 +134,11 @@ impl MonotoneSweep {
             is_wary,
             step_budget: 4 * corners,
             has_seams: false,
+            windings_seen: [false; 2],
         };
         let outcome = dispatch!(vector_level(), _simd => sweep.run(&schedule.events, junction));
         self.has_seams = sweep.has_seams;
-        Ok(outcome)
+        Ok(outcome.and_then(|()| sweep.apply_fill_rule()))
     }
 }
 
@@ -146,7 +147,7 @@ struct Sweep<'a, S> {
     outline: &'a Outline,
     points: &'a [DVec2],
     turns: &'a [Turn],
-    settings: SweepOptions<'a>,
+    settings: SweepOptions,
     owners: &'a mut [u32],
     crossed: &'a mut [u64],
     regions: &'a mut Status<Region>,
@@ -158,6 +159,8 @@ struct Sweep<'a, S> {
     /// How many more regions junctions may visit. Deep piles of edges are for the careful sweep.
     step_budget: usize,
     has_seams: bool,
+    /// Whether some region has had the winding number -1, and whether some has had +1.
+    windings_seen: [bool; 2],
 }
 
 impl<S: Sink> Sweep<'_, S> {
@@ -218,11 +221,29 @@ impl<S: Sink> Sweep<'_, S> {
         Corner { point: self.points[place as usize], label: self.sink.label(place) }
     }
 
-    /// Whether the non-zero rule would fill more than a region between these `bounds`.
+    /// Notes the winding number of a new region between these `bounds`. The sweep fills the even-odd
+    /// region, so under other rules it gives up where the number passes 1 in size.
     #[inline(always)]
-    fn winds_twice(&self, bounds: [Bound; 2]) -> bool {
-        self.settings.options.fill_rule == FillRule::NonZero
-            && bounds[LOW].step == bounds[HIGH].step
+    fn note_winding(&mut self, [low, high]: [Bound; 2]) -> Result<(), Stop> {
+        if self.settings.fill.rule == FillRule::EvenOdd {
+            return Ok(());
+        }
+        self.windings_seen[usize::from(low.step > 0)] = true;
+        require(low.step != high.step)
+    }
+
+    /// Keeps the triangles if the rule fills every region, and drops them if it fills none.
+    fn apply_fill_rule(&mut self) -> Result<(), Stop> {
+        let (rule, [negative, positive]) =
+            (self.settings.fill.in_plane_of(self.outline), self.windings_seen);
+        let some_region_is = |filled: bool| {
+            negative && rule.fills(-1) == filled || positive && rule.fills(1) == filled
+        };
+        if some_region_is(false) {
+            self.sink.clear();
+            return require(!some_region_is(true));
+        }
+        Ok(())
     }
 
     /// Asks for what the `coming` events will need, each thing some events before what it leads to.

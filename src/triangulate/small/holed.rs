@@ -3,16 +3,17 @@
 use super::ears::{self, EarClipper, Outcome};
 use super::single_ring;
 use crate::base::memory::OutOfMemory;
+use crate::triangulate::Points;
+use crate::triangulate::fill::Fill;
 use crate::triangulate::points::with_reader;
 use crate::triangulate::polygons::Polygon;
-use crate::triangulate::{FillRule, Points};
 
 /// Appends the triangles of `polygon` if it is small, and plainly one loop round some holes. If it
 /// has only one loop, then `ears` has just failed on that.
 #[inline(never)]
 pub fn triangulate(
     points: Points,
-    rule: FillRule,
+    fill: Fill,
     polygon: Polygon,
     ears: &mut EarClipper,
     triangles: &mut Vec<[u32; 3]>,
@@ -22,6 +23,7 @@ pub fn triangulate(
         return Ok(false);
     }
     triangles.try_reserve(2 * corners.count())?;
+    let (rule, earlier) = (fill.rule, triangles.len());
     let mut outcome = Outcome::Touches;
     if loop_sizes.len() > 1 {
         let (vertex, mut start) = (|corner| corners.vertex(corner), 0);
@@ -40,5 +42,6 @@ pub fn triangulate(
     if outcome == Outcome::Touches && ears.part_loops(&|vertex| points.get(vertex)) {
         outcome = ears.clip(rule, triangles);
     }
+    fill.keep_if_filled(points, triangles, earlier);
     Ok(outcome == Outcome::Clipped)
 }

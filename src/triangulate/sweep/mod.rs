@@ -13,14 +13,18 @@ use std::cmp::Ordering;
 use glam::DVec2;
 
 pub use self::sink::{ListSink, MeshSink, Sink};
-use super::Options;
+use super::fill::Fill;
 use crate::base::memory::{Grow, OutOfMemory, prefetch_bytes};
 use crate::base::sort::{self, Keyed};
 
 /// What a sweep is to make.
 #[derive(Clone, Copy)]
-pub struct SweepOptions<'a> {
-    pub options: &'a Options,
+pub struct SweepOptions {
+    pub fill: Fill,
+    /// The caller's limit, from which that on crossings follows.
+    pub triangle_limit: u32,
+    /// The error that the caller's number format leaves in a coordinate, as a fraction of it.
+    pub relative_rounding: f64,
     /// The thickness of a triangle that is better avoided. It is 0 if flips are to follow in order.
     pub sliver_tolerance: f64,
     /// Whether other polygons must hear of edges that are cut, which takes the careful sweep.
