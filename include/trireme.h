@@ -101,9 +101,26 @@ trireme_status trireme_set_threads(int count);
 #define TRIREME_FILL_EVEN_ODD 0
 
 /**
- * Fills what a polygon's loops wind around.
+ * Fills what a polygon's loops wind around: where the winding number is not 0.
  */
 #define TRIREME_FILL_NON_ZERO 51
+
+/**
+ * Fills where the winding number is above 0. A loop counts +1 if it is counter-clockwise as seen
+ * from the tip of `normal`. Without a normal, 2-D points are seen from +z, and 3-D points from the
+ * side where the summed area of the polygon's loops is positive.
+ */
+#define TRIREME_FILL_POSITIVE 52
+
+/**
+ * Fills where the winding number, counted as for TRIREME_FILL_POSITIVE, is below 0.
+ */
+#define TRIREME_FILL_NEGATIVE 53
+
+/**
+ * Fills where the winding number is 2 or more, or -2 or less.
+ */
+#define TRIREME_FILL_AT_LEAST_TWO 54
 
 /**
  * A result, with the scratch memory to make the next one without allocating.

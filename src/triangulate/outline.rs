@@ -1,5 +1,6 @@
 //! One polygon, flattened so that its triangles are to be counter-clockwise.
 
+use crate::base::heap_size::impl_heap_size;
 use crate::base::simd::vector_level;
 use std::ops::Range;
 
@@ -36,6 +37,8 @@ pub struct Outline {
     /// The lowest and the highest corner of the box round the points.
     pub bounds: [DVec2; 2],
 }
+
+impl_heap_size!(Outline: points, vertices, ends; plane, is_reversed, height, bounds);
 
 /// What one pass over the loops tells.
 struct Survey {

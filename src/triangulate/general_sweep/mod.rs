@@ -21,6 +21,7 @@ use super::sweep::sink::{MeshSink, Sink};
 use super::sweep::status::{OUTSIDE, Status};
 use super::sweep::{Schedule, SweepOptions, before, order};
 use super::{Error, FillRule, MAX_TRIANGLES, Options};
+use crate::base::heap_size::impl_heap_size;
 use crate::base::memory::{Grow, OutOfMemory};
 use crate::geometry::predicates::orient;
 
@@ -44,7 +45,7 @@ struct Active {
 }
 
 /// A crossing that lies ahead. The greatest is the nearest.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 struct Ahead(DVec2, u32);
 
 impl Eq for Ahead {}
@@ -105,6 +106,11 @@ pub struct GeneralSweep {
     /// How far an edge may be bent, as a fraction of its coordinates.
     slack: f64,
 }
+
+impl_heap_size!(
+    GeneralSweep: segments, crossings, duplicates, schedule, ahead, actives, arrivals, funnels, leaving, unchecked, bounds, passed;
+    reviewed, purpose, winding_bits, rule, input_rounding, slack
+);
 
 impl GeneralSweep {
     /// Triangulates `outline` into `sink`, and appends the crossings to its points.

@@ -9,6 +9,7 @@ use glam::DVec2;
 use super::region::{Bound, Cursor, Region};
 use super::turns::Turn;
 use super::{Stop, Sweep, require};
+use crate::base::heap_size::impl_heap_size;
 use crate::base::memory::Grow;
 use crate::base::sort::Keyed;
 use crate::geometry::predicates::orient;
@@ -29,6 +30,8 @@ pub struct Junction {
     /// The bounds of the regions at the point, from the bottom up.
     bounds: Vec<Bound>,
 }
+
+impl_heap_size!(Junction: waiting, bounds);
 
 /// The regions that hold or touch a point: those strictly between two places.
 #[derive(Clone, Copy)]

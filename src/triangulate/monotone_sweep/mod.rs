@@ -10,6 +10,7 @@ mod region;
 mod turns;
 mod walk;
 
+use crate::base::heap_size::impl_heap_size;
 use crate::base::simd::vector_level;
 use std::collections::TryReserveError;
 
@@ -76,6 +77,11 @@ pub struct MonotoneSweep {
     funnels: Funnels,
     junction: Junction,
 }
+
+impl_heap_size!(
+    MonotoneSweep: turns, schedule, owners, crossed, regions, funnels, junction;
+    has_seams
+);
 
 impl MonotoneSweep {
     /// Readies `outline` for the sweep.

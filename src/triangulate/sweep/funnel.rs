@@ -7,6 +7,7 @@
 use glam::DVec2;
 
 use super::sink::Sink;
+use crate::base::heap_size::impl_heap_size;
 use crate::base::memory::OutOfMemory;
 use crate::geometry::predicates::{orient, rough_orient, rough_orient_error};
 use crate::mesh::OPEN;
@@ -141,6 +142,8 @@ pub struct Funnels {
     free: u32,
     pub margins: Margins,
 }
+
+impl_heap_size!(Funnels: nodes; free, margins);
 
 /// Adds the triangle between `new` and a side of the chain at `SIDE`, across which lies `base`.
 /// Returns its own sides that lead to `near` and to `far`.

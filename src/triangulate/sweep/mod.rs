@@ -14,6 +14,7 @@ use glam::DVec2;
 
 pub use self::sink::{ListSink, MeshSink, Sink};
 use super::fill::Fill;
+use crate::base::heap_size::impl_heap_size;
 use crate::base::memory::{Grow, OutOfMemory, prefetch_bytes};
 use crate::base::sort::{self, Keyed};
 
@@ -55,6 +56,8 @@ pub struct Schedule {
     pub events: Vec<Keyed>,
     scratch: Vec<Keyed>,
 }
+
+impl_heap_size!(Schedule: events, scratch);
 
 impl Schedule {
     /// Fills `events` with the numbers below `count`, in the order of their `place` in a box.

@@ -1,5 +1,6 @@
 //! Where a sweep puts its triangles.
 
+use crate::base::heap_size::impl_heap_size;
 use crate::base::memory::OutOfMemory;
 use crate::mesh::{FIXED, OPEN, TriangleMesh};
 
@@ -78,6 +79,8 @@ pub struct MeshSink {
     /// The first side to arrive at each diagonal.
     diagonals: Vec<u32>,
 }
+
+impl_heap_size!(MeshSink: mesh, diagonals);
 
 impl Sink for MeshSink {
     #[inline]

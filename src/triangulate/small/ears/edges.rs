@@ -14,7 +14,7 @@ struct Block<S: Simd> {
 }
 
 /// The four numbers of all edges, twice over, so that a load from any lane on goes round the polygon.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
 pub struct Repeated([[f32; 2 * MOST_CORNERS]; 4]);
 

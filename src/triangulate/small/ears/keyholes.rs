@@ -48,7 +48,7 @@ impl EarClipper {
         if firsts[..self.corners.count].iter().zip(0..).all(|(&first, corner)| first == corner) {
             return false;
         }
-        let (mut old, mut places) = (self.corners.clone(), 0u64);
+        let (mut old, mut places) = (self.corners, 0u64);
         for (corner, first) in firsts[..old.count].iter().map(|&first| lane(first)).enumerate() {
             if first != corner && point(old.labels[first]) != point(old.labels[corner]) {
                 return false;

@@ -47,7 +47,7 @@ fn bits(corners: Range<usize>) -> u64 {
 }
 
 /// A small polygon, relative to its first corner.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 struct Corners {
     axes: [Lanes; 3],
     labels: [u32; MOST_CORNERS],
@@ -86,7 +86,7 @@ pub enum Outcome {
 }
 
 /// The ear clipper, with the polygon that it is to work on.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct EarClipper {
     corners: Corners,
     origin: DVec3,
