@@ -10,6 +10,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::{Error, Surface, sorted};
+use crate::base::heap_size::impl_heap_size;
 use crate::base::memory::Grow;
 use crate::mesh::{OPEN, TriangleMesh, next};
 
@@ -41,6 +42,8 @@ pub struct Scratch {
     /// The half-edges of the edge that is being halved.
     pub(super) faces: Vec<u32>,
 }
+
+impl_heap_size!(Scratch: touched, flips, faces);
 
 /// A mesh that is being refined. A sliver that it drops stays, with three equal corners, for the
 /// caller to filter out by [`is_kept`](super::is_kept).

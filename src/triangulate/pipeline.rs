@@ -10,6 +10,7 @@ use super::refinement::finish_as_one_mesh;
 use super::subdivide::{pre_split, share_cuts};
 use super::worker::{Job, Worker};
 use super::{Error, Format, Method, Options, Points, Swapping, Triangulation};
+use crate::base::heap_size::impl_heap_size;
 use crate::base::memory::{self, OutOfMemory};
 use crate::geometry::plane::Plane;
 use crate::refine::LARGEST_AREA;
@@ -115,6 +116,8 @@ impl<'a> Input<'a> {
 pub struct Triangulator {
     worker: Worker,
 }
+
+impl_heap_size!(Triangulator: worker);
 
 impl Triangulator {
     /// Replaces `output` by the triangles of `polygons`. On an error it is left empty.

@@ -14,6 +14,7 @@ use super::small::ears::EarClipper;
 use super::small::{holed, single_ring};
 use super::sweep::{ListSink, MeshSink, Sink, SweepOptions};
 use super::{Error, Options, Points, Triangulation};
+use crate::base::heap_size::impl_heap_size;
 use crate::base::memory::{Grow, OutOfMemory};
 use crate::geometry::plane::Plane;
 use crate::geometry::predicates::orient;
@@ -70,6 +71,10 @@ pub struct Worker {
     heights: Vec<f64>,
     refinement: refine::Scratch,
 }
+
+impl_heap_size!(
+    Worker: outline, monotone_sweep, general_sweep, linked, unlinked, flips, heights, refinement; ears
+);
 
 impl Worker {
     /// Appends the triangles of `polygons` to `output`.
