@@ -5,64 +5,63 @@
 # make headers | abi        rewrite include/ and abi/layouts.txt
 # make bench [ONLY=suite]
 # make install | uninstall  [PREFIX=...] [LIBDIR=...] [INCLUDEDIR=...] [DESTDIR=...]
-# make dist | distcheck     writes the source archive; installs from it and from a clone
+# make dist | distcheck     writes the source and binary archives; installs from them and from a clone
+#
+# To cross-compile, add TARGET=rust-target CC=its-compiler. The libraries are then in target/TARGET/lib.
 
 PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
 INCLUDEDIR ?= $(PREFIX)/include
 CARGO ?= cargo
 CFLAGS ?= -O2
+TARGET :=
 
-VERSION := $(shell sed -n '0,/^version/s/^version = "\(.*\)"/\1/p' Cargo.toml)
-SONAME := libtrireme.so.0
-SYSTEM_LIBS := -lpthread -ldl -lm
-SYMBOLS := $(wildcard abi/*.symbols)
-ARCHIVE := target/release/libtrireme.a
-LIB := target/lib
-BUILD_FLAGS := --target-dir target
-HEADERS := $(patsubst include/%,%,$(shell find include -type f))
-PACKAGE_FILES := pkgconfig/trireme.pc pkgconfig/trireme-ncarg.pc \
-    cmake/trireme/triremeConfig.cmake cmake/trireme/triremeConfigVersion.cmake
-DIST_FILES := $(wildcard .ci .gitignore *.md *.toml Cargo.lock LICENSE* Makefile build.rs \
+VERSION := $(shell awk -F'"' '/^version/ { print $$2; exit }' Cargo.toml)
+MACHINE := $(or $(TARGET),$(shell $(CC) -dumpmachine))
+PLATFORM := $(if $(findstring apple,$(MACHINE)),macos,$(if $(findstring mingw,$(MACHINE))$(findstring windows,$(MACHINE)),mingw,elf))
+TARGET_DIR := target
+BUILT := $(TARGET_DIR)$(TARGET:%=/%)/release
+LIB := $(TARGET_DIR)$(TARGET:%=/%)/lib
+CARGO_BUILD = $(CARGO) build --release --locked --target-dir $(TARGET_DIR) \
+    $(if $(TARGET),--target $(TARGET) --config 'target.$(TARGET).linker="$(CC)"')
+INSTALL_ENV = PLATFORM=$(PLATFORM) VERSION=$(VERSION) CC="$(CC)" LIB="$(LIB)" \
+    DESTDIR="$(DESTDIR)" PREFIX="$(PREFIX)" LIBDIR="$(LIBDIR)" INCLUDEDIR="$(INCLUDEDIR)"
+SOURCE_DIST := trireme-$(VERSION)
+BINARY_DIST := trireme-$(VERSION)-$(MACHINE)
+DIST_FILES := $(wildcard .ci .gitignore *.md *.toml Cargo.lock CMakeLists.txt LICENSE* Makefile build.rs \
     abi benches c_tests docs examples_c fuzz include packaging src tests)
 
 .PHONY: lib headers abi demo test sanitize asan valgrind bench install uninstall dist distcheck clean FORCE
 .DELETE_ON_ERROR:
 
-lib: $(LIB)/$(SONAME) $(LIB)/libtrireme.a
+lib: $(LIB)/libtrireme.a
 
 # Cargo knows what is stale. Under sudo it is often not on the PATH, and what is built will do.
-$(ARCHIVE): $(if $(shell command -v $(CARGO)),FORCE)
-	$(CARGO) build --release --locked $(BUILD_FLAGS)
+$(BUILT)/libtrireme.a: $(if $(shell command -v $(CARGO)),FORCE)
+	$(CARGO_BUILD)
 
-$(LIB)/libtrireme.a: $(ARCHIVE) $(SYMBOLS) packaging/archive.sh packaging/jumps.S
-	@mkdir -p $(LIB)
-	bash packaging/archive.sh $@ $(ARCHIVE) $(SYMBOLS)
-
-# A linker script that pulls each listed symbol out of the archive and hides all others.
-$(LIB)/exports.ld: $(SYMBOLS)
-	@mkdir -p $(LIB)
-	{ echo 'EXTERN('; cat $^; echo ') VERSION { { global:'; sed 's/$$/;/' $^; echo 'local: *; }; }'; } >$@
-
-# nodelete: a thread that outlives dlclose still has this library's destructors to run.
-$(LIB)/$(SONAME): $(wildcard src/capi/*/glue.c) $(LIB)/exports.ld $(ARCHIVE)
-	$(CC) $(CFLAGS) -fPIC -shared -DTRIREME_SHARED -o $@ $^ $(LDFLAGS) $(SYSTEM_LIBS) \
-	    -Wl,-soname,$(SONAME),--gc-sections,--strip-debug,--no-undefined-version,-z,defs,-z,nodelete,-z,relro,-z,now
-	ln -sf $(SONAME) $(LIB)/libtrireme.so
-	ln -sf $(SONAME) $(LIB)/libpf.so
+# Each archive stands for all the libraries in its folder, which are made together.
+$(LIB)/libtrireme.a: $(BUILT)/libtrireme.a $(wildcard abi/*.symbols packaging/*)
+ifeq ($(PLATFORM),elf)
+	CC="$(CC)" bash packaging/elf.sh $(BUILT) $(LIB)
+else
+	mkdir -p $(LIB)
+	cp $$(awk '$$1 == "$(PLATFORM)" && $$2 != "needs" { print "$(BUILT)/" $$3 }' packaging/files.txt) $(LIB)
+endif
 
 # Copies the headers that build.rs generates over the committed ones.
 headers:
-	cp -R "$$($(CARGO) build --release --locked --target-dir target --message-format json-render-diagnostics \
+	cp -R "$$($(CARGO_BUILD) --message-format json-render-diagnostics \
 	    | sed -n 's/.*"out_dir":"\([^"]*\/trireme-[^"]*\)".*/\1/p')/include" .
 
 abi:
 	bash c_tests/abi/layouts.sh >abi/layouts.txt
 
 # An example finds the library beside its own folder, so it runs where it is built.
-target/examples/%: examples_c/%.c $(wildcard examples_c/*.h) $(LIB)/$(SONAME)
+ORIGIN := $(if $(filter macos,$(PLATFORM)),@loader_path,$$ORIGIN)
+target/examples/%: examples_c/%.c $(wildcard examples_c/*.h) $(LIB)/libtrireme.a
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) -Wall -Wextra -Iinclude $< -o $@ -L$(LIB) -Wl,-rpath,'$$ORIGIN/../lib' -ltrireme $(EXAMPLE_LIBS) -lm
+	$(CC) $(CFLAGS) -Wall -Wextra -Iinclude $< -o $@ -L$(LIB) -Wl,-rpath,'$(ORIGIN)/../lib' -ltrireme $(EXAMPLE_LIBS) -lm
 
 target/examples/demo_model: EXAMPLE_LIBS = $(or $(shell pkg-config --libs assimp), \
     $(error MODEL= needs assimp and pkg-config: apt-get install libassimp-dev pkg-config))
@@ -79,7 +78,7 @@ test: lib
 	bash c_tests/run.sh
 
 # The suites that test how the library is packaged and linked have nothing for a memory checker.
-CHECKED_SUITES = $(filter-out abi install ncar_examples,$(patsubst c_tests/%/test.sh,%,$(wildcard c_tests/*/test.sh)))
+CHECKED_SUITES = $(filter-out abi install ncar_examples ncar_linking,$(patsubst c_tests/%/test.sh,%,$(wildcard c_tests/*/test.sh)))
 
 sanitize: asan valgrind
 
@@ -88,8 +87,7 @@ asan: HOST = $(shell rustc --print host-tuple)
 asan:
 	RUSTC_BOOTSTRAP=1 RUSTFLAGS='-Zsanitizer=address -Cdebug-assertions' \
 	    CARGO_PROFILE_RELEASE_LTO=off CARGO_PROFILE_RELEASE_CODEGEN_UNITS=16 \
-	    $(MAKE) lib BUILD_FLAGS='--target-dir target/asan --target $(HOST)' LIB=target/asan/lib \
-	    ARCHIVE=target/asan/$(HOST)/release/libtrireme.a CFLAGS='-O1 -fsanitize=address'
+	    $(MAKE) lib TARGET_DIR=target/asan TARGET=$(HOST) LIB=target/asan/lib CFLAGS='-O1 -fsanitize=address'
 	TRIREME_LIB="$(CURDIR)/target/asan/lib" TEST_FLAGS=-fsanitize=address ASAN_OPTIONS=allocator_may_return_null=1 \
 	    bash c_tests/run.sh $(CHECKED_SUITES)
 
@@ -101,36 +99,25 @@ bench: lib
 	bash benches/run.sh $(ONLY)
 
 install: lib
-	for header in $(HEADERS); do \
-	    install -Dm644 include/$$header "$(DESTDIR)$(INCLUDEDIR)/trireme/$$header" || exit; done
-	install -d "$(DESTDIR)$(LIBDIR)/pkgconfig" "$(DESTDIR)$(LIBDIR)/cmake/trireme"
-	install -m755 $(LIB)/$(SONAME) "$(DESTDIR)$(LIBDIR)"
-	install -m644 $(LIB)/libtrireme.a "$(DESTDIR)$(LIBDIR)"
-	ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/libtrireme.so"
-	@# A real Performer in the same folder keeps its library.
-	test -e "$(DESTDIR)$(LIBDIR)/libpf.so" || ln -s $(SONAME) "$(DESTDIR)$(LIBDIR)/libpf.so"
-	set -e; prefix=$$(realpath -ms "$(PREFIX)") lib=$$(realpath -ms "$(LIBDIR)") include=$$(realpath -ms "$(INCLUDEDIR)"); \
-	for file in $(PACKAGE_FILES); do \
-	    sed -e "s|@PREFIX@|$$prefix|; s|@LIBDIR@|$$lib|; s|@INCLUDEDIR@|$$include|" \
-	        -e "s|@LIB_TO_INCLUDE@|$$(realpath -m --relative-to "$(DESTDIR)$$lib" "$(DESTDIR)$$include")|" \
-	        -e 's|@VERSION@|$(VERSION)|; s|@SONAME@|$(SONAME)|; s|@SYSTEM_LIBS@|$(SYSTEM_LIBS)|' \
-	        -e '/^[a-z]*=/s/ /\\ /g' packaging/$${file##*/}.in >"$(DESTDIR)$(LIBDIR)/$$file"; \
-	    chmod 644 "$(DESTDIR)$(LIBDIR)/$$file"; done
+	$(INSTALL_ENV) bash packaging/install.sh install
 
 uninstall:
-	test "$$(readlink "$(DESTDIR)$(LIBDIR)/libpf.so")" != $(SONAME) || rm "$(DESTDIR)$(LIBDIR)/libpf.so"
-	rm -f $(foreach file,$(SONAME) libtrireme.so libtrireme.a $(PACKAGE_FILES),"$(DESTDIR)$(LIBDIR)/$(file)") \
-	    $(foreach file,$(HEADERS),"$(DESTDIR)$(INCLUDEDIR)/trireme/$(file)")
-	for folder in "$(DESTDIR)$(LIBDIR)/cmake/trireme" "$(DESTDIR)$(INCLUDEDIR)/trireme"; do \
-	    test ! -d "$$folder" || find "$$folder" -type d -empty -delete; done
+	$(INSTALL_ENV) bash packaging/install.sh uninstall
 
-dist:
-	@mkdir -p target
-	tar -czf target/trireme-$(VERSION).tar.gz --sort=name --owner=0 --group=0 --transform 's|^|trireme-$(VERSION)/|S' \
-	    --exclude=target --exclude=fuzz/corpus --exclude=fuzz/artifacts $(DIST_FILES)
+dist: override DESTDIR =
+dist: override PREFIX = target/dist/$(BINARY_DIST)
+dist: override LIBDIR = $(PREFIX)/lib
+dist: override INCLUDEDIR = $(PREFIX)/include
+dist: lib
+	rm -rf target/dist && mkdir -p target/dist/$(SOURCE_DIST)
+	tar -cf target/dist/source.tar --exclude=target --exclude=fuzz/corpus --exclude=fuzz/artifacts $(DIST_FILES)
+	tar -xf target/dist/source.tar -C target/dist/$(SOURCE_DIST)
+	$(INSTALL_ENV) bash packaging/install.sh relocatable
+	cp -R *.md LICENSE* docs $(PREFIX)
+	for name in $(SOURCE_DIST) $(BINARY_DIST); do tar -czf target/$$name.tar.gz -C target/dist $$name || exit; done
 
 distcheck: dist
-	bash c_tests/install/from_source.sh target/trireme-$(VERSION).tar.gz
+	bash c_tests/install/from_archives.sh target/$(SOURCE_DIST).tar.gz target/$(BINARY_DIST).tar.gz
 
 clean:
 	rm -rf target benches/target fuzz/target

@@ -8,6 +8,7 @@ declare -r HERE=$(cd "$(dirname "$0")" && pwd)
 declare -r SUITE=${HERE##*/}
 declare -r OUT=$PWD/target/c_tests/$SUITE
 declare -r LIB=${TRIREME_LIB:-$PWD/target/lib}
+declare -r VERSION=$(awk -F'"' '/^version/ { print $2; exit }' Cargo.toml)
 declare -ra STRICT=(-O1 -g -Wall -Wextra -Werror ${TEST_FLAGS:-})
 declare -ra INCLUDES=("-I$PWD/include" "-I$PWD/c_tests")
 declare -ra LINK=("-L$LIB" "-Wl,-rpath,$LIB" -ltrireme -lm -pthread)

@@ -4,7 +4,7 @@ set -uo pipefail
 cd "$(dirname "$0")/.."
 
 declare -a suites=("$@")
-((${#suites[@]})) || mapfile -t suites < <(find c_tests -name test.sh -printf '%h\n' | cut -d/ -f2 | sort)
+((${#suites[@]})) || suites=($(ls c_tests/*/test.sh | cut -d/ -f2))
 
 mkdir -p target/c_tests
 declare -x TALLY=$PWD/target/c_tests/tally.$$

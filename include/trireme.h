@@ -6,11 +6,16 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* The version of these headers. trireme_version() gives that of the library. */
+#define TRIREME_VERSION_MAJOR 0
+#define TRIREME_VERSION_MINOR 2
+#define TRIREME_VERSION_PATCH 0
+
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-/* ---- Errors and threads ---- */
+/* ---- Version, errors and threads ---- */
 
 /**
  * TRIREME_OK, or TRIREME_ERROR with the reason in trireme_last_error().
@@ -26,6 +31,11 @@ typedef int trireme_status;
  * The call failed and changed nothing.
  */
 #define TRIREME_ERROR 1
+
+/**
+ * The version of the library in use, as "MAJOR.MINOR.PATCH". The text is never freed.
+ */
+const char *trireme_version(void);
 
 /**
  * Says why the calling thread's last failing call failed; "" if none has.

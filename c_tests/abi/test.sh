@@ -24,6 +24,8 @@ never_calls_its_exports() {
     diff <(exported | comm -12 - "$OUT/relocated") <(printf 'tdcom%s_\n' 1 2 4 6)
 }
 
+blocks_are_aligned() { (($(nm -D "$LIB/libtrireme.so" | grep -c '[02468ace]0 D tdcom') == 4)); }
+
 archive_globals() { nm -g --defined-only -j "$LIB/libtrireme.a" | grep -v '^__trireme_\|:$\|^$' | sort; }
 
 module_names_are_exported() {
@@ -57,6 +59,7 @@ module_types_are_the_headers() {
 check "the shared library exports what abi/ lists" diff <(listed) <(exported)
 check "the archive defines nothing else" diff <(listed) <(archive_globals)
 check "the shared library reaches only the COMMON blocks by name" never_calls_its_exports
+check "the COMMON blocks are aligned for gfortran" blocks_are_aligned
 if have "headers against the ABI" clang; then
     check "the headers declare exactly what is exported" headers_match_exports
     check "struct layouts are those of abi/layouts.txt (make abi rewrites it)" \

@@ -15,15 +15,15 @@ int JOB(void) {
     LtPrim prim;
     float rtri[8][10], rtwk[2][8], fov = 0;
     int itwk[8], ntri = 0, rank;
-    char name[] = "FOV";
 
     LiDataSetFloatPtr(&value, ell);
     prim = LiPrimitiveCreatePolygon(6, 1, &prop, &value);
     if (LiPrimitiveTriangulate(prim, LI_TRIANGULATE_SIMPLE)) return 1;
     if (trireme_prim_append_tdpack(prim, rtri[0], 8, &ntri, 1) || ntri != 4) return 2;
 
-    c_tdgetr(name, &fov);
+    c_tdgetr("FOV", &fov);
     if (fov != 20) return 3;
+    c_tdseti("SET", 0);
     c_tdinit(5, 3, 4, 1, 1, 0, 0, 0, 1, 0);
     c_tdotri(rtri[0], 8, &ntri, rtwk[0], itwk, 0);
     for (rank = 1; rank < ntri; rank++)

@@ -25,7 +25,8 @@ stages_and_uninstalls() {
     make_only install "${where[@]}"
     diff -r include "$stage/opt/t/include/trireme"
     diff <(cd "$stage/opt/t/lib64" && find -L . -type f -printf '%P\n' | LC_ALL=C sort) <(printf '%s\n' \
-        cmake/trireme/triremeConfig{,Version}.cmake libpf.so libtrireme.{a,so,so.0} pkgconfig/trireme{-ncarg,}.pc)
+        cmake/trireme/triremeConfig{,Version}.cmake libpf.so libtrireme-ncarg{-anchor.o,.a,.so} libtrireme.{a,so,so.0} \
+        pkgconfig/trireme{-ncarg,}.pc)
     readelf -d "$stage/opt/t/lib64/libtrireme.so" | grep 'SONAME.*libtrireme.so.0'
     [[ $(PKG_CONFIG_PATH=$stage/opt/t/lib64/pkgconfig flags --cflags --libs | xargs) == \
         "-I/opt/t/include/trireme -L/opt/t/lib64 -ltrireme" ]]
@@ -80,17 +81,31 @@ behind_a_vendor() {
 
 with_cmake() {
     rm -rf "$OUT/cmake"
-    cmake -S "$HERE/cmake" -B "$OUT/cmake" "-DCMAKE_PREFIX_PATH=$PREFIX"
+    cmake -S "$HERE/cmake" -B "$OUT/cmake" "-DCMAKE_PREFIX_PATH=$PREFIX" "$@"
     cmake --build "$OUT/cmake"
     LD_LIBRARY_PATH= "$OUT/cmake/shared"
     LD_LIBRARY_PATH= "$OUT/cmake/static"
 }
 
-ahead_of_ncar() {
+# draws_with_ours PROGRAM
+draws_with_ours() { cd "$OUT" && TRIREME_TRACE=1 "$1" 2>&1 | grep 'TDOTRI is trireme'; }
+
+with_ncar() {
     source c_tests/tdpack/ncar.sh
-    links cc c_tests/tdpack/without_set.c $(pkg-config --cflags --libs trireme-ncarg) "${NCAR_STATIC[@]}" >"$OUT/said" 2>&1
-    if grep trireme "$OUT/said" || nm "$PROGRAM" | grep 'T tdinit_'; then false; fi
-    nm -D "$PROGRAM" | grep 'T set_'
+    local -r ours=$(pkg-config --cflags --libs trireme-ncarg)
+    # The flag brings the rest of the library too. After -ltrireme, one copy must hold all the primitives.
+    links cc "$HERE/job.c" $ours "${NCAR_STATIC[@]}"
+    links cc "$HERE/job.c" $(flags --libs) $ours "${NCAR_STATIC[@]}"
+    cc c_tests/ncar_linking/surface.c "${NCAR_STATIC[@]}" $ours -o "$PROGRAM"
+    with_cmake "-DNCAR_LIBRARIES=$(IFS=';' && echo "${NCAR_STATIC[*]}")"
+    draws_with_ours "$PROGRAM"
+    draws_with_ours "$OUT/cmake/ncarg"
+}
+
+takes_only_what_it_calls() {
+    links cc -s "$HERE/square.c" $(archive_flags)
+    wc -c "$PROGRAM"
+    (($(wc -c <"$PROGRAM") < 1500000))
 }
 
 have "all" pkg-config || exit 0
@@ -106,6 +121,7 @@ for compiler in gcc:c g++:c++ clang:c clang++:c++; do
     done
 done
 check "-static" fully_static
+check "a program that triangulates a square takes under 1.5 MB of the archive" takes_only_what_it_calls
 check "-lpf" links cc "$HERE/job.c" $(flags --cflags --libs-only-L) -lpf
 check "a caller's shared library on ours" in_a_plugin $(flags --cflags --libs)
 check "a caller's shared library holding our archive" in_a_plugin $(archive_flags)
@@ -122,4 +138,4 @@ if have "Fortran" gfortran; then
     check "the Fortran module" links gfortran -std=f2008 "${WARNINGS[@]}" "-J$OUT" \
         "$(flags --variable fortran_module)" examples_c/triangulate.f90 $(flags --libs)
 fi
-if have "trireme-ncarg.pc" libncarg-dev gfortran libx11-dev libfreetype-dev; then check "trireme-ncarg.pc" ahead_of_ncar; fi
+if have "trireme-ncarg.pc" libncarg-dev gfortran libx11-dev libfreetype-dev cmake; then check "trireme-ncarg.pc and trireme::ncarg" with_ncar; fi

@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
 source c_tests/common.sh
 declare -r MODELS=/usr/share/assimp/models
-declare -r VERSION=$(sed -n '0,/^version/s/^version = //p' Cargo.toml)
 
 # legacy_in COMPILER LANGUAGE STANDARD...
 legacy_in() {
@@ -32,7 +31,7 @@ if have "the same program as C++" g++; then check "the same program as C++" lega
 check "the example" example
 check "methods, swapping and pre-splitting" build_and_run methods.c
 check "looking up criteria, the active list and hierarchies" build_and_run refinements.c
-check "LtData, controls, LiTerminate and exit handlers" build_and_run controls.c "-DVERSION=$VERSION"
+check "LtData, controls, LiTerminate and exit handlers" build_and_run controls.c "-DVERSION=\"$VERSION\""
 check "loops, attributes, sources, reversal and TDPACK lists" build_and_run primitives.c
 check "bad input is refused and changes nothing" build_and_run refusals.c
 check "trireme_triangulate" build_and_run without_handles.c

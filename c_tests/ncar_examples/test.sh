@@ -5,21 +5,19 @@ source c_tests/tdpack/ncar.sh
 
 declare -r EXAMPLES=/usr/share/doc/libncarg-dev/examples PRELOAD=LD_PRELOAD=$LIB/libtrireme.so.0
 
-# draw FOLDER COMMAND...: runs the command in a new folder, and logs there how symbols were bound.
+# draw FOLDER COMMAND...: runs the command in a new folder, and keeps there what it writes.
 draw() {
     mkdir "$1"
-    (cd "$1" && env LD_DEBUG=bindings LD_DEBUG_OUTPUT=bindings "${@:2}" >output 2>errors)
+    (cd "$1" && env TRIREME_TRACE=1 "${@:2}" >output 2>errors)
 }
 
 # draws_alike FOLDER COMMAND...: it uses trireme's TDOTRI, and gives the pictures in original/.
 draws_alike() {
     local picture
     draw "$@"
-    grep -q "to .*libtrireme.*symbol .\(c_tdotri\|tdotri_\)'" "$1"/bindings.*
-    if grep "to .*libNG.*symbol .tdotri_'" "$1"/bindings.* || grep trireme "$1/errors"; then false; fi
+    diff <(echo "TDOTRI is trireme $VERSION") <(grep trireme "$1/errors")
     diff <(cd original && ls ./*.png) <(cd "$1" && ls ./*.png)
     for picture in original/*.png; do "$OUT/same_picture" "$picture" "$PWD/$1/${picture##*/}" | tee -a "$OUT/differences"; done
-    rm "$1"/bindings.*
 }
 
 start_in() {
@@ -36,9 +34,8 @@ example() {
         *) gfortran -w -fallow-argument-mismatch -c "$1" -o main.o ;;
     esac
     cc main.o "${NCAR_SHARED[@]}" -o alone
-    cc main.o "${AHEAD[@]}" "${NCAR_STATIC[@]}" -o with_archives
+    cc main.o "${NCAR_STATIC[@]}" "${AHEAD[@]}" -o with_archives
     cc main.o "${AHEAD[@]}" "${NCAR_SHARED[@]}" -o with_shared
-    if nm with_archives | grep 'T tdotri_'; then false; fi
     draw original ../alone
     draws_alike archives ../with_archives
     draws_alike shared ../with_shared
@@ -57,6 +54,6 @@ have "all" "${NCAR_PACKAGES[@]}" || exit 0
 cc "${STRICT[@]}" "$HERE/same_picture.c" -l:libcairo.so.2 -o "$OUT/same_picture"
 declare name
 for name in tdex0{1..7}.f {shex01,csex04,dsex01,ftex06}.f c_{tdex01,tdex03,shex01,csex04,dsex01,ftex06}.c; do
-    check "$name ahead of NCAR's archives, ahead of its shared libraries, and preloaded" example "$name"
+    check "$name behind NCAR's archives, ahead of its shared libraries, and preloaded" example "$name"
 done
 if have "nm04n.ncl" ncl-ncarg; then check "nm04n.ncl, preloaded into ncl" ncl_script; fi

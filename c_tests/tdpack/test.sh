@@ -17,7 +17,6 @@ transcribe() {
 
 agrees() {
     transcribe ours "$@"
-    if nm "$OUT/ours" | grep -E ' T td(init|itri|prpt|setr)_'; then false; fi
     awk -v "other=$OUT/ours.txt" -f "$HERE/compare.awk" "$OUT/original.txt"
     # The last digits of a view differ, which shows that two libraries were compared.
     if cmp -s "$OUT/ours.txt" "$OUT/original.txt"; then false; fi
@@ -25,7 +24,7 @@ agrees() {
 
 names_the_remedy() {
     build without_set.c "${NCAR_STATIC[@]}"
-    run without_set 2>&1 | grep 'pkg-config --libs trireme-ncarg'
+    run without_set 2>&1 | grep -e -ltrireme-ncarg
 }
 
 check "bad input, full lists and traps, with no NCAR library" build_and_run bad_input.c
@@ -39,9 +38,6 @@ if have "comparison with NCAR's TDPACK" "${NCAR_PACKAGES[@]}"; then
     transcribe original "${NCAR_STATIC[@]}"
     check "results are NCAR's, ahead of its archives" agrees "${AHEAD[@]}" "${NCAR_STATIC[@]}"
     check "results are NCAR's, ahead of its shared libraries" agrees "${AHEAD[@]}" "${NCAR_SHARED[@]}"
-    check "results are NCAR's, linked by gold" agrees -fuse-ld=gold "${AHEAD[@]}" "${NCAR_STATIC[@]}"
-    check "results are NCAR's, from our archive and its" agrees "${AHEAD[@]/-ltrireme/-l:libtrireme.a}" "${NCAR_STATIC[@]}"
-    check "results are NCAR's, from our archive and its shared libraries" \
-        agrees "${AHEAD[@]/-ltrireme/-l:libtrireme.a}" "${NCAR_SHARED[@]}"
+    check "results are NCAR's, behind its archives" agrees "${NCAR_STATIC[@]}" "${AHEAD[@]}"
     check "a program linked without SET is told how to link" names_the_remedy
 fi

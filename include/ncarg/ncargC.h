@@ -227,6 +227,15 @@ void c_tdotri(float *rtri,
 
 #ifdef __cplusplus
 }
+
+/* NCAR declares a parameter's name as `char *`, to which C++ cannot pass "SET". No routine writes to
+   it. These are templates so that they never compete with the C routines for a `char *` or NULL. */
+extern "C++" {
+template <class Char> void c_tdseti(const Char *pnam, int ival) { c_tdseti(const_cast<char *>(pnam), ival); }
+template <class Char> void c_tdsetr(const Char *pnam, float rval) { c_tdsetr(const_cast<char *>(pnam), rval); }
+template <class Char> void c_tdgeti(const Char *pnam, int *ival) { c_tdgeti(const_cast<char *>(pnam), ival); }
+template <class Char> void c_tdgetr(const Char *pnam, float *rval) { c_tdgetr(const_cast<char *>(pnam), rval); }
+}
 #endif
 
 #endif

@@ -5,11 +5,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* The version of these headers. trireme_version() gives that of the library. */
+@version
+
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-/* ---- Errors and threads ---- */
+/* ---- Version, errors and threads ---- */
 
 @declarations support/status.rs native/library.rs
 

@@ -1,10 +1,16 @@
-//! The exports that belong to no one feature: the last error, and the cap on threads.
+//! The exports that belong to no one feature: the version, the last error and the cap on threads.
 
 use std::ffi::{c_char, c_int};
 
 use crate::capi::support::boundary::{self, Failure};
 use crate::capi::support::status::trireme_status;
 use crate::capi::support::threads;
+
+/// The version of the library in use, as "MAJOR.MINOR.PATCH". The text is never freed.
+#[unsafe(no_mangle)]
+pub extern "C" fn trireme_version() -> *const c_char {
+    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}
 
 /// Says why the calling thread's last failing call failed; "" if none has.
 ///

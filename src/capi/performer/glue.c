@@ -1,18 +1,23 @@
-/* pfNotify, because stable Rust cannot define a function with variable arguments. */
-#define _GNU_SOURCE
+/* The body of pfNotify, because stable Rust cannot define a function with variable arguments.
+   glue.rs joins it to the rest of the library. */
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-/* In notify.rs. The shared library does not export it. */
-void trireme_performer_notify(int severity, int error, const char *message);
+void trireme_notify_formatted(int severity, int error, const char *message);
 
-__attribute__((format(printf, 3, 4))) void pfNotify(int severity, int error, const char *format, ...) {
+/* If the text cannot be formatted, the notice is the format itself. */
+void trireme_notify_variadic(int severity, int error, const char *format, ...) {
     va_list arguments;
-    char *message;
+    char *message = NULL;
     va_start(arguments, format);
-    if (!format || vasprintf(&message, format, arguments) < 0) message = NULL;
+    int length = format ? vsnprintf(NULL, 0, format, arguments) : -1;
     va_end(arguments);
-    trireme_performer_notify(severity, error, message ? message : format);
+    if (length >= 0 && (message = malloc((size_t)length + 1))) {
+        va_start(arguments, format);
+        vsnprintf(message, (size_t)length + 1, format, arguments);
+        va_end(arguments);
+    }
+    trireme_notify_formatted(severity, error, message ? message : format);
     free(message);
 }

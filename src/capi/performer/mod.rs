@@ -3,13 +3,12 @@
 //! Every export takes the same promises from its caller: a pointer is NULL or leads to a live
 //! value of its type, an array is as long as its count says, and no other thread uses a mesh or a
 //! geoset while it is being changed.
-//!
-//! Nothing here refers to `glue.c`, so a program that keeps the real `pfNotify` never links ours.
 #![allow(non_camel_case_types, non_snake_case, clippy::upper_case_acronyms)]
 
 mod adding;
 mod face;
 mod geoset;
+mod glue;
 mod linmath;
 mod mesh;
 mod notify;

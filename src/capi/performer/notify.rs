@@ -58,10 +58,7 @@ fn notify(severity: c_int, pferrno: c_int, message: &CStr) {
 }
 
 /// What `pfNotify` in `glue.c` calls once it has formatted its message.
-///
-/// cbindgen:ignore
-#[unsafe(no_mangle)]
-unsafe extern "C" fn trireme_performer_notify(
+pub(super) unsafe extern "C" fn notify_formatted(
     severity: c_int,
     error: c_int,
     message: *const c_char,

@@ -9,6 +9,7 @@ mod fortran;
 mod grids;
 mod list;
 mod markers;
+mod ncar;
 mod order;
 mod parameters;
 mod projection;

@@ -65,6 +65,7 @@ unsafe fn order(
     itwk: *mut c_int,
     iord: c_int,
 ) -> Outcome<()> {
+    super::ncar::trace_tdotri();
     // SAFETY: the caller's promise.
     let ntri = unsafe { reference_mut(ntri, "ntri")? };
     if *ntri <= 0 || mtri <= 0 {

@@ -1,19 +1,12 @@
 //! TDINIT.
 
-use std::ffi::c_int;
-
 use glam::vec3;
 
 use super::common::tdcom1_;
 use super::fortran::fortran;
 use crate::capi::support::boundary::{Outcome, warning};
 use crate::capi::support::float_mode::with_default_float_mode;
-use crate::depth::camera::{Camera, Conventions, Pose, Rectangle};
-
-unsafe extern "C" {
-    /// In `glue.c`.
-    safe fn trireme_ncar_set(viewport: &mut Rectangle, window: &mut Rectangle) -> c_int;
-}
+use crate::depth::camera::{Camera, Conventions, Pose};
 
 /// Sets the view: the eye is at (umid, vmid, wmid) and looks at (uori, vori, wori), and
 /// (uthi, vthi, wthi) appears above that point. `otep` is 0, or for a stereo pair moves the eye
@@ -91,12 +84,9 @@ fn init(
             Ok(Some((view.viewport, view.window)))
         },
     )?;
-    if let Some((mut viewport, mut window)) = frame
-        && trireme_ncar_set(&mut viewport, &mut window) == 0
-    {
-        return Err("NCAR's SET is not in this program, so pictures will have the wrong scale: \
-                    link with `pkg-config --libs trireme-ncarg` in place of -ltrireme"
-            .into());
+    match frame {
+        #[cfg(elf)]
+        Some((viewport, window)) => super::ncar::set(viewport, window),
+        _ => Ok(()),
     }
-    Ok(())
 }
