@@ -11,11 +11,12 @@ draw() {
     (cd "$1" && env TRIREME_TRACE=1 "${@:2}" >output 2>errors)
 }
 
-# draws_alike FOLDER COMMAND...: it uses trireme's TDOTRI, and gives the pictures in original/.
+# draws_alike FOLDER COMMAND...: it uses trireme's TDOTRI, and gives the pictures and the stderr in original/.
 draws_alike() {
     local picture
     draw "$@"
     diff <(echo "TDOTRI is trireme $VERSION") <(grep trireme "$1/errors")
+    diff original/errors <(grep -v trireme "$1/errors")
     diff <(cd original && ls ./*.png) <(cd "$1" && ls ./*.png)
     for picture in original/*.png; do "$OUT/same_picture" "$picture" "$PWD/$1/${picture##*/}" | tee -a "$OUT/differences"; done
 }
