@@ -106,6 +106,41 @@ module trireme
       type(c_ptr), value :: triangulation
       type(c_ptr) :: trireme_triangulation_parents
     end function
+
+    function trireme_triangulation_twins(triangulation) bind(c)
+      import
+      type(c_ptr), value :: triangulation
+      type(c_ptr) :: trireme_triangulation_twins
+    end function
+
+    function trireme_triangulation_outline(triangulation) bind(c)
+      import
+      type(c_ptr), value :: triangulation
+      type(c_ptr) :: trireme_triangulation_outline
+    end function
+
+    function trireme_loops_count(loops) bind(c)
+      import
+      type(c_ptr), value :: loops
+      integer(c_size_t) :: trireme_loops_count
+    end function
+
+    function trireme_loops_starts(loops) bind(c)
+      import
+      type(c_ptr), value :: loops
+      type(c_ptr) :: trireme_loops_starts
+    end function
+
+    function trireme_loops_edges(loops) bind(c)
+      import
+      type(c_ptr), value :: loops
+      type(c_ptr) :: trireme_loops_edges
+    end function
+
+    subroutine trireme_loops_destroy(loops) bind(c)
+      import
+      type(c_ptr), value :: loops
+    end subroutine
   end interface
 
   ! TDPACK: ncarg/ncargC.h. A parameter's name needs no c_null_char.

@@ -271,6 +271,58 @@ const double *trireme_triangulation_new_points(const struct trireme_triangulatio
  */
 const struct trireme_parents *trireme_triangulation_parents(const struct trireme_triangulation *result);
 
+/* ---- Neighbours and outlines ---- */
+
+/**
+ * In place of a directed edge, where there is none.
+ */
+#define TRIREME_NO_EDGE 4294967295
+
+/**
+ * Closed loops of the directed edges of a triangulation or a world. Its arrays live until it is
+ * destroyed.
+ */
+typedef struct trireme_loops trireme_loops;
+
+/**
+ * Frees `loops` and its arrays. NULL is ignored.
+ */
+void trireme_loops_destroy(struct trireme_loops *loops);
+
+/**
+ * How many loops there are: none for no triangles, or for a closed surface.
+ */
+size_t trireme_loops_count(const struct trireme_loops *loops);
+
+/**
+ * One more offset than there are loops: loop i is edges[starts[i]] to edges[starts[i + 1] - 1].
+ */
+const uint32_t *trireme_loops_starts(const struct trireme_loops *loops);
+
+/**
+ * The directed edges of all loops. Each starts where the one before it ends; in a world, once
+ * the seam is welded.
+ */
+const uint32_t *trireme_loops_edges(const struct trireme_loops *loops);
+
+/**
+ * Three numbers for each triangle: for each of its directed edges, the opposed one.
+ *
+ * Edge 3t + k runs from corner k of triangle t to its next corner, so the neighbouring triangle is
+ * twins[e] / 3. Edges pair by their indices. The twin is TRIREME_NO_EDGE unless just two triangles
+ * have the edge, in opposite directions. The first call works them out, and returns NULL if there
+ * is no memory.
+ */
+const uint32_t *trireme_triangulation_twins(const trireme_triangulation *result);
+
+/**
+ * Traces the loops of the edges that have no twin. Free them with trireme_loops_destroy.
+ *
+ * The triangles are on their left. Where those touch at a vertex, each loop keeps to its own wedge.
+ * Returns NULL if there is no memory.
+ */
+struct trireme_loops *trireme_triangulation_outline(const trireme_triangulation *result);
+
 /* ---- World meshes ---- */
 
 /**
@@ -282,11 +334,6 @@ const struct trireme_parents *trireme_triangulation_parents(const struct trireme
  * The most seam points that trireme_world_on_map may be asked for.
  */
 #define TRIREME_WORLD_MAX_SEAM_POINTS 1000000
-
-/**
- * Closed loops of a world's directed edges. Its arrays live until it is destroyed.
- */
-typedef struct trireme_loops trireme_loops;
 
 /**
  * A closed triangle mesh of the oval map or of the globe.
@@ -415,29 +462,9 @@ trireme_status trireme_world_contains(const struct trireme_world *world,
  * the other way round a lake, and on across the seam. Triangles that meet only at a vertex are
  * not joined there. Returns NULL if a triangle is not one of the world's.
  */
-struct trireme_loops *trireme_world_outline(const struct trireme_world *world,
-                                            const uint32_t *triangles,
-                                            size_t count);
-
-/**
- * Frees `loops` and its arrays. NULL is ignored.
- */
-void trireme_loops_destroy(struct trireme_loops *loops);
-
-/**
- * How many loops there are: none for no triangles, or for all of them.
- */
-size_t trireme_loops_count(const struct trireme_loops *loops);
-
-/**
- * One more offset than there are loops: loop i is edges[starts[i]] to edges[starts[i + 1] - 1].
- */
-const uint32_t *trireme_loops_starts(const struct trireme_loops *loops);
-
-/**
- * The directed edges of all loops. Each starts where the one before it ends, once welded.
- */
-const uint32_t *trireme_loops_edges(const struct trireme_loops *loops);
+trireme_loops *trireme_world_outline(const struct trireme_world *world,
+                                     const uint32_t *triangles,
+                                     size_t count);
 
 /* ---- Models ---- */
 

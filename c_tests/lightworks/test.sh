@@ -35,6 +35,7 @@ check "LtData, controls, LiTerminate and exit handlers" build_and_run controls.c
 check "loops, attributes, sources, reversal and TDPACK lists" build_and_run primitives.c
 check "bad input is refused and changes nothing" build_and_run refusals.c
 check "trireme_triangulate" build_and_run without_handles.c
+check "twins and outlines" build_and_run neighbours.c
 check "threads" build_and_run threads.c
 # Memory checkers bring their own malloc.
 [[ ${TEST_FLAGS:-}${TEST_RUNNER:-} ]] || check "reusing memory, and running out of it" build_and_run allocations.c

@@ -14,6 +14,7 @@
 //! # Ok::<(), trireme::triangulate::Error>(())
 //! ```
 
+mod connectivity;
 mod crossings;
 mod edge_lanes;
 mod error;
@@ -32,6 +33,7 @@ mod subdivide;
 mod sweep;
 mod worker;
 
+pub use self::connectivity::NO_EDGE;
 pub use self::error::Error;
 pub use self::fill::FillRule;
 pub use self::options::{Method, Options, Swapping};
@@ -39,6 +41,7 @@ pub use self::output::{Parents, Triangulation};
 pub use self::pipeline::Triangulator;
 pub use self::points::{Format, Points};
 pub use self::polygons::{Corners, Polygon, PolygonIter, Polygons, total};
+pub use crate::mesh::loops::Loops;
 
 /// The most vertices, corners, loops or polygons in one request.
 pub const MAX_COUNT: usize = 3 * MAX_TRIANGLES as usize;

@@ -1,6 +1,7 @@
 //! The triangulator, through its Rust interface.
 
 mod aimed;
+mod connectivity;
 mod corpus;
 mod fill_rules;
 mod limits;

@@ -20,6 +20,10 @@ extern "C" {
 
 @declarations native/triangulation.rs
 
+/* ---- Neighbours and outlines ---- */
+
+@declarations native/loops.rs native/connectivity.rs
+
 /* ---- World meshes ---- */
 
 @declarations native/world/coordinates.rs native/world/mesh.rs native/world/loops.rs

@@ -1,6 +1,8 @@
 //! Our own calls, declared in `trireme.h`.
 
+mod connectivity;
 pub mod library;
+mod loops;
 mod model;
 mod triangulation;
 mod world;

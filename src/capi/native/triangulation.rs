@@ -5,6 +5,7 @@ use std::ffi::{c_int, c_void};
 use std::ptr;
 
 use glam::DVec3;
+use once_cell::sync::OnceCell;
 
 use crate::capi::support::boundary::{Failure, Outcome, boundary, status};
 use crate::capi::support::float_mode::with_default_float_mode;
@@ -114,10 +115,12 @@ pub struct trireme_triangulation {
     results: [Triangulation; 2],
     current: bool,
     triangulator: Triangulator,
+    /// The twins of the current result, once they have been asked for.
+    pub(super) twins: OnceCell<Vec<u32>>,
 }
 
 impl trireme_triangulation {
-    fn current(&self) -> &Triangulation {
+    pub(super) fn current(&self) -> &Triangulation {
         &self.results[usize::from(self.current)]
     }
 }
@@ -279,6 +282,7 @@ unsafe fn triangulate(
         let draft = &mut result.results[usize::from(!result.current)];
         result.triangulator.triangulate(points, polygons, &options.convert()?, draft)?;
         result.current = !result.current;
+        result.twins.take();
     }
     Ok(())
 }

@@ -1,15 +1,10 @@
 //! The outlines of regions of a world.
 
-use std::ptr::{null, null_mut};
+use std::ptr::null_mut;
 
 use super::mesh::{ask, trireme_world};
-use crate::capi::support::boundary::boundary;
-use crate::capi::support::pointers::{give_away, reference, slice};
-use crate::world::Loops;
-
-/// Closed loops of a world's directed edges. Its arrays live until it is destroyed.
-#[allow(non_camel_case_types)]
-pub struct trireme_loops(Loops);
+use crate::capi::native::loops::trireme_loops;
+use crate::capi::support::pointers::{give_away, slice};
 
 /// Traces the outline of the region made of `count` triangles, in any order, repeats allowed.
 ///
@@ -29,38 +24,4 @@ pub unsafe extern "C" fn trireme_world_outline(
             give_away(trireme_loops(loops))
         })
     }
-}
-
-/// Frees `loops` and its arrays. NULL is ignored.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn trireme_loops_destroy(loops: *mut trireme_loops) {
-    if !loops.is_null() {
-        // SAFETY: live loops are a box that `trireme_world_outline` gave away.
-        drop(unsafe { Box::from_raw(loops) });
-    }
-}
-
-/// How many loops there are: none for no triangles, or for all of them.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn trireme_loops_count(loops: *const trireme_loops) -> usize {
-    // SAFETY: the header asks for live loops.
-    boundary("trireme_loops_count", 0, || Ok(unsafe { reference(loops, "loops") }?.0.iter().len()))
-}
-
-/// One more offset than there are loops: loop i is edges[starts[i]] to edges[starts[i + 1] - 1].
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn trireme_loops_starts(loops: *const trireme_loops) -> *const u32 {
-    boundary("trireme_loops_starts", null(), || {
-        // SAFETY: the header asks for live loops.
-        Ok(unsafe { reference(loops, "loops") }?.0.starts.as_ptr())
-    })
-}
-
-/// The directed edges of all loops. Each starts where the one before it ends, once welded.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn trireme_loops_edges(loops: *const trireme_loops) -> *const u32 {
-    boundary("trireme_loops_edges", null(), || {
-        // SAFETY: the header asks for live loops.
-        Ok(unsafe { reference(loops, "loops") }?.0.edges.as_ptr())
-    })
 }
