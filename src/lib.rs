@@ -10,6 +10,7 @@
 //! | [`model`] | simplifying and flattening model hierarchies |
 //!
 //! Each has an example. Rust users can turn off the default feature, `capi`, which adds the C symbols.
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
 #[forbid(unsafe_code)]
 pub mod base;

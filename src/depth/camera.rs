@@ -101,7 +101,7 @@ impl Pose {
     /// `field_of_view` degrees.
     pub fn window(&self, field_of_view: f32, viewport: &Rectangle) -> Rectangle {
         let distance = self.target.as_dvec3().distance(self.midpoint.as_dvec3());
-        let reach = distance * (f64::from(field_of_view) / 2.0).to_radians().tan();
+        let reach = distance * libm::tan((f64::from(field_of_view) / 2.0).to_radians());
         let size = Vec2::new(viewport.right - viewport.left, viewport.top - viewport.bottom);
         let half = (size.as_dvec2() / f64::from(size.max_element()) * reach).as_vec2();
         Rectangle { left: -half.x, right: half.x, bottom: -half.y, top: half.y }

@@ -302,9 +302,9 @@ impl Triangulator {
         let used = input.polygons.iter().flat_map(|polygon| polygon.corners.iter());
         let magnitude =
             used.map(|vertex| input.points.get(vertex).abs().max_element()).fold(0.0, f64::max);
-        let target = SAFE_MAGNITUDES.end.log2() as i32 - 2;
+        let target = libm::log2(SAFE_MAGNITUDES.end) as i32 - 2;
         // In two steps, as one factor could overflow.
-        let factor = 2f64.powi((target - magnitude.max(f64::MIN_POSITIVE).log2() as i32) / 2);
+        let factor = 2f64.powi((target - libm::log2(magnitude.max(f64::MIN_POSITIVE)) as i32) / 2);
         let mut scaled = memory::with_capacity(input.points.count())?;
         scaled.extend(input.points.iter().map(|point| point * factor * factor));
         let max_edge_length = (options.max_edge_length * factor * factor).max(f64::MIN_POSITIVE);

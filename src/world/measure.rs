@@ -54,7 +54,7 @@ fn twice_angle(rise: f64, run: f64) -> f64 {
         let tail = 1.0 / 5.0 - square * (1.0 / 7.0 - square * (1.0 / 9.0));
         2.0 * slope * (1.0 - square * (1.0 / 3.0 - square * tail))
     } else {
-        2.0 * rise.atan2(run)
+        2.0 * libm::atan2(rise, run)
     }
 }
 

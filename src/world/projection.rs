@@ -161,7 +161,7 @@ pub fn to_longitude_latitude(points: &mut [DVec2]) -> Result<(), Error> {
     check_all(points)?;
     for point in points {
         let parallel = parallel(point.y);
-        *point = DVec2::new(longitude(*point), parallel.y.atan2(parallel.x));
+        *point = DVec2::new(longitude(*point), libm::atan2(parallel.y, parallel.x));
     }
     Ok(())
 }
@@ -191,7 +191,7 @@ fn height(latitude: f64) -> f64 {
         return latitude.min(FRAC_PI_2);
     }
     let depth = 2.0 * direction(0.5 * (FRAC_PI_2 - latitude)).y.powi(2);
-    let mut t = (depth / CAP[0]).cbrt().powi(2);
+    let mut t = libm::cbrt(depth / CAP[0]).powi(2);
     for _ in 0..4 {
         t -= (cap_depth(t) - depth) / (4.0 / PI * (t * (2.0 - t)).sqrt());
     }

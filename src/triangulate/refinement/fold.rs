@@ -40,7 +40,7 @@ impl Flatness {
         if let Some(sliver) = [left, right].into_iter().position(is_sliver) {
             return Some(Some(1 - sliver));
         }
-        let angle = left.cross(right).length().atan2(left.dot(right));
+        let angle = libm::atan2(left.cross(right).length(), left.dot(right));
         // The quad's thickness is its volume over its largest cross-section.
         let sections = [
             left,
