@@ -135,7 +135,7 @@ where
             let translation = edge.transform.translation * scale;
             let (child, place) = (&edge.child, *place * DAffine3 { translation, ..edge.transform });
             match (self.passage)(child) {
-                Passage::Enter if child.standing().parents() > 1 || depth == DEEPEST => {
+                Passage::Enter if child.level().parents() > 1 || depth == DEEPEST => {
                     self.push(Item::Assembly(survey.meet(child)?), place)?;
                 }
                 Passage::Enter => self.list_node(child, &place, depth + 1, survey)?,

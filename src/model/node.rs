@@ -8,7 +8,7 @@ use glam::DAffine3;
 use smallvec::SmallVec;
 use triomphe::Arc;
 
-use super::cycles::{self, Standing};
+use super::cycles::{self, TopologicalLevel};
 use super::lookahead::{AHEAD, GEOMETRY_HEAD, Hint, fetch_object};
 use super::shared::{Kind, Object, Shared, identified_by_address, share};
 use super::{Error, Part};
@@ -60,13 +60,13 @@ impl Edges {
     #[inline]
     pub fn push(&mut self, edge: Edge) -> Result<(), Error> {
         self.reserve(1)?;
-        edge.child.standing().gain_parent();
+        edge.child.level().gain_parent();
         self.0.push(edge);
         Ok(())
     }
 
     pub fn remove_last(&mut self) {
-        self.0.pop().inspect(|edge| edge.child.standing().lose_parent());
+        self.0.pop().inspect(|edge| edge.child.level().lose_parent());
     }
 
     /// Moves the last `count` edges to the end of `other`, which has room for them.
@@ -106,7 +106,7 @@ impl Drop for Edges {
                 if let Some(next) = before(2 * AHEAD) {
                     next.child.hint().fetch(GEOMETRY_HEAD);
                 }
-                child.standing().lose_parent();
+                child.level().lose_parent();
                 let Some(mut dying) = Arc::into_unique(child.0) else { continue };
                 let contents = dying.value.contents.get_mut();
                 let own = &mut contents.unwrap_or_else(PoisonError::into_inner).children.0;
@@ -182,7 +182,7 @@ impl Contents {
 }
 
 pub(crate) struct Node {
-    standing: Standing,
+    level: TopologicalLevel,
     flags: ModelFlags,
     unit: f64,
     hint: Hint,
@@ -222,7 +222,8 @@ impl Opened<'_> {
 
 /// A handle to a node of a hierarchy. A clone is another handle to the same node.
 ///
-/// Threads may read a hierarchy at once, but a call that changes a model needs sole use of it.
+/// Threads may read a hierarchy and add to it at once: of edges that would close a cycle together,
+/// one is refused. [`simplify`](Self::simplify) needs sole use of the hierarchy, and may panic without.
 #[derive(Clone)]
 pub struct Model(pub(crate) Shared<Node>);
 
@@ -236,8 +237,8 @@ impl Model {
         }
         let contents =
             RwLock::new(Contents { name: Name::new(name.as_ref())?, ..Contents::default() });
-        let (standing, hint) = Default::default();
-        share(Kind::Model, Node { standing, flags, unit, hint, contents }).map(Self)
+        let (level, hint) = Default::default();
+        share(Kind::Model, Node { level, flags, unit, hint, contents }).map(Self)
     }
 
     /// What it is for.
@@ -274,10 +275,8 @@ impl Model {
         if !transform.is_finite() {
             return Err(Error::NotFinite("the transform"));
         }
-        cycles::place_below(self, child)?;
-        let mut contents = self.write();
-        contents.children.push(Edge { child: child.clone(), transform })?;
-        self.hint().set(&contents);
+        cycles::link(self, child, transform)?;
+        self.hint().set(&self.read());
         Ok(())
     }
 
@@ -287,8 +286,8 @@ impl Model {
     }
 
     #[inline]
-    pub(super) fn standing(&self) -> &Standing {
-        &self.0.value.standing
+    pub(super) fn level(&self) -> &TopologicalLevel {
+        &self.0.value.level
     }
 
     #[inline]

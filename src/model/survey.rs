@@ -66,7 +66,7 @@ impl Survey {
         let new = number(self.models.len())?;
         let mut node = new;
         // With one parent in the whole world, it cannot be met again.
-        if model.standing().parents() > 1 {
+        if model.level().parents() > 1 {
             self.with_many_parents.try_reserve(1)?;
             node = *self.with_many_parents.entry(model.address()).or_insert(new);
         }

@@ -1,6 +1,8 @@
 //! What is promised of every hierarchy, tried on seeded random ones.
 
 use std::cmp::Reverse;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
@@ -140,6 +142,47 @@ fn an_edge_is_refused_just_when_it_closes_a_cycle() {
             }
         }
     });
+}
+
+#[test]
+fn threads_that_race_to_close_a_ring_lose_an_edge() {
+    const RINGS: usize = 20_000;
+    for (size, has_parents) in [(2, false), (2, true), (3, false), (3, true)] {
+        let holder = node("", &[], &[]);
+        let ring = |_| (0..size).map(|_| node("", &[], &[])).collect::<Vec<_>>();
+        let rings: Vec<_> = (0..RINGS).map(ring).collect();
+        if has_parents {
+            rings.iter().flatten().for_each(|it| holder.add_child(it, SAME_PLACE).unwrap());
+        }
+        // The threads all work on the latest ring, so that their calls overlap.
+        let latest = AtomicUsize::new(0);
+        let add_edges = |from: usize| {
+            while let Some(ring) = rings.get(latest.fetch_add(1, Relaxed) / size) {
+                let outcome = ring[from].add_child(&ring[(from + 1) % size], SAME_PLACE);
+                assert!(matches!(outcome, Ok(()) | Err(Error::Cycle)));
+            }
+        };
+        std::thread::scope(|scope| {
+            (0..size).for_each(|from| drop(scope.spawn(move || add_edges(from))));
+        });
+        let is_open = |ring: &Vec<Model>| ring.iter().any(|it| children(it).is_empty());
+        assert!(rings.iter().all(is_open), "a cycle of {size}");
+    }
+}
+
+#[test]
+fn an_edge_that_waits_for_a_reader_is_checked_afterwards() {
+    let (a, b) = (node("a", &[], &[]), node("b", &[], &[]));
+    let readers = (a.read(), b.read());
+    let outcomes = std::thread::scope(|scope| {
+        let adders = [(&a, &b), (&b, &a)]
+            .map(|(parent, child)| scope.spawn(move || parent.add_child(child, SAME_PLACE)));
+        // Lets both calls reach their locks. They must not make a cycle whether they do or not.
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        drop(readers);
+        adders.map(|adder| adder.join().unwrap())
+    });
+    assert!(outcomes.contains(&Ok(())) && outcomes.contains(&Err(Error::Cycle)), "{outcomes:?}");
 }
 
 #[test]

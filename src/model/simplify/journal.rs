@@ -199,18 +199,19 @@ impl Journal {
     /// Undoes every edit.
     pub fn undo(&mut self) {
         while let Some((model, first)) = self.starts.pop() {
-            self.undo_in(&mut model.write(), first);
+            self.undo_in(&model, first);
         }
     }
 
-    fn undo_in(&mut self, node: &mut Contents, first: usize) {
+    fn undo_in(&mut self, model: &Model, first: usize) {
+        let node = &mut *model.write();
         while self.len() > first
             && let Some(step) = self.steps.pop()
         {
             match step {
                 Step::Child { place, steps } => {
                     let child = &node.children[place as usize].child;
-                    self.undo_in(&mut child.write(), self.len() - steps as usize);
+                    self.undo_in(child, self.len() - steps as usize);
                 }
                 Step::Named => node.name = Name::default(),
                 Step::Material { place } => {
@@ -232,6 +233,11 @@ impl Journal {
                     self.swap_back(&mut node.parts, kept);
                 }
                 Step::ArrangedEdges { kept, removed } => {
+                    let returning = &self.edges[self.edges.len() - removed as usize..];
+                    assert!(
+                        returning.iter().all(|edge| model.level().is_above(edge.child.level())),
+                        "another thread added edges to a hierarchy while it was being simplified"
+                    );
                     self.edges.move_last(removed as usize, &mut node.children);
                     self.swap_back(node.children.as_mut_slice(), kept);
                 }

@@ -88,7 +88,7 @@ impl Round<'_> {
             let child = &mut node.children.as_mut_slice()[place].child;
             self.trail.come_to(child);
             // An only child gains parents when they go past this node.
-            let may_be_shared = child.standing().parents() > 1 || may_be_shared && count == 1;
+            let may_be_shared = child.level().parents() > 1 || may_be_shared && count == 1;
             let is_due =
                 processes_children && (!may_be_shared || self.joins.sharing.visit(child)?);
             if is_due && depth == DEEPEST {

@@ -25,7 +25,7 @@ impl Sharing {
     /// Whether `model` is taken to be shared.
     #[inline]
     pub fn has_many_parents(&self, model: &Model) -> bool {
-        model.standing().parents() > 1 && !self.unshared.contains(&model.address())
+        model.level().parents() > 1 && !self.unshared.contains(&model.address())
     }
 
     /// Notes that the node at `address` is not joined, only because it is shared.
@@ -56,7 +56,7 @@ impl Sharing {
         let census = Survey::of_all(root)?;
         self.unshared.clear();
         for (model, meetings) in census.models.iter().zip(census.meetings()?) {
-            if meetings == 1 && model.standing().parents() > 1 {
+            if meetings == 1 && model.level().parents() > 1 {
                 self.unshared.try_reserve(1)?;
                 self.unshared.insert(model.address());
             }
