@@ -1,3 +1,4 @@
+#include <li/li.h>
 #include <limits.h>
 #include <math.h>
 
@@ -139,6 +140,30 @@ static void lists(const trireme_model *model) {
     trireme_model_release(child);
 }
 
+/* Floats are half a metre apart there, so they would collapse a tile of 30 cm. */
+static void map_coordinates(void) {
+    const double there[12] = {.3, 0, 0, 431987.21, 0, .3, 0, 5412345.68, 0, 0, .3, 0};
+    const double back[12] = {1, 0, 0, -431987, 0, 1, 0, -5412345, 0, 0, 1, 0};
+    const double corners[9] = {431987.21, 5412345.68, 0, 431987.51, 5412345.68, 0, 431987.21, 5412345.98, 0};
+    const uint32_t three = 3;
+    trireme_model *site = trireme_model_create(NULL, 0, 1), *view = trireme_model_create(NULL, 0, 1), *child = tile(NULL);
+    LtPrim prim = trireme_prim_create(corners, 3, NULL, &three, NULL, 1);
+    float list[20] = {0};
+    int count = 0;
+    OK(trireme_model_add_child(site, child, there));
+    CHECK_REFUSED(trireme_model_append_tdpack(site, list, 2, &count, 1), "subtract their centre");
+    CHECK_REFUSED(trireme_prim_append_tdpack(prim, list, 2, &count, 1), "subtract their centre");
+    CHECK(count == 0 && list[9] == 0);
+
+    OK(trireme_model_add_child(view, site, back));
+    OK(trireme_model_append_tdpack(view, list, 2, &count, 1));
+    CHECK(count == 2 && fabs(list[0] - .21) < 1e-6 && fabs(list[3] - .51) < 1e-6);
+    CHECK(LiPrimitiveDestroy(prim) == LI_STATUS_OK);
+    trireme_model_release(view);
+    trireme_model_release(site);
+    trireme_model_release(child);
+}
+
 int main(void) {
     trireme_model *model = tile("kept");
     trireme_model_part part;
@@ -147,6 +172,7 @@ int main(void) {
     values(model);
     batches(model, part);
     lists(model);
+    map_coordinates();
     CHECK(info_of(model).part_count == 1 && info_of(model).child_count == 0);
     trireme_model_release(model);
     return 0;

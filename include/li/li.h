@@ -433,7 +433,8 @@ const double *trireme_prim_attribute(LtPrim prim, LtProp prop);
  * Appends the triangles to a TDPACK list, ten floats each with `style` last, and advances `*ntri`.
  *
  * Fails, writing nothing, unless all polygons are triangles that fit in `mtri` records and in
- * float. With `rtri` NULL it only adds their number to `*ntri`.
+ * float. Floats may not move a corner by over 1/1000 of the extent of them all: subtract the centre
+ * from map coordinates. With `rtri` NULL it only adds their number to `*ntri`.
  */
 LtStatus trireme_prim_append_tdpack(LtPrim prim, float *rtri, int mtri, int *ntri, int style);
 

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::{Error, Geometry, Material};
+use glam::{DVec3, Vec3};
+
+use super::{Arrays, Error, Geometry, Material};
 
 /// How a batch's vertices make up what is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -85,6 +87,14 @@ impl Batch {
     #[inline]
     pub(super) fn range(self) -> Range<usize> {
         self.first as usize..self.first as usize + self.count as usize
+    }
+
+    /// The position of the vertex at `offset` in the run.
+    #[inline]
+    pub(super) fn position(self, arrays: &Arrays, offset: usize) -> DVec3 {
+        let at = self.first as usize + offset;
+        let vertex = self.zero.map_or(at, |zero| (arrays.indices[at] + zero) as usize);
+        Vec3::from(arrays.positions[vertex]).as_dvec3()
     }
 
     /// How many corners it has as a list.

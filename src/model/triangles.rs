@@ -1,6 +1,6 @@
 //! The triangles that a hierarchy draws, one by one.
 
-use glam::Vec3;
+use glam::DVec3;
 
 use super::instances::{Instance, Instances, Passage};
 use super::placement::Placement;
@@ -34,21 +34,14 @@ impl Triangles {
     }
 
     /// Their corners in the model's own space, counter-clockwise from the front.
-    pub fn to_vec(&self) -> Result<Vec<[Vec3; 3]>, Error> {
+    pub fn to_vec(&self) -> Result<Vec<[DVec3; 3]>, Error> {
         let mut triangles = memory::with_capacity(self.count())?;
         self.0.walk(self.0.steps(), |instance, transform| {
             let Instance::Pieces(pieces) = instance else { return Ok(()) };
             let is_mirrored = Placement::new(transform)?.is_mirrored;
             for (geometry, batch) in &self.0.pieces[pieces] {
                 let arrays = geometry.arrays();
-                let corner = |place: usize| {
-                    let place = batch.first as usize + place;
-                    let vertex =
-                        batch.zero.map_or(place, |zero| (arrays.indices[place] + zero) as usize);
-                    transform
-                        .transform_point3(Vec3::from(arrays.positions[vertex]).as_dvec3())
-                        .as_vec3()
-                };
+                let corner = |offset| transform.transform_point3(batch.position(&arrays, offset));
                 triangles.extend((0..batch.corners() as usize / 3).map(|number| {
                     let [a, b, c] = batch.primitive.triangle(number, is_mirrored);
                     [corner(a), corner(b), corner(c)]
@@ -56,7 +49,7 @@ impl Triangles {
             }
             Ok(())
         })?;
-        let is_finite = super::geometry::all_finite(bytemuck::cast_slice(&triangles));
-        if is_finite { Ok(triangles) } else { Err(Error::CoordinateOverflow) }
+        let is_finite = triangles.as_flattened().iter().all(|corner| corner.is_finite());
+        if is_finite { Ok(triangles) } else { Err(Error::TransformOverflow) }
     }
 }

@@ -421,7 +421,8 @@ pub fn check_triangles(model: &Model) {
     assert_eq!((triangles.count(), listed.len()), (expected.len(), expected.len()));
     for (listed, [a, b, c]) in listed.iter().zip(expected) {
         assert!(
-            [[a, b, c], [b, c, a], [c, a, b]].contains(&listed.map(|corner| corner.to_array()))
+            [[a, b, c], [b, c, a], [c, a, b]]
+                .contains(&listed.map(|corner| corner.as_vec3().to_array()))
         );
     }
 }

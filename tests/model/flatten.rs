@@ -1,5 +1,6 @@
 //! What flatten does with particular hierarchies.
 
+use trireme::geometry::DVec3;
 use trireme::model::{
     Arrays, Batch, DAffine3, Error, Geometry, Model, ModelFlags, Part, Primitive, Role,
 };
@@ -77,6 +78,57 @@ fn offsets_that_cancel_lose_nothing() {
     assert_eq!(baked(&root).arrays().positions[1], [1.25, 0.0, 0.0]);
 }
 
+/// Where a surveyor's coordinates put a building site, in metres.
+const SITE: DVec3 = DVec3::new(431_987.21, 5_412_345.68, 112.5);
+
+/// A square with sides of `size` at each of `places`.
+fn squares(size: f64, places: &[DVec3]) -> Model {
+    let (tile, scale) = (leaf(""), scaling(size, size, size));
+    let edges = places.iter().map(|&place| (&tile, DAffine3::from_translation(place) * scale));
+    node("site", &[], &edges.collect::<Vec<_>>())
+}
+
+#[test]
+fn small_parts_far_from_the_origin_keep_their_shape() {
+    for (size, spread) in [(0.3, 0.0), (0.3, 150.0), (0.002, 1.0), (40.0, 2000.0)] {
+        let places = [0.0, 0.37, -1.0].map(|along| SITE + spread * along);
+        let site = squares(size, &places);
+        let hidden = flagged("", ModelFlags::NO_SPATIAL_QUERY, &[], &[]);
+        site.add_child(&hidden, DAffine3::from_translation(SITE)).unwrap();
+        // Flattening the result again must lose nothing either, though its one part is wide.
+        for flat in [flat(&site), flat(&flat(&site))] {
+            let (name, own, edges) = snapshot(&flat);
+            let [(holder, offset), other] = &edges[..] else { panic!("not two children") };
+            assert_eq!((&name[..], own.len()), (&b"site"[..], 0));
+            assert_eq!(other, &(hidden.clone(), DAffine3::from_translation(SITE)));
+            let geometry = parts(holder).remove(0).geometry.unwrap();
+            assert_eq!(geometry.arrays().positions.len(), 12);
+            for (at, position) in geometry.arrays().positions.iter().enumerate() {
+                let corner = DVec3::new((at % 2) as f64, (at / 2 % 2) as f64, 0.0);
+                let drawn = offset.transform_point3(position.map(f64::from).into());
+                assert!(drawn.distance(places[at / 4] + size * corner) < 1e-4 * size, "{drawn}");
+            }
+        }
+    }
+}
+
+#[test]
+fn an_offset_that_would_not_help_adds_no_node() {
+    let point = node("", &[Part::new(&square(), Batch::vertices(Primitive::Points, 1, 1))], &[]);
+    let unharmed = [
+        squares(0.3, &[SITE / 10_000.0]),
+        squares(5000.0, &[SITE]),
+        // Floats hold these corners exactly.
+        squares(1.0, &[SITE.round()]),
+        node("", &[], &[(&point, DAffine3::from_translation(SITE))]),
+    ];
+    let centred_already = squares(0.3, &[SITE, -SITE]);
+    for model in unharmed.iter().chain([&centred_already]) {
+        let (_, parts, edges) = snapshot(&flat(model));
+        assert_eq!((parts.len(), edges.len()), (1, 0));
+    }
+}
+
 #[test]
 fn only_the_vertices_in_use_are_copied() {
     let positions: Vec<_> = (0..100).map(|x| [x as f32, 0.0, 0.0]).collect();
@@ -123,14 +175,12 @@ fn countless_instances_of_nothing_cost_nothing() {
 fn results_that_overflow_are_refused() {
     let (far, huge) = (placed(shift(1e39)), scaling(1e200, 1.0, 1.0));
     assert_eq!(far.flatten(Threads::ONE), Err(Error::CoordinateOverflow));
-    assert_eq!(far.triangles().unwrap().to_vec(), Err(Error::CoordinateOverflow));
-    assert_eq!(
-        baked(&placed(shift(f64::from(f32::MAX) + 1e31))).arrays().positions[0][0],
-        f32::MAX
-    );
+    let longest = placed(scaling(f64::from(f32::MAX) + 1e31, 1.0, 1.0));
+    assert_eq!(baked(&longest).arrays().positions[1][0], f32::MAX);
     assert!(placed(shift(-f64::from(f32::MAX) - 1.1e31)).flatten(Threads::ONE).is_err());
     let beyond = node("", &[], &[(&placed(huge), huge)]);
     assert_eq!(beyond.flatten(Threads::ONE), Err(Error::TransformOverflow));
+    assert_eq!(beyond.triangles().unwrap().to_vec(), Err(Error::TransformOverflow));
 }
 
 #[test]

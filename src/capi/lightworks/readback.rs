@@ -90,7 +90,8 @@ pub extern "C" fn trireme_prim_attribute(prim: LtPrim, prop: LtProp) -> *const f
 /// Appends the triangles to a TDPACK list, ten floats each with `style` last, and advances `*ntri`.
 ///
 /// Fails, writing nothing, unless all polygons are triangles that fit in `mtri` records and in
-/// float. With `rtri` NULL it only adds their number to `*ntri`.
+/// float. Floats may not move a corner by over 1/1000 of the extent of them all: subtract the centre
+/// from map coordinates. With `rtri` NULL it only adds their number to `*ntri`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn trireme_prim_append_tdpack(
     prim: LtPrim,
@@ -109,7 +110,7 @@ pub unsafe extern "C" fn trireme_prim_append_tdpack(
         let Some(room) = unsafe { Room::reserve(rtri, mtri, ntri, polygons.count()) }? else {
             return Ok(());
         };
-        let corner = |vertex: u32| primitive.positions()[vertex as usize].as_vec3();
+        let corner = |vertex: u32| primitive.positions()[vertex as usize];
         with_default_float_mode(|| {
             room.fill(
                 polygons

@@ -2,10 +2,11 @@
 
 use std::ffi::c_int;
 
-use glam::Vec3;
+use glam::DVec3;
 
 use super::boundary::{Failure, Outcome};
 use super::pointers;
+use crate::geometry::float_rounding::{FloatRounding, TOLERANCE};
 use crate::triangle_list::Triangle;
 
 /// Free records at the end of a list, which count as in use once they are filled.
@@ -52,17 +53,27 @@ impl Room<'_> {
     }
 
     /// Writes `triangles`, which are as many as were reserved, and advances `*ntri`. Writes nothing if
-    /// a coordinate is not finite. Call it inside `with_default_float_mode`.
+    /// floats would overflow or distort them. Call it inside `with_default_float_mode`.
     pub fn fill(
         self,
-        triangles: impl Iterator<Item = [Vec3; 3]> + Clone,
+        triangles: impl Iterator<Item = [DVec3; 3]> + Clone,
         style: c_int,
     ) -> Outcome<()> {
-        if !triangles.clone().all(|corners| corners.iter().all(|corner| corner.is_finite())) {
+        let rounding = FloatRounding::of(triangles.clone().flatten());
+        if rounding.shift == f64::INFINITY {
             return Err("a coordinate overflows float".into());
         }
+        if rounding.distortion() > TOLERANCE {
+            return Err(format_args!(
+                "the triangles are too far from the origin for TDPACK's floats, which would move a \
+                 corner by {:.2e} where their whole extent is {:.2e}: subtract their centre first",
+                rounding.shift,
+                rounding.extent()
+            )
+            .into());
+        }
         for (record, corners) in self.records.iter_mut().zip(triangles) {
-            *record = Triangle { corners, style: style as f32 };
+            *record = Triangle { corners: corners.map(DVec3::as_vec3), style: style as f32 };
         }
         *self.used += self.records.len() as c_int;
         Ok(())

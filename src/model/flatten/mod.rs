@@ -1,13 +1,16 @@
 //! Baking every instance of a hierarchy into one part for each way of drawing.
 
 mod draws;
+mod origin;
 mod piece;
 mod shares;
 
 use crate::base::simd::vector_level;
 use fearless_simd::dispatch;
+use glam::{DAffine3, DVec3};
 
 use self::draws::Draws;
+use self::origin::better_origin;
 use self::piece::Compactor;
 use self::shares::{bake, divide};
 use super::geometry_builder::Drafts;
@@ -26,6 +29,9 @@ impl Model {
     /// It has one indexed list for each distinct material, flags, layer, kind of primitive and set of
     /// attributes. A descendant with flags is not baked: it becomes a child of the result. A `GROUP`
     /// gives a shallow copy. The result may have at most 2^31 - 1 corners, and as many edges.
+    ///
+    /// If the scene is so far from the origin that floats would distort its parts, they are baked about
+    /// its centre. They then go to the result's first child, whose edge keeps the offset in doubles.
     pub fn flatten(&self, threads: Threads) -> Result<Self, Error> {
         let flat = Self::new(self.read().name(), self.flags(), self.unit())?;
         if self.flags().contains(ModelFlags::GROUP) {
@@ -50,23 +56,35 @@ impl Model {
             Ok(())
         })?;
         let mut drafts = Drafts::new(&layouts)?;
-        flat.write().children = Edges::with_capacity(instances.stops())?;
 
         // Each share has a table of all draws, which must not outweigh its work.
         let threads =
             threads.for_work(instances.corners(), CORNERS_PER_THREAD + 50 * layouts.len());
-        let shares = divide(&instances, &draws, &mut drafts, threads.count())?;
         let level = vector_level();
-        let baked =
-            threads.map(shares, |share| dispatch!(level, simd => bake(simd, &instances, share)));
-        for stops in baked {
-            stops?.iter().try_for_each(|(child, transform)| flat.add_child(child, *transform))?;
+        let mut bake_about = |origin: DVec3| {
+            let shares = divide(&instances, &draws, &mut drafts, threads.count())?;
+            let bake = |share| dispatch!(level, simd => bake(simd, &instances, origin, share));
+            collect(threads.map(shares, bake).into_iter())
+        };
+        let baked = bake_about(DVec3::ZERO)?;
+        let is_distorted = baked.iter().any(|share| share.is_distorted);
+        let centre = if is_distorted { better_origin(&instances)? } else { None };
+
+        flat.write().children =
+            Edges::with_capacity(instances.stops() + usize::from(centre.is_some()))?;
+        let mut holder = flat.clone();
+        if let Some(centre) = centre {
+            bake_about(centre)?;
+            holder = Self::new("", ModelFlags::empty(), self.unit())?;
+            flat.add_child(&holder, DAffine3::from_translation(centre))?;
+        }
+        for (child, transform) in baked.iter().flat_map(|share| &share.stops) {
+            flat.add_child(child, *transform)?;
         }
 
         let parts = draws.into_parts(drafts.finish()?, &instances)?;
-        let mut contents = flat.write();
+        let mut contents = holder.write();
         (contents.draws, contents.parts) = (!parts.is_empty(), parts);
-        drop(contents);
         Ok(flat)
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use fearless_simd::Simd;
+use glam::{DVec3, Vec3};
 use hashbrown::HashMap;
 
 use crate::base::memory;
@@ -43,6 +44,27 @@ impl Piece {
         }
     }
 
+    /// The positions of the vertices that it uses.
+    pub fn positions(&self) -> impl Iterator<Item = DVec3> {
+        let positions = &self.geometry.arrays().positions[places(&self.vertices)];
+        positions.iter().map(|&position| Vec3::from(position).as_dvec3())
+    }
+
+    /// The ends of each edge from one corner of a line or triangle to the next. Points are taken as a
+    /// line strip.
+    #[inline]
+    pub fn edges(&self) -> impl Iterator<Item = [DVec3; 2]> {
+        let (arrays, batch) = (self.geometry.arrays(), self.batch);
+        let is_joined = move |&corner: &usize| match batch.primitive {
+            Primitive::Lines => corner % 2 != 0,
+            Primitive::Triangles => corner % 3 != 0,
+            _ => true,
+        };
+        (1..batch.count as usize).filter(is_joined).map(move |corner| {
+            [batch.position(&arrays, corner - 1), batch.position(&arrays, corner)]
+        })
+    }
+
     /// Adds the sizes of `count` instances to those of a layout.
     #[inline]
     pub fn add_to(&self, layout: &mut Layout, count: u32) {
@@ -62,7 +84,8 @@ impl Piece {
     ) -> Result<(), Error> {
         let (from, vertices) = (self.geometry.arrays(), places(&self.vertices));
         let to = room.split_off(vertices.len(), self.batch.corners() as usize);
-        if !placement.positions(simd, &from.positions[vertices.clone()], to.positions) {
+        let positions = &from.positions[vertices.clone()];
+        if !placement.positions(simd, positions, to.positions) {
             return Err(Error::CoordinateOverflow);
         }
         placement.normals(simd, of_vertices(from.normals, &vertices), to.normals);

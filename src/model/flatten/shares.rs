@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use fearless_simd::Simd;
-use glam::DAffine3;
+use glam::{DAffine3, DVec3};
 
 use super::collect;
 use super::draws::Draws;
+use super::origin::{is_distorted, relative_to};
 use super::piece::Piece;
 use crate::base::memory::{self, Grow};
 use crate::model::geometry_builder::{ArraysMut, Drafts};
@@ -55,32 +56,43 @@ pub fn divide<'a>(
     Ok(shares)
 }
 
-/// Fills the rooms of `share`, and returns the edges that the result gains from it.
+/// What baking a share found, besides the vertices and indices that it wrote.
+#[derive(Default)]
+pub struct Baked {
+    /// The edges to the flagged nodes that were met.
+    pub stops: Vec<(Model, DAffine3)>,
+    /// Whether rounding to floats distorts a part that is baked about the model's own origin.
+    pub is_distorted: bool,
+}
+
+/// Fills the rooms of `share`, with positions that are relative to `origin`.
 #[inline(always)]
 pub fn bake(
     simd: impl Simd,
     instances: &Instances<Piece>,
+    origin: DVec3,
     mut share: Share,
-) -> Result<Vec<(Model, DAffine3)>, Error> {
-    let mut stops = Vec::new();
+) -> Result<Baked, Error> {
+    let mut baked = Baked::default();
     instances.walk(
         share.steps,
         #[inline(always)]
         |instance, transform| {
-            let placement = Placement::new(transform)?;
+            let placement = Placement::new(&relative_to(origin, transform))?;
             match instance {
-                Instance::Stop(model) => stops.try_push((model.clone(), *transform))?,
+                Instance::Stop(model) => baked.stops.try_push((model.clone(), *transform))?,
                 Instance::Pieces(pieces) => {
                     for place in pieces {
                         Piece::look_ahead(&instances.pieces, place);
                         let piece = &instances.pieces[place];
                         let (room, base) = &mut share.rooms[piece.draw as usize];
                         piece.bake(simd, &placement, room, base)?;
+                        baked.is_distorted = baked.is_distorted || is_distorted(piece, transform);
                     }
                 }
             }
             Ok(())
         },
     )?;
-    Ok(stops)
+    Ok(baked)
 }

@@ -36,6 +36,9 @@ pub unsafe extern "C" fn trireme_model_simplify(
 ///
 /// A descendant with flags is not baked: it becomes a child of the result. A GROUP gives a shallow
 /// copy. Fails if the result would have more than 2^31 - 1 corners or edges.
+///
+/// If the scene is so far from the origin that floats would distort its parts, they are baked about
+/// its centre. They then go to the result's first child, whose edge keeps the offset in doubles.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn trireme_model_flatten(model: *const trireme_model) -> *mut trireme_model {
     creating("trireme_model_flatten", || {
@@ -47,8 +50,10 @@ pub unsafe extern "C" fn trireme_model_flatten(model: *const trireme_model) -> *
 /// Appends each triangle that `model` draws to the TDPACK list `rtri`, as ten floats: three corners
 /// in the model's space, then `style`. Nothing in or under a GROUP is drawn.
 ///
-/// `*ntri` is the count before and after, and `mtri` the capacity. If the triangles do not all fit,
-/// the call fails and writes nothing. With `rtri` NULL, it only adds their number to `*ntri`.
+/// `*ntri` is the count before and after, and `mtri` the capacity. With `rtri` NULL, it only adds
+/// their number to `*ntri`. The call fails and writes nothing if the triangles do not all fit, or if
+/// floats would move a corner by over 1/1000 of the extent of them all. To draw a model at map
+/// coordinates, make it the child of another, by an edge that subtracts its centre.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn trireme_model_append_tdpack(
     model: *const trireme_model,
