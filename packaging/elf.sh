@@ -11,6 +11,14 @@ ln -sf "$SONAME" "$LIB/libtrireme.so"
 ln -sf "$SONAME" "$LIB/libpf.so"
 bash "$PACKAGING/archive.sh" "$LIB/libtrireme.a" "$BUILT/libtrireme.a" "$PACKAGING"/../abi/*.symbols
 
+# GLU's names are a library of their own, which takes from Cargo's archive only the code that they reach.
+declare -r GLU_NAMES=$PACKAGING/../abi/glu/glu.symbols GLU_SONAME=${SONAME/trireme/trireme-glu}
+echo "{ global: $(sed 's/$/;/' "$GLU_NAMES") local: *; };" >"$LIB/glu.map"
+${CC:-cc} -shared "-DNAMES=$(paste -sd, "$GLU_NAMES")" "$PACKAGING/jumps.S" "$BUILT/libtrireme.a" -lpthread -ldl -lm \
+    "-Wl,-soname,$GLU_SONAME,--version-script,$LIB/glu.map,--gc-sections,--strip-debug,-z,nodelete,-z,relro,-z,now" -o "$LIB/$GLU_SONAME"
+rm "$LIB/glu.map"
+ln -sf "$GLU_SONAME" "$LIB/libtrireme-glu.so"
+
 # -ltrireme-ncarg is a linker script, since an assignment wins even over a definition that is linked
 # already. Its anchor refers to what must be drawn out of archives: our code, NCAR's SET, which we
 # name only weakly, and NCAR's BLOCK DATA. (mold cannot parse EXTERN.)

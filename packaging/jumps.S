@@ -1,4 +1,4 @@
-/* For archive.sh: defines each of NAMES as a jump to __trireme_NAME. They are weak, so that a
+/* For archive.sh and elf.sh: defines each of NAMES as a jump to __trireme_NAME. They are weak, so that a
    vendor's archive that has only some of them does not clash. Each has a section of its own, so
    that --gc-sections drops the code of those that a program does not call. */
 #if defined __aarch64__ || defined __arm__

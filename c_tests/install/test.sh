@@ -25,8 +25,8 @@ stages_and_uninstalls() {
     make_only install "${where[@]}"
     diff -r include "$stage/opt/t/include/trireme"
     diff <(cd "$stage/opt/t/lib64" && find -L . -type f -printf '%P\n' | LC_ALL=C sort) <(printf '%s\n' \
-        cmake/trireme/triremeConfig{,Version}.cmake libpf.so libtrireme-ncarg{-anchor.o,.a,.so} libtrireme.{a,so,so.0} \
-        pkgconfig/trireme{-ncarg,}.pc)
+        cmake/trireme/triremeConfig{,Version}.cmake libpf.so libtrireme-glu.so{,.0} libtrireme-ncarg{-anchor.o,.a,.so} libtrireme.{a,so,so.0} \
+        pkgconfig/trireme{-glu,-ncarg,}.pc)
     readelf -d "$stage/opt/t/lib64/libtrireme.so" | grep 'SONAME.*libtrireme.so.0'
     [[ $(PKG_CONFIG_PATH=$stage/opt/t/lib64/pkgconfig flags --cflags --libs | xargs) == \
         "-I/opt/t/include/trireme -L/opt/t/lib64 -ltrireme" ]]
@@ -85,6 +85,7 @@ with_cmake() {
     cmake --build "$OUT/cmake"
     LD_LIBRARY_PATH= "$OUT/cmake/shared"
     LD_LIBRARY_PATH= "$OUT/cmake/static"
+    LD_LIBRARY_PATH= "$OUT/cmake/glu"
 }
 
 # draws_with_ours PROGRAM
@@ -100,6 +101,11 @@ with_ncar() {
     with_cmake "-DNCAR_LIBRARIES=$(IFS=';' && echo "${NCAR_STATIC[*]}")"
     draws_with_ours "$PROGRAM"
     draws_with_ours "$OUT/cmake/ncarg"
+}
+
+# The program does not call the tessellator itself, as one that draws with FTGL would not.
+keeps_glu() {
+    links cc -Wl,--as-needed "$HERE/glu.c" $(pkg-config --libs trireme-glu) -ldl
 }
 
 takes_only_what_it_calls() {
@@ -122,6 +128,7 @@ for compiler in gcc:c g++:c++ clang:c clang++:c++; do
 done
 check "-static" fully_static
 check "a program that triangulates a square takes under 1.5 MB of the archive" takes_only_what_it_calls
+check "trireme-glu.pc keeps its library in the link" keeps_glu
 check "-lpf" links cc "$HERE/job.c" $(flags --cflags --libs-only-L) -lpf
 check "a caller's shared library on ours" in_a_plugin $(flags --cflags --libs)
 check "a caller's shared library holding our archive" in_a_plugin $(archive_flags)

@@ -4,6 +4,7 @@ pub mod area;
 pub mod circle_tests;
 pub(crate) mod double_double;
 mod expansion;
+pub mod fit;
 pub(crate) mod float_rounding;
 pub mod hilbert;
 pub mod plane;

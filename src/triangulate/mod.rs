@@ -31,6 +31,7 @@ mod refinement;
 mod small;
 mod subdivide;
 mod sweep;
+mod tessellator;
 mod worker;
 
 pub use self::connectivity::NO_EDGE;
@@ -41,6 +42,7 @@ pub use self::output::{Parents, Triangulation};
 pub use self::pipeline::Triangulator;
 pub use self::points::{Format, Points};
 pub use self::polygons::{Corners, Polygon, PolygonIter, Polygons, total};
+pub use self::tessellator::Tessellator;
 pub use crate::mesh::loops::Loops;
 
 /// The most vertices, corners, loops or polygons in one request.

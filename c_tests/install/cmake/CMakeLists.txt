@@ -38,6 +38,11 @@ target_link_libraries(shared trireme::trireme)
 add_executable(static ../job.c)
 target_link_libraries(static trireme::static)
 
+if(TARGET trireme::glu)
+  add_executable(glu ../glu.c)
+  target_link_libraries(glu -Wl,--as-needed trireme::glu ${CMAKE_DL_LIBS})
+endif()
+
 if(NCAR_LIBRARIES)
   add_executable(ncarg ../../ncar_linking/surface.c)
   target_link_libraries(ncarg ${NCAR_LIBRARIES} trireme::ncarg)

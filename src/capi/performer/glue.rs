@@ -5,19 +5,7 @@
 
 use std::arch::{global_asm, naked_asm};
 
-#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-macro_rules! jump {
-    () => {
-        "jmp {to}"
-    };
-}
-
-#[cfg(any(target_arch = "arm", target_arch = "aarch64"))]
-macro_rules! jump {
-    () => {
-        "b {to}"
-    };
-}
+use crate::capi::support::jump::jump;
 
 unsafe extern "C" {
     fn trireme_notify_variadic();

@@ -2,6 +2,7 @@
 
 pub mod boundary;
 pub mod float_mode;
+pub mod jump;
 pub mod pointers;
 pub mod polygon_lists;
 pub mod status;

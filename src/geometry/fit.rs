@@ -1,0 +1,54 @@
+//! Normals and windings of loops that come with no plane. All are in plain floating point: they
+//! choose a view, in which exact predicates then do the work.
+
+use glam::{DVec2, DVec3};
+
+/// A normal of the plane through three of `points` that are far apart, facing either way. Unlike a
+/// sum of areas it does not cancel on a bow tie. It is zero if all are on one line.
+pub fn spanning_normal(points: &[DVec3]) -> DVec3 {
+    let Some(&first) = points.first() else { return DVec3::ZERO };
+    let (low, high) =
+        points.iter().fold((first, first), |(low, high), &point| (low.min(point), high.max(point)));
+    let (axis, extent) = ((high - low).max_position(), (high - low).max_element());
+    let at = |end: DVec3| *points.iter().find(|point| point[axis] == end[axis]).unwrap_or(&first);
+    // Scaled to the box, so that products neither overflow nor vanish.
+    let (start, scale) = (at(low), scale_for(extent));
+    let along = (at(high) - start) * scale;
+    let normals = points.iter().map(|&point| along.cross((point - start) * scale));
+    let larger = |a: DVec3, b: DVec3| if b.length_squared() > a.length_squared() { b } else { a };
+    normals.fold(DVec3::ZERO, larger)
+}
+
+/// A power of two that brings `size` near to 1, and so scales without rounding.
+fn scale_for(size: f64) -> f64 {
+    const EXPONENT: u64 = 0x7ff << 52;
+    1.0 / f64::from_bits(size.max(f64::MIN_POSITIVE).to_bits() & EXPONENT)
+}
+
+/// Whether the signed areas of the loops of `points`, of these `sizes`, add up to less than 0.
+pub fn is_clockwise_in_sum(mut points: &[DVec2], sizes: &[u32]) -> bool {
+    let Some(&first) = points.first() else { return false };
+    let reach = points.iter().fold(DVec2::ZERO, |reach, &point| reach.max((point - first).abs()));
+    let (scale, mut sum) = (scale_for(reach.max_element()), 0.0);
+    for &size in sizes {
+        let corners;
+        (corners, points) = points.split_at(size as usize);
+        let offset = |point: DVec2| (point - corners[0]) * scale;
+        sum +=
+            corners.windows(2).map(|side| offset(side[0]).perp_dot(offset(side[1]))).sum::<f64>();
+    }
+    sum < 0.0
+}
+
+/// If all triangles from the first of `corners` to the loop's other sides face one way, those without
+/// area aside: 1 if that is along `normal`, and -1 if against it. Without a normal, 1.
+pub fn fan_winding(corners: &[DVec3], normal: Option<DVec3>) -> Option<i32> {
+    let (&hub, rim) = corners.split_first()?;
+    let areas = rim.windows(2).map(|side| (side[0] - hub).cross(side[1] - hub));
+    let add_facing_alike =
+        |sum: DVec3, area: DVec3| if sum.dot(area) < 0.0 { sum - area } else { sum + area };
+    let facing = normal.unwrap_or_else(|| areas.clone().fold(DVec3::ZERO, add_facing_alike));
+    let mut signs = areas.map(|area| area.dot(facing)).filter(|&size| size != 0.0).map(f64::signum);
+    let sign = signs.next()?;
+    signs.all(|other| other == sign).then_some(sign as i32)
+}

@@ -1,0 +1,107 @@
+//! Triangulates one polygon as seen along a coordinate axis, as OpenGL programs expect.
+//!
+//! Depth along that axis plays no part, so a bent polygon is filled by the fill rule like a flat one.
+//! Winding numbers count about a normal, and every triangle is counter-clockwise about it.
+
+use glam::{DVec2, DVec3};
+
+use super::{Error, FillRule, Options, Polygons, Triangulation, Triangulator};
+use crate::base::memory::Grow;
+use crate::geometry::fit::{is_clockwise_in_sum, spanning_normal};
+use crate::geometry::plane::Plane;
+use crate::geometry::predicates::orient;
+
+/// Triangulates polygons one at a time in an axis view, and keeps its memory from one to the next.
+#[derive(Debug, Default)]
+pub struct Tessellator {
+    triangulator: Triangulator,
+    /// The corners as seen in the view.
+    projected: Vec<DVec2>,
+    result: Triangulation,
+}
+
+impl Tessellator {
+    /// The triangles of the last polygon; none if that failed.
+    pub fn result(&self) -> &Triangulation {
+        &self.result
+    }
+
+    /// Triangulates the polygon whose loops, of these `loop_sizes`, follow one another in `corners`.
+    ///
+    /// The view is along the axis nearest to `normal`, the first on a tie. Without one, a plane is
+    /// fitted, which faces so that the loops' signed areas do not add up to less than 0.
+    pub fn fill(
+        &mut self,
+        corners: &[DVec3],
+        loop_sizes: &[u32],
+        normal: Option<DVec3>,
+        fill_rule: FillRule,
+    ) -> Result<(), Error> {
+        self.result.reset(0, true);
+        let loop_count = [u32::try_from(loop_sizes.len()).map_err(|_| Error::TooLarge)?];
+        let polygon = Polygons::new(None, loop_sizes, Some(&loop_count))?;
+        if polygon.corner_count() != corners.len() {
+            return Err(Error::Mismatched);
+        }
+        let view = self.project(corners, loop_sizes, normal)?;
+        let options = Options { fill_rule, ..Options::DEFAULT };
+        let points = bytemuck::cast_slice::<_, [f64; 2]>(&self.projected);
+        self.triangulator.triangulate(points.into(), polygon, &options, &mut self.result)?;
+        self.face_the_viewer();
+        self.lift_new_points(corners, view);
+        Ok(())
+    }
+
+    /// Fills `projected`, and returns the view, in which the front is counter-clockwise.
+    fn project(
+        &mut self,
+        corners: &[DVec3],
+        loop_sizes: &[u32],
+        normal: Option<DVec3>,
+    ) -> Result<Plane, Error> {
+        let is_level = || corners.iter().all(|corner| corner.z == corners[0].z);
+        let facing =
+            normal.unwrap_or_else(|| if is_level() { DVec3::Z } else { spanning_normal(corners) });
+        let axis = facing.abs().max_position();
+        let view = Plane::across(axis);
+        self.projected.clear();
+        self.projected.try_extend(corners.iter().map(|&corner| view.project(corner)))?;
+        let is_from_behind = match normal {
+            Some(normal) => normal[axis] < 0.0,
+            None => is_clockwise_in_sum(&self.projected, loop_sizes),
+        };
+        if !is_from_behind {
+            return Ok(view);
+        }
+        self.projected.iter_mut().for_each(|point| *point = DVec2::new(point.y, point.x));
+        Ok(view.mirrored())
+    }
+
+    /// A polygon's triangles all wind one way, as its largest loop does, so the first speaks for all.
+    fn face_the_viewer(&mut self) {
+        let Some(first) = self.result.triangles.first() else { return };
+        let [a, b, c] = first.map(|vertex| match self.projected.get(vertex as usize) {
+            Some(&corner) => corner,
+            None => self.result.points[vertex as usize - self.projected.len()].truncate(),
+        });
+        if orient(a, b, c) < 0.0 {
+            self.result.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+        }
+    }
+
+    /// Takes the crossings from the view into space, each at the weighted depth of its parents.
+    fn lift_new_points(&mut self, corners: &[DVec3], view: Plane) {
+        let Triangulation { points, parents, .. } = &mut self.result;
+        for (rank, parents) in parents.iter().enumerate() {
+            let [first, depths @ ..] = parents.vertices.map(|parent| {
+                let corner = corners.get(parent as usize);
+                corner.unwrap_or_else(|| &points[parent as usize - corners.len()])
+                    [view.dropped_axis()]
+            });
+            // Summed as offsets, so that parents of one depth give exactly that depth.
+            let offsets = depths.iter().zip(&parents.weights[1..]);
+            let offset: f64 = offsets.map(|(depth, weight)| (depth - first) * weight).sum();
+            points[rank] = view.lift(points[rank].truncate(), first + offset);
+        }
+    }
+}
