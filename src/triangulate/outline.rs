@@ -42,10 +42,9 @@ impl_heap_size!(Outline: points, vertices, ends; plane, is_reversed, height, bou
 
 /// What one pass over the loops tells.
 struct Survey {
-    /// Twice the signed area of the largest loop.
-    area: f64,
-    /// The sum of the sizes of all the areas' terms.
-    terms: f64,
+    /// Twice the signed area of the largest loop, unless rounding leaves its sign in doubt.
+    area: Option<f64>,
+    /// Whether some corner is at the same place as the next.
     repeats: bool,
     bounds: [DVec2; 2],
 }
@@ -79,14 +78,13 @@ impl Outline {
     /// Merges each corner that is at the same place as the one before it with that one, under the lower
     /// index, and mirrors the plane if need be, unless it `is_given`. True if that has changed a loop.
     pub fn normalize(&mut self, is_given: bool) -> bool {
-        let survey = dispatch!(vector_level(), simd => self.survey(simd));
-        let is_sure =
-            survey.area.abs() > survey.terms * (self.points.len() + 4) as f64 * f64::EPSILON;
+        let survey = self.survey();
         self.bounds = survey.bounds;
         if survey.repeats {
             self.merge_repeats();
         }
-        let is_clockwise = if is_sure { survey.area < 0.0 } else { self.runs_clockwise_exactly() };
+        let is_clockwise =
+            survey.area.map_or_else(|| self.runs_clockwise_exactly(), |area| area < 0.0);
         if is_clockwise && !is_given {
             self.mirror();
         } else if is_clockwise && self.ends.len() == 1 {
@@ -146,10 +144,15 @@ impl Outline {
 
     /// The caller's indices of the ends of the edge that leaves `corner`.
     pub fn edge(&self, corner: u32) -> [u32; 2] {
+        self.edge_corners(corner).map(|corner| self.vertices[corner as usize])
+    }
+
+    /// `corner`, and the one after it in its loop.
+    pub fn edge_corners(&self, corner: u32) -> [u32; 2] {
         let own_loop = self.ends.partition_point(|&end| end <= corner);
         let start = own_loop.checked_sub(1).map_or(0, |earlier| self.ends[earlier]);
         let after = if corner + 1 == self.ends[own_loop] { start } else { corner + 1 };
-        [corner, after].map(|corner| self.vertices[corner as usize])
+        [corner, after]
     }
 
     #[inline(always)]
@@ -242,8 +245,12 @@ impl Outline {
         self.vertices.truncate(kept);
     }
 
+    fn survey(&self) -> Survey {
+        dispatch!(vector_level(), simd => self.survey_with(simd))
+    }
+
     #[inline(always)]
-    fn survey<S: Simd>(&self, simd: S) -> Survey {
+    fn survey_with<S: Simd>(&self, simd: S) -> Survey {
         let splat = |value: f64| f64x8::splat(simd, value);
         let (mut low, mut high) = ([splat(f64::MAX); 2], [splat(f64::MIN); 2]);
         let (mut area, mut terms, mut repeats) = (0.0f64, splat(0.0), 0);
@@ -268,24 +275,47 @@ impl Outline {
             DVec2::new(low[0].reduce_min(), low[1].reduce_min()),
             DVec2::new(high[0].reduce_max(), high[1].reduce_max()),
         ];
-        Survey { area, terms: terms.reduce_sum(), repeats: repeats != 0, bounds }
+        let error_bound = terms.reduce_sum() * (self.points.len() + 4) as f64 * f64::EPSILON;
+        Survey { area: (area.abs() > error_bound).then_some(area), repeats: repeats != 0, bounds }
     }
 
-    /// Whether the loop of largest area runs clockwise.
+    /// Twice the signed area of the loop of largest area, the first on a tie, with an exact sign.
+    fn largest_area_exactly(&self) -> f64 {
+        let areas = self.loops().map(|range| exact_area(&self.points[range]));
+        areas.fold(0.0, |best, area| if area.abs() > best.abs() { area } else { best })
+    }
+
+    /// The first three consecutive corners that are not in line, with repeated points taken as one.
+    /// Returns their orientation, and the last of the three.
+    fn first_turn(&self) -> Option<(f64, usize)> {
+        self.loops().find_map(|range| {
+            let mut corners = range.clone().chain(range);
+            let mut a = self.points[corners.next()?];
+            let mut b = a;
+            corners.find_map(|corner| {
+                let c = self.points[corner];
+                let turn = orient(a, b, c);
+                if c != b {
+                    (a, b) = (b, c);
+                }
+                (turn != 0.0).then_some((turn, corner))
+            })
+        })
+    }
+
+    /// If no loop has area, so that the first turn decides the winding, the last corner of that turn.
+    pub fn end_of_deciding_turn(&self) -> Option<usize> {
+        let has_area = self.survey().area.is_some() || self.largest_area_exactly() != 0.0;
+        if has_area { None } else { self.first_turn().map(|(_, corner)| corner) }
+    }
+
+    /// Whether the loop of largest area runs clockwise or, if no loop has area, the first turn does.
     #[cold]
     fn runs_clockwise_exactly(&self) -> bool {
-        let areas = self.loops().map(|range| exact_area(&self.points[range]));
-        let largest =
-            areas.fold(0.0, |best: f64, area| if area.abs() > best.abs() { area } else { best });
-        let first_turn = || {
-            let mut turns = self.loops().flat_map(|range| {
-                let corners = &self.points[range];
-                let corner = |place: usize| corners[place % corners.len()];
-                (0..corners.len()).map(move |i| orient(corner(i), corner(i + 1), corner(i + 2)))
-            });
-            turns.find(|&turn| turn != 0.0).unwrap_or_default()
-        };
-        (if largest == 0.0 { first_turn() } else { largest }) < 0.0
+        match self.largest_area_exactly() {
+            0.0 => self.first_turn().is_some_and(|(turn, _)| turn < 0.0),
+            area => area < 0.0,
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 mod aimed;
 mod connectivity;
 mod corpus;
+mod crossings;
 mod fill_rules;
 mod limits;
 mod meshes;

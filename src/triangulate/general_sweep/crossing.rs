@@ -13,16 +13,34 @@ pub fn cross(one: [DVec2; 2], other: [DVec2; 2]) -> bool {
     straddles(one, other) && straddles(other, one)
 }
 
-/// Whether `point` is within `slack` roundings of an edge, and inside the circle that has the edge
-/// as its diameter.
+/// How far an edge may be bent without changing the polygon by more than rounding has.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tolerance {
+    /// The error of a coordinate, as a fraction of its size.
+    pub relative: f64,
+    /// The largest size of each coordinate in the polygon.
+    pub largest: DVec2,
+}
+
+impl Tolerance {
+    /// How far the piece from `a` to `b` of an input `edge` may be bent, times the piece's length.
+    ///
+    /// The error is that of the whole edge, even for a piece near the origin. Rotation mixes the
+    /// axes' errors, but a polygon that is small along one axis keeps its detail there.
+    pub fn reach(self, [a, b]: [DVec2; 2], edge: [DVec2; 2]) -> f64 {
+        let size = self.largest.min(DVec2::splat(edge[0].abs().max(edge[1].abs()).max_element()));
+        self.relative * (b - a).perp().abs().dot(size)
+    }
+}
+
+/// Whether `point` is beside the edge from `a` to `b`: within `reach`, as [`Tolerance::reach`] gives it,
+/// and inside the circle that has the edge as its diameter.
 ///
 /// Bending the edge through such a point, instead of making a new one beside it, keeps rounded
-/// crossings from breeding more for ever: both pieces are shorter, and with enough slack one of the
-/// four ends of two crossing edges always qualifies.
-pub fn grazes(point: DVec2, [a, b]: [DVec2; 2], slack: f64) -> bool {
-    let (along, size) = (b - a, a.abs().max(b.abs()));
-    let reach = slack * (along.x.abs() * size.y + along.y.abs() * size.x);
-    along.perp_dot(point - a).abs() <= reach && (a - point).dot(b - point) <= 0.0
+/// crossings from causing more for ever. Both pieces are shorter, and of two crossing edges that are
+/// shorter than the tolerance, one always has an end beside the other.
+pub fn is_beside(point: DVec2, [a, b]: [DVec2; 2], reach: f64) -> bool {
+    (b - a).perp_dot(point - a).abs() <= reach && (a - point).dot(b - point) <= 0.0
 }
 
 /// Whether two edges are within about a twentieth of a degree of parallel.

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::crossing::{are_nearly_parallel, cross, crossing, grazes};
+use super::crossing::{are_nearly_parallel, cross, crossing, is_beside};
 use super::segments::NO_SEGMENT;
 use super::{Active, Ahead, GeneralSweep, Purpose};
 use crate::base::memory::{Grow, OutOfMemory};
@@ -67,22 +67,26 @@ impl GeneralSweep {
         one: Active,
         other: Active,
     ) -> Result<u32, OutOfMemory> {
-        let slack = match are_nearly_parallel(one.ends, other.ends) {
-            true => self.slack.max(self.input_rounding),
-            false => self.slack,
-        };
-        for (end, active, beside) in
-            [(1, one, other), (1, other, one), (0, one, other), (0, other, one)]
-        {
-            if grazes(active.ends[end], beside.ends, slack) {
-                return Ok(self.segments.all[active.segment as usize].ends[end]);
+        let (pair, mut tolerance) = ([one, other], self.tolerance);
+        let is_parallel = are_nearly_parallel(one.ends, other.ends);
+        if is_parallel {
+            tolerance.relative = tolerance.relative.max(self.input_rounding);
+        }
+        let edges = pair.map(|active| self.segments.edge_of(active.segment));
+        let reaches = [0, 1].map(|rank| {
+            let corners = outline.edge_corners(edges[rank]);
+            tolerance.reach(pair[rank].ends, corners.map(|corner| outline.points[corner as usize]))
+        });
+        for (end, kept, bent) in [(1, 0, 1), (1, 1, 0), (0, 0, 1), (0, 1, 0)] {
+            if is_beside(pair[kept].ends[end], pair[bent].ends, reaches[bent]) {
+                self.overlaps += usize::from(is_parallel);
+                return Ok(self.segments.all[pair[kept].segment as usize].ends[end]);
             }
         }
         let (place, point) = (crossing(one.ends, other.ends), outline.points.len() as u32);
         outline.points.try_push(place)?;
         outline.vertices.try_push(NEW_VERTEX)?;
-        self.crossings
-            .try_push([one, other].map(|active| self.segments.edge_of(active.segment)))?;
+        self.crossings.try_push(edges)?;
         self.segments.waiting.try_push(NO_SEGMENT)?;
         self.arrivals.try_push(OUTSIDE)?;
         if before(sweep, place) {

@@ -6,6 +6,7 @@
 
 mod crossing;
 mod cutting;
+mod overlaps;
 mod segments;
 mod visit;
 
@@ -14,6 +15,8 @@ use std::collections::BinaryHeap;
 
 use glam::DVec2;
 
+use self::crossing::Tolerance;
+use self::overlaps::merge_overlaps;
 use self::segments::{NO_SEGMENT, Segments};
 use super::outline::Outline;
 use super::sweep::funnel::{Corner, Funnel, Funnels, Margins};
@@ -25,8 +28,10 @@ use crate::base::heap_size::impl_heap_size;
 use crate::base::memory::{Grow, OutOfMemory};
 use crate::geometry::predicates::orient;
 
-/// Far more passes than any input has been seen to need.
-const MOST_PASSES: i32 = 100;
+/// The tolerance doubles every four passes. Once it is wider than a cluster of crossings, the cluster
+/// gets no more points and its edges only get shorter, so it settles. By this pass the tolerance is
+/// wider than the polygon, and only products that underflow can still be at fault.
+const MOST_PASSES: i32 = 256;
 
 /// The most crossings in one polygon, unless the triangle limit is raised. Each takes about 350 bytes.
 const MAX_CROSSINGS: u32 = 4_000_000;
@@ -103,13 +108,17 @@ pub struct GeneralSweep {
     rule: FillRule,
     /// The relative error of the coordinates as the caller gave them.
     input_rounding: f64,
-    /// How far an edge may be bent, as a fraction of its coordinates.
-    slack: f64,
+    /// How far this pass may bend an edge.
+    tolerance: Tolerance,
+    /// How many crossings have been of edges that overlap to within rounding.
+    overlaps: usize,
+    /// The number of those past which the sweep starts again, with all overlaps merged.
+    overlap_limit: usize,
 }
 
 impl_heap_size!(
     GeneralSweep: segments, crossings, duplicates, schedule, ahead, actives, arrivals, funnels, leaving, unchecked, bounds, passed;
-    reviewed, purpose, winding_bits, rule, input_rounding, slack
+    reviewed, purpose, winding_bits, rule, input_rounding, tolerance, overlaps, overlap_limit
 );
 
 impl GeneralSweep {
@@ -121,11 +130,15 @@ impl GeneralSweep {
         polygon: u32,
         sink: &mut MeshSink,
     ) -> Result<(), Error> {
+        let (corners, [low, high]) = (outline.points.len(), outline.bounds);
+        let rule = settings.fill.in_plane_of(outline);
         self.segments.load(outline)?;
         self.crossings.clear();
         self.funnels.margins = Margins::new(outline.bounds, settings.sliver_tolerance);
-        self.rule = settings.fill.in_plane_of(outline);
-        self.input_rounding = settings.relative_rounding;
+        (self.rule, self.input_rounding) = (rule, settings.relative_rounding);
+        self.tolerance.largest = low.abs().max(high.abs());
+        // Merging all overlaps at once costs about as much as repairing this many.
+        (self.overlaps, self.overlap_limit) = (0, 8 + corners / 16);
         let limit = match settings.triangle_limit {
             raised if raised > Options::DEFAULT.triangle_limit => raised.min(MAX_TRIANGLES),
             _ => MAX_CROSSINGS,
@@ -135,10 +148,20 @@ impl GeneralSweep {
                 FillRule::EvenOdd => (Purpose::Fill, 1),
                 _ => (Purpose::FindBounds, !0),
             };
-            self.slack = 2f64.powi(1 + pass / 4) * f64::EPSILON;
+            self.tolerance.relative = 2f64.powi(1 + pass / 4) * f64::EPSILON;
             self.pass(outline, limit, sink)?;
             if self.crossings.len() > limit as usize {
                 return Err(Error::TooManyCrossings { polygon, limit });
+            }
+            if self.overlaps > self.overlap_limit {
+                outline.points.truncate(corners);
+                outline.vertices.truncate(corners);
+                self.segments.load(outline)?;
+                self.crossings.clear();
+                let tolerance = Tolerance { relative: self.input_rounding, ..self.tolerance };
+                merge_overlaps(&mut self.segments, &outline.points, tolerance)?;
+                (self.rule, self.overlap_limit) = (rule, usize::MAX);
+                continue;
             }
             match self.purpose {
                 Purpose::Fill => return Ok(()),
@@ -206,7 +229,9 @@ impl GeneralSweep {
             if self.is_crossed(below) | self.is_crossed(top) {
                 self.unchecked.try_extend([below, top].into_iter())?;
                 self.cut_crossings(outline, point)?;
-                if self.crossings.len() > crossing_limit as usize {
+                if self.crossings.len() > crossing_limit as usize
+                    || self.overlaps > self.overlap_limit
+                {
                     break;
                 }
                 self.reserve(outline.points.len(), sink)?;

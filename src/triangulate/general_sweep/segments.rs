@@ -34,8 +34,8 @@ pub struct Segments {
     pub all: Vec<Segment>,
     /// For each point, the first of the segments that start there.
     pub waiting: Vec<u32>,
-    /// The two origins that make up each bundle.
-    bundles: Vec<[u32; 2]>,
+    /// The two origins that make up each bundle, and the lowest edge in them.
+    bundles: Vec<([u32; 2], u32)>,
     /// Each point at which an origin was cut.
     cuts: Vec<(u32, u32)>,
 }
@@ -93,19 +93,17 @@ impl Segments {
     pub fn absorb(&mut self, segment: u32, other: u32) -> Result<(), OutOfMemory> {
         let winding = std::mem::take(&mut self.all[other as usize].winding);
         let origins = [segment, other].map(|segment| self.all[segment as usize].origin);
+        let lowest = self.edge_of(segment).min(self.edge_of(other));
         let kept = &mut self.all[segment as usize];
         kept.winding += winding;
         kept.origin = self.bundles.len() as u32 | BUNDLE;
-        self.bundles.try_push(origins)
+        self.bundles.try_push((origins, lowest))
     }
 
-    /// One of the edges that `segment` is a piece of.
+    /// The lowest of the edges that `segment` is a piece of.
     pub fn edge_of(&self, segment: u32) -> u32 {
-        let mut origin = self.all[segment as usize].origin;
-        while origin & BUNDLE != 0 {
-            origin = self.bundles[(origin & !BUNDLE) as usize][0];
-        }
-        origin
+        let origin = self.all[segment as usize].origin;
+        if origin & BUNDLE == 0 { origin } else { self.bundles[(origin & !BUNDLE) as usize].1 }
     }
 
     /// Calls `visit` with each edge and each point at which it was cut.
@@ -120,7 +118,7 @@ impl Segments {
                 if origin & BUNDLE == 0 {
                     visit(origin, point)?;
                 } else {
-                    origins.try_extend(self.bundles[(origin & !BUNDLE) as usize].into_iter())?;
+                    origins.try_extend(self.bundles[(origin & !BUNDLE) as usize].0.into_iter())?;
                 }
             }
         }

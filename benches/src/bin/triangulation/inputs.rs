@@ -131,6 +131,28 @@ pub fn row_of_holes(holes: usize) -> Vec<Polygon> {
     vec![std::iter::once(bar).chain((0..holes).map(|hole| square(hole as f64))).collect()]
 }
 
+/// A triangle whose slanted base is drawn back and forth, so that its edges overlap but for rounding.
+pub fn retraced_line(count: usize) -> Vec<Polygon> {
+    let random = &mut random();
+    let base = (1..count).map(|_| [random.random_range(0.0..100.0), 0.0]);
+    vec![vec![turned(std::iter::once([30.0, 60.0]).chain(base).collect(), 0.3, [0.0; 2])]]
+}
+
+/// Turned rectangles inside one another, that all stand on one line.
+pub fn nested_boxes(count: usize) -> Vec<Polygon> {
+    let corners = |size: f64| vec![[-size, 0.0], [size, 0.0], [size, size], [-size, size]];
+    vec![(1..=count).map(|size| turned(corners(size as f64), 0.3, [0.0; 2])).collect()]
+}
+
+/// Thin bow ties whose edges all cross at the origin, but for rounding.
+pub fn starburst(count: usize) -> Vec<Polygon> {
+    let bow_tie = |rank: usize| {
+        let [t, u] = [0.0, 0.5].map(|part| TAU / 2.0 * (rank as f64 + part) / count as f64);
+        [t, t + TAU / 2.0, u + TAU / 2.0, u].map(|angle| [angle.cos(), angle.sin()]).to_vec()
+    };
+    vec![(0..count).map(bow_tie).collect()]
+}
+
 /// The quads of a bumpy grid, each as a polygon of its own.
 pub fn quads(count: usize) -> Vec<Polygon> {
     let (random, side) = (&mut random(), count.isqrt());

@@ -271,6 +271,11 @@ fn other_cases() -> Vec<Case> {
         case("flower with a hole, 100k", Way::Together, || inputs::flower(100_000)),
         case("square of 100k pieces", Way::Together, || inputs::dense_square(100_000)),
         case("row of 25k holes", Way::Together, || inputs::row_of_holes(25_000)),
+        case("retraced line, 20k", Way::Together, || inputs::retraced_line(20_000)),
+        case("retraced line, 200k", Way::Together, || inputs::retraced_line(200_000)),
+        case("nested boxes on one side, 1k floats", Way::Floats, || inputs::nested_boxes(1000)),
+        case("nested boxes on one side, 10k floats", Way::Floats, || inputs::nested_boxes(10_000)),
+        case("starburst of 720 bow ties", Way::Together, || inputs::starburst(720)),
     ]
 }
 
