@@ -1,19 +1,19 @@
-//! The one sort: a stable radix sort of indices by 32-bit keys.
+//! Sorts by integer keys: a counting sort, and a stable radix sort of indices by 32-bit keys.
 //!
-//! Only as many leading bits of the keys' range are sorted as it takes to tell most items apart.
-//! The runs that still agree in those bits are then sorted the same way, each over its own range.
+//! The radix sort orders only the leading two or three digits of the keys' range, least significant
+//! first, which is enough to tell most items apart. Each run that agrees in those digits and is out
+//! of order is then sorted the same way, over its own narrower range. Every level takes at least
+//! twelve bits off the range, so there are at most three levels and the time is linear.
+//!
+//! Both are in Knuth, "The Art of Computer Programming", volume 3, sections 5.2 and 5.2.5.
 
-use crate::base::simd::vector_level;
 use fearless_simd::dispatch;
 
 use super::memory::{self, OutOfMemory};
+use super::simd::vector_level;
 
-/// Up to this many items, comparing is faster than counting.
-const FEW: usize = 48;
-/// Up to this many, that is also so if the keys come in clusters.
-const SOME: usize = 600;
-/// Beyond this many, the items are first dealt into groups that fit the cache.
-const CACHED: usize = 1 << 19;
+/// Up to this many items, a comparison sort is faster.
+const MAX_COMPARED: usize = 48;
 
 /// The second pass of a counting sort, which puts items in order of small whole-number keys.
 ///
@@ -80,9 +80,11 @@ pub fn ascending(value: f32) -> u32 {
 }
 
 /// Sorts `items`, which come in ascending order of index, by key and then by index.
+///
+/// `scratch` is enlarged if need be, and can be kept for the next call.
 #[inline]
 pub fn sort(items: &mut [Keyed], scratch: &mut Vec<Keyed>) -> Result<(), OutOfMemory> {
-    if items.len() <= FEW {
+    if items.len() <= MAX_COMPARED {
         items.sort_unstable();
         return Ok(());
     }
@@ -95,108 +97,93 @@ pub fn sort(items: &mut [Keyed], scratch: &mut Vec<Keyed>) -> Result<(), OutOfMe
 
 /// Does what [`sort`] does, in `spare` room of the same length as `items`.
 pub fn sort_using(items: &mut [Keyed], spare: &mut [Keyed]) {
-    // Each level of recursion has at least six bits fewer to sort.
-    if items.len() <= FEW {
+    if items.len() <= MAX_COMPARED {
         return items.sort_unstable();
     }
     let widen = |(low, high): (u32, u32), item: &Keyed| (low.min(item.key()), high.max(item.key()));
     let (least, greatest) = dispatch!(vector_level(), _ => items.iter().fold((u32::MAX, 0), widen));
-    let range = Range { least, bits: u32::BITS - (greatest - least).leading_zeros() };
+    let range = KeyRange { least, bits: u32::BITS - (greatest - least).leading_zeros() };
+    // Wider digits sort more bits in a pass, but have more counters to clear and add up.
     match items.len() {
         _ if range.bits == 0 => {}
-        count if count <= SOME => sort_leading_bits::<64>(items, spare, range),
-        ..=8000 => sort_leading_bits::<512>(items, spare, range),
-        count if count <= CACHED => sort_leading_bits::<2048>(items, spare, range),
-        _ => sort_in_groups(items, spare, range),
+        ..=600 => sort_leading_digits::<64>(items, spare, range),
+        601..=8000 => sort_leading_digits::<512>(items, spare, range),
+        _ => sort_leading_digits::<2048>(items, spare, range),
     }
 }
 
 /// The keys lie within `least..least + (1 << bits)`.
 #[derive(Clone, Copy)]
-struct Range {
+struct KeyRange {
     least: u32,
     bits: u32,
 }
 
-impl Range {
-    /// The place of `item` in the range, without its last `shift` bits.
-    #[inline(always)]
+impl KeyRange {
+    /// The offset of `item` in the range, without its last `shift` bits.
     fn leading(self, item: Keyed, shift: u32) -> usize {
         ((item.key() - self.least) >> shift) as usize
     }
 
-    fn count<const DIGITS: usize>(self, items: &[Keyed], shift: u32) -> [u32; DIGITS] {
-        let mut counts = [0; DIGITS];
-        for &item in items {
-            counts[self.leading(item, shift) % DIGITS] += 1;
-        }
-        counts
-    }
-
-    /// Moves `from` into `to` in the order of one digit. Turns its `counts` into the groups' ends.
-    fn deal<const DIGITS: usize>(
+    /// Copies `from` into `to` in the order of the digit at `shift`, whose values have these `counts`.
+    fn sort_digit<const RADIX: usize>(
         self,
         from: &[Keyed],
         to: &mut [Keyed],
         shift: u32,
-        counts: &mut [u32; DIGITS],
+        counts: &mut [u32; RADIX],
     ) {
         let mut sort = CountingSort::new(counts, to);
         for &item in from {
-            sort.place(self.leading(item, shift) % DIGITS, item);
+            sort.place(self.leading(item, shift) % RADIX, item);
         }
-    }
-}
-
-fn sort_in_groups(items: &mut [Keyed], spare: &mut [Keyed], range: Range) {
-    const GROUPS: usize = 256;
-    let shift = range.bits.saturating_sub(GROUPS.ilog2());
-    let mut ends = range.count::<GROUPS>(items, shift);
-    range.deal(items, spare, shift, &mut ends);
-    let mut start = 0;
-    for end in ends.map(|end| end as usize) {
-        sort_using(&mut spare[start..end], &mut items[start..end]);
-        items[start..end].copy_from_slice(&spare[start..end]);
-        start = end;
     }
 }
 
 // Out of line, so that a small sort does not pay for a large one's stack frame.
 #[inline(never)]
-fn sort_leading_bits<const DIGITS: usize>(items: &mut [Keyed], spare: &mut [Keyed], range: Range) {
-    let width = DIGITS.ilog2();
-    let mut sorted_from = range.bits.saturating_sub(2 * width);
-    let (high_shift, low_shift) = (sorted_from + width, sorted_from);
-    let (mut high, mut low) = ([0u32; DIGITS], [0u32; DIGITS]);
+fn sort_leading_digits<const RADIX: usize>(
+    items: &mut [Keyed],
+    spare: &mut [Keyed],
+    range: KeyRange,
+) {
+    let width = RADIX.ilog2();
+    let low_shift = range.bits.saturating_sub(2 * width);
+    let high_shift = low_shift + width;
+    let (mut high, mut low) = ([0u32; RADIX], [0u32; RADIX]);
     for &item in items.iter() {
         let leading = range.leading(item, low_shift);
-        low[leading % DIGITS] += 1;
-        high[leading / DIGITS % DIGITS] += 1;
+        low[leading % RADIX] += 1;
+        high[leading / RADIX % RADIX] += 1;
     }
-    let pairs = |counts: &[u32]| counts.iter().map(|&count| u64::from(count).pow(2)).sum::<u64>();
-    let count = items.len() as u64;
-    let leaves_runs = sorted_from > 0 && pairs(&high) > count * DIGITS as u64 / 3;
-    if leaves_runs && items.len() <= SOME {
-        return items.sort_unstable();
-    }
-    // A third digit is worth its pass against many short runs, but not against a few long ones.
-    if leaves_runs && pairs(&low) < 3 * (count + count * count / DIGITS as u64) {
-        sorted_from = sorted_from.saturating_sub(width);
-        range.deal(items, spare, sorted_from, &mut range.count::<DIGITS>(items, sorted_from));
-        range.deal(spare, items, low_shift, &mut low);
-        range.deal(items, spare, high_shift, &mut high);
+    let mut unsorted_bits = low_shift;
+    if unsorted_bits > 0 && leaves_many_short_runs(&high, &low, items.len() as u64) {
+        unsorted_bits = low_shift.saturating_sub(width);
+        let mut third = [0u32; RADIX];
+        items.iter().for_each(|&item| third[range.leading(item, unsorted_bits) % RADIX] += 1);
+        range.sort_digit(items, spare, unsorted_bits, &mut third);
         items.copy_from_slice(spare);
-    } else {
-        range.deal(items, spare, low_shift, &mut low);
-        range.deal(spare, items, high_shift, &mut high);
     }
-    if sorted_from > 0 {
-        sort_runs(items, spare, |item| range.leading(item, sorted_from));
+    range.sort_digit(items, spare, low_shift, &mut low);
+    range.sort_digit(spare, items, high_shift, &mut high);
+    if unsorted_bits > 0 {
+        sort_runs(items, spare, |item| range.leading(item, unsorted_bits));
     }
 }
 
+/// Whether a third digit is worth its pass, given the counts of the first two among `count` items.
+///
+/// It is if the keys cluster in the first digit but spread over the second. A few long runs are
+/// better sorted each over its own range. Benchmark row: TDSORT, "random soup, 100000".
+fn leaves_many_short_runs(high: &[u32], low: &[u32], count: u64) -> bool {
+    let radix = high.len() as u64;
+    // The ordered pairs of items that have the same value of a digit.
+    let pairs = |counts: &[u32]| counts.iter().map(|&count| u64::from(count).pow(2)).sum::<u64>();
+    let pairs_if_uniform = count + count * count / radix;
+    pairs(high) > count * radix / 3 && pairs(low) < 3 * pairs_if_uniform
+}
+
 /// Finishes the sort of `items` that are in the order of their `leading` bits.
-#[inline(always)]
 fn sort_runs(items: &mut [Keyed], spare: &mut [Keyed], leading: impl Fn(Keyed) -> usize) {
     let mut done = 0;
     while let Some(ahead) = items[done..].windows(2).position(|pair| pair[0] > pair[1]) {
@@ -204,11 +191,7 @@ fn sort_runs(items: &mut [Keyed], spare: &mut [Keyed], leading: impl Fn(Keyed) -
         let in_run = |item: &&Keyed| leading(**item) == leading(items[at]);
         let start = at - items[..at].iter().rev().take_while(in_run).count();
         done = at + 2 + items[at + 2..].iter().take_while(in_run).count();
-        if done - start == 2 {
-            items.swap(at, at + 1);
-        } else {
-            sort_using(&mut items[start..done], &mut spare[start..done]);
-        }
+        sort_using(&mut items[start..done], &mut spare[start..done]);
     }
 }
 
@@ -231,7 +214,8 @@ mod tests {
             |bits| if bits % 1000 == 0 { u32::MAX } else { bits % 3000 },
         ];
         let mut scratch = Vec::new();
-        for count in [0, 1, 2, FEW, FEW + 1, SOME, SOME + 1, 5000, 40_000, CACHED + 1, 70] {
+        for count in [0, 1, 2, MAX_COMPARED, MAX_COMPARED + 1, 600, 601, 5000, 40_000, 300_000, 70]
+        {
             for spread in spreads {
                 let keyed = |index| Keyed::new(spread(random.random()), index);
                 let mut items: Vec<_> = (0..count as u32).map(keyed).collect();
