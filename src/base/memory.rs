@@ -1,4 +1,6 @@
-//! Fallible allocation, for sizes that a caller controls.
+//! Allocation that reports a lack of memory, where the standard library would abort the host.
+//!
+//! Use it for every size that a caller controls.
 
 use std::collections::TryReserveError;
 
@@ -33,13 +35,13 @@ pub fn boxed<T>(value: T) -> Result<Box<[T; 1]>, OutOfMemory> {
     one.try_into().map_err(|_| OutOfMemory)
 }
 
-/// Whether `bytes` could be allocated now, for code that is about to call what cannot fail softly.
+/// Whether `bytes` could be allocated now. Ask before calling code that aborts if it cannot allocate.
 pub fn has_room(bytes: usize) -> bool {
     std::hint::black_box(with_capacity::<u8>(bytes)).is_ok()
 }
 
-/// Asks for the start of a block, which need not exist, to be brought into the cache. The processor
-/// follows on through a long one by itself.
+/// Prefetches up to the first 2 kB of a block; the processor's own prefetcher takes over from there.
+/// The address need not be valid.
 #[inline(always)]
 pub(crate) fn prefetch_bytes(start: *const u8, size: usize) {
     const LINE: usize = 64;
@@ -107,21 +109,13 @@ impl<T> Grow<T> for Vec<T> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     fn try_pad(&mut self, value: T, count: usize) -> Result<(), OutOfMemory>
     where
         T: Copy,
     {
-        // Writing a few too many is quicker than a loop whose end the processor must guess.
-        const FEW: usize = 18;
-        let length = self.len() + count;
-        if count <= FEW && self.capacity() - self.len() >= FEW {
-            self.extend_from_slice(&[value; FEW]);
-            self.truncate(length);
-        } else {
-            self.try_reserve(count)?;
-            self.resize(length, value);
-        }
+        self.try_reserve(count)?;
+        self.resize(self.len() + count, value);
         Ok(())
     }
 
