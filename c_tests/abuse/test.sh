@@ -51,4 +51,5 @@ if [[ -z ${TEST_FLAGS:-}${TEST_RUNNER:-} ]]; then
     check "each call follows the CPU affinity of its caller" run guest affinity
     check "malloc's mmap threshold stays as it was" run guest malloc_threshold
     check "what is resident is within an eighth of what is used" run guest resident_memory
+    check "a thread keeps at most 8 MB between calls" run guest idle_memory
 fi

@@ -32,12 +32,12 @@ typedef double LtDoublePoint[3];
 #define LiVersionGetBuild(version) ((LtNat32)(version) & 0xffff)
 
 /**
- * What a handle to a refinement seems to point to.
+ * An opaque type, which only makes LtMeshingRefinement distinct from other pointers.
  */
 typedef struct LtMeshingRefinementStruct LtMeshingRefinementStruct;
 
 /**
- * What a handle to a primitive seems to point to.
+ * An opaque type, which only makes LtPrim distinct from other pointers.
  */
 typedef struct LtPrimStruct LtPrimStruct;
 
@@ -55,9 +55,21 @@ typedef int LtEnum;
  * A value with a type tag. Use the LiDataSet and LiDataGet calls, not the members.
  */
 typedef struct LtData {
+  /**
+   * Private: which member holds the value, and as what type.
+   */
   int tag;
+  /**
+   * Private: an Enum, Boolean or Nat32.
+   */
   uint32_t integer;
+  /**
+   * Private: a Float or Double.
+   */
   double number;
+  /**
+   * Private: a GenericPtr, FloatPtr or DoublePtr.
+   */
   void *pointer;
 } LtData;
 
@@ -115,7 +127,13 @@ typedef int LtTriangulate;
  * A node of a list that the caller owns.
  */
 typedef struct LtGrefNode {
+  /**
+   * The item: an LtMeshingRefinement, in a list of refinements.
+   */
   void *item;
+  /**
+   * The next node, or NULL.
+   */
   struct LtGrefNode *next;
 } LtGrefNode;
 
@@ -124,6 +142,9 @@ typedef struct LtGrefNode {
  */
 typedef struct LtGrefNode *LtGref;
 
+/**
+ * The call did what was asked.
+ */
 #define LI_STATUS_OK 0
 
 /**
@@ -147,7 +168,7 @@ typedef struct LtGrefNode *LtGref;
 #define LI_TRIANGULATE_DEFAULT 100
 
 /**
- * Adds no vertices but those of crossings and pre-splitting.
+ * Adds vertices only where edges cross, or where LI_MESH_CRIT_MAX_EDGE_VERTS asks for them.
  */
 #define LI_TRIANGULATE_SIMPLE 101
 
@@ -186,22 +207,34 @@ typedef struct LtGrefNode *LtGref;
  */
 #define LI_MESH_CRIT_POLY_COUNT 204
 
+/**
+ * No edges are swapped.
+ */
 #define LI_EDGE_SWAP_NONE 300
 
 /**
- * Delaunay within each polygon.
+ * Edges inside each polygon are swapped until its triangles are Delaunay.
  */
 #define LI_EDGE_SWAP_NEW 301
 
 /**
- * Delaunay also across the edges between polygons that lie flat.
+ * As LI_EDGE_SWAP_NEW, and edges between coplanar polygons may be swapped too.
  */
 #define LI_EDGE_SWAP_ALL 302
 
+/**
+ * The criterion is set in this refinement.
+ */
 #define LI_STATE_SET 400
 
+/**
+ * The criterion is not set in this refinement.
+ */
 #define LI_STATE_NOT_SET 401
 
+/**
+ * The refinement or the criterion is not valid.
+ */
 #define LI_STATE_UNKNOWN 402
 
 /**
@@ -210,7 +243,7 @@ typedef struct LtGrefNode *LtGref;
 #define LI_CONTROL_MESHING_REFINEMENT 500
 
 /**
- * Float: the angle in degrees up to which two polygons count as flat; 0.1 by default.
+ * Float: the angle in degrees up to which two polygons count as coplanar; 0.1 by default.
  */
 #define LI_CONTROL_SIMPLIFY_ANGLE_TOLERANCE 501
 
@@ -224,10 +257,19 @@ typedef struct LtGrefNode *LtGref;
  */
 #define TRIREME_CONTROL_TRIANGLE_LIMIT 503
 
+/**
+ * One polygon of one loop.
+ */
 #define LI_PRIM_TYPE_POLY 600
 
+/**
+ * Polygons that may share vertices and have holes. Any triangulated primitive is one.
+ */
 #define LI_PRIM_TYPE_MESH 601
 
+/**
+ * A curved surface, which trireme cannot triangulate.
+ */
 #define LI_PRIM_TYPE_SURFACE 602
 
 /**
@@ -250,17 +292,20 @@ typedef struct LtGrefNode *LtGref;
  */
 #define LI_PROP_VERT_COLOUR 703
 
+/**
+ * Has LiExecute triangulate the active primitives.
+ */
 #define LI_EXECUTE_TRIANGULATE 800
 
 /**
- * Optional, and may be repeated. Returns LI_STATUS_OK.
+ * Does nothing: the library needs no setting up. Returns LI_STATUS_OK.
  */
 LtStatus LiInitialise(void);
 
 /**
  * Destroys all primitives, refinements and created LtData, and resets the controls.
  *
- * The library can still be used afterwards.
+ * It also frees the calling thread's scratch memory. The library can still be used afterwards.
  */
 LtStatus LiTerminate(void);
 
@@ -277,8 +322,8 @@ LtStatus LiControlGet(LtEnum control, struct LtData *value);
 /**
  * Makes an LtData with no value, which lasts until LiDataDestroy or LiTerminate.
  *
- * An LtData that the caller declares will do as well. A getter gives 0 if the value has another
- * type; Enum, Boolean and Nat32 count as one type, and so do Float and Double.
+ * An LtData that the caller declares will do as well. When a value is read, Enum, Boolean and Nat32
+ * count as one type, and so do Float and Double.
  */
 struct LtData *LiDataCreate(void);
 
@@ -287,36 +332,84 @@ struct LtData *LiDataCreate(void);
  */
 LtStatus LiDataDestroy(struct LtData *data);
 
+/**
+ * Stores an Enum.
+ */
 void LiDataSetEnum(struct LtData *data, LtEnum value);
 
+/**
+ * Reads the value as an Enum; 0 if it has another type.
+ */
 LtEnum LiDataGetEnum(const struct LtData *data);
 
+/**
+ * Stores a Boolean.
+ */
 void LiDataSetBoolean(struct LtData *data, LtBoolean value);
 
+/**
+ * Reads the value as a Boolean; 0 if it has another type.
+ */
 LtBoolean LiDataGetBoolean(const struct LtData *data);
 
+/**
+ * Stores a Nat32.
+ */
 void LiDataSetNat32(struct LtData *data, LtNat32 value);
 
+/**
+ * Reads the value as a Nat32; 0 if it has another type.
+ */
 LtNat32 LiDataGetNat32(const struct LtData *data);
 
+/**
+ * Stores a Float.
+ */
 void LiDataSetFloat(struct LtData *data, LtFloat value);
 
+/**
+ * Reads the value as a Float; 0 if it has another type.
+ */
 LtFloat LiDataGetFloat(const struct LtData *data);
 
+/**
+ * Stores a Double.
+ */
 void LiDataSetDouble(struct LtData *data, LtDouble value);
 
+/**
+ * Reads the value as a Double; 0 if it has another type.
+ */
 LtDouble LiDataGetDouble(const struct LtData *data);
 
+/**
+ * Stores a pointer of any type.
+ */
 void LiDataSetGenericPtr(struct LtData *data, void *value);
 
+/**
+ * Reads the value as a GenericPtr; NULL if it has another type.
+ */
 LtGenericPtr LiDataGetGenericPtr(const struct LtData *data);
 
+/**
+ * Stores a pointer to floats, which are not copied.
+ */
 void LiDataSetFloatPtr(struct LtData *data, void *value);
 
+/**
+ * Reads the value as a FloatPtr; NULL if it has another type.
+ */
 LtFloat *LiDataGetFloatPtr(const struct LtData *data);
 
+/**
+ * Stores a pointer to doubles, which are not copied.
+ */
 void LiDataSetDoublePtr(struct LtData *data, void *value);
 
+/**
+ * Reads the value as a DoublePtr; NULL if it has another type.
+ */
 LtDouble *LiDataGetDoublePtr(const struct LtData *data);
 
 /**
@@ -388,7 +481,9 @@ LtStatus LiPrimitiveDestroy(LtPrim prim);
 LtStatus LiPrimitiveReverse(LtPrim prim);
 
 /**
- * Appends a primitive to the list that LiExecute works on, unless it is there, or removes it.
+ * Puts a primitive at the end of the list that LiExecute works on, or with FALSE takes it off.
+ *
+ * One that is on the list already keeps its place.
  */
 LtStatus trireme_prim_set_active(LtPrim prim, LtBoolean active);
 
@@ -408,19 +503,20 @@ size_t trireme_prim_vertex_count(LtPrim prim);
 size_t trireme_prim_polygon_count(LtPrim prim);
 
 /**
- * Three doubles a vertex, or NULL for a bad handle.
+ * The positions, as three doubles a vertex, or NULL for a bad handle.
  *
  * Like the other arrays, it lasts until the primitive is changed or destroyed.
  */
 const double *trireme_prim_positions(LtPrim prim);
 
 /**
- * The vertices of the loops end to end (three a triangle, once triangulated), or NULL.
+ * The vertex indices of all the loops, end to end: three a triangle, once triangulated. NULL on error.
  */
 const uint32_t *trireme_prim_indices(LtPrim prim);
 
 /**
- * For each triangle, the number that its polygon had at creation; or NULL.
+ * For each triangle, the index of the polygon that it came from when the primitive was created.
+ * NULL on error.
  */
 const uint32_t *trireme_prim_source_polygons(LtPrim prim);
 
@@ -444,19 +540,19 @@ LtStatus trireme_prim_append_tdpack(LtPrim prim, float *rtri, int mtri, int *ntr
 LtMeshingRefinement LiMeshingRefinementCreate(void);
 
 /**
- * Ends the handle. The values stay in force where they are attached or global.
+ * Destroys the handle. Its criteria stay in force wherever it is attached or global.
  */
 LtStatus LiMeshingRefinementDestroy(LtMeshingRefinement refinement);
 
 /**
- * Checks `value` and copies it into the refinement.
+ * Sets an LI_MESH_CRIT_ criterion to a copy of `value`. Fails if its type or range is wrong.
  */
 LtStatus LiMeshingRefinementSetCriterion(LtMeshingRefinement refinement,
                                          LtMeshingCriterion criterion,
                                          const struct LtData *value);
 
 /**
- * Leaves the criterion to the global refinement, or to its default.
+ * Unsets a criterion, so that it comes from the global refinement, or else from its default.
  */
 LtStatus LiMeshingRefinementUnSetCriterion(LtMeshingRefinement refinement,
                                            LtMeshingCriterion criterion);

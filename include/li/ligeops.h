@@ -18,9 +18,10 @@ extern "C" {
 LtStatus LiPrimitiveTriangulate(LtPrim prim, LtTriangulate method);
 
 /**
- * Triangulates with LI_TRIANGULATE_DEFAULT under each refinement of a list in turn, all or nothing.
+ * Triangulates with LI_TRIANGULATE_DEFAULT under each refinement of a list in turn.
  *
- * The attached refinement is set aside meanwhile. A NULL item means the global values.
+ * Each takes the place of the attached refinement, and a NULL item means the global values. If any
+ * level fails, the primitive is unchanged.
  */
 LtStatus LiPrimitiveHierarchicalTriangulate(LtPrim prim, LtGref refinements);
 

@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use crate::base::heap_size::impl_heap_size;
 use crate::base::memory::{self, OutOfMemory};
 use crate::triangulate::Parents;
 
@@ -10,9 +11,9 @@ use crate::triangulate::Parents;
 pub enum Attribute {
     /// Three numbers, scaled to length 1 after interpolation.
     Normal,
-    /// Two numbers.
+    /// Texture coordinates: two numbers.
     Uv,
-    /// Three numbers.
+    /// Red, green and blue.
     Colour,
 }
 
@@ -28,14 +29,16 @@ impl Attribute {
 /// The numbers of each attribute, vertex after vertex.
 #[derive(Debug, Default)]
 pub struct Attributes {
-    /// The array of an attribute that is not set is only spare memory.
+    /// Indexed by `Attribute`. The array of one that is not set is kept only for its memory.
     arrays: Option<Box<[[Vec<f64>; 3]; 1]>>,
     is_set: [bool; 3],
 }
 
-/// What is in a box that is made at its first use.
-#[inline(always)]
-pub fn on_demand<T: Default>(place: &mut Option<Box<[T; 1]>>) -> Result<&mut T, OutOfMemory> {
+impl_heap_size!(Attributes: arrays; is_set);
+
+/// The value in `place`, which is allocated if this is its first use.
+#[inline]
+pub fn get_or_allocate<T: Default>(place: &mut Option<Box<[T; 1]>>) -> Result<&mut T, OutOfMemory> {
     let [value] = &mut **match place {
         Some(boxed) => boxed,
         None => place.insert(memory::boxed(T::default())?),
@@ -44,24 +47,19 @@ pub fn on_demand<T: Default>(place: &mut Option<Box<[T; 1]>>) -> Result<&mut T, 
 }
 
 impl Attributes {
-    #[inline(always)]
+    /// Whether none is set.
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.is_set == [false; 3]
     }
 
     /// Unsets all of them, keeping their memory.
-    #[inline(always)]
+    #[inline]
     pub fn clear(&mut self) {
         self.is_set = [false; 3];
     }
 
-    /// About how many values its arrays have room for.
-    #[inline(always)]
-    pub fn capacity(&self) -> usize {
-        let numbers = |[arrays]: &[[Vec<f64>; 3]; 1]| arrays.iter().map(Vec::capacity).sum();
-        self.arrays.as_deref().map_or(0, numbers) / 3
-    }
-
+    /// The values of `attribute`, if it is set.
     pub fn get(&self, attribute: Attribute) -> Option<&[f64]> {
         let [arrays] = self.arrays.as_deref().filter(|_| self.is_set[attribute as usize])?;
         Some(&arrays[attribute as usize])
@@ -79,7 +77,7 @@ impl Attributes {
 
     #[inline]
     pub fn set(&mut self, attribute: Attribute, values: Vec<f64>) -> Result<(), OutOfMemory> {
-        on_demand(&mut self.arrays)?[attribute as usize] = values;
+        get_or_allocate(&mut self.arrays)?[attribute as usize] = values;
         self.is_set[attribute as usize] = true;
         Ok(())
     }

@@ -1,4 +1,11 @@
 //! Polygons that own their vertices and attributes, and are triangulated in place.
+//!
+//! Programs hold many thousands of primitives that are each one small loop. Such a primitive takes a
+//! single allocation, which has its positions and later its triangles (benchmark row "footprints,
+//! LiExecute"). Any other has index lists in a second box. `Layout` says which.
+//!
+//! Invariants: triangulating only appends vertices, and a call that fails changes nothing, but for
+//! `assign`, which leaves the primitive empty.
 
 mod attributes;
 
@@ -8,18 +15,19 @@ use bytemuck::{cast, cast_slice, cast_slice_mut};
 use glam::DVec3;
 
 pub use self::attributes::Attribute;
-use self::attributes::{Attributes, on_demand};
+use self::attributes::{Attributes, get_or_allocate};
+use crate::base::heap_size::{HeapSize, impl_heap_size};
 use crate::base::memory::{self, Grow};
 use crate::base::threads::Threads;
 use crate::triangulate::pipeline::{Input, not_finite};
 use crate::triangulate::points::magnitude;
 use crate::triangulate::{Error, Options, Points, Polygons, Triangulation, Triangulator};
 
-/// The most triangles that are kept with the positions.
-const FEW: usize = 64;
+/// The most triangles that are stored in the same allocation as the positions.
+const MAX_PACKED: usize = 64;
 
-/// The sources of such triangles.
-static ALL_FROM_THE_FIRST: [u32; FEW] = [0; FEW];
+/// The source polygons of such triangles, which all come from polygon 0.
+static PACKED_SOURCES: [u32; MAX_PACKED] = [0; MAX_PACKED];
 
 /// How a primitive's corners are stored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,39 +39,50 @@ enum Layout {
     Sequence,
     /// Loops through `indices`.
     Indexed,
-    /// What a small `Loop` becomes: triangles that follow the positions in their block.
-    FewTriangles,
+    /// A small `Loop` after triangulation: its triangles follow the positions in `block`.
+    PackedTriangles,
+    /// Triangles in `Lists::triangles`.
     Triangles,
 }
 
-/// What the simplest primitives do without.
+/// The index arrays, which a `Loop` and `PackedTriangles` do not need.
 #[derive(Debug, Default)]
 struct Lists {
+    /// The vertex at each corner, if the layout is `Indexed`.
     indices: Vec<u32>,
+    /// The number of corners of each loop.
     loop_sizes: Vec<u32>,
-    /// Empty if each polygon has one loop.
+    /// The number of loops of each polygon; empty if each has one.
     loop_counts: Vec<u32>,
     triangles: Vec<[u32; 3]>,
+    /// The original polygon of each triangle. Before triangulation it is filled only on request.
     sources: Vec<u32>,
 }
 
-/// Polygons with their vertices.
-///
-/// Programs hold many small ones at once, so a lone loop takes one allocation, triangles and all.
+impl_heap_size!(Lists: indices, loop_sizes, loop_counts, triangles, sources);
+
+/// Polygons with their vertices, which may have normals, texture coordinates and colours.
 #[derive(Debug, Default)]
 pub struct Primitive {
-    /// The positions, and then any `FewTriangles`, two to an item.
+    /// The positions, and then any `PackedTriangles`, of which two fit in the bytes of a `DVec3`.
     block: Vec<DVec3>,
     lists: Option<Box<[Lists; 1]>>,
     attributes: Attributes,
+    /// About the largest magnitude of a coordinate.
     magnitude: f64,
+    /// The relative precision of the coordinates as they were given, as floats or as doubles.
     rounding: f64,
     vertex_count: u32,
     /// How many vertices it was created with.
-    given: u32,
+    original_vertex_count: u32,
     corner_count: u32,
     layout: Layout,
 }
+
+impl_heap_size!(
+    Primitive: block, lists, attributes; magnitude, rounding, vertex_count, original_vertex_count,
+    corner_count, layout
+);
 
 impl Primitive {
     /// A primitive with copies of `points` and `polygons`.
@@ -73,21 +92,24 @@ impl Primitive {
     }
 
     /// As [`Primitive::new`], reusing this one's memory. On an error it is left empty.
-    #[inline(always)]
+    #[inline]
     pub fn assign(
         &mut self,
         points: Points,
         polygons: Polygons,
         threads: Threads,
     ) -> Result<(), Error> {
-        if is_oversized(self.capacity(), points.count() + polygons.corner_count()) {
+        if is_oversized(
+            self.heap_size() / size_of::<DVec3>(),
+            points.count() + polygons.corner_count(),
+        ) {
             *self = Self::default();
         }
         self.clear();
         self.copy_in(points, polygons, threads).inspect_err(|_| self.clear())
     }
 
-    #[inline(always)]
+    #[inline]
     fn copy_in(
         &mut self,
         points: Points,
@@ -97,11 +119,14 @@ impl Primitive {
         polygons.check_range(points.count())?;
         let corners = polygons.corner_count();
         let is_loop = polygons.is_one_loop() && polygons.indices().is_none();
-        let room = if is_loop && corners <= FEW + 2 { corners.saturating_sub(1) / 2 } else { 0 };
+        // A simple loop gives `corners - 2` triangles, packed two to an item.
+        let room =
+            if is_loop && corners <= MAX_PACKED + 2 { corners.saturating_sub(1) / 2 } else { 0 };
         let magnitude = points.copy_into(&mut self.block, room, threads)?;
         self.magnitude = magnitude.ok_or_else(move || not_finite(points, polygons))?;
         self.rounding = points.format().rounding();
-        (self.vertex_count, self.given) = (points.count() as u32, points.count() as u32);
+        (self.vertex_count, self.original_vertex_count) =
+            (points.count() as u32, points.count() as u32);
         self.corner_count = corners as u32;
         if is_loop {
             self.layout = Layout::Loop;
@@ -110,9 +135,8 @@ impl Primitive {
         self.copy_lists(polygons)
     }
 
-    #[inline(never)]
     fn copy_lists(&mut self, polygons: Polygons) -> Result<(), Error> {
-        let lists = on_demand(&mut self.lists)?;
+        let lists = get_or_allocate(&mut self.lists)?;
         if let Some(indices) = polygons.indices() {
             lists.indices.try_extend(indices.iter().copied())?;
             self.layout = Layout::Indexed;
@@ -148,7 +172,7 @@ impl Primitive {
     }
 
     /// Empties it, keeping its memory.
-    #[inline(always)]
+    #[inline]
     pub fn clear(&mut self) {
         self.block.clear();
         if let Some([lists]) = self.lists.as_deref_mut() {
@@ -159,22 +183,11 @@ impl Primitive {
             lists.sources.clear();
         }
         self.attributes.clear();
-        (self.layout, self.vertex_count, self.given, self.corner_count) = Default::default();
+        (self.layout, self.vertex_count, self.original_vertex_count, self.corner_count) =
+            Default::default();
     }
 
-    /// About how many items its arrays have room for.
-    #[inline(always)]
-    pub fn capacity(&self) -> usize {
-        let of_lists = |[lists]: &[Lists; 1]| {
-            let loops = lists.loop_sizes.capacity() + lists.loop_counts.capacity();
-            lists.triangles.capacity() + lists.indices.capacity() + loops
-        };
-        self.block.capacity()
-            + self.lists.as_deref().map_or(0, of_lists)
-            + self.attributes.capacity()
-    }
-
-    #[inline(always)]
+    #[inline]
     fn lists(&self) -> &Lists {
         static NONE: Lists = Lists {
             indices: Vec::new(),
@@ -187,20 +200,20 @@ impl Primitive {
     }
 
     /// Where each vertex is.
-    #[inline(always)]
+    #[inline]
     pub fn positions(&self) -> &[DVec3] {
         &self.block[..self.vertex_count as usize]
     }
 
     /// Its polygons, which are triangles once it is triangulated.
-    #[inline(always)]
+    #[inline]
     pub fn polygons(&self) -> Polygons<'_> {
         let corner_count = self.corner_count as usize;
         match self.layout {
             Layout::Loop => {
                 Polygons::trusted(None, slice::from_ref(&self.corner_count), None, corner_count)
             }
-            Layout::FewTriangles => {
+            Layout::PackedTriangles => {
                 let corners = cast_slice(&self.block[self.vertex_count as usize..]);
                 Polygons::triangles(corners[..corner_count].as_chunks().0)
             }
@@ -215,21 +228,22 @@ impl Primitive {
     }
 
     fn is_triangulated(&self) -> bool {
-        matches!(self.layout, Layout::FewTriangles | Layout::Triangles)
+        matches!(self.layout, Layout::PackedTriangles | Layout::Triangles)
     }
 
-    /// The vertex at each corner, loop after loop.
-    #[inline(always)]
+    /// The vertex at each corner, loop after loop. The array is made now if it was only implied.
+    #[inline]
     pub fn indices(&mut self) -> Result<&mut [u32], Error> {
-        if self.layout != Layout::FewTriangles {
+        if self.layout != Layout::PackedTriangles {
             return self.listed_indices();
         }
         let corners = cast_slice_mut(&mut self.block[self.vertex_count as usize..]);
         Ok(&mut corners[..self.corner_count as usize])
     }
 
+    /// As [`indices`](Self::indices), for any layout but `PackedTriangles`.
     fn listed_indices(&mut self) -> Result<&mut [u32], Error> {
-        let lists = on_demand(&mut self.lists)?;
+        let lists = get_or_allocate(&mut self.lists)?;
         if self.layout == Layout::Triangles {
             return Ok(lists.triangles.as_flattened_mut());
         }
@@ -243,20 +257,20 @@ impl Primitive {
         Ok(&mut lists.indices)
     }
 
-    /// For each polygon, the number of the one at creation that it came from.
+    /// For each polygon, the index of the original polygon that it came from.
     pub fn sources(&mut self) -> Result<&[u32], Error> {
         let count = self.polygons().count() as u32;
         if !self.is_triangulated() && self.lists().sources.is_empty() {
-            on_demand(&mut self.lists)?.sources.try_extend(0..count)?;
+            get_or_allocate(&mut self.lists)?.sources.try_extend(0..count)?;
         }
         Ok(self.origins())
     }
 
-    /// As [`sources`](Self::sources), but may be empty if each polygon has its own number.
-    #[inline(always)]
+    /// As [`sources`](Self::sources), but may be empty before the first triangulation.
+    #[inline]
     fn origins(&self) -> &[u32] {
         match self.layout {
-            Layout::FewTriangles => &ALL_FROM_THE_FIRST[..self.corner_count as usize / 3],
+            Layout::PackedTriangles => &PACKED_SOURCES[..self.corner_count as usize / 3],
             _ => &self.lists().sources,
         }
     }
@@ -266,7 +280,7 @@ impl Primitive {
         self.attributes.get(attribute)
     }
 
-    /// Gives each vertex its next [`Attribute::width`] numbers of `values`.
+    /// Sets `attribute` from `values`, which has [`Attribute::width`] finite numbers for each vertex.
     pub fn set_attribute(
         &mut self,
         attribute: Attribute,
@@ -293,7 +307,7 @@ impl Primitive {
             self.indices()?.chunks_exact_mut(3).for_each(|corners| corners.swap(1, 2));
         } else {
             self.listed_indices()?;
-            let Lists { indices, loop_sizes, .. } = on_demand(&mut self.lists)?;
+            let Lists { indices, loop_sizes, .. } = get_or_allocate(&mut self.lists)?;
             let mut rest = &mut indices[..];
             for &size in &*loop_sizes {
                 if let Some([_, others @ ..]) = rest.split_off_mut(..size as usize) {
@@ -306,7 +320,7 @@ impl Primitive {
     }
 
     /// Replaces its polygons by triangles, using `scratch` for the work. On an error it is unchanged.
-    #[inline(always)]
+    #[inline]
     pub fn triangulate(
         &mut self,
         options: &Options,
@@ -319,14 +333,14 @@ impl Primitive {
             magnitude: self.magnitude,
             rounding: self.rounding,
             is_2d: false,
-            given: self.given as usize,
+            given: self.original_vertex_count as usize,
             origins: self.origins(),
             wants_parents: !self.attributes.is_empty(),
         };
         triangulator.run(input, options, scratch)?;
         let count = scratch.triangles.len();
-        if self.layout == Layout::Loop && count <= FEW {
-            // One more, to complete the last pair.
+        if self.layout == Layout::Loop && count <= MAX_PACKED {
+            // Padding completes the last pair if the count is odd, and is left out otherwise.
             scratch.triangles.try_push([0; 3])?;
             let pairs = scratch.triangles.as_chunks::<2>().0;
             if !scratch.points.is_empty() {
@@ -334,7 +348,7 @@ impl Primitive {
             }
             self.block.try_reserve_exact(pairs.len())?;
             self.block.extend(pairs.iter().map(|&pair| cast::<_, DVec3>(pair)));
-            self.layout = Layout::FewTriangles;
+            self.layout = Layout::PackedTriangles;
         } else {
             self.take_triangles(scratch)?;
         }
@@ -342,9 +356,9 @@ impl Primitive {
         Ok(())
     }
 
-    #[inline(never)]
+    /// Takes the triangles of `scratch` by swapping arrays with it.
     fn take_triangles(&mut self, scratch: &mut Triangulation) -> Result<(), Error> {
-        on_demand(&mut self.lists)?;
+        get_or_allocate(&mut self.lists)?;
         if is_oversized(scratch.triangles.capacity(), scratch.triangles.len()) {
             scratch.triangles = memory::copied(&scratch.triangles)?;
             scratch.sources = memory::copied(&scratch.sources)?;
@@ -357,7 +371,7 @@ impl Primitive {
             let origins = self.origins();
             scratch.sources.iter_mut().for_each(|source| *source = origins[*source as usize]);
         }
-        let lists = on_demand(&mut self.lists)?;
+        let lists = get_or_allocate(&mut self.lists)?;
         std::mem::swap(&mut lists.triangles, &mut scratch.triangles);
         std::mem::swap(&mut lists.sources, &mut scratch.sources);
         lists.indices.clear();
@@ -367,7 +381,6 @@ impl Primitive {
     }
 
     /// Appends the new points of `result`, and leaves room for `more` items after them.
-    #[inline(never)]
     fn add_vertices(&mut self, result: &Triangulation, more: usize) -> Result<(), Error> {
         let (old, new) = (self.vertex_count as usize, result.points.len());
         // All the memory first, so that a failure changes nothing, not even an array's address.
@@ -380,7 +393,7 @@ impl Primitive {
     }
 }
 
-/// Whether to give up memory that is left from an earlier use, so that a small primitive does not hold it.
+/// Whether an array that is left from an earlier use is too large for a primitive to hold on to.
 #[inline]
 fn is_oversized(capacity: usize, needed: usize) -> bool {
     capacity > 16 * needed + 1024

@@ -1,25 +1,34 @@
-//! The list that `LiExecute` works on.
+//! The active list: the primitives that `LiExecute` works on, in the order in which they joined.
+//!
+//! It is a circular doubly linked list, whose links are indexed by the handles' slots, so joining and
+//! leaving take constant time.
 
-use super::slot::index_of;
+use parking_lot::Mutex;
+
 use crate::base::memory::{self, Grow, OutOfMemory};
+use crate::capi::support::handle_table::index_of;
 
-/// A place in a ring of handles.
+/// It holds just the primitives whose `is_active` is set. It may be locked while a primitive is, never
+/// the other way round.
+pub static ACTIVE: Mutex<ActiveList> = Mutex::new(ActiveList::EMPTY);
+
 #[derive(Clone, Copy, Default)]
 struct Link {
     handle: usize,
+    /// The places of its neighbours in `links`.
     earlier: u32,
     later: u32,
 }
 
 /// Handles in the order in which they joined.
 pub struct ActiveList {
-    /// The head of the ring, and then a link for each slot of a primitive.
+    /// The head of the list, and then a link for each slot of the table of primitives.
     links: Vec<Link>,
     count: usize,
 }
 
 impl ActiveList {
-    pub const EMPTY: Self = Self { links: Vec::new(), count: 0 };
+    const EMPTY: Self = Self { links: Vec::new(), count: 0 };
 
     /// Appends `handle`, which is not on the list.
     pub fn push(&mut self, handle: usize) -> Result<(), OutOfMemory> {
@@ -40,6 +49,7 @@ impl ActiveList {
         self.count -= 1;
     }
 
+    /// The handles, oldest first.
     pub fn to_vec(&self) -> Result<Vec<usize>, OutOfMemory> {
         let (mut handles, mut place) = (memory::with_capacity(self.count)?, 0);
         handles.extend((0..self.count).map(|_| {

@@ -1,18 +1,19 @@
-//! The library's life and its global controls.
+//! Starting and ending the use of the library, and its global controls.
 
 use std::ptr;
 
-use super::data;
-use super::primitives::{self, PRIMITIVES};
+use super::active::ACTIVE;
 use super::refinements::{self, REFINEMENTS, shared_criteria};
-use super::registry::{ACTIVE, REGISTRY, Registry, note_change};
+use super::registry::{REGISTRY, Registry, note_change};
+use super::table::PRIMITIVES;
 use super::types::*;
 use super::workspace::Workspace;
+use super::{data, primitives};
 use crate::capi::support::boundary::{Outcome, status};
 use crate::capi::support::float_mode::with_default_float_mode;
 use crate::capi::support::pointers;
 
-/// Optional, and may be repeated. Returns LI_STATUS_OK.
+/// Does nothing: the library needs no setting up. Returns LI_STATUS_OK.
 #[unsafe(no_mangle)]
 pub extern "C" fn LiInitialise() -> LtStatus {
     LI_STATUS_OK
@@ -20,11 +21,11 @@ pub extern "C" fn LiInitialise() -> LtStatus {
 
 /// Destroys all primitives, refinements and created LtData, and resets the controls.
 ///
-/// The library can still be used afterwards.
+/// It also frees the calling thread's scratch memory. The library can still be used afterwards.
 #[unsafe(no_mangle)]
 pub extern "C" fn LiTerminate() -> LtStatus {
     status("LiTerminate", || {
-        // One that another thread has just destroyed is no failure.
+        // Destroying fails only if another thread has just done it.
         PRIMITIVES.handles().for_each(|prim| drop(primitives::destroy(prim)));
         REFINEMENTS.handles().for_each(|refinement| drop(refinements::destroy(refinement)));
         ACTIVE.lock().shrink();

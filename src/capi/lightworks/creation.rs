@@ -3,7 +3,8 @@
 use std::ptr;
 
 use super::data::Numbers;
-use super::primitives::{create, lock_polygons};
+use super::primitives::create;
+use super::table::lock_polygons;
 use super::types::*;
 use crate::capi::support::boundary::{Outcome, boundary, status};
 use crate::capi::support::float_mode::with_default_float_mode;
@@ -25,9 +26,11 @@ pub(super) fn attribute(prop: LtProp) -> Outcome<Option<Attribute>> {
     }
 }
 
+/// The caller's positions.
+///
 /// # Safety
 /// `numbers` is NULL or has three for each of `count` points, unchanged during `'a`.
-#[inline(always)]
+#[inline]
 unsafe fn points<'a>(numbers: Numbers, count: usize) -> Outcome<Points<'a>> {
     let (count, name) = (within_limit(count)?, "the array of positions");
     // SAFETY: the caller's promise.
@@ -43,6 +46,8 @@ unsafe fn points<'a>(numbers: Numbers, count: usize) -> Outcome<Points<'a>> {
     }
 }
 
+/// Copies the caller's values of `attribute` into `primitive`.
+///
 /// # Safety
 /// `numbers` is NULL or has a value of `attribute` for each vertex of `primitive`.
 unsafe fn set_attribute(
@@ -65,12 +70,12 @@ unsafe fn set_attribute(
     }
 }
 
-/// Call it inside `with_default_float_mode`.
+/// Makes a primitive from LightWorks' lists of vertex properties. It needs the default float mode.
 ///
 /// # Safety
 /// `props` and `values` are NULL or have `nprops` items, and each value points to an array for
 /// `vertex_count` vertices.
-#[inline(always)]
+#[inline]
 unsafe fn create_with_props(
     kind: LtEnum,
     polygons: Polygons,

@@ -1,4 +1,10 @@
-//! Meshing criteria, each of which may be set or left to the next level.
+//! The meshing criteria of one refinement, and the triangulator's options that they stand for.
+//!
+//! A criterion that is not set is left to the global refinement, and then to its default.
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
 
 use super::types::*;
 use crate::capi::support::boundary::Outcome;
@@ -17,7 +23,7 @@ const SWAPPINGS: [(LtEnum, Swapping); 3] = [
     (LI_EDGE_SWAP_ALL, Swapping::All),
 ];
 
-#[inline]
+/// The entry of `family` for `constant`. The names of the family start with `prefix`.
 fn lookup<T: Copy>(family: &[(LtEnum, T)], prefix: &str, constant: LtEnum) -> Outcome<(LtEnum, T)> {
     let found = family.iter().find(|(known, _)| *known == constant).copied();
     found.ok_or_else(|| format!("{constant} is not an {prefix} value").into())
@@ -39,6 +45,9 @@ pub struct Criteria {
     triangle_count: Option<u32>,
 }
 
+/// A refinement's criteria, which outlive its handle while they are attached or global.
+pub type SharedCriteria = Arc<Mutex<Criteria>>;
+
 fn unknown<T>(criterion: LtMeshingCriterion) -> Outcome<T> {
     Err(format!("{criterion} is not an LI_MESH_CRIT_ value").into())
 }
@@ -47,8 +56,7 @@ impl Criteria {
     /// Sets `criterion` to `value`, or unsets it.
     pub fn set(&mut self, criterion: LtMeshingCriterion, value: Option<&LtData>) -> Outcome<()> {
         let integer = || value.map(LtData::as_integer).transpose();
-        let constant =
-            || Ok::<_, crate::capi::support::boundary::Failure>(integer()?.map(u32::cast_signed));
+        let constant = || integer().map(|integer| integer.map(u32::cast_signed));
         match criterion {
             LI_MESH_CRIT_METHOD => {
                 self.method = constant()?

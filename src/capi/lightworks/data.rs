@@ -3,13 +3,13 @@
 use std::ffi::{c_int, c_void};
 use std::ptr;
 
-use super::registry::{REGISTRY, need_a_little_room};
+use super::registry::{REGISTRY, ensure_small_allocation};
 use super::types::*;
 use crate::capi::support::boundary::{Outcome, boundary, status};
 use crate::capi::support::float_mode::with_default_float_mode;
 use crate::capi::support::pointers;
 
-// Unlikely values, so that an `LtData` that was never set is likely to be noticed.
+// The type tags. They are unlikely values, so that an `LtData` that was never set is likely to be noticed.
 const INTEGER: c_int = 0x4c44_0001;
 const NUMBER: c_int = 0x4c44_0002;
 const GENERIC_POINTER: c_int = 0x4c44_0003;
@@ -49,6 +49,7 @@ impl LtData {
         Self { tag: GENERIC_POINTER, pointer, ..Self::EMPTY }
     }
 
+    /// Itself, if it holds the type `tag`.
     fn holding(&self, tag: c_int) -> Outcome<&Self> {
         let mismatch =
             || format!("the LtData holds {}, not {}", type_name(self.tag), type_name(tag)).into();
@@ -126,12 +127,12 @@ pub(super) unsafe fn free(address: usize) {
 
 /// Makes an LtData with no value, which lasts until LiDataDestroy or LiTerminate.
 ///
-/// An LtData that the caller declares will do as well. A getter gives 0 if the value has another
-/// type; Enum, Boolean and Nat32 count as one type, and so do Float and Double.
+/// An LtData that the caller declares will do as well. When a value is read, Enum, Boolean and Nat32
+/// count as one type, and so do Float and Double.
 #[unsafe(no_mangle)]
 pub extern "C" fn LiDataCreate() -> *mut LtData {
     boundary("LiDataCreate", ptr::null_mut(), || {
-        need_a_little_room()?;
+        ensure_small_allocation()?;
         let data = pointers::give_away(LtData::EMPTY)?;
         REGISTRY.lock().created_data.insert(data.expose_provenance());
         Ok(data)
@@ -150,42 +151,49 @@ pub extern "C" fn LiDataDestroy(data: *mut LtData) -> LtStatus {
     })
 }
 
+/// Stores an Enum.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn LiDataSetEnum(data: *mut LtData, value: LtEnum) {
     // SAFETY: the caller passes NULL or an LtData.
     unsafe { set("LiDataSetEnum", data, LtData::of_integer(value.cast_unsigned())) }
 }
 
+/// Reads the value as an Enum; 0 if it has another type.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn LiDataGetEnum(data: *const LtData) -> LtEnum {
     // SAFETY: the caller passes NULL or an LtData.
     unsafe { get("LiDataGetEnum", data, INTEGER) }.integer.cast_signed()
 }
 
+/// Stores a Boolean.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn LiDataSetBoolean(data: *mut LtData, value: LtBoolean) {
     // SAFETY: the caller passes NULL or an LtData.
     unsafe { set("LiDataSetBoolean", data, LtData::of_integer(value.cast_unsigned())) }
 }
 
+/// Reads the value as a Boolean; 0 if it has another type.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn LiDataGetBoolean(data: *const LtData) -> LtBoolean {
     // SAFETY: the caller passes NULL or an LtData.
     unsafe { get("LiDataGetBoolean", data, INTEGER) }.integer.cast_signed()
 }
 
+/// Stores a Nat32.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn LiDataSetNat32(data: *mut LtData, value: LtNat32) {
     // SAFETY: the caller passes NULL or an LtData.
     unsafe { set("LiDataSetNat32", data, LtData::of_integer(value)) }
 }
 
+/// Reads the value as a Nat32; 0 if it has another type.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn LiDataGetNat32(data: *const LtData) -> LtNat32 {
     // SAFETY: the caller passes NULL or an LtData.
     unsafe { get("LiDataGetNat32", data, INTEGER) }.integer
 }
 
+/// Stores a Float.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn LiDataSetFloat(data: *mut LtData, value: LtFloat) {
     // SAFETY: the caller passes NULL or an LtData.
@@ -194,6 +202,7 @@ pub unsafe extern "C" fn LiDataSetFloat(data: *mut LtData, value: LtFloat) {
     }
 }
 
+/// Reads the value as a Float; 0 if it has another type.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn LiDataGetFloat(data: *const LtData) -> LtFloat {
     // SAFETY: the caller passes NULL or an LtData.
@@ -201,30 +210,35 @@ pub unsafe extern "C" fn LiDataGetFloat(data: *const LtData) -> LtFloat {
     with_default_float_mode(|| value.number as f32)
 }
 
+/// Stores a Double.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn LiDataSetDouble(data: *mut LtData, value: LtDouble) {
     // SAFETY: the caller passes NULL or an LtData.
     unsafe { set("LiDataSetDouble", data, LtData::of_number(value)) }
 }
 
+/// Reads the value as a Double; 0 if it has another type.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn LiDataGetDouble(data: *const LtData) -> LtDouble {
     // SAFETY: the caller passes NULL or an LtData.
     unsafe { get("LiDataGetDouble", data, NUMBER) }.number
 }
 
+/// Stores a pointer of any type.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn LiDataSetGenericPtr(data: *mut LtData, value: *mut c_void) {
     // SAFETY: the caller passes NULL or an LtData.
     unsafe { set("LiDataSetGenericPtr", data, LtData::of_pointer(value)) }
 }
 
+/// Reads the value as a GenericPtr; NULL if it has another type.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn LiDataGetGenericPtr(data: *const LtData) -> LtGenericPtr {
     // SAFETY: the caller passes NULL or an LtData.
     unsafe { get("LiDataGetGenericPtr", data, GENERIC_POINTER) }.pointer
 }
 
+/// Stores a pointer to floats, which are not copied.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn LiDataSetFloatPtr(data: *mut LtData, value: *mut c_void) {
     // SAFETY: the caller passes NULL or an LtData.
@@ -233,12 +247,14 @@ pub unsafe extern "C" fn LiDataSetFloatPtr(data: *mut LtData, value: *mut c_void
     }
 }
 
+/// Reads the value as a FloatPtr; NULL if it has another type.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn LiDataGetFloatPtr(data: *const LtData) -> *mut LtFloat {
     // SAFETY: the caller passes NULL or an LtData.
     unsafe { get("LiDataGetFloatPtr", data, FLOAT_POINTER) }.pointer.cast()
 }
 
+/// Stores a pointer to doubles, which are not copied.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn LiDataSetDoublePtr(data: *mut LtData, value: *mut c_void) {
     // SAFETY: the caller passes NULL or an LtData.
@@ -247,6 +263,7 @@ pub unsafe extern "C" fn LiDataSetDoublePtr(data: *mut LtData, value: *mut c_voi
     }
 }
 
+/// Reads the value as a DoublePtr; NULL if it has another type.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn LiDataGetDoublePtr(data: *const LtData) -> *mut LtDouble {
     // SAFETY: the caller passes NULL or an LtData.

@@ -3,14 +3,12 @@
 use std::collections::BTreeSet;
 use std::ptr;
 
+use super::active::ACTIVE;
 use super::criteria::{self, Criteria};
-use super::primitives::lock_polygons;
-use super::readback::note_triangles;
 use super::refinements::shared_criteria;
-use super::registry::ACTIVE;
+use super::table::lock_polygons;
 use super::types::*;
-use super::workspace::{KEPT_CAPACITY, Workspace};
-use crate::base::heap_size::HeapSize;
+use super::workspace::Workspace;
 use crate::base::threads::Threads;
 use crate::capi::support::boundary::{Outcome, status};
 use crate::capi::support::float_mode::with_default_float_mode;
@@ -21,47 +19,30 @@ use crate::triangulate::{Method, Options};
 /// The active primitives that a thread takes at a time.
 const BATCH: usize = 128;
 
-/// Triangulates by `method`, else by the `attached` criteria, else by the global ones.
-#[inline(always)]
+/// Triangulates under the `attached` criteria, and the global ones where those are not set. A
+/// `method` overrides both.
 fn triangulate(
     primitive: &mut Primitive,
     attached: Option<Criteria>,
     method: Option<Method>,
     threads: Threads,
 ) -> Outcome<()> {
-    Workspace::with(
-        #[inline(always)]
-        |workspace| {
-            let mut options = Options { threads, ..*workspace.options.current() };
-            if let Some(attached) = &attached {
-                attached.apply(&mut options);
-            }
-            options.method = method.unwrap_or(options.method);
-            let size = primitive.capacity();
-            let result = primitive.triangulate(
-                &options,
-                &mut workspace.triangulator,
-                &mut workspace.scratch,
-            );
-            if result.is_err()
-                || workspace.scratch.heap_size() > 8 << 20
-                || size.max(primitive.capacity()) > KEPT_CAPACITY
-            {
-                workspace.release();
-            }
-            Ok(result?)
-        },
-    )
+    Workspace::with(|workspace| {
+        let mut options = Options { threads, ..*workspace.options.current() };
+        if let Some(attached) = &attached {
+            attached.apply(&mut options);
+        }
+        options.method = method.unwrap_or(options.method);
+        Ok(workspace.triangulate(primitive, &options)?)
+    })
 }
 
-#[inline(always)]
 fn triangulate_handle(prim: LtPrim, method: Option<Method>, threads: Threads) -> Outcome<()> {
-    let mut guard = lock_polygons(prim)?;
-    let record = &mut *guard;
+    let record = &mut *lock_polygons(prim)?;
     let attached = record.refinement.as_ref().map(|criteria| *criteria.lock());
     triangulate(&mut record.primitive, attached, method, threads)?;
     record.kind = LI_PRIM_TYPE_MESH;
-    note_triangles(&mut guard)
+    Ok(())
 }
 
 /// Replaces the polygons of a polygon or mesh by triangles.
@@ -77,9 +58,10 @@ pub extern "C" fn LiPrimitiveTriangulate(prim: LtPrim, method: LtTriangulate) ->
     })
 }
 
-/// Triangulates with LI_TRIANGULATE_DEFAULT under each refinement of a list in turn, all or nothing.
+/// Triangulates with LI_TRIANGULATE_DEFAULT under each refinement of a list in turn.
 ///
-/// The attached refinement is set aside meanwhile. A NULL item means the global values.
+/// Each takes the place of the attached refinement, and a NULL item means the global values. If any
+/// level fails, the primitive is unchanged.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn LiPrimitiveHierarchicalTriangulate(
     prim: LtPrim,

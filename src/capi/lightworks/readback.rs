@@ -4,26 +4,11 @@ use std::ffi::c_int;
 use std::ptr;
 
 use super::creation::attribute;
-use super::primitives::{PRIMITIVES, Record, lock_polygons};
-use super::slot::Guard;
+use super::table::{PRIMITIVES, lock_polygons};
 use super::types::*;
-use crate::capi::support::boundary::{Outcome, boundary, status};
+use crate::capi::support::boundary::{boundary, status};
 use crate::capi::support::float_mode::with_default_float_mode;
 use crate::capi::support::triangle_list::Room;
-
-/// The places of a slot's notes.
-const POLYGON_COUNT: usize = 0;
-const INDICES: usize = 1;
-
-/// Lets the two calls that follow most triangulations do without the lock.
-#[inline(always)]
-pub(super) fn note_triangles(record: &mut Guard<Record>) -> Outcome<()> {
-    let (indices, mut notes) = (record.primitive.indices()?, [0; _]);
-    notes[POLYGON_COUNT] = indices.len() / 3;
-    notes[INDICES] = indices.as_ptr().expose_provenance();
-    record.leave_notes(notes);
-    Ok(())
-}
 
 /// Returns an LI_PRIM_TYPE_ value, or 0 for a bad handle. A triangulated primitive is a MESH.
 #[unsafe(no_mangle)]
@@ -42,13 +27,12 @@ pub extern "C" fn trireme_prim_vertex_count(prim: LtPrim) -> usize {
 /// The number of polygons (triangles, once triangulated), or 0 for a bad handle.
 #[unsafe(no_mangle)]
 pub extern "C" fn trireme_prim_polygon_count(prim: LtPrim) -> usize {
-    boundary("trireme_prim_polygon_count", 0, || match PRIMITIVES.note(prim, POLYGON_COUNT) {
-        Some(count) => Ok(count),
-        None => Ok(PRIMITIVES.lock(prim)?.primitive.polygons().count()),
+    boundary("trireme_prim_polygon_count", 0, || {
+        Ok(PRIMITIVES.lock(prim)?.primitive.polygons().count())
     })
 }
 
-/// Three doubles a vertex, or NULL for a bad handle.
+/// The positions, as three doubles a vertex, or NULL for a bad handle.
 ///
 /// Like the other arrays, it lasts until the primitive is changed or destroyed.
 #[unsafe(no_mangle)]
@@ -58,16 +42,16 @@ pub extern "C" fn trireme_prim_positions(prim: LtPrim) -> *const f64 {
     })
 }
 
-/// The vertices of the loops end to end (three a triangle, once triangulated), or NULL.
+/// The vertex indices of all the loops, end to end: three a triangle, once triangulated. NULL on error.
 #[unsafe(no_mangle)]
 pub extern "C" fn trireme_prim_indices(prim: LtPrim) -> *const u32 {
-    boundary("trireme_prim_indices", ptr::null(), || match PRIMITIVES.note(prim, INDICES) {
-        Some(address) => Ok(ptr::with_exposed_provenance(address)),
-        None => Ok(PRIMITIVES.lock(prim)?.primitive.indices()?.as_ptr()),
+    boundary("trireme_prim_indices", ptr::null(), || {
+        Ok(PRIMITIVES.lock(prim)?.primitive.indices()?.as_ptr())
     })
 }
 
-/// For each triangle, the number that its polygon had at creation; or NULL.
+/// For each triangle, the index of the polygon that it came from when the primitive was created.
+/// NULL on error.
 #[unsafe(no_mangle)]
 pub extern "C" fn trireme_prim_source_polygons(prim: LtPrim) -> *const u32 {
     boundary("trireme_prim_source_polygons", ptr::null(), || {

@@ -2,15 +2,18 @@
 
 use std::ptr;
 
-use super::handle::Table;
-use super::primitives::lock_polygons;
-use super::registry::{SharedCriteria, need_a_little_room, note_change};
+use super::criteria::SharedCriteria;
+use super::registry::{ensure_small_allocation, note_change};
+use super::table::lock_polygons;
 use super::types::*;
 use crate::capi::support::boundary::{Outcome, boundary, status};
 use crate::capi::support::float_mode::with_default_float_mode;
+use crate::capi::support::handle_table::HandleTable;
 use crate::capi::support::pointers;
 
-pub(super) static REFINEMENTS: Table<Option<SharedCriteria>, 0xb> = Table::new("refinement");
+/// Only a vacant slot holds `None`.
+pub(super) static REFINEMENTS: HandleTable<Option<SharedCriteria>> =
+    HandleTable::new("refinement", 0xb);
 
 fn criteria(refinement: LtMeshingRefinement) -> Outcome<SharedCriteria> {
     Ok(REFINEMENTS.lock(refinement)?.clone().unwrap_or_default())
@@ -21,6 +24,7 @@ pub(super) fn shared_criteria(refinement: LtMeshingRefinement) -> Outcome<Option
     (!refinement.is_null()).then(|| criteria(refinement)).transpose()
 }
 
+/// Sets `criterion` to `value`, or unsets it.
 fn change(
     refinement: LtMeshingRefinement,
     criterion: LtMeshingCriterion,
@@ -32,7 +36,7 @@ fn change(
 }
 
 pub(super) fn destroy(refinement: LtMeshingRefinement) -> Outcome<()> {
-    REFINEMENTS.give_back([REFINEMENTS.lock(refinement)?.retire()]);
+    REFINEMENTS.give_back([REFINEMENTS.lock(refinement)?.vacate()]);
     Ok(())
 }
 
@@ -40,20 +44,22 @@ pub(super) fn destroy(refinement: LtMeshingRefinement) -> Outcome<()> {
 #[unsafe(no_mangle)]
 pub extern "C" fn LiMeshingRefinementCreate() -> LtMeshingRefinement {
     boundary("LiMeshingRefinementCreate", ptr::null_mut(), || {
-        need_a_little_room()?;
-        let mut vacancy = REFINEMENTS.take_vacancies(0, &mut Vec::new())?;
-        *vacancy.value() = Some(SharedCriteria::default());
-        Ok(REFINEMENTS.occupy(vacancy))
+        let vacancy = REFINEMENTS.take_vacancy()?;
+        REFINEMENTS.occupy(vacancy, |criteria| {
+            ensure_small_allocation()?;
+            *criteria = Some(SharedCriteria::default());
+            Ok(())
+        })
     })
 }
 
-/// Ends the handle. The values stay in force where they are attached or global.
+/// Destroys the handle. Its criteria stay in force wherever it is attached or global.
 #[unsafe(no_mangle)]
 pub extern "C" fn LiMeshingRefinementDestroy(refinement: LtMeshingRefinement) -> LtStatus {
     status("LiMeshingRefinementDestroy", || destroy(refinement))
 }
 
-/// Checks `value` and copies it into the refinement.
+/// Sets an LI_MESH_CRIT_ criterion to a copy of `value`. Fails if its type or range is wrong.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn LiMeshingRefinementSetCriterion(
     refinement: LtMeshingRefinement,
@@ -66,7 +72,7 @@ pub unsafe extern "C" fn LiMeshingRefinementSetCriterion(
     })
 }
 
-/// Leaves the criterion to the global refinement, or to its default.
+/// Unsets a criterion, so that it comes from the global refinement, or else from its default.
 #[unsafe(no_mangle)]
 pub extern "C" fn LiMeshingRefinementUnSetCriterion(
     refinement: LtMeshingRefinement,

@@ -1,20 +1,16 @@
-//! LightWorks' shared state: the controls, the active list and the `LtData` that it has made.
+//! The state that all threads share: the controls, and the `LtData` that the library has made.
 //!
-//! A primitive may be locked while either is taken, never the other way round.
+//! The registry may be locked while a primitive is, never the other way round. It is not held while
+//! triangulating.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use parking_lot::Mutex;
 
-use super::active::ActiveList;
-use super::criteria::Criteria;
+use super::criteria::SharedCriteria;
 use crate::base::memory::{self, OutOfMemory};
 use crate::triangulate::Options;
-
-/// A refinement's values, which outlive its handle while they are attached or global.
-pub type SharedCriteria = Arc<Mutex<Criteria>>;
 
 pub struct Registry {
     /// The controls that are options of the triangulator.
@@ -32,11 +28,8 @@ impl Registry {
 
 pub static REGISTRY: Mutex<Registry> = Mutex::new(Registry::INITIAL);
 
-/// It holds just the primitives that are marked as active.
-pub static ACTIVE: Mutex<ActiveList> = Mutex::new(ActiveList::EMPTY);
-
 /// Fails unless there is memory for a map's node or an `Arc`, which cannot report the lack of it.
-pub fn need_a_little_room() -> Result<(), OutOfMemory> {
+pub fn ensure_small_allocation() -> Result<(), OutOfMemory> {
     if memory::has_room(4096) { Ok(()) } else { Err(OutOfMemory) }
 }
 
@@ -50,14 +43,19 @@ pub fn note_change() {
 }
 
 /// A thread's copy of the options that the controls and the global refinement give.
+///
+/// It spares each triangulation two locks that all threads would contend for (benchmark rows "many
+/// callers").
 #[derive(Default)]
-pub struct GlobalOptions {
+pub struct CachedOptions {
+    /// The value of `CHANGES` when the copy was made.
     changes: u64,
     options: Options,
 }
 
-impl GlobalOptions {
-    #[inline(always)]
+impl CachedOptions {
+    /// The options, copied afresh if anything has changed.
+    #[inline]
     pub fn current(&mut self) -> &Options {
         let changes = CHANGES.load(Ordering::Acquire);
         if changes != self.changes {

@@ -24,11 +24,11 @@ pub type LtTriangulate = c_int;
 /// An LI_MESH_CRIT_ value.
 pub type LtMeshingCriterion = c_int;
 
-/// What a handle to a primitive seems to point to.
+/// An opaque type, which only makes LtPrim distinct from other pointers.
 pub struct LtPrimStruct;
 /// A handle to a primitive. It is checked on each use, and is not an address.
 pub type LtPrim = *mut LtPrimStruct;
-/// What a handle to a refinement seems to point to.
+/// An opaque type, which only makes LtMeshingRefinement distinct from other pointers.
 pub struct LtMeshingRefinementStruct;
 /// A handle to a set of meshing criteria. It is checked on each use, and is not an address.
 pub type LtMeshingRefinement = *mut LtMeshingRefinementStruct;
@@ -36,7 +36,9 @@ pub type LtMeshingRefinement = *mut LtMeshingRefinementStruct;
 /// A node of a list that the caller owns.
 #[repr(C)]
 pub struct LtGrefNode {
+    /// The item: an LtMeshingRefinement, in a list of refinements.
     pub item: *mut c_void,
+    /// The next node, or NULL.
     pub next: *mut LtGrefNode,
 }
 /// A linked list.
@@ -46,12 +48,17 @@ pub type LtGref = *mut LtGrefNode;
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct LtData {
+    /// Private: which member holds the value, and as what type.
     pub tag: c_int,
+    /// Private: an Enum, Boolean or Nat32.
     pub integer: u32,
+    /// Private: a Float or Double.
     pub number: f64,
+    /// Private: a GenericPtr, FloatPtr or DoublePtr.
     pub pointer: *mut c_void,
 }
 
+/// The call did what was asked.
 pub const LI_STATUS_OK: LtStatus = 0;
 /// The call changed nothing, and trireme_last_error() says why.
 pub const LI_STATUS_ERROR: LtStatus = 1;
@@ -62,7 +69,7 @@ pub const LI_STATUS_INTERRUPT: LtStatus = 3;
 
 /// The method that the LI_MESH_CRIT_METHOD criterion gives.
 pub const LI_TRIANGULATE_DEFAULT: LtTriangulate = 100;
-/// Adds no vertices but those of crossings and pre-splitting.
+/// Adds vertices only where edges cross, or where LI_MESH_CRIT_MAX_EDGE_VERTS asks for them.
 pub const LI_TRIANGULATE_SIMPLE: LtTriangulate = 101;
 /// Halves the longest edge until there are LI_MESH_CRIT_POLY_COUNT triangles.
 pub const LI_TRIANGULATE_POLY_COUNT: LtTriangulate = 102;
@@ -80,27 +87,34 @@ pub const LI_MESH_CRIT_MAX_EDGE_LENGTH: LtMeshingCriterion = 203;
 /// Nat32: the number of triangles to reach; 0 by default.
 pub const LI_MESH_CRIT_POLY_COUNT: LtMeshingCriterion = 204;
 
+/// No edges are swapped.
 pub const LI_EDGE_SWAP_NONE: LtEnum = 300;
-/// Delaunay within each polygon.
+/// Edges inside each polygon are swapped until its triangles are Delaunay.
 pub const LI_EDGE_SWAP_NEW: LtEnum = 301;
-/// Delaunay also across the edges between polygons that lie flat.
+/// As LI_EDGE_SWAP_NEW, and edges between coplanar polygons may be swapped too.
 pub const LI_EDGE_SWAP_ALL: LtEnum = 302;
 
+/// The criterion is set in this refinement.
 pub const LI_STATE_SET: LtEnum = 400;
+/// The criterion is not set in this refinement.
 pub const LI_STATE_NOT_SET: LtEnum = 401;
+/// The refinement or the criterion is not valid.
 pub const LI_STATE_UNKNOWN: LtEnum = 402;
 
 /// GenericPtr: the global refinement; NULL by default.
 pub const LI_CONTROL_MESHING_REFINEMENT: LtEnum = 500;
-/// Float: the angle in degrees up to which two polygons count as flat; 0.1 by default.
+/// Float: the angle in degrees up to which two polygons count as coplanar; 0.1 by default.
 pub const LI_CONTROL_SIMPLIFY_ANGLE_TOLERANCE: LtEnum = 501;
 /// Nat32, read-only: trireme's version.
 pub const LI_CONTROL_VERSION_NUMBER: LtEnum = 502;
 /// Nat32: the most triangles that one primitive may get; 200 million by default.
 pub const TRIREME_CONTROL_TRIANGLE_LIMIT: LtEnum = 503;
 
+/// One polygon of one loop.
 pub const LI_PRIM_TYPE_POLY: LtEnum = 600;
+/// Polygons that may share vertices and have holes. Any triangulated primitive is one.
 pub const LI_PRIM_TYPE_MESH: LtEnum = 601;
+/// A curved surface, which trireme cannot triangulate.
 pub const LI_PRIM_TYPE_SURFACE: LtEnum = 602;
 
 /// Positions: 3 numbers a vertex.
@@ -112,4 +126,5 @@ pub const LI_PROP_VERT_UV: LtProp = 702;
 /// Colours: 3 numbers a vertex.
 pub const LI_PROP_VERT_COLOUR: LtProp = 703;
 
+/// Has LiExecute triangulate the active primitives.
 pub const LI_EXECUTE_TRIANGULATE: LtEnum = 800;

@@ -1,33 +1,40 @@
-//! What each thread keeps between calls, so that small primitives cost no allocation and no
-//! shared lock.
+//! What each thread keeps between LightWorks calls: scratch memory, and vacant slots for primitives.
+//!
+//! With these, a thread that makes, triangulates and destroys small primitives allocates nothing and
+//! takes no lock that other threads want (benchmark rows "100k footprints, one each" and "many
+//! callers"). Invariant: between calls, a workspace holds at most `MAX_KEPT_BYTES`.
 
 use std::cell::RefCell;
 
 use smallvec::SmallVec;
 
-use super::primitives::{PRIMITIVES, Record};
-use super::registry::GlobalOptions;
-use super::slot::Vacancy;
+use super::registry::CachedOptions;
+use super::table::{PRIMITIVES, PrimitiveRecord};
+use crate::base::heap_size::HeapSize;
 use crate::capi::support::boundary::Outcome;
-use crate::triangulate::{Triangulation, Triangulator};
+use crate::capi::support::handle_table::Vacancy;
+use crate::primitive::Primitive;
+use crate::triangulate::{Error, Options, Triangulation, Triangulator};
 
-/// A thread keeps arrays with room for this many items: some tens of megabytes at the most.
-pub const KEPT_CAPACITY: usize = 1 << 19;
+const MAX_KEPT_BYTES: usize = 8_000_000;
 
 /// Half as many are taken from the table at a time, or given back to it.
-const KEPT_SLOTS: usize = 32;
+const MAX_KEPT_SLOTS: usize = 32;
 
-type Slots = SmallVec<[Vacancy<Record>; KEPT_SLOTS]>;
+/// A vacant slot, with the bytes that the arrays of its last primitive still take.
+type SpareSlot = (Vacancy<PrimitiveRecord>, usize);
 
 #[derive(Default)]
 pub struct Workspace {
-    pub options: GlobalOptions,
-    pub triangulator: Triangulator,
-    pub scratch: Triangulation,
-    /// Vacant slots of primitives, whose arrays may still be allocated.
-    slots: Slots,
-    /// The capacity of those arrays.
-    kept: usize,
+    pub options: CachedOptions,
+    triangulator: Triangulator,
+    result: Triangulation,
+    /// The size of `triangulator` and `result`.
+    scratch_bytes: usize,
+    /// The one that was vacated last is at the end.
+    slots: SmallVec<[SpareSlot; MAX_KEPT_SLOTS]>,
+    /// The sum of the sizes in `slots`.
+    slot_bytes: usize,
 }
 
 thread_local! {
@@ -36,54 +43,72 @@ thread_local! {
 
 impl Workspace {
     /// Runs `work` with the calling thread's workspace.
-    #[inline(always)]
+    #[inline]
     pub fn with<T>(work: impl FnOnce(&mut Self) -> T) -> T {
+        // Out of line, as a workspace would take kilobytes of every caller's stack frame.
         #[cold]
         #[inline(never)]
-        fn without<T>(work: impl FnOnce(&mut Workspace) -> T) -> T {
+        fn with_temporary<T>(work: impl FnOnce(&mut Workspace) -> T) -> T {
             work(&mut Workspace::default())
         }
-        match WORKSPACE.try_with(std::ptr::from_ref) {
-            // SAFETY: it lasts until this thread's destructors run, which is not during `work`.
-            Ok(workspace) => work(&mut unsafe { &*workspace }.borrow_mut()),
-            // Exit handlers and static destructors run after the thread's own has gone.
-            Err(_) => without(work),
+        // Exit handlers and static destructors run after the thread's own has been dropped.
+        match WORKSPACE.try_with(|_| ()) {
+            Ok(()) => WORKSPACE.with_borrow_mut(work),
+            Err(_) => with_temporary(work),
         }
     }
 
-    #[inline(always)]
-    pub fn take_slot(&mut self) -> Outcome<Vacancy<Record>> {
-        let Some(mut vacancy) = self.slots.pop() else {
-            return PRIMITIVES.take_vacancies(KEPT_SLOTS / 2, &mut self.slots);
+    /// Triangulates `primitive` in place.
+    #[inline]
+    pub fn triangulate(
+        &mut self,
+        primitive: &mut Primitive,
+        options: &Options,
+    ) -> Result<(), Error> {
+        let outcome = primitive.triangulate(options, &mut self.triangulator, &mut self.result);
+        self.scratch_bytes = self.triangulator.heap_size() + self.result.heap_size();
+        // The error may be a lack of memory.
+        if outcome.is_err() || self.scratch_bytes > MAX_KEPT_BYTES {
+            self.free_scratch();
+        }
+        if self.scratch_bytes + self.slot_bytes > MAX_KEPT_BYTES {
+            self.give_back_oldest(self.slots.len());
+        }
+        outcome
+    }
+
+    #[cold]
+    fn free_scratch(&mut self) {
+        (self.triangulator, self.result, self.scratch_bytes) = Default::default();
+    }
+
+    /// A slot for a new primitive.
+    #[inline]
+    pub fn take_slot(&mut self) -> Outcome<Vacancy<PrimitiveRecord>> {
+        let Some((vacancy, bytes)) = self.slots.pop() else {
+            return PRIMITIVES.take_vacancies(MAX_KEPT_SLOTS / 2, |new| self.slots.push((new, 0)));
         };
-        self.kept -= vacancy.value().primitive.capacity();
+        self.slot_bytes -= bytes;
         Ok(vacancy)
     }
 
-    #[inline(always)]
-    pub fn return_slot(&mut self, mut vacancy: Vacancy<Record>) {
-        let capacity = vacancy.value().primitive.capacity();
-        if self.kept + capacity > KEPT_CAPACITY {
+    /// Keeps the slot of a destroyed primitive, whose arrays take `bytes`, if there is room.
+    #[inline]
+    pub fn return_slot(&mut self, vacancy: Vacancy<PrimitiveRecord>, bytes: usize) {
+        if self.scratch_bytes + self.slot_bytes + bytes > MAX_KEPT_BYTES {
             return PRIMITIVES.give_back([vacancy]);
         }
-        if self.slots.len() == KEPT_SLOTS {
-            self.give_back_oldest(KEPT_SLOTS / 2);
+        if self.slots.len() == MAX_KEPT_SLOTS {
+            self.give_back_oldest(MAX_KEPT_SLOTS / 2);
         }
-        self.slots.push(vacancy);
-        self.kept += capacity;
+        self.slots.push((vacancy, bytes));
+        self.slot_bytes += bytes;
     }
 
-    #[inline(never)]
     fn give_back_oldest(&mut self, count: usize) {
-        let mut oldest: Slots = self.slots.drain(..count).collect();
-        self.kept -= oldest.iter_mut().map(|old| old.value().primitive.capacity()).sum::<usize>();
-        PRIMITIVES.give_back(oldest);
-    }
-
-    /// Frees the scratch memory.
-    #[cold]
-    pub fn release(&mut self) {
-        (self.triangulator, self.scratch) = Default::default();
+        self.slot_bytes -= self.slots[..count].iter().map(|(_, bytes)| bytes).sum::<usize>();
+        let oldest = self.slots.drain(..count).map(|(vacancy, _)| vacancy);
+        PRIMITIVES.give_back(oldest.collect::<SmallVec<[_; MAX_KEPT_SLOTS]>>());
     }
 }
 

@@ -5,7 +5,7 @@ use std::ffi::c_int;
 use super::adding::add;
 use super::notify::noticing;
 use super::types::{pfGeoState, pfMatrix, pfMesh, trireme_prim};
-use crate::capi::lightworks::primitives::lock_polygons;
+use crate::capi::lightworks::table::lock_polygons;
 use crate::capi::support::status::{TRIREME_ERROR, TRIREME_OK, trireme_status};
 
 /// Adds the polygons of a LightWorks polygon or mesh, which is not changed, as pfMeshAddFace would.

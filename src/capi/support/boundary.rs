@@ -1,4 +1,5 @@
-//! What every export is wrapped in: no panic gets out, and a failure leaves its message.
+//! The wrappers around the bodies of exports. They catch panics, store the message of a failure for
+//! `trireme_last_error`, and return the value by which the C API reports failure.
 
 use std::cell::Cell;
 use std::ffi::{CStr, c_char};
@@ -28,13 +29,15 @@ impl Message {
         CStr::from_bytes_until_nul(&self.0).unwrap_or_default()
     }
 
+    /// The text, less any character that was cut short at the end.
     pub fn as_str(&self) -> &str {
         self.as_c_str().to_bytes().utf8_chunks().next().map_or("", |chunk| chunk.valid())
     }
 }
 
-/// Why a call failed; `None` if there was no memory even to say. Any error converts to it, and so
-/// does a message.
+/// Why a call failed. Any error or string converts to it.
+///
+/// The message is boxed to keep results small; it is `None` if there was no memory for the box.
 pub struct Failure(Option<Box<Message>>);
 
 impl<E: Display> From<E> for Failure {
@@ -67,6 +70,7 @@ pub fn last_error() -> *const c_char {
     LAST_ERROR.with(|message| message.as_ptr().cast())
 }
 
+/// Makes `failure` the last error of this thread, and passes its message to `report`.
 #[cold]
 #[inline(never)]
 fn record<T>(call: &str, failure: Failure, report: impl FnOnce(&str) -> T) -> T {
@@ -77,7 +81,7 @@ fn record<T>(call: &str, failure: Failure, report: impl FnOnce(&str) -> T) -> T 
 
 /// Runs the `body` of the export `call`. If it fails or panics, stores the message for
 /// `trireme_last_error` and returns what `report` makes of that message.
-#[inline(always)]
+#[inline]
 pub fn boundary_with<T>(
     call: &str,
     report: impl FnOnce(&str) -> T,
@@ -89,19 +93,19 @@ pub fn boundary_with<T>(
 }
 
 /// The boundary of an export that returns `failed` when it fails.
-#[inline(always)]
+#[inline]
 pub fn boundary<T>(call: &str, failed: T, body: impl FnOnce() -> Outcome<T>) -> T {
     boundary_with(call, |_| failed, body)
 }
 
 /// The boundary of an export that returns a status.
-#[inline(always)]
+#[inline]
 pub fn status(call: &str, body: impl FnOnce() -> Outcome<()>) -> trireme_status {
     boundary(call, TRIREME_ERROR, || body().map(|()| TRIREME_OK))
 }
 
 /// The boundary of a legacy export that cannot return a status, so writes a line to stderr.
-#[inline(always)]
+#[inline]
 pub fn warning(call: &str, body: impl FnOnce() -> Outcome<()>) {
     boundary_with(call, |message| drop(writeln!(std::io::stderr(), "trireme: {message}")), body);
 }

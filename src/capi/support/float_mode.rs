@@ -79,7 +79,7 @@ mod sse {
     }
 }
 
-/// MinGW's `sin`, `pow` and the like run on the x87 unit, which has a mode and flags of its own.
+/// MinGW's maths library runs on the x87 unit, which has a mode and flags of its own.
 #[cfg(all(target_arch = "x86_64", windows))]
 mod x87 {
     use std::arch::asm;

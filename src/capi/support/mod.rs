@@ -2,6 +2,7 @@
 
 pub mod boundary;
 pub mod float_mode;
+pub mod handle_table;
 pub mod jump;
 pub mod pointers;
 pub mod polygon_lists;

@@ -1,4 +1,5 @@
-//! Callers' pointers as references and slices, after the checks that can be made.
+//! Turns callers' pointers into references and slices. NULL is refused, and so is an array that is
+//! misaligned or too long to exist. Each error names the argument.
 
 use super::boundary::{Failure, Outcome};
 use crate::base::memory;

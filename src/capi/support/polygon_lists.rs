@@ -1,11 +1,12 @@
-//! A caller's arrays of polygons, loops and indices, whose lengths follow from one another.
+//! Reads a caller's arrays of polygons, loops and indices. The length of each array is the sum of
+//! the one before.
 
 use super::boundary::Outcome;
 use super::pointers;
 use crate::triangulate::{Error, MAX_COUNT, Polygons, total};
 
 /// Refuses a count of vertices or polygons that is past the limit, before anything is read.
-#[inline(always)]
+#[inline]
 pub fn within_limit(count: usize) -> Outcome<usize> {
     if count > MAX_COUNT { Err(Error::TooLarge.into()) } else { Ok(count) }
 }
@@ -14,7 +15,7 @@ pub fn within_limit(count: usize) -> Outcome<usize> {
 ///
 /// # Safety
 /// Each array that is not NULL is as long as the counts before it say, and is unchanged during `'a`.
-#[inline(always)]
+#[inline]
 pub unsafe fn polygons<'a>(
     polygon_count: usize,
     loops_per_polygon: *const u32,
