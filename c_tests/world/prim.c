@@ -1,4 +1,4 @@
-/* A world as a primitive encloses the unit sphere's volume, outlives it, and can be triangulated. */
+/* A world as a primitive faces outward, encloses the unit sphere, outlives it, and can be triangulated. */
 #include <li/li.h>
 #include <ligeops.h>
 #include <math.h>
@@ -20,8 +20,11 @@ static void check_prim(trireme_world *world) {
     for (const uint32_t *corner = indices; corner < indices + 3 * triangles; corner += 3) {
         const double *a = xyz + 3 * corner[0], *b = xyz + 3 * corner[1], *c = xyz + 3 * corner[2];
         CHECK(fabs(a[0] * a[0] + a[1] * a[1] + a[2] * a[2] - 1) < 1e-14);
+        double cone = 0;
         for (int k = 0; k < 3; k++)
-            volume += a[k] * (b[(k + 1) % 3] * c[(k + 2) % 3] - b[(k + 2) % 3] * c[(k + 1) % 3]) / 6;
+            cone += a[k] * (b[(k + 1) % 3] * c[(k + 2) % 3] - b[(k + 2) % 3] * c[(k + 1) % 3]) / 6;
+        CHECK(cone > 0);
+        volume += cone;
     }
     CHECK(fabs(volume - 4 * M_PI / 3) < 0.04);
     CHECK(memcmp(trireme_prim_attribute(prim, LI_PROP_VERT_NORMAL), xyz, 3 * vertices * sizeof *xyz) == 0);

@@ -580,8 +580,12 @@ LtStatus LiPrimitiveSetMeshingRefinement(LtPrim prim, LtMeshingRefinement refine
 /**
  * Makes a closed LI_PRIM_TYPE_MESH of `world` on the unit sphere, with normals, or returns NULL.
  *
- * Vertices and triangles keep their indices. Corners are welded, and run counter-clockwise from
- * outside. North is +z and longitude 0 is +x. The primitive does not depend on the world.
+ * Corners are welded, and run counter-clockwise from outside. North is +z and longitude 0 is +x.
+ * The primitive does not depend on the world.
+ *
+ * Vertices keep their indices, and so do the triangles of a world made on the sphere. A world made on
+ * the map has edges flipped where a triangle would face inward, or is meshed afresh if that is not
+ * enough: take its triangles and counts from the primitive.
  */
 LtPrim trireme_world_to_prim(const trireme_world *world);
 

@@ -29,6 +29,7 @@ mod projection;
 mod random;
 mod region;
 mod seam;
+mod sphere_mesh;
 mod weld;
 
 use std::sync::OnceLock;
@@ -38,7 +39,8 @@ use glam::{DVec2, DVec3};
 pub use self::locate::NOWHERE;
 pub use self::projection::{from_longitude_latitude, is_in_oval, to_longitude_latitude, to_sphere};
 pub use self::random::random_points;
-use crate::base::memory::{self, OutOfMemory};
+pub use self::sphere_mesh::SphereMesh;
+use crate::base::memory::OutOfMemory;
 use crate::mesh::TriangleMesh;
 pub use crate::mesh::loops::Loops;
 
@@ -151,14 +153,6 @@ impl World {
     /// The corners of each triangle. Directed edge `3t + k` runs from corner `k` to the next.
     pub fn triangles(&self) -> &[[u32; 3]] {
         self.mesh.corners.as_chunks().0
-    }
-
-    /// The triangles through [`welded`](Self::welded), turned to face outwards by the right-hand rule.
-    pub fn outward_faces(&self) -> Result<Vec<[u32; 3]>, OutOfMemory> {
-        let mut faces = memory::with_capacity(self.triangles().len())?;
-        let weld = |vertex: u32| self.welded[vertex as usize];
-        faces.extend(self.triangles().iter().map(|&[a, b, c]| [a, c, b].map(weld)));
-        Ok(faces)
     }
 
     /// The opposed edge of each directed edge, whose third is the neighbouring triangle.

@@ -1,5 +1,6 @@
 //! An independent check of a world: big integers on the map, and textbook formulas on the globe.
 
+use std::collections::HashSet;
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use num_bigint::BigInt;
@@ -163,4 +164,20 @@ pub fn globe(world: &World, given: &[DVec2]) {
         assert!((lengths[edge as usize] - length).abs() < 1e-12);
     }
     assert!((areas.iter().sum::<f64>() - 4.0 * PI).abs() < 1e-8);
+}
+
+/// The triangles are closed, face away from the centre, and cover the unit sphere once.
+pub fn solid(positions: &[DVec3], triangles: &[[u32; 3]]) {
+    let sides = triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
+    let edges: HashSet<[u32; 2]> = sides.collect();
+    assert_eq!(edges.len(), 3 * triangles.len(), "two edges have the same ends");
+    assert!(edges.iter().all(|&[from, to]| edges.contains(&[to, from])), "an edge is open");
+    let mut area = 0.0;
+    for corners in triangles {
+        let [a, b, c] = corners.map(|vertex| positions[vertex as usize]);
+        let volume = a.dot((b - a).cross(c - a));
+        assert!(volume > 0.0, "a triangle faces inward: {a} {b} {c}");
+        area += 2.0 * volume.atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a));
+    }
+    assert!((area - 4.0 * PI).abs() < 1e-6, "the area is {area}");
 }

@@ -4,3 +4,4 @@ mod check;
 mod meshes;
 mod queries;
 mod shapes;
+mod solids;
