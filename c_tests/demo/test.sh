@@ -6,7 +6,7 @@ declare -r MODELS=/usr/share/assimp/models/OBJ
 # draws LEAST PROGRAM [MODEL]: it writes a polygon for each piece that it reports, and at least so many.
 draws() {
     local -i pieces
-    pieces=$(run "${@:2}" "$OUT/picture.svg" | grep -oP '\d+(?= after cuts)')
+    pieces=$(run "${@:2}" "$OUT/picture.svg" | grep -oE '[0-9]+ after cuts' | cut -d' ' -f1)
     ((pieces >= $1))
     [[ $(grep -cE "^<polygon points='([0-9.]+,[0-9.]+ ?){3}'" "$OUT/picture.svg") == "$pieces" ]]
 }

@@ -48,14 +48,14 @@ loop_subdivision() {
 }
 
 check "meshes, vertices and faces" build_and_run mesh.c
-check "the same as C++, linked with -lpf" c_sources_as_cplusplus
+is_windows || check "the same as C++, linked with -lpf" c_sources_as_cplusplus
 check "geosets and reference counts" build_and_run geosets.c
 check "triangulated faces and LightWorks primitives" build_and_run triangulating.c
 check "the classes" build_and_run classes.cpp -std=c++98
 check "bad input" build_and_run bad_input.c
 check "notices" notices
-check "held pointers, under AddressSanitizer" pointers_under_address_sanitizer
+[[ ${TEST_TARGET:-} ]] || check "held pointers, under AddressSanitizer" pointers_under_address_sanitizer
 check "threads and traps" build_and_run hosts.c
 check "the Loop subdivision example" loop_subdivision
-[[ ${TEST_FLAGS:-} == *sanitize* ]] || check "running out of memory" no_memory
+[[ ${TEST_FLAGS:-} == *sanitize* || ${TEST_TARGET:-} ]] || check "running out of memory" no_memory
 if have "real models" libassimp-dev assimp-testmodels; then check "real models" real_models; fi
