@@ -13,7 +13,7 @@ declare -r VERSION=$(awk -F'"' '/^version/ { print $2; exit }' Cargo.toml)
 declare -ra STRICT=(-O1 -g -Wall -Wextra -Werror ${TEST_FLAGS:-})
 declare -ra INCLUDES=("-I$PWD/include" "-I$PWD/c_tests")
 declare -ra LINK=("-L$LIB" "-Wl,-rpath,$LIB" -ltrireme -lm -pthread)
-declare -ra RUNNER=(${TEST_RUNNER:-})
+declare -ra RUNNER=(${TEST_RUNNER:-env})
 declare -ri NEEDS_POSIX=77
 mkdir -p "$OUT"
 

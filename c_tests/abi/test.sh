@@ -2,6 +2,7 @@
 # The libraries, the headers and the record in abi/ all say the same.
 source c_tests/common.sh
 declare -x LC_ALL=C
+have "all" binutils || exit 0
 
 listed() { sort abi/*.symbols; }
 exported() { nm -D --defined-only -j "$LIB/libtrireme.so" | sort; }
@@ -50,7 +51,7 @@ module_types_are_the_headers() {
                 checks = checks "_Static_assert(offsetof(" type ", " field ") == offsetof(struct module_" type ", " field "), \"\");\n"
             }'
         grep -oP 'TRIREME_\w+ = \d+' include/trireme.f90 | sed 's/\(.*\)=\(.*\)/_Static_assert(\1 == \2, "");/'
-        echo "_Static_assert(sizeof(trireme_triangulate_options) == $(grep -oP ':: size = \K\d+' include/trireme.f90), \"\");"
+        awk '/type, bind/ { type = $NF } /:: size = / { print "_Static_assert(sizeof(" type ") == " $NF ", \"\");" }' include/trireme.f90
     } >"$OUT/module.c"
     grep -q offsetof "$OUT/module.c"
     cc -fsyntax-only -Iinclude "$OUT/module.c"
