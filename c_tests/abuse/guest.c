@@ -127,9 +127,20 @@ static void idle_memory(void) {
     CHECK(allocated() - before <= 8 * MB);
 }
 
+/* With a malloc that keeps all it can, 60 MB of scratch still go back to the system. What stays
+   resident is the destroyed primitive. */
+static void freed_scratch(void) {
+    CHECK(mallopt(M_MMAP_THRESHOLD, 32 * MB) && mallopt(M_TRIM_THRESHOLD, 256 * MB));
+    const long before = resident();
+    LtPrim prim = scribble(1500);
+    CHECK(!LiPrimitiveTriangulate(prim, LI_TRIANGULATE_SIMPLE) && !LiPrimitiveDestroy(prim));
+    CHECK(resident() - before < 24 * MB);
+}
+
 int main(int argc, char **argv) {
     const struct { const char *name; void (*run)(void); } promises[] = {
-        NAMED(stacks), NAMED(affinity), NAMED(malloc_threshold), NAMED(resident_memory), NAMED(idle_memory)};
+        NAMED(stacks), NAMED(affinity), NAMED(malloc_threshold), NAMED(resident_memory), NAMED(idle_memory),
+        NAMED(freed_scratch)};
     CHECK(argc == 2);
     prepare(LARGE);
     for (size_t at = 0; at < sizeof promises / sizeof *promises; at++)

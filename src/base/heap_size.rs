@@ -1,35 +1,43 @@
-//! How much memory a scratch structure holds, so that whoever keeps one between calls can cap it.
+//! The memory that a scratch structure holds, so that whoever keeps one between calls can cap it.
 
 use std::collections::BinaryHeap;
 
-/// A value that owns memory on the heap.
+/// A value that owns arrays on the heap.
 pub(crate) trait HeapSize {
-    /// The bytes that it has allocated, in use or not.
-    fn heap_size(&self) -> usize;
+    /// Calls `visit` with the start and the allocated size in bytes of each array. Their items own
+    /// nothing, and so are not read when the value is dropped.
+    fn for_each_array(&self, visit: &mut impl FnMut(*const u8, usize));
+
+    /// The bytes that its arrays take, in use or not.
+    #[inline]
+    fn heap_size(&self) -> usize {
+        let mut total = 0;
+        self.for_each_array(&mut |_, bytes| total += bytes);
+        total
+    }
 }
 
-/// Only `Copy` items, which own no memory themselves.
 impl<T: Copy> HeapSize for Vec<T> {
-    fn heap_size(&self) -> usize {
-        self.capacity() * size_of::<T>()
+    fn for_each_array(&self, visit: &mut impl FnMut(*const u8, usize)) {
+        visit(self.as_ptr().cast(), self.capacity() * size_of::<T>());
     }
 }
 
 impl<T: Copy> HeapSize for BinaryHeap<T> {
-    fn heap_size(&self) -> usize {
-        self.capacity() * size_of::<T>()
+    fn for_each_array(&self, visit: &mut impl FnMut(*const u8, usize)) {
+        visit(self.as_slice().as_ptr().cast(), self.capacity() * size_of::<T>());
     }
 }
 
 impl<T: HeapSize, const N: usize> HeapSize for [T; N] {
-    fn heap_size(&self) -> usize {
-        self.iter().map(T::heap_size).sum()
+    fn for_each_array(&self, visit: &mut impl FnMut(*const u8, usize)) {
+        self.iter().for_each(|value| value.for_each_array(visit));
     }
 }
 
 impl<T: HeapSize> HeapSize for Option<Box<T>> {
-    fn heap_size(&self) -> usize {
-        self.as_deref().map_or(0, |value| size_of::<T>() + value.heap_size())
+    fn for_each_array(&self, visit: &mut impl FnMut(*const u8, usize)) {
+        self.iter().for_each(|value| value.for_each_array(visit));
     }
 }
 
@@ -40,10 +48,10 @@ macro_rules! impl_heap_size {
     ($name:ident $(<$item:ident>)?: $($owner:ident),+ $(; $($plain:ident),+)?) => {
         impl $(<$item: Copy>)? $crate::base::heap_size::HeapSize for $name $(<$item>)? {
             #[inline]
-            fn heap_size(&self) -> usize {
+            fn for_each_array(&self, visit: &mut impl FnMut(*const u8, usize)) {
                 let &Self { $(ref $owner,)+ $($($plain,)+)? } = self;
                 $(let _ = ($($plain,)+);)?
-                0 $(+ $crate::base::heap_size::HeapSize::heap_size($owner))+
+                $($crate::base::heap_size::HeapSize::for_each_array($owner, visit);)+
             }
         }
     };

@@ -5,6 +5,7 @@
 //! callers"). Invariant: between calls, a workspace holds at most `MAX_KEPT_BYTES`.
 
 use std::cell::RefCell;
+use std::mem::take;
 
 use smallvec::SmallVec;
 
@@ -13,10 +14,15 @@ use super::table::{PRIMITIVES, PrimitiveRecord};
 use crate::base::heap_size::HeapSize;
 use crate::capi::support::boundary::Outcome;
 use crate::capi::support::handle_table::Vacancy;
+use crate::capi::support::pages::drop_and_release;
 use crate::primitive::Primitive;
 use crate::triangulate::{Error, Options, Triangulation, Triangulator};
 
 const MAX_KEPT_BYTES: usize = 8_000_000;
+
+/// Scratch up to this size is simply freed, so that `malloc` can reuse its pages: faulting them in
+/// again doubles the time for 100,000 corners. The pages of more go back to the system.
+const MAX_BYTES_LEFT_TO_MALLOC: usize = 32 << 20;
 
 /// Half as many are taken from the table at a time, or given back to it.
 const MAX_KEPT_SLOTS: usize = 32;
@@ -79,7 +85,11 @@ impl Workspace {
 
     #[cold]
     fn free_scratch(&mut self) {
-        (self.triangulator, self.result, self.scratch_bytes) = Default::default();
+        let scratch = (take(&mut self.triangulator), take(&mut self.result));
+        if take(&mut self.scratch_bytes) > MAX_BYTES_LEFT_TO_MALLOC {
+            drop_and_release(scratch.0);
+            drop_and_release(scratch.1);
+        }
     }
 
     /// A slot for a new primitive.

@@ -4,6 +4,7 @@ pub mod boundary;
 pub mod float_mode;
 pub mod handle_table;
 pub mod jump;
+pub mod pages;
 pub mod pointers;
 pub mod polygon_lists;
 pub mod status;
