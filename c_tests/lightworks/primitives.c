@@ -103,6 +103,23 @@ static void reversing_turns_windings_and_normals(void) {
     CHECK(same(prim, cube()));
 }
 
+static void reversing_turns_over_loops_whose_areas_cancel(void) {
+    /* A bow tie, with a point on one side. It is tried from each corner, with and without a repeat. */
+    const double xyz[] = {0, 0, 0, 2, 2, 0, 2, 1, 0, 2, 0, 0, 0, 2, 0};
+    for (uint32_t first = 0; first < 5; first++)
+        for (uint32_t count = 5; count <= 6; count++) {
+            uint32_t indices[6];
+            double facing[3];
+            for (uint32_t k = 0; k < count; k++) indices[count - 1 - k] = (first + 5 - k % 5) % 5;
+            for (int reversals = 0; reversals < 3; reversals++) {
+                LtPrim prim = trireme_prim_create(xyz, 5, indices, &count, NULL, 1);
+                for (int k = 0; k < reversals; k++) OK(LiPrimitiveReverse(prim));
+                facing[reversals] = triangulated(prim, LI_TRIANGULATE_SIMPLE).facing[2];
+            }
+            CHECK(fabs(facing[0]) == 2 && facing[1] == -facing[0] && facing[2] == facing[0]);
+        }
+}
+
 static void triangles_are_appended_to_a_tdpack_list(void) {
     float list[6][10] = {{0}}, untouched[6][10] = {{0}};
     int used = 1;
@@ -162,6 +179,7 @@ int main(void) {
     a_crossing_takes_the_mean_of_both_edges();
     sources_last_through_many_calls();
     reversing_turns_windings_and_normals();
+    reversing_turns_over_loops_whose_areas_cancel();
     triangles_are_appended_to_a_tdpack_list();
     return LiTerminate();
 }

@@ -21,6 +21,7 @@ use crate::base::memory::{self, Grow};
 use crate::base::threads::Threads;
 use crate::triangulate::pipeline::{Input, not_finite};
 use crate::triangulate::points::magnitude;
+use crate::triangulate::reverse::Reversal;
 use crate::triangulate::{Error, Options, Points, Polygons, Triangulation, Triangulator};
 
 /// The most triangles that are stored in the same allocation as the positions.
@@ -301,19 +302,15 @@ impl Primitive {
         Ok(self.attributes.set(attribute, copy)?)
     }
 
-    /// Turns it inside out: reverses every loop, which keeps its first corner, and negates the normals.
+    /// Turns it inside out: reverses every loop and negates the normals.
     pub fn reverse(&mut self) -> Result<(), Error> {
         if self.is_triangulated() {
             self.indices()?.chunks_exact_mut(3).for_each(|corners| corners.swap(1, 2));
         } else {
+            let reversal = Reversal::plan(self.positions().into(), self.polygons())?;
             self.listed_indices()?;
             let Lists { indices, loop_sizes, .. } = get_or_allocate(&mut self.lists)?;
-            let mut rest = &mut indices[..];
-            for &size in &*loop_sizes {
-                if let Some([_, others @ ..]) = rest.split_off_mut(..size as usize) {
-                    others.reverse();
-                }
-            }
+            reversal.apply(indices, loop_sizes);
         }
         self.attributes.negate_normals();
         Ok(())

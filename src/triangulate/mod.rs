@@ -28,7 +28,6 @@ pub(crate) mod pipeline;
 pub(crate) mod points;
 mod polygons;
 mod refinement;
-#[allow(dead_code, reason = "the primitive is about to use it")]
 pub(crate) mod reverse;
 mod small;
 mod subdivide;
