@@ -19,6 +19,8 @@ static Hit nearest[SIDE][SIDE], painted[SIDE][SIDE];
 static char doubtful[SIDE][SIDE];
 static Point eye, right, up, sight;
 static double pixel;
+/* How far each surface may be off besides: 0 unless the list is too short for the exact cuts. */
+static double tolerance;
 
 static Point minus(Point a, Point b) { return plus(a, times(b, -1)); }
 static double dot(Point a, Point b) { return a.u * b.u + a.v * b.v + a.w * b.w; }
@@ -41,7 +43,7 @@ static double allowance(const float *record) {
     double most = 0;
     for (int k = 0; k < 3; k++)
         if (magnitude(corner_of(record, k)) < 100 * magnitude(eye)) most = fmax(most, magnitude(corner_of(record, k)));
-    return 4 * FLT_EPSILON * most;
+    return fmax(4 * FLT_EPSILON * most, 2 * tolerance);
 }
 
 static void draw(const float *record, Hit (*picture)[SIDE]) {
@@ -85,6 +87,7 @@ int main(int argc, char **argv) {
     eye = point((float)scene.eye.u, (float)scene.eye.v, (float)scene.eye.w);
     sight = unit(minus(scene.target, eye)), right = unit(cross(sight, point(0, 0, 1))), up = cross(right, sight);
     pixel = 2 * tan(scene.field_of_view * TAU / 720) / SIDE;
+    if (strncmp(argv[argc - 1], "capacity=", 9) == 0) tolerance = 0.0002 * SIDE * pixel * length(minus(scene.target, eye));
 
     for (int k = 0; k < given; k++) {
         const float *record = scene.records[k];

@@ -149,6 +149,9 @@ static inline void add_shape(Scene *scene, const char *shape, int n) {
     if (IS("smooth")) add_surface(scene, n, hills, 0);
     else if (IS("rough")) add_surface(scene, n, hills, 0.1);
     else if (IS("tori")) add_surface(scene, n / 2, torus, 0), add_surface(scene, n / 2, torus, 1);
+    else if (IS("resampled")) add_surface(scene, n * 9 / 20, hills, 0), add_surface(scene, n * 11 / 20, hills, 0);
+    else if (IS("remeasured")) add_surface(scene, n / 2, hills, 2e-4), add_surface(scene, n / 2, hills, 2e-4);
+    else if (IS("two-globes")) add_surface(scene, n * 2 / 5, ball, 1), add_surface(scene, n * 3 / 5, ball, 1);
     else if (IS("isosurface")) add_isosurface(scene, n);
     else if (IS("soup")) add_soup(scene, n, 1, 2.1 / cbrt(n));
     else if (IS("crossing")) add_soup(scene, n, 0, 1);
@@ -256,6 +259,8 @@ static inline void change_scene(Scene *scene, const char *change) {
     double value;
     if (sscanf(change, "scale=%lf", &value) == 1) move_scene(scene, value, 0);
     else if (sscanf(change, "offset=%lf", &value) == 1) move_scene(scene, 1, value);
+    else if (sscanf(change, "capacity=%lf", &value) == 1) scene->capacity = (int)value;
+    else if (sscanf(change, "fov=%lf", &value) == 1) scene->field_of_view = value;
     else if (sscanf(change, "view=%lf", &value) == 1) scene->eye = on_circle(value, 7, 9 * value - 2);
     else if (sscanf(change, "missing=%lf", &value) == 1) {
         Point node = corner_of(scene->records[scene->count * 5 / 9], 0);

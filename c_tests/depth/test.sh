@@ -16,6 +16,10 @@ declare -ra UNCUT=(
 declare -ra CUT=("tori 3000" "soup 2000" "crossing 30" "cycle 3" "weave 400" "boxes 1200" "pierced-wall 2000")
 # Scenes in which it misses shallow ones.
 declare -ra FINELY_CUT=("tori 20000" "flooded 4000")
+# Scenes in which those are most of the cuts.
+declare -ra NEARLY_COINCIDENT=(
+    "resampled 20000" "resampled 6000 fov=60" "resampled 20000 scale=1e3 view=0.4" "remeasured 8000" "two-globes 12000"
+)
 # Scenes that it gets wrong.
 declare -ra EXTREME=(
     "tori 3000 offset=1e4" "soup 500 offset=1e4" "tori 3000 scale=1e10" "tori 3000 scale=1e-12"
@@ -39,6 +43,15 @@ cuts_no_more() {
     read -r _ theirs _ < <("$OUT/original_picture" "${@:2}")
     echo "$ours triangles against $theirs"
     ((100 * ours <= $1 * theirs))
+}
+
+# fits_where_the_original_does SCENE...: with one record to spare, and no pixel wrong beyond its tolerance.
+fits_where_the_original_does() {
+    local -i ours theirs wrong judged badly_tiled
+    read -r _ theirs _ < <("$OUT/original_picture" "$@")
+    read -r _ ours wrong judged badly_tiled < <(run picture "$@" "capacity=$((theirs + 1))")
+    echo "$ours triangles against $theirs, $wrong of $judged pixels wrong, $badly_tiled badly tiled"
+    ((ours <= theirs && wrong == 0 && judged > 2000 && badly_tiled == 0))
 }
 
 sees_a_wrong_picture() {
@@ -76,6 +89,9 @@ if have "comparisons with the original" libncarg-dev gfortran; then
     check "the z-buffer finds the original's wrong pixels" sees_a_wrong_picture
     for scene in "${CUT[@]}"; do check "no more pieces than the original: $scene" cuts_no_more 100 $scene; done
     for scene in "${FINELY_CUT[@]}"; do check "at most 2% more pieces: $scene" cuts_no_more 102 $scene; done
+    for scene in "${FINELY_CUT[@]}" "${NEARLY_COINCIDENT[@]}" "crowd 4000"; do
+        check "fits the original's list: $scene" fits_where_the_original_does $scene
+    done
     for scene in "soup 7" "smooth 3000" "soup 300000" "tori 3000 offset=1e4" "rough 3000 missing=1e20"; do
         check "the original's keys and order: $scene" has_the_same_keys $scene
     done

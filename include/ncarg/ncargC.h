@@ -215,8 +215,10 @@ void c_tdsort(float *rwrk, int nwrk, int iord, int *iwrk);
  * is left from `rtwk[mtri]` on.
  *
  * If `iord` is positive, the order is exact: along every ray from the eye, the nearer triangle comes
- * later. Triangles that cross, or hide one another in a cycle, are cut, and `*ntri` grows. If it
- * reaches `mtri`, no area is lost but the order may be wrong. Styles become whole and not negative.
+ * later. Triangles that cross, or hide one another in a cycle, are cut, and `*ntri` grows. If those
+ * cuts would fill the list, crossings shallower than 0.0002 of the window's width are left uncut, as
+ * NCAR leaves them. If `*ntri` still reaches `mtri`, no area is lost but the order may be wrong.
+ * Styles become whole and not negative.
  */
 void c_tdotri(float *rtri,
               int mtri,

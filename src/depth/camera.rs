@@ -19,7 +19,7 @@ pub struct Pose {
     pub eye_offset: f32,
 }
 
-/// Conventions that most viewers leave off.
+/// Options of a view, both off by default.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Conventions {
     /// The axes of space are left-handed.
@@ -31,7 +31,7 @@ pub struct Conventions {
 /// A plane through the point looked at.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
-pub struct Plane {
+pub struct ViewPlane {
     /// Its unit normal.
     pub normal: Vec3,
     /// The signed distance of the origin of space from it.
@@ -47,14 +47,14 @@ pub struct Camera {
     /// Where all rays start.
     pub eye: Vec3,
     /// The image plane, whose normal is the line of sight.
-    pub sight: Plane,
+    pub sight: ViewPlane,
     /// The plane whose normal points to the right of the image.
-    pub right: Plane,
+    pub right: ViewPlane,
     /// The plane whose normal points to the top of the image.
-    pub up: Plane,
+    pub up: ViewPlane,
 }
 
-/// A rectangle with level sides.
+/// An axis-aligned rectangle.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
 pub struct Rectangle {
@@ -81,7 +81,7 @@ pub struct Parallelogram {
 }
 
 impl Rectangle {
-    /// Whether it is finite and has an inside.
+    /// Whether its width and height are finite and above 0.
     pub fn is_proper(&self) -> bool {
         let size = Vec2::new(self.right - self.left, self.top - self.bottom);
         size.is_finite() && size.min_element() > 0.0
@@ -97,11 +97,16 @@ impl Parallelogram {
 }
 
 impl Pose {
+    /// The length on the image plane that takes up `field_of_view` degrees.
+    pub fn width_of_view(&self, field_of_view: f32) -> f64 {
+        let distance = self.target.as_dvec3().distance(self.midpoint.as_dvec3());
+        2.0 * distance * libm::tan((f64::from(field_of_view) / 2.0).to_radians())
+    }
+
     /// The part of the image plane that has the shape of `viewport`, and whose longer side takes up
     /// `field_of_view` degrees.
     pub fn window(&self, field_of_view: f32, viewport: &Rectangle) -> Rectangle {
-        let distance = self.target.as_dvec3().distance(self.midpoint.as_dvec3());
-        let reach = distance * libm::tan((f64::from(field_of_view) / 2.0).to_radians());
+        let reach = self.width_of_view(field_of_view) / 2.0;
         let size = Vec2::new(viewport.right - viewport.left, viewport.top - viewport.bottom);
         let half = (size.as_dvec2() / f64::from(size.max_element()) * reach).as_vec2();
         Rectangle { left: -half.x, right: half.x, bottom: -half.y, top: half.y }
@@ -110,11 +115,11 @@ impl Pose {
 
 impl Camera {
     /// The camera of a finite `pose`. A direction that the pose leaves open is chosen freely.
-    #[inline(always)]
+    #[inline]
     pub fn new(pose: &Pose, conventions: Conventions) -> Self {
         let (midpoint, target) = (pose.midpoint.as_dvec3(), pose.target.as_dvec3());
         let hand = if conventions.left_handed { -1.0 } else { 1.0 };
-        // No direction is made a unit before the end, so the square roots do not wait for each other.
+        // Directions are normalised only at the end, so that the square roots run in parallel.
         let mut sight = if target == midpoint { DVec3::NEG_Z } else { target - midpoint };
         let mut right = (target - midpoint).cross(pose.above.as_dvec3() - midpoint);
         if right == DVec3::ZERO {
@@ -134,7 +139,7 @@ impl Camera {
         let plane = |normal: DVec3| {
             let square = normal.length_squared();
             let (length, shrunk) = (square.sqrt(), square.recip());
-            Plane {
+            ViewPlane {
                 normal: (normal * shrunk * length).as_vec3(),
                 at_origin: (-normal.dot(target) * shrunk * length) as f32,
                 at_eye: (normal.dot(eye - target) * shrunk * length) as f32,
@@ -149,14 +154,14 @@ impl Camera {
     pub fn project(&self, point: Vec3) -> Vec2 {
         let ray = point - self.eye;
         let hit = self.eye + ray * (-self.sight.at_eye / self.sight.normal.dot(ray));
-        let height = |plane: &Plane| plane.normal.dot(hit) + plane.at_origin;
+        let height = |plane: &ViewPlane| plane.normal.dot(hit) + plane.at_origin;
         Vec2::new(height(&self.right), height(&self.up))
     }
 
     /// The point in the plane of `onto` that falls on `image`; not finite if it is seen edge-on.
     #[inline]
     pub fn unproject(&self, image: Vec2, onto: &Parallelogram) -> Vec2 {
-        let toward = |plane: &Plane, height: f32| {
+        let toward = |plane: &ViewPlane, height: f32| {
             plane.normal.as_dvec3() * (f64::from(height) - f64::from(plane.at_eye))
         };
         let ray =

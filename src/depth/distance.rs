@@ -1,12 +1,15 @@
-//! Orders by one number for each triangle. They cut nothing, and can be wrong where triangles are
+//! Orders by one distance for each triangle. They cut nothing, and can be wrong where triangles are
 //! large or close together.
+//!
+//! Distances are computed for five triangles at a time, which is 1.5 to 2.5 times as fast as one by
+//! one (benchmark "TDOTRI 0").
 
-use crate::base::simd::vector_level;
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x16};
 use glam::Vec3;
 
 use crate::base::memory::{self, OutOfMemory};
+use crate::base::simd::vector_level;
 use crate::base::sort::{self, Keyed, ascending};
 use crate::base::threads::Threads;
 use crate::triangle_list::Triangle;
@@ -107,7 +110,8 @@ fn corners<S: Simd>(simd: S, group: &[Triangle; GROUP]) -> [f32x16<S>; 3] {
     ]
 }
 
-/// The sum runs from U to W, which gives TDPACK's bits.
+/// The squared distances of a group's points, in its first lanes. The sum runs from U to W: callers
+/// rely on its exact bits.
 #[inline(always)]
 fn squared_distances<S: Simd>(simd: S, eye: Vec3, points: f32x16<S>) -> f32x16<S> {
     let offsets = f32x16::from_fn(simd, |lane| eye[lane / GROUP % 3]) - points;
@@ -115,6 +119,7 @@ fn squared_distances<S: Simd>(simd: S, eye: Vec3, points: f32x16<S>) -> f32x16<S
     squares + squares.slide::<GROUP>(squares) + squares.slide::<{ 2 * GROUP }>(squares)
 }
 
+/// Writes as many of the first lanes as there are `places`.
 #[inline(always)]
 fn store<S: Simd>(values: f32x16<S>, places: &mut [f32]) {
     places.copy_from_slice(&values.as_slice()[..places.len()]);

@@ -1,5 +1,26 @@
 //! The order in which to paint triangles, so that nearer ones cover those behind them.
 //!
+//! [`paint_order`] takes polygons, lines and dots, in f64, and returns the pieces to paint:
+//!
+//! ```
+//! use trireme::depth::{self, DVec3, View};
+//! use trireme::triangulate::{Options, Polygons};
+//!
+//! // A floor, and a line that passes through it.
+//! let points = [[0., 0., 0.], [4., 0., 0.], [0., 4., 0.], [1., 1., -1.], [1., 1., 1.]];
+//! let polygons = Polygons::new(None, &[3, 2], None)?;
+//! let view = View { eye: None, forward: DVec3::new(1., 2., -3.) };
+//! let painted = depth::paint_order(points[..].into(), polygons, &Options::default(), &view)?;
+//!
+//! // The line's lower half, the floor, and then its upper half.
+//! assert_eq!(painted.sources(), [1, 0, 1]);
+//! assert_eq!(painted.triangles()[2], [5, 4, 4]);
+//! # Ok::<(), depth::Error>(())
+//! ```
+//!
+//! [`exactly`] does the same for f32 triangles in a list of fixed capacity, and [`distance`] has the
+//! cheaper orders that cut nothing:
+//!
 //! ```
 //! use glam::vec3;
 //! use trireme::depth::camera::{Camera, Conventions, Pose};
@@ -27,18 +48,34 @@
 pub mod camera;
 pub mod distance;
 mod exact;
+mod height_field;
+mod list;
+mod painting;
 
-pub use exact::exactly;
+pub use glam::DVec3;
+pub use list::{exactly, exactly_or_within};
+pub use painting::{View, paint_order};
 
 use crate::base::memory::OutOfMemory;
+use crate::triangulate;
 
 /// Why triangles could not be ordered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// The list is past the limit.
     #[error("there are 2^30 triangles or more")]
     TooMany,
-    /// The memory to work in is not there.
+    /// [`View::forward`] gives no direction.
+    #[error("the direction of view is zero, NaN or infinite")]
+    BadDirection,
+    /// [`View::eye`] is not a point.
+    #[error("the eye is NaN or infinite")]
+    BadEye,
+    /// The polygons or options are bad, or the pieces would pass the limit on triangles.
+    #[error(transparent)]
+    Triangulation(#[from] triangulate::Error),
+    /// There is no memory for scratch work.
     #[error(transparent)]
     OutOfMemory(#[from] OutOfMemory),
 }

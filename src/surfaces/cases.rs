@@ -1,4 +1,5 @@
-//! The triangles for each of the 256 ways in which a cell's corners can be low or high.
+//! The case table of marching cubes: the triangles for each of the 256 ways in which a cell's corners
+//! can be low (at most the level) or high.
 //!
 //! The table is derived at compile time. On each face, a segment cuts off every run of low corners;
 //! the segments join into loops, and diagonals cut each loop into triangles. A face's segments
@@ -8,12 +9,13 @@
 //! along `axis`; the low bit of `n` places it on the next axis, and the high bit on the one after.
 
 /// The most triangles in one cell.
-pub const MOST: usize = 5;
+pub const MOST_TRIANGLES: usize = 5;
 
-/// Where a triangle's nine coordinates and its style are among its cell's numbers, padded to fill a
-/// vector. Number `edge` is the place of the crossing along that edge; numbers `12 + 2 * axis` and
-/// the next are the ends of the cell.
-pub type Recipe = [u8; 10];
+/// For each float of a triangle's record, its place among the numbers computed for the cell.
+///
+/// Number `edge`, below 12, is the coordinate at which the surface crosses that edge. Numbers
+/// `12 + 2 * axis` and the next are the cell's two bounds on that axis.
+pub type Layout = [u8; 10];
 
 /// The number that is the style.
 const STYLE: u8 = 18;
@@ -21,15 +23,17 @@ const STYLE: u8 = 18;
 /// The triangles of every case. Bit `4 * v + 2 * u + w` of a case says that the corner at those ends
 /// of U, V and W is low.
 pub struct Cases {
+    /// How many triangles each case has.
     pub counts: [u8; 256],
-    pub recipes: [[Recipe; MOST]; 256],
+    /// Those triangles.
+    pub layouts: [[Layout; MOST_TRIANGLES]; 256],
 }
 
 pub static CASES: Cases = {
-    let mut cases = Cases { counts: [0; 256], recipes: [[[0; _]; MOST]; 256] };
+    let mut cases = Cases { counts: [0; 256], layouts: [[[0; _]; MOST_TRIANGLES]; 256] };
     let mut case = 0;
     while case < 256 {
-        cases.counts[case] = derive(case, &mut cases.recipes[case]);
+        cases.counts[case] = derive(case, &mut cases.layouts[case]);
         case += 1;
     }
     cases
@@ -86,12 +90,12 @@ const fn successors(case: usize, is_reversed: bool) -> [usize; 12] {
 }
 
 /// The edges of one loop, in order.
-struct Loop {
+struct EdgeLoop {
     edges: [usize; 12],
     length: usize,
 }
 
-impl Loop {
+impl EdgeLoop {
     const fn from(first: usize, next: &[usize; 12]) -> Self {
         let (mut edges, mut length) = ([first; 12], 1);
         while next[edges[length - 1]] != first {
@@ -101,14 +105,14 @@ impl Loop {
         Self { edges, length }
     }
 
-    /// Whether its sides are those of `course`: straight across a face, or round a corner that is
-    /// like or unlike the cell's last corner.
-    const fn follows(&self, course: &[u8], case: usize) -> bool {
-        let (mut follows, mut side) = (self.length == course.len(), 0);
+    /// Whether its sides match `pattern`. A `-` runs straight across a face. An `L` or a `U` cuts off a
+    /// corner that is like or unlike the cell's last corner, in being low or high.
+    const fn follows(&self, pattern: &[u8], case: usize) -> bool {
+        let (mut follows, mut side) = (self.length == pattern.len(), 0);
         while follows && side < self.length {
             let (from, to) = (self.edges[side], self.edges[(side + 1) % self.length]);
             let is_like = is_low(case, start(from) | start(to)) == is_low(case, 7);
-            follows = course[side]
+            follows = pattern[side]
                 == if from / 4 == to / 4 {
                     b'-'
                 } else if is_like {
@@ -122,7 +126,7 @@ impl Loop {
     }
 
     /// Whether its diagonals stay off the faces, where the next cell might have them too.
-    const fn stays_inside(&self, cuts: &Cuts) -> bool {
+    const fn stays_inside(&self, cuts: &LoopTriangles) -> bool {
         let (mut inside, mut n) = (true, 0);
         while n < 3 * (self.length - 2) {
             let (from, to) = (cuts[n / 3][n % 3], cuts[n / 3][(n + 1) % 3]);
@@ -135,16 +139,16 @@ impl Loop {
 }
 
 /// The triangles of a loop, by the places of their corners in it.
-type Cuts = [[usize; 3]; MOST];
+type LoopTriangles = [[usize; 3]; MOST_TRIANGLES];
 
-const FAN: Cuts = [[0, 1, 2], [0, 2, 3], [0, 3, 4], [0, 4, 5], [0, 5, 6]];
-const ZIGZAG: Cuts = [[0, 1, 2], [0, 2, 3], [0, 3, 5], [3, 4, 5], [0; 3]];
+const FAN: LoopTriangles = [[0, 1, 2], [0, 2, 3], [0, 3, 4], [0, 4, 5], [0, 5, 6]];
+const ZIGZAG: LoopTriangles = [[0, 1, 2], [0, 2, 3], [0, 3, 5], [3, 4, 5], [0; 3]];
 
-// Any diagonals would make a sound surface, but flat shading shows them. These two conventions give
-// the common shapes the facets that TDPACK's pictures have. Other loops are fans.
+// Any diagonals would make a sound surface, but flat shading shows them. The next two tables were
+// chosen so that common cases get the facets that existing pictures have. Other loops are fans.
 
-/// Where to start a loop of each course, and how to cut it from there.
-const SHAPES: [(&[u8], Cuts); 7] = [
+/// A loop starts at an edge from which its sides match a pattern, and is cut as given beside that.
+const PATTERNS: [(&[u8], LoopTriangles); 7] = [
     (b"U-U-", FAN),
     (b"-L-L", FAN),
     (b"ULU--", FAN),
@@ -154,36 +158,37 @@ const SHAPES: [(&[u8], Cuts); 7] = [
     (b"LU-LU-", FAN),
 ];
 
-/// Among starts that are alike, the first of these edges is taken.
+/// If several edges would do as the start, the first in this order is taken.
 const STARTS: [usize; 12] = [10, 2, 4, 8, 11, 0, 1, 3, 5, 6, 7, 9];
 
-const fn recipe(edges: [usize; 3]) -> Recipe {
-    let (mut recipe, mut n) = ([STYLE; _], 0);
+const fn layout(edges: [usize; 3]) -> Layout {
+    let (mut layout, mut n) = ([STYLE; _], 0);
     while n < 9 {
         let (edge, axis) = (edges[n / 3], n % 3);
         let number =
             if axis == edge / 4 { edge } else { 12 + 2 * axis + (start(edge) >> axis & 1) };
-        recipe[n] = number as u8;
+        layout[n] = number as u8;
         n += 1;
     }
-    recipe
+    layout
 }
 
 /// Fills in the triangles of `case`, and returns how many there are.
-const fn derive(case: usize, recipes: &mut [Recipe; MOST]) -> u8 {
-    // So that a case and its opposite are cut alike.
+const fn derive(case: usize, layouts: &mut [Layout; MOST_TRIANGLES]) -> u8 {
+    // Loops run so that a case and its complement get the same diagonals.
     let is_reversed = is_low(case, 7);
     let mut next = successors(case, is_reversed);
     let (mut attempt, mut count) = (0, 0);
-    while attempt < 12 * (SHAPES.len() + 1) {
+    while attempt < 12 * (PATTERNS.len() + 1) {
         let (shape, first) = (attempt / 12, STARTS[attempt % 12]);
         attempt += 1;
         if next[first] == NONE {
             continue;
         }
-        let ring = Loop::from(first, &next);
-        let cuts = if shape < SHAPES.len() { &SHAPES[shape].1 } else { &FAN };
-        if (shape == SHAPES.len() || ring.follows(SHAPES[shape].0, case)) && ring.stays_inside(cuts)
+        let ring = EdgeLoop::from(first, &next);
+        let cuts = if shape < PATTERNS.len() { &PATTERNS[shape].1 } else { &FAN };
+        if (shape == PATTERNS.len() || ring.follows(PATTERNS[shape].0, case))
+            && ring.stays_inside(cuts)
         {
             let mut n = 0;
             while n < ring.length {
@@ -191,7 +196,7 @@ const fn derive(case: usize, recipes: &mut [Recipe; MOST]) -> u8 {
                 if n >= 2 {
                     let [a, b, c] = cuts[n - 2];
                     let [a, b, c] = [ring.edges[a], ring.edges[b], ring.edges[c]];
-                    recipes[count] = recipe(if is_reversed { [a, c, b] } else { [a, b, c] });
+                    layouts[count] = layout(if is_reversed { [a, c, b] } else { [a, b, c] });
                     count += 1;
                 }
                 n += 1;

@@ -1,10 +1,13 @@
-//! Cuts by a plane square to an axis.
+//! Cuts triangles by a plane square to an axis.
+//!
+//! Most triangles lie on one side, so those that straddle the plane are found five at a time in
+//! vectors, which is about twice as fast as one by one (benchmark "TDCTRI").
 
-use crate::base::simd::vector_level;
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 use glam::{Vec3, Vec3A};
 
+use crate::base::simd::vector_level;
 use crate::triangle_list::vectors::{self, GROUP};
 use crate::triangle_list::{Triangle, TriangleList};
 
@@ -20,7 +23,7 @@ pub enum Axis {
 }
 
 /// Where the line from `from` to `to` has the coordinate `level` on `axis`.
-#[inline(always)]
+#[inline]
 pub(super) fn crossing(from: Vec3, to: Vec3, axis: usize, level: f32) -> Vec3 {
     let mut point = from + (to - from) * ((level - from[axis]) / (to[axis] - from[axis]));
     point[axis] = level;
@@ -40,7 +43,7 @@ pub fn cut(list: &mut TriangleList, axis: Axis, level: f32) {
 
 #[inline(always)]
 fn cut_all<S: Simd, const AXIS: usize>(simd: S, list: &mut TriangleList, level: f32) {
-    /// The triangles that have a bit each in one word.
+    /// How many triangles are tested at a time: they have a bit each in one word.
     const RUN: usize = 12 * GROUP;
     let count = list.used;
     for first in (0..count).step_by(RUN) {
@@ -74,6 +77,7 @@ fn straddlers<S: Simd, const AXIS: usize>(simd: S, triangles: &[Triangle], level
     marks
 }
 
+/// Cuts the triangle at `index`, which straddles the plane. The list has room for at least one more.
 #[inline(always)]
 fn cut_one<const AXIS: usize>(list: &mut TriangleList, index: usize, level: f32) {
     let has_room_for_two = list.records.len() - list.used > 1;
@@ -83,7 +87,8 @@ fn cut_one<const AXIS: usize>(list: &mut TriangleList, index: usize, level: f32)
     if !wide.abs().cmplt(Vec3A::INFINITY).all() {
         return;
     }
-    // The corners in turn, from the one on the plane, or else the one alone on its side.
+    // Corner a is the one on the plane, or else the one alone on its side. `lone` is a mask of that
+    // corner, or of the other two.
     const TURNS: [[usize; 3]; 4] = [[0, 1, 2], [0, 1, 2], [1, 2, 0], [2, 0, 1]];
     let (on_plane, above) = (wide.cmpeq(levels).bitmask(), wide.cmpgt(levels).bitmask());
     let lone = if on_plane == 0 { above } else { on_plane };

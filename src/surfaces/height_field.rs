@@ -1,11 +1,14 @@
 //! The surface through heights on a grid.
+//!
+//! The work is only moving floats. Where vectors have sixteen lanes, four cells are shuffled into
+//! place at a time, which is nearly twice as fast while the list is in the cache (benchmark "TDSTRI").
 
-use crate::base::simd::vector_level;
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x16, f64x8};
 use glam::{Vec4, vec4};
 
 use super::Error;
+use crate::base::simd::vector_level;
 use crate::base::threads::Threads;
 use crate::triangle_list::vectors::{self, FLOATS};
 use crate::triangle_list::{Triangle, TriangleList};
@@ -33,7 +36,10 @@ pub fn height_field(
     height_field_in_parallel(list, axes, heights, row_length, style, Threads::ONE)
 }
 
-/// As [`height_field`], which see for errors, on several `threads` if the grid is large.
+/// As [`height_field`], on several `threads` if the grid is large.
+///
+/// # Errors
+/// If `heights` does not cover the grid.
 pub fn height_field_in_parallel(
     list: &mut TriangleList,
     [u, v]: [&[f32]; 2],
@@ -51,7 +57,7 @@ pub fn height_field_in_parallel(
     {
         return Err(Error::ShortArray);
     }
-    let (grid, level) = (Grid { u, v, heights, row_length, style }, vector_level());
+    let (grid, level) = (HeightGrid { u, v, heights, row_length, style }, vector_level());
     let records = list.claim((2 * cells).saturating_mul(u.len() - 1));
     let fill = |first, records: &mut _| dispatch!(level, simd => grid.fill(simd, first, records));
     let threads = threads.for_work(records.len(), 2 * BATCH);
@@ -65,8 +71,9 @@ pub fn height_field_in_parallel(
     Ok(())
 }
 
+/// The arguments of `height_field`. A strip is the cells between two neighbouring values of U.
 #[derive(Clone, Copy)]
-struct Grid<'a> {
+struct HeightGrid<'a> {
     u: &'a [f32],
     v: &'a [f32],
     heights: &'a [f32],
@@ -74,29 +81,29 @@ struct Grid<'a> {
     style: f32,
 }
 
-/// Where a group's floats are among its numbers. The first vector of those has two heights for each
-/// rung of the strip, then its two U and the style. The second has each rung's V.
+/// For each of the 80 floats of a group's records, its place in two vectors. The first has the strip's
+/// two heights at each of five values of V, then its two U and the style. The second has those V.
 const PLACES: [[u8; 16]; 5] = {
     const CORNERS: [[[usize; 2]; 3]; 2] = [[[0, 1], [0, 0], [1, 0]], [[1, 0], [1, 1], [0, 1]]];
     let (mut places, mut at) = ([[0; 16]; 5], 0);
     while at < 2 * GROUP * FLOATS {
         let (cell, triangle, float) = (at / FLOATS / 2, at / FLOATS % 2, at % FLOATS);
-        let [side, rung] = CORNERS[triangle][float / 3 % 3];
-        let corner = [10 + side, 16 + cell + rung, 2 * (cell + rung) + side];
+        let [side, row] = CORNERS[triangle][float / 3 % 3];
+        let corner = [10 + side, 16 + cell + row, 2 * (cell + row) + side];
         places[at / 16][at % 16] = if float == 9 { 12 } else { corner[float % 3] as u8 };
         at += 1;
     }
     places
 };
 
-impl Grid<'_> {
+impl HeightGrid<'_> {
     /// Fills `records` with the strips along V from number `first` on. The last may be cut short.
     #[inline(always)]
     fn fill<S: Simd>(self, simd: S, first: usize, records: &mut [Triangle]) {
         let Self { u, v, heights, row_length, style } = self;
         for (i, strip) in (first..).zip(records.chunks_mut(2 * (v.len() - 1))) {
             let (sides, heights) = ([u[i], u[i + 1]], &heights[i..]);
-            let from = |j: usize| Grid {
+            let from = |j: usize| HeightGrid {
                 u: &sides,
                 v: &v[j..],
                 heights: &heights[j * row_length..],
@@ -117,15 +124,15 @@ impl Grid<'_> {
     #[inline(always)]
     fn one_by_one(self, records: &mut [Triangle]) {
         let (near, far) = (self.u[0], self.u[1]);
-        let rung = |j: usize| {
+        let nodes = |j: usize| {
             let row = &self.heights[j * self.row_length..][..2];
             vec4(self.v[j], row[0], row[1], self.style)
         };
-        let mut behind = rung(0);
+        let mut behind = nodes(0);
         let mut cell = |ahead: Vec4| -> [Triangle; 2] {
             let ([v0, a, b, _], [v1, c, d, style]) = (behind.to_array(), ahead.to_array());
             behind = ahead;
-            // The twenty numbers in fours, so that they are stored four at a time.
+            // The two records' twenty floats, as five vectors.
             bytemuck::cast([
                 vec4(near, v1, c, near),
                 vec4(v0, a, far, v0),
@@ -136,10 +143,10 @@ impl Grid<'_> {
         };
         let (pairs, odd) = records.as_chunks_mut();
         for (j, pair) in pairs.iter_mut().enumerate() {
-            *pair = cell(rung(j + 1));
+            *pair = cell(nodes(j + 1));
         }
         if let [last] = odd {
-            *last = cell(rung(pairs.len() + 1))[0];
+            *last = cell(nodes(pairs.len() + 1))[0];
         }
     }
 
@@ -147,9 +154,9 @@ impl Grid<'_> {
     #[inline(always)]
     fn group<S: Simd>(self, simd: S, records: &mut [Triangle; 2 * GROUP]) {
         let two = |floats: &[f32]| bytemuck::pod_read_unaligned(bytemuck::cast_slice(&floats[..2]));
-        let rung = |j: usize| two(&self.heights[j * self.row_length..]);
+        let nodes = |j: usize| two(&self.heights[j * self.row_length..]);
         let (sides, style) = (two(self.u), two(&[self.style; 2]));
-        let pairs = [rung(0), rung(1), rung(2), rung(3), rung(4), sides, style, style];
+        let pairs = [nodes(0), nodes(1), nodes(2), nodes(3), nodes(4), sides, style, style];
         let v = &self.v[..=GROUP];
         let numbers = [
             f64x8::load_array(simd, pairs).bitcast(),

@@ -1,9 +1,12 @@
-//! The surface on which a field has one value.
+//! The surface on which a field has one value, by marching cubes.
 //!
-//! Marching cubes (Lorensen and Cline, 1987). One pass in memory order reduces each node to a bit;
-//! the cells that the surface crosses are then found a word at a time, and only they are read again.
+//! One pass in memory order reduces each node to a bit: low or high. The cells that the surface
+//! crosses are then found a word at a time, and only their values are read again. Invariant: all the
+//! cells round an edge compute its crossing to the same bits, so there are no cracks.
+//!
+//! After Lorensen and Cline, "Marching cubes: a high resolution 3D surface construction
+//! algorithm" (1987).
 
-use crate::base::simd::vector_level;
 use std::ops::Range;
 
 use fearless_simd::dispatch;
@@ -12,6 +15,7 @@ use glam::{Vec4, vec4};
 use super::Error;
 use super::cases::{self, CASES};
 use crate::base::memory;
+use crate::base::simd::vector_level;
 use crate::base::threads::Threads;
 use crate::triangle_list::TriangleList;
 
@@ -29,12 +33,12 @@ pub struct Field<'a> {
 }
 
 /// The cells along W that one word covers. Its last node is also the next word's first.
-const DEPTH: usize = u32::BITS as usize - 1;
+const CELLS_PER_WORD: usize = u32::BITS as usize - 1;
 
 const LEAST_NODES_PER_THREAD: usize = 200_000;
 
-/// Cells are worked in batches, each stage a loop with no branch to mispredict, so that the reads
-/// of the field overlap.
+/// How many crossed cells are collected before their triangles are made. The loop that reads their
+/// values then has no branch, so its cache misses overlap.
 const BATCH: usize = 64;
 
 /// Appends the surface between the nodes of `field` that are at most `level` and all others.
@@ -61,11 +65,11 @@ pub fn isosurface(
         return Err(Error::ShortArray);
     }
     let (threads, simd) = (threads.for_work(nu * nv * nw, LEAST_NODES_PER_THREAD), vector_level());
-    let mut low = memory::zeroed(nu * nv * (nw - 1).div_ceil(DEPTH))?;
+    let mut low = memory::zeroed(nu * nv * (nw - 1).div_ceil(CELLS_PER_WORD))?;
     threads.map(low.chunks_exact_mut(nu * nv).enumerate(), |(slab, words)| {
-        dispatch!(simd, _ => field.classify(slab * DEPTH, level, words));
+        dispatch!(simd, _ => field.classify(slab * CELLS_PER_WORD, level, words));
     });
-    let grid = Grid { field, low: &low, level, style };
+    let grid = ClassifiedField { field, low: &low, level, style };
     let march = |layers, list: &mut TriangleList| dispatch!(simd, _ => grid.march(layers, list));
     if threads == Threads::ONE {
         march(0..nu - 1, list);
@@ -89,7 +93,7 @@ impl Field<'_> {
     fn classify(&self, first: usize, level: f32, words: &mut [u32]) {
         let [nu, _, nw] = self.axes.map(<[f32]>::len);
         let run = if self.row_length == nu { words.len() } else { nu };
-        for k in first..nw.min(first + DEPTH + 1) {
+        for k in first..nw.min(first + CELLS_PER_WORD + 1) {
             let bit = 1 << (k - first);
             for (j, row) in words.chunks_exact_mut(run).enumerate() {
                 let values = &self.values[(k * self.rows + j) * self.row_length..];
@@ -101,16 +105,16 @@ impl Field<'_> {
     }
 }
 
-/// A cell of some layer along U, with both low and high corners.
+/// A cell that has both low and high corners: its indices along V and W, and its case in the table.
 #[derive(Clone, Copy, Default)]
-struct Cell {
+struct CrossedCell {
     j: usize,
     k: usize,
     case: u8,
 }
 
 /// A field whose nodes have been classified.
-struct Grid<'a> {
+struct ClassifiedField<'a> {
     field: &'a Field<'a>,
     low: &'a [u32],
     level: f32,
@@ -119,38 +123,45 @@ struct Grid<'a> {
 
 /// Scratch space for a batch.
 #[repr(C, align(64))]
-struct Workspace {
-    /// What recipes index, for each cell; a power of two, so that a mask checks the index.
+struct BatchSpace {
+    /// For each cell, the numbers that a `Layout` refers to. There are 32, so a mask bounds an index.
     numbers: [[Vec4; 8]; BATCH],
-    /// For each triangle, in fields of 16 bits: its cell, and its recipe.
-    plan: [u32; BATCH * cases::MOST + 8],
+    /// For each triangle, its cell in the high 16 bits and its layout in the low.
+    triangles: [u32; BATCH * cases::MOST_TRIANGLES + 8],
 }
 
-impl Grid<'_> {
+impl ClassifiedField<'_> {
+    /// Visits the crossed cells of layer `i` along U, in order.
     #[inline(always)]
-    fn for_crossed_cells(&self, i: usize, mut visit: impl FnMut(Cell)) {
+    fn for_crossed_cells(&self, i: usize, mut visit: impl FnMut(CrossedCell)) {
         let [nu, nv, nw] = self.field.axes.map(<[f32]>::len);
         for j in 0..nv - 1 {
             let (mut first, mut at) = (0, j * nu + i);
             while first < nw - 1 {
                 let words = &self.low[at..at + nu + 2];
+                // The four columns of nodes round a column of cells, two to a word.
                 let pair = |n: usize| u64::from(words[n]) | u64::from(words[n + 1]) << 32;
                 let (near, far) = (pair(0), pair(nu));
                 let unlike = ((near ^ (near >> 32)) | (near ^ far) | (far ^ (far >> 32))) as u32;
-                let cells = u32::MAX >> (32 - DEPTH.min(nw - 1 - first));
+                let cells = u32::MAX >> (32 - CELLS_PER_WORD.min(nw - 1 - first));
                 let mut crossed = (unlike | unlike >> 1 | (near ^ near >> 1) as u32) & cells;
                 while crossed != 0 {
                     let k = crossed.trailing_zeros();
                     crossed &= crossed - 1;
                     let ends = |pair: u64| pair >> k & (3 << 32 | 3);
                     let bits = ends(near) | ends(far) << 4;
-                    visit(Cell { j, k: first + k as usize, case: (bits | bits >> 30) as u8 });
+                    visit(CrossedCell {
+                        j,
+                        k: first + k as usize,
+                        case: (bits | bits >> 30) as u8,
+                    });
                 }
-                (first, at) = (first + DEPTH, at + nu * nv);
+                (first, at) = (first + CELLS_PER_WORD, at + nu * nv);
             }
         }
     }
 
+    /// How many triangles these layers have.
     #[inline(always)]
     fn count(&self, layers: Range<usize>) -> usize {
         let mut count = 0;
@@ -162,10 +173,11 @@ impl Grid<'_> {
         count
     }
 
+    /// Appends the triangles of these layers.
     #[inline(always)]
     fn march(&self, layers: Range<usize>, list: &mut TriangleList) {
-        let mut cells = [Cell::default(); BATCH];
-        let mut workspace = Workspace { numbers: [[Vec4::ZERO; 8]; BATCH], plan: [0; _] };
+        let mut cells = [CrossedCell::default(); BATCH];
+        let mut workspace = BatchSpace { numbers: [[Vec4::ZERO; 8]; BATCH], triangles: [0; _] };
         for i in layers {
             if list.is_full() {
                 return;
@@ -187,15 +199,28 @@ impl Grid<'_> {
         }
     }
 
+    /// Appends the triangles of a batch of `cells` in layer `i`.
     #[inline(always)]
-    fn emit(&self, i: usize, cells: &[Cell], workspace: &mut Workspace, list: &mut TriangleList) {
+    fn emit(
+        &self,
+        i: usize,
+        cells: &[CrossedCell],
+        workspace: &mut BatchSpace,
+        list: &mut TriangleList,
+    ) {
         let Field { axes: [u, v, w], values, row_length, rows } = *self.field;
-        let (level, layer, style) = (tamed(Vec4::splat(self.level)), rows * row_length, self.style);
+        let (level, layer, style) =
+            (finite_halves(Vec4::splat(self.level)), rows * row_length, self.style);
         let (u, mut count) = ([u[i], u[i + 1]], 0);
         for (slot, (cell, numbers)) in cells.iter().zip(&mut workspace.numbers).enumerate() {
             let face = |at: usize| {
                 let values = &values[at..at + row_length + 2];
-                tamed(vec4(values[0], values[1], values[row_length], values[row_length + 1]))
+                finite_halves(vec4(
+                    values[0],
+                    values[1],
+                    values[row_length],
+                    values[row_length + 1],
+                ))
             };
             let at = cell.k * layer + cell.j * row_length + i;
             let (a, b) = (face(at), face(at + layer));
@@ -206,30 +231,31 @@ impl Grid<'_> {
             numbers[3] = vec4(u[0], u[1], v[0], v[1]);
             numbers[4] = vec4(w[0], w[1], style, 0.0);
             let case = usize::from(cell.case);
-            let first = (slot << 16 | (case * cases::MOST)) as u32;
-            workspace.plan[count..count + 8]
+            let first = (slot << 16 | (case * cases::MOST_TRIANGLES)) as u32;
+            // Writing eight, whatever the count, avoids a branch. The next cell overwrites the rest.
+            workspace.triangles[count..count + 8]
                 .copy_from_slice(&[0, 1, 2, 3, 4, 5, 6, 7].map(|n| first + n));
             count += usize::from(CASES.counts[case]);
         }
-        for (record, &step) in list.claim(count).iter_mut().zip(&workspace.plan) {
+        for (record, &step) in list.claim(count).iter_mut().zip(&workspace.triangles) {
             let numbers: &[f32; 32] =
                 bytemuck::cast_ref(&workspace.numbers[(step >> 16) as usize % BATCH]);
-            let recipe = &CASES.recipes.as_flattened()[step as u16 as usize];
-            *record = bytemuck::cast(recipe.map(|place| numbers[usize::from(place) % 32]));
+            let layout = &CASES.layouts.as_flattened()[step as u16 as usize];
+            *record = bytemuck::cast(layout.map(|place| numbers[usize::from(place) % 32]));
         }
     }
 }
 
 /// Half of the nearest finite numbers, so that differences are finite. NaN counts as high.
-#[inline(always)]
-fn tamed(values: Vec4) -> Vec4 {
+#[inline]
+fn finite_halves(values: Vec4) -> Vec4 {
     let capped = Vec4::select(values.cmplt(Vec4::MAX), values, Vec4::MAX);
     0.5 * capped.max(Vec4::MIN)
 }
 
 /// Where `level` falls on four parallel edges, whose values run from `from` at `near` to `to` at
 /// `far`. An edge is always worked in this direction, so all four of its cells get the same bits.
-#[inline(always)]
+#[inline]
 fn crossings(from: Vec4, to: Vec4, level: Vec4, [near, far]: [f32; 2]) -> Vec4 {
     let share = (level - from) / (to - from);
     Vec4::select(share.cmplt(Vec4::ONE), near + share * (far - near), Vec4::splat(far))

@@ -1,4 +1,7 @@
 //! A small solid at a point, clipped to a box.
+//!
+//! A marker that is clear of the box's walls is written two records at a time, which makes a trail of
+//! them 1.6 times as fast (benchmark row "octahedra on a path").
 
 use glam::{Vec3, Vec3A, Vec4, Vec4Swizzles};
 
@@ -32,7 +35,7 @@ pub struct Marker {
 ///
 /// # Errors
 /// If the centre or the radius is not finite, or the box has a NaN.
-#[inline(always)]
+#[inline]
 pub fn marker(list: &mut TriangleList, marker: &Marker, centre: Vec3) -> Result<(), Error> {
     if !Vec3A::from(centre).abs().cmplt(Vec3A::INFINITY).all() {
         return Err(Error::NotFinite("the centre"));
@@ -43,7 +46,8 @@ pub fn marker(list: &mut TriangleList, marker: &Marker, centre: Vec3) -> Result<
 }
 
 impl Marker {
-    #[inline(always)]
+    /// Refuses a radius that is not finite, or a NaN in the box.
+    #[inline]
     pub(super) fn check(&self) -> Result<(), Error> {
         if !self.radius.is_finite() {
             Err(Error::NotFinite("the radius"))
@@ -54,6 +58,7 @@ impl Marker {
         }
     }
 
+    /// Appends the marker, which has passed `check`.
     #[inline(always)]
     pub(super) fn place(&self, list: &mut TriangleList, centre: Vec3) {
         let (faces, radius, style) = (self.solid.faces(), self.radius, self.style);
@@ -69,7 +74,7 @@ impl Marker {
             list.used = clip_all(TriangleList::new(list.records, list.used), clip, placed, style);
             return;
         }
-        // Two records are five vectors.
+        // Two records are five vectors of four floats. The unit faces have the style 0.
         let at = centre.extend(style);
         let centres = [at.xyzx(), at.yzxy(), at.zwxy(), at.zxyz(), at];
         let pairs = list.claim(faces.len()).as_chunks_mut::<2>().0;
@@ -103,17 +108,20 @@ fn clip_all(
     list.used
 }
 
-/// A convex polygon gains a corner at each of six walls; rounding can dent it, and it gains more.
+/// A convex polygon gains at most a corner at each of six walls. This leaves room for one that
+/// rounding has made slightly concave.
 const MOST_CORNERS: usize = 16;
 
 impl Bounds {
     /// The walls that `point` is on or beyond: bits 0 to 2 for `min`, and 3 to 5 for `max`.
-    #[inline(always)]
+    #[inline]
     fn walls_reached(&self, point: Vec3) -> u32 {
         point.cmple(self.min).bitmask() | point.cmpge(self.max).bitmask() << 3
     }
 
-    /// Sutherland and Hodgman's method, 1974.
+    /// Appends the part of a triangle that is inside these `walls`, as a fan.
+    ///
+    /// After Sutherland and Hodgman, "Reentrant polygon clipping" (1974).
     fn clip_to_walls(
         &self,
         list: &mut TriangleList,

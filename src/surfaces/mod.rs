@@ -35,6 +35,7 @@ pub use trail::trail;
 
 /// Why nothing was added to a list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// An array has fewer items, or shorter rows, than its grid needs.
     #[error("an array's dimensions are less than its grid's")]
@@ -43,7 +44,10 @@ pub enum Error {
     #[error("{0} is not finite")]
     NotFinite(&'static str),
     /// A path's markers are so close together that trying them all would take too long.
-    #[error("over {} markers near the box add nothing: the spacing is too small", trail::MOST_IDLE)]
+    #[error(
+        "over {} markers near the box add nothing: the spacing is too small",
+        trail::MOST_CLIPPED_AWAY
+    )]
     TooManyMarkers,
     /// There is no memory for scratch work.
     #[error(transparent)]

@@ -1,15 +1,18 @@
 //! Markers evenly spaced along a path.
+//!
+//! Only the markers that can reach into the clipping box are tried, so the time depends on those and
+//! not on the path's length.
 
-use crate::base::simd::vector_level;
 use fearless_simd::dispatch;
 use glam::{DVec3, dvec3};
 
 use super::{Error, Marker};
+use crate::base::simd::vector_level;
 use crate::triangle_list::TriangleList;
 
 /// The most markers near the box that may be clipped away altogether. Those that add triangles need
 /// no limit, since they fill the list.
-pub const MOST_IDLE: u32 = 1_000_000;
+pub const MOST_CLIPPED_AWAY: u32 = 1_000_000;
 
 /// Appends copies of `marker` along the path through the points whose coordinates are `u`, `v` and
 /// `w`: as many as leave at least `gap` between them, from the start to just short of the end.
@@ -45,9 +48,9 @@ pub fn trail(
     if pitch <= 0.0 {
         return Ok(());
     }
-    // In f32, as callers think of it: a length of 10 holds a pitch of 0.1 a whole number of times.
+    // In f32, so that a length of 10 holds a pitch of 0.1 a whole number of times, as callers expect.
     let count = f64::from((1.0 + length as f32 / pitch).trunc().min(f32::MAX));
-    // Short of the end even with no radius, or rounding could lose the last marker.
+    // The markers stop short of the end even if the radius is 0, or rounding could lose the last one.
     let span = length - (0.01 * f64::from(marker.radius.abs())).max(1e-12 * length);
     if count < 2.0 || span <= 0.0 {
         marker.place(list, point(0).as_vec3());
@@ -59,7 +62,7 @@ pub fn trail(
         .inspect_err(|_| list.used = before)
 }
 
-/// Places marker k at `k * step` along `legs`. There may be more of them than an integer can count.
+/// Places marker k at `k * step` along `legs`. The `count` is a float, as it may not fit an integer.
 #[inline(always)]
 fn follow(
     list: &mut TriangleList,
@@ -68,7 +71,7 @@ fn follow(
     count: f64,
     step: f64,
 ) -> Result<(), Error> {
-    let (mut end, mut next, mut idle) = (0.0, 0.0, 0);
+    let (mut end, mut next, mut clipped_away) = (0.0, 0.0, 0);
     for leg in legs {
         let start = end;
         end += leg.length;
@@ -87,8 +90,8 @@ fn follow(
             if list.is_full() {
                 return Ok(());
             }
-            idle += u32::from(list.used == used);
-            if idle > MOST_IDLE {
+            clipped_away += u32::from(list.used == used);
+            if clipped_away > MOST_CLIPPED_AWAY {
                 return Err(Error::TooManyMarkers);
             }
         }
@@ -105,13 +108,13 @@ struct Leg {
 }
 
 impl Leg {
-    #[inline(always)]
+    #[inline]
     fn new(from: DVec3, to: DVec3) -> Self {
         Self { from, along: to - from, length: from.distance(to) }
     }
 
     /// The distances along this leg between which `marker` can reach into its box.
-    #[inline(always)]
+    #[inline]
     fn part_near(&self, marker: &Marker) -> (f64, f64) {
         let (mut enter, mut leave) = (0.0f64, 1.0f64);
         if let Some(bounds) = marker.clip {

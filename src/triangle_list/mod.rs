@@ -17,7 +17,9 @@ pub struct Triangle {
 /// Triangles in a slice of records, whose length is the list's capacity.
 #[derive(Debug)]
 pub struct TriangleList<'a> {
+    /// All the storage, used or not.
     pub(crate) records: &'a mut [Triangle],
+    /// How many of the records hold triangles.
     pub(crate) used: usize,
 }
 
@@ -41,7 +43,7 @@ impl<'a> TriangleList<'a> {
     }
 
     /// Appends a triangle, if there is room.
-    #[inline(always)]
+    #[inline]
     pub fn push(&mut self, corners: [Vec3; 3], style: f32) {
         if let Some(record) = self.records.get_mut(self.used) {
             *record = Triangle { corners, style };
@@ -50,7 +52,7 @@ impl<'a> TriangleList<'a> {
     }
 
     /// Takes `count` more records into use, or all that are left, for the caller to fill.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn claim(&mut self, count: usize) -> &mut [Triangle] {
         let start = self.used;
         self.used += count.min(self.records.len() - start);

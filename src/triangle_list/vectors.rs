@@ -1,4 +1,6 @@
-//! Records as runs of floats, which are read and written a vector at a time.
+//! Moves floats between records, which are ten floats each, and vectors of sixteen lanes.
+//!
+//! Everything here must be inlined into a `dispatch!` block, to be compiled for its vector level.
 
 use std::ops::Range;
 
@@ -16,14 +18,14 @@ pub fn are_wide<S: Simd>() -> bool {
     size_of::<S::f32s>() == size_of::<f32x16<S>>()
 }
 
-/// The `numbers` at these `places`.
+/// The lanes at these `places` among the 32 `numbers`.
 #[inline(always)]
 pub fn gather<S: Simd>(simd: S, numbers: [f32x16<S>; 2], places: &[u8; 16]) -> f32x16<S> {
     let bytes = u32x16::from_fn(simd, |lane| u32::from(places[lane])) * 0x0404_0404 + 0x0302_0100;
     numbers[0].concat_swizzle_dyn(numbers[1], bytes.to_bytes())
 }
 
-/// The triangles that have three lanes each in one vector.
+/// How many triangles are handled together: each has three lanes of a vector.
 pub const GROUP: usize = 5;
 
 /// Lane `GROUP * n + k` is float `FIRST + STEP * n` of triangle k, for n up to 2.
@@ -32,7 +34,8 @@ pub fn columns<S: Simd, const FIRST: usize, const STEP: usize>(
     simd: S,
     group: &[Triangle; GROUP],
 ) -> f32x16<S> {
-    // Two steps draw on three vectors, which leave out the first float or the last coordinate.
+    // A group is 50 floats, and two gathers reach 48. The window starts one float late if the last
+    // coordinate is wanted.
     let (skipped, steps) = const {
         let (skipped, mut steps, mut lane) = ((FIRST + 2 * STEP) / 8, [[0; 16]; 2], 0);
         while lane < 3 * GROUP {
@@ -49,8 +52,8 @@ pub fn columns<S: Simd, const FIRST: usize, const STEP: usize>(
     gather(simd, [early, vector(32)], &steps[1])
 }
 
-/// Calls `visit` with groups that cover `triangles`, and where they are. The last may overlap the one
-/// before or, if there is none, be padded.
+/// Calls `visit` with groups that cover `triangles`, and their ranges. The last group may overlap the
+/// one before. If there are too few triangles for one group, it is padded with zeros.
 #[inline(always)]
 pub fn for_groups(triangles: &[Triangle], mut visit: impl FnMut(&[Triangle; GROUP], Range<usize>)) {
     let Some(last) = triangles.last_chunk() else {

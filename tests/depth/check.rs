@@ -60,14 +60,19 @@ pub fn pieces(given: &[Triangle], cut: &[Triangle], order: &[u32]) {
         let whole = corners(parent);
         let (normal, play) = (area(whole), allowance(whole));
         let (mut covered, mut boundary) = (0.0, 0.0);
+        let offset =
+            |corners: Corners| corners.iter().map(|corner| *corner - whole[0]).sum::<DVec3>();
+        let mut moment = offset(whole) * normal.length();
         for &piece in &family {
             assert!(piece.iter().all(|&corner| distance(corner, whole) <= play), "{index} strays");
             let share = area(piece).dot(normal.normalize_or_zero());
             assert!(share >= -1e-12 * normal.length(), "a piece of {index} is turned over");
-            covered += share;
+            (covered, moment) = (covered + share, moment - offset(piece) * share);
             boundary += edges(piece).iter().map(|(from, to)| from.distance(*to)).sum::<f64>();
         }
         assert!((covered - normal.length()).abs() <= play * boundary, "{index} changed its area");
+        let reach: f64 = edges(whole).iter().map(|(from, to)| from.distance(*to)).sum();
+        assert!(moment.length() <= 3.0 * reach * play * boundary, "{index} moved its centroid");
     }
 }
 

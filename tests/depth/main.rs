@@ -1,6 +1,8 @@
 //! The exact order, on many small scenes. The large ones, and the original, are in c_tests/depth.
 
 mod check;
+mod painting;
+mod rays;
 
 use std::convert::identity;
 use std::f32::consts::TAU;
@@ -108,6 +110,42 @@ fn the_judge_rejects_a_wrong_order() {
     assert_eq!(order, [1, 0]);
     assert!(check::order(&triangles, &[1, 0], &view, identity).is_ok());
     assert!(check::order(&triangles, &[0, 1], &view, identity).is_err());
+}
+
+#[test]
+fn the_judge_rejects_wrong_pieces() {
+    let [a, b, c] = [Vec3::ZERO, Vec3::X, Vec3::Y];
+    let middle = b.midpoint(c);
+    let accepts = |pieces: &[[Vec3; 3]], order: &[u32]| {
+        let record = |&corners: &[Vec3; 3]| Triangle { corners, style: 0.0 };
+        let pieces: Vec<_> = pieces.iter().map(record).collect();
+        std::panic::catch_unwind(|| check::pieces(&[record(&[a, b, c])], &pieces, order)).is_ok()
+    };
+    assert!(accepts(&[[a, b, middle], [a, middle, c]], &[1, 0]));
+    assert!(!accepts(&[[a, b, middle], [a, middle, c]], &[1, 1]), "no permutation");
+    assert!(!accepts(&[[a, b, middle]], &[0]), "a lost piece");
+    assert!(!accepts(&[[a, b, middle], [a, c, middle]], &[0, 1]), "a piece turned over");
+    assert!(!accepts(&[[a, b, c], [a, middle, c]], &[0, 1]), "too much area");
+    assert!(!accepts(&[[a, b, middle], [a, b, middle]], &[0, 1]), "one piece for another");
+    assert!(!accepts(&[[a, b, middle], [a, middle.with_z(1e-5), c]], &[0, 1]), "a stray corner");
+}
+
+#[test]
+fn shallow_crossings_are_left_only_if_their_cuts_would_fill_the_list() {
+    const TOLERANCE: f64 = 1e-3;
+    let view = camera(vec3(1.0, 2.0, 9.0), Vec3::ZERO);
+    let floor = [vec3(-2.0, -2.0, 0.0), vec3(2.0, -2.0, 0.0), vec3(0.0, 2.0, 0.0)];
+    let tilted =
+        |slope: f32| [vec3(-1.0, -1.0, -slope), vec3(1.0, -1.0, -slope), vec3(0.0, 1.0, slope)];
+    let returned = |slope: f32, capacity: usize| {
+        let (mut records, mut order) = (vec![Triangle::default(); capacity], vec![0; capacity]);
+        let mut list = TriangleList::new(&mut records, 0);
+        [floor, tilted(slope)].into_iter().for_each(|corners| list.push(corners, 0.0));
+        depth::exactly_or_within(&mut list, &view, TOLERANCE, &mut order, Threads::ONE).unwrap();
+        list.triangles().len()
+    };
+    assert_eq!([2, 3, 4, 5].map(|capacity| returned(0.9e-3, capacity)), [2, 2, 2, 4]);
+    assert_eq!([2, 3, 4, 5].map(|capacity| returned(2e-3, capacity)), [2, 3, 4, 4]);
 }
 
 #[test]
@@ -286,7 +324,7 @@ fn height_fields_need_no_cut() {
     });
 }
 
-/// Scenes whose boxes nearly all overlap, which the grid hands over to the partition.
+/// Scenes whose boxes nearly all overlap, which the grid hands over to the plane tree.
 #[test]
 fn fans_stacks_and_sheets_are_ordered() {
     const COUNT: usize = 900;

@@ -49,6 +49,26 @@ impl Island {
 }
 
 #[test]
+fn the_measures_reject_a_surface_that_is_open_doubled_or_inside_out() {
+    let [o, x, y, z] = [Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z];
+    let right = [[o, y, x], [o, x, z], [o, z, y], [x, y, z]]
+        .map(|corners| Triangle { corners, style: 0.0 });
+    assert!(check::is_closed(&right) && (check::volume(&right) - 1.0 / 6.0).abs() < 1e-15);
+    assert!((check::area(&right) - 3.0 - 3f64.sqrt()).abs() < 1e-15);
+
+    assert!(
+        !check::is_closed(&right[1..]) && !check::is_closed(&[&right[..], &right[..1]].concat())
+    );
+    let (mut cracked, mut turned) = (right, right);
+    cracked[3].corners[0].x = 1f32.next_up();
+    turned[3].corners.swap(0, 1);
+    assert!(!check::is_closed(&cracked) && !check::is_closed(&turned));
+    turned[..3].iter_mut().for_each(|face| face.corners.swap(0, 1));
+    assert!(check::is_closed(&turned) && check::volume(&turned) < 0.0);
+    assert!(check::edges(&[right, right].concat()).values().all(|&uses| uses == 2));
+}
+
+#[test]
 fn the_isosurface_of_noise_is_a_manifold_with_one_vertex_on_each_crossed_edge() {
     let mut random = Pcg64::seed_from_u64(1);
     for size in [[12, 11, 31], [9, 7, 32], [5, 13, 33], [8, 8, 63], [7, 6, 100]] {

@@ -10,7 +10,7 @@ use std::ffi::c_int;
 
 use glam::{Vec3, vec3};
 
-use crate::depth::camera::{Camera, Parallelogram, Plane, Pose, Rectangle};
+use crate::depth::camera::{Camera, Parallelogram, Pose, Rectangle, ViewPlane};
 
 /// `/TDCOM1/`: the view, and the parameters that shape it.
 #[repr(C)]
@@ -46,8 +46,8 @@ pub struct LightBlock {
 
 /// NCAR's defaults. Its `right` is the negative of what TDINIT computes from this pose.
 const DEFAULT_VIEW: ViewBlock = {
-    const fn plane(normal: Vec3, at_eye: f32) -> Plane {
-        Plane { normal, at_origin: 0.0, at_eye }
+    const fn plane(normal: Vec3, at_eye: f32) -> ViewPlane {
+        ViewPlane { normal, at_origin: 0.0, at_eye }
     }
     let (eye, above, reach) = (vec3(3.0, 5.0, 9.0), vec3(0.0, 0.0, 10.0), 1.890896);
     ViewBlock {
@@ -114,7 +114,7 @@ static FILL_BLANK_BLOCKS: extern "C" fn() = {
 };
 
 /// The current view: `eye` is E, and `sight.normal` is the line of sight.
-#[inline(always)]
+#[inline]
 pub fn camera() -> Camera {
     // SAFETY: any bits are a camera, and no other thread is changing the block.
     unsafe { tdcom1_.camera }

@@ -23,7 +23,7 @@ impl Number for c_int {}
 impl<T: Number> Argument for T {
     type Passed = *const T;
 
-    #[inline(always)]
+    #[inline]
     unsafe fn receive(passed: *const T, name: &str) -> Outcome<T> {
         // SAFETY: the caller's promise.
         unsafe { pointers::reference(passed, name) }.copied()
@@ -33,7 +33,7 @@ impl<T: Number> Argument for T {
 impl<T> Argument for *mut T {
     type Passed = Self;
 
-    #[inline(always)]
+    #[inline]
     unsafe fn receive(passed: Self, _: &str) -> Outcome<Self> {
         Ok(passed)
     }

@@ -9,11 +9,11 @@ use crate::capi::support::pointers::{reference_mut, slice_mut};
 use crate::surfaces::{self, Axis};
 use crate::triangle_list::TriangleList;
 
-/// Runs `edit` on the list, inside `with_default_float_mode`, unless the list is full.
+/// Runs `edit` on the caller's list, inside `with_default_float_mode`, unless the list is full.
 ///
 /// # Safety
 /// `rtri` is NULL or holds `mtri` records, and `ntri` is NULL or points to an integer.
-#[inline(always)]
+#[inline]
 pub(super) unsafe fn with_list(
     rtri: *mut f32,
     mtri: c_int,
@@ -28,13 +28,10 @@ pub(super) unsafe fn with_list(
     let used = usize::try_from(*ntri).map_err(|_| "ntri is negative")?;
     // SAFETY: the caller's promise.
     let records = unsafe { slice_mut(rtri.cast(), mtri as usize, "rtri")? };
-    *ntri = with_default_float_mode(
-        #[inline(always)]
-        move || {
-            let mut list = TriangleList::new(records, used);
-            edit(&mut list).map(|()| list.triangles().len() as c_int)
-        },
-    )?;
+    *ntri = with_default_float_mode(move || {
+        let mut list = TriangleList::new(records, used);
+        edit(&mut list).map(|()| list.triangles().len() as c_int)
+    })?;
     Ok(())
 }
 
@@ -54,7 +51,7 @@ pub unsafe extern "C" fn c_tdctri(
 
 fortran!(tdctri_, "TDCTRI", cut(rtri: *mut f32, mtri: c_int, ntri: *mut c_int, iaxs: c_int, rcut: f32));
 
-#[inline(always)]
+#[inline]
 unsafe fn cut(
     rtri: *mut f32,
     mtri: c_int,

@@ -11,7 +11,7 @@ use crate::capi::support::pointers::slice;
 use crate::surfaces::{self, Bounds, Marker, Solid};
 
 /// The marker that `imrk` names, if any.
-#[inline(always)]
+#[inline]
 fn named(imrk: c_int, radius: f32, irst: c_int, bounds: Bounds) -> Option<Marker> {
     let solid = match imrk.unsigned_abs() {
         1 => Solid::Tetrahedron,
@@ -59,7 +59,7 @@ fortran!(tdmtri_, "TDMTRI", marker(
 ));
 
 #[expect(clippy::too_many_arguments, reason = "TDPACK's own")]
-#[inline(always)]
+#[inline]
 unsafe fn marker(
     imrk: c_int,
     u: f32,
@@ -80,16 +80,10 @@ unsafe fn marker(
     let bounds = Bounds { min: vec3(umin, vmin, wmin), max: vec3(umax, vmax, wmax) };
     // SAFETY: the caller's promise.
     unsafe {
-        with_list(
-            rtri,
-            mtri,
-            ntri,
-            #[inline(always)]
-            move |list| match named(imrk, radius, irst, bounds) {
-                Some(marker) => surfaces::marker(list, &marker, vec3(u, v, w)),
-                None => Ok(()),
-            },
-        )
+        with_list(rtri, mtri, ntri, move |list| match named(imrk, radius, irst, bounds) {
+            Some(marker) => surfaces::marker(list, &marker, vec3(u, v, w)),
+            None => Ok(()),
+        })
     }
 }
 

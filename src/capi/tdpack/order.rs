@@ -2,7 +2,7 @@
 
 use std::ffi::c_int;
 
-use super::common::camera;
+use super::common::{camera, tdcom1_};
 use super::fortran::fortran;
 use crate::capi::support::boundary::{Outcome, warning};
 use crate::capi::support::float_mode::with_default_float_mode;
@@ -28,8 +28,10 @@ pub unsafe extern "C" fn c_tdsort(rwrk: *mut f32, nwrk: c_int, iord: c_int, iwrk
 /// is left from `rtwk[mtri]` on.
 ///
 /// If `iord` is positive, the order is exact: along every ray from the eye, the nearer triangle comes
-/// later. Triangles that cross, or hide one another in a cycle, are cut, and `*ntri` grows. If it
-/// reaches `mtri`, no area is lost but the order may be wrong. Styles become whole and not negative.
+/// later. Triangles that cross, or hide one another in a cycle, are cut, and `*ntri` grows. If those
+/// cuts would fill the list, crossings shallower than 0.0002 of the window's width are left uncut, as
+/// NCAR leaves them. If `*ntri` still reaches `mtri`, no area is lost but the order may be wrong.
+/// Styles become whole and not negative.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn c_tdotri(
     rtri: *mut f32,
@@ -82,7 +84,13 @@ unsafe fn order(
     if iord > 0 {
         let mut list = TriangleList::new(records, count);
         let outcome = with_default_float_mode(|| {
-            depth::exactly(&mut list, &camera(), order, threads())?;
+            depth::exactly_or_within(
+                &mut list,
+                &camera(),
+                tolerance_of_the_original(),
+                order,
+                threads(),
+            )?;
             list.records[..list.used].iter_mut().for_each(make_style_whole);
             Ok::<(), depth::Error>(())
         });
@@ -105,15 +113,27 @@ unsafe fn order(
     number_from_one(outcome, &mut order[..count])
 }
 
-#[inline(always)]
+/// The distance within which NCAR's TDOTRI takes surfaces to touch: 0.0002 of the window's width.
+fn tolerance_of_the_original() -> f64 {
+    // SAFETY: any bits are a view, and no other thread is changing the block.
+    let (window, pose, field_of_view) =
+        unsafe { (tdcom1_.window, tdcom1_.pose, tdcom1_.field_of_view) };
+    let width = (f64::from(window.right) - f64::from(window.left)).abs();
+    // With SET off the window is left from an earlier view, and may dwarf the whole scene.
+    let limit = 10.0 * pose.width_of_view(field_of_view).abs();
+    if width.is_finite() { 0.0002 * width.min(limit) } else { 0.0 }
+}
+
+/// Makes the style trunc(|style|).
 fn make_style_whole(triangle: &mut Triangle) {
-    // Most are already, and then the record is only read.
+    // Most styles are whole already, and then the record is only read.
     if (triangle.style as u16 as f32).to_bits() != triangle.style.to_bits() {
         triangle.style = triangle.style.abs().trunc();
     }
 }
 
-/// The caller has no status to check and will use the indices, so a failure leaves them valid too.
+/// Turns `order` into indices from 1. After a failure they are 1, 2, 3 and so on, since the caller has
+/// no status to check and will use them.
 fn number_from_one(outcome: Result<(), impl std::fmt::Display>, order: &mut [u32]) -> Outcome<()> {
     match outcome {
         Ok(()) => order.iter_mut().for_each(|index| *index += 1),

@@ -90,7 +90,7 @@ fn unknown(name: [u8; 3]) -> Failure {
 }
 
 /// The parameter named by `pnam`, which is NULL, or ends at a NUL or after `length` characters.
-#[inline(always)]
+#[inline]
 unsafe fn find(pnam: *const c_char, length: c_int) -> Outcome<Parameter> {
     let mut name = [0u8; 3];
     for (index, letter) in name.iter_mut().enumerate().take(length.max(0) as usize) {
@@ -125,7 +125,7 @@ unsafe fn find(pnam: *const c_char, length: c_int) -> Outcome<Parameter> {
     })
 }
 
-#[inline(always)]
+#[inline]
 unsafe fn set(pnam: *const c_char, value: impl Value, length: c_int) -> Outcome<()> {
     // SAFETY: the caller's promise.
     let (parameter, value) = (unsafe { find(pnam, length)? }, value.real());
@@ -146,7 +146,7 @@ unsafe fn set(pnam: *const c_char, value: impl Value, length: c_int) -> Outcome<
     Ok(())
 }
 
-#[inline(always)]
+#[inline]
 unsafe fn get<T: Value>(pnam: *const c_char, result: *mut T, length: c_int) -> Outcome<()> {
     // SAFETY: the caller's promise; and no other thread is changing the blocks.
     unsafe {

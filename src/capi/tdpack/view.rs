@@ -48,42 +48,35 @@ fn init(
     wthi: f32,
     otep: f32,
 ) -> Outcome<()> {
-    let frame = with_default_float_mode(
-        #[inline(always)]
-        move || -> Outcome<_> {
-            let (midpoint, target, above) =
-                (vec3(umid, vmid, wmid), vec3(uori, vori, wori), vec3(uthi, vthi, wthi));
-            if !(midpoint.is_finite()
-                && target.is_finite()
-                && above.is_finite()
-                && otep.is_finite())
-            {
-                return Err("an argument is not finite".into());
-            }
-            let block = &raw mut tdcom1_;
-            // SAFETY: nothing else uses the block until this borrow ends, which is before SET is called.
-            let view = unsafe { &mut *block };
-            let conventions = Conventions {
-                left_handed: view.left_handed != 0,
-                plane_per_eye: view.plane_per_eye != 0,
-            };
-            let pose = Pose { midpoint, target, above, eye_offset: otep };
-            (view.pose, view.camera) = (pose, Camera::new(&pose, conventions));
-            if view.calls_set == 0 {
-                return Ok(None);
-            }
-            view.window = pose.window(view.field_of_view, &view.viewport);
-            // NCAR's SET would report an error for these, and its next error ends the program.
-            if !(view.viewport.is_proper() && view.window.is_proper()) {
-                return Err(
-                    "the window is empty, so SET was not called: check FOV, VPL, VPR, VPB and \
+    let frame = with_default_float_mode(move || -> Outcome<_> {
+        let (midpoint, target, above) =
+            (vec3(umid, vmid, wmid), vec3(uori, vori, wori), vec3(uthi, vthi, wthi));
+        if !(midpoint.is_finite() && target.is_finite() && above.is_finite() && otep.is_finite()) {
+            return Err("an argument is not finite".into());
+        }
+        let block = &raw mut tdcom1_;
+        // SAFETY: nothing else uses the block until this borrow ends, which is before SET is called.
+        let view = unsafe { &mut *block };
+        let conventions = Conventions {
+            left_handed: view.left_handed != 0,
+            plane_per_eye: view.plane_per_eye != 0,
+        };
+        let pose = Pose { midpoint, target, above, eye_offset: otep };
+        (view.pose, view.camera) = (pose, Camera::new(&pose, conventions));
+        if view.calls_set == 0 {
+            return Ok(None);
+        }
+        view.window = pose.window(view.field_of_view, &view.viewport);
+        // NCAR's SET would report an error for these, and its next error ends the program.
+        if !(view.viewport.is_proper() && view.window.is_proper()) {
+            return Err(
+                "the window is empty, so SET was not called: check FOV, VPL, VPR, VPB and \
                         VPT, and that the eye is not at the point looked at"
-                        .into(),
-                );
-            }
-            Ok(Some((view.viewport, view.window)))
-        },
-    )?;
+                    .into(),
+            );
+        }
+        Ok(Some((view.viewport, view.window)))
+    })?;
     match frame {
         #[cfg(elf)]
         Some((viewport, window)) => super::ncar::set(viewport, window),

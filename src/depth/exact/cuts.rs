@@ -1,27 +1,35 @@
-//! Chooses the cut that parts two polygons that cross, or breaks a cycle.
+//! Chooses the cut that parts two polygons that cross, or that breaks a cycle of occlusion.
+//!
+//! Any choice here gives a right order. These heuristics keep the number of pieces low.
 
-use super::frustum::{Clipper, Sightlines, edge_planes};
-use super::polygon::{Cut, Sides};
+use glam::DVec3;
+
+use super::frustum::{Clipper, Depths, Frustum, edge_planes};
+use super::lines::LineAndFace;
+use super::polygon::{Sides, Split};
 use super::scene::{Id, Scene};
 
-/// Two polygons that pass through one another, and the cut of each by the other's plane.
+/// A polygon that passes through the one in hand.
 #[derive(Clone, Copy)]
 pub struct Crossing {
     pub other: Id,
-    pub ours: Cut,
-    pub theirs: Cut,
+    /// The split of the polygon in hand by the other's plane.
+    pub ours: Split,
+    /// The split of the other by ours.
+    pub theirs: Split,
 }
 
 impl Crossing {
-    /// Fewer triangles are better. So is a shorter chord, which meets fewer of the cuts to come.
+    /// Whether to cut the polygon in hand. Fewer triangles are better, and so is a shorter chord,
+    /// which later cuts are less likely to meet.
     pub fn favours_ours(&self) -> bool {
-        let price = |cut: &Cut| cut.length() * (1 + cut.cost) as f64;
+        let price = |cut: &Split| cut.length() * (1 + cut.cost) as f64;
         price(&self.ours) < price(&self.theirs)
     }
 }
 
 /// The cut to make in the polygon that has all these `crossings`, unless the others should be cut.
-pub fn for_crossings(scene: &Scene, crossings: &[Crossing]) -> Option<Cut> {
+pub fn for_crossings(scene: &Scene, crossings: &[Crossing]) -> Option<Split> {
     // One cut parts it from all that share a plane, such as the many triangles of a wall.
     let middle = crossings.get(crossings.len() / 2)?;
     let plane = scene.plane(middle.other);
@@ -37,11 +45,68 @@ pub fn for_crossings(scene: &Scene, crossings: &[Crossing]) -> Option<Cut> {
     ours.map(|crossing| crossing.ours).max_by(|a, b| a.length().total_cmp(&b.length()))
 }
 
-/// The position in `cycle` of a polygon to cut, and the cut. Each member is hidden by the next.
+/// The position in `cycle` of a face to cut, and the cut. Each member is occluded by the next. If
+/// no cut breaks the cycle outright, this is the cheapest that takes something away from it.
+pub fn for_cycle(scene: &Scene, cycle: &[Id], clipper: &mut Clipper) -> Option<(usize, Split)> {
+    let best = along_an_edge(scene, cycle, Depths::Nearer, clipper);
+    best.map(|(_, at, split)| (at, split)).or_else(|| for_shallow_crossing(scene, cycle))
+}
+
+/// As `for_cycle`, where some member only lies on the one before. Only a cut that breaks the cycle
+/// will do: in a stack of close sheets, no amount of cutting would.
+pub fn for_cycle_with_contact(
+    scene: &Scene,
+    cycle: &[Id],
+    clipper: &mut Clipper,
+) -> Option<(usize, Split)> {
+    let (fails, at, split) = along_an_edge(scene, cycle, Depths::All, clipper)?;
+    (!fails).then_some((at, split))
+}
+
+/// Where to cut a line that is over the face `behind` and under the face `ahead`, so that a
+/// part is no longer both. The two faces are the same one if the line passes through it.
+pub fn for_line(scene: &Scene, [behind, line, ahead]: [Id; 3]) -> Option<DVec3> {
+    let spans = |ends| {
+        Some([
+            LineAndFace::new(scene, ends, behind).over()?,
+            LineAndFace::new(scene, ends, ahead).under()?,
+        ])
+    };
+    let [start, end] = scene.ends(line);
+    let [over, under] = spans([start, end])?;
+    let (first, second) =
+        if over.from + over.to < under.from + under.to { (over, under) } else { (under, over) };
+    let at = |share: f64| start + (end - start) * share;
+    let is_clear = |ends| spans(ends).is_none();
+    let between = first.to.midpoint(second.from);
+    if 0.0 < between
+        && between < 1.0
+        && is_clear([start, at(between)])
+        && is_clear([at(between), end])
+    {
+        return Some(at(between));
+    }
+    // The spans overlap, as the tolerance lets them at shallow angles. Save the part that is seen.
+    let margin = scene.screen.contact_distance / start.distance(end);
+    let (before, after) = (at(under.from - margin / 4.0), at(under.to + margin / 4.0));
+    if over.from < under.from - margin && is_clear([start, before]) {
+        Some(before)
+    } else {
+        (over.to > under.to + margin && is_clear([after, end])).then_some(after)
+    }
+}
+
+/// The best cut of a member of `cycle` along a neighbour's edge: whether a part would still meet
+/// both neighbours, within these `depths` of their frustums; the member's position; and the cut.
 ///
-/// Unless a member's neighbours hide one another, they overlap it in two convex regions that do not
-/// meet. An edge of one of the neighbours runs between those, and a cut there breaks the cycle.
-pub fn for_cycle(scene: &Scene, cycle: &[Id], clipper: &mut Clipper) -> Option<(usize, Cut)> {
+/// Unless a member's neighbours overlap one another, they overlap it in two convex regions that do
+/// not meet. An edge of one of the neighbours runs between those, and a cut there breaks the cycle.
+fn along_an_edge(
+    scene: &Scene,
+    cycle: &[Id],
+    depths: Depths,
+    clipper: &mut Clipper,
+) -> Option<(bool, usize, Split)> {
     /// How many members are compared once there is a cut that works.
     const ENOUGH: usize = 8;
     // The polygon that spans the most depth is likely to be in the most cycles.
@@ -52,7 +117,7 @@ pub fn for_cycle(scene: &Scene, cycle: &[Id], clipper: &mut Clipper) -> Option<(
     latest.sort_by(|&a, &b| flatness(a).total_cmp(&flatness(b)));
     let earlier = (0..cycle.len() - latest.len()).rev();
 
-    let (mut best, mut lines): (Option<(bool, usize, Cut)>, _) = (None, Sightlines::new());
+    let (mut best, mut frustum): (Option<(bool, usize, Split)>, _) = (None, Frustum::new());
     for (tried, at) in latest.iter().copied().chain(earlier).enumerate() {
         let (behind, ahead) =
             (cycle[(at + cycle.len() - 1) % cycle.len()], cycle[(at + 1) % cycle.len()]);
@@ -61,20 +126,24 @@ pub fn for_cycle(scene: &Scene, cycle: &[Id], clipper: &mut Clipper) -> Option<(
             let (outline, its_plane) = (scene.corners(neighbour), scene.plane(neighbour));
             for edge in edge_planes(&outline, &its_plane, scene.screen.eye) {
                 let most = match best {
-                    Some((false, at, cut)) if tried >= ENOUGH || cut.cost == 0 => {
-                        return Some((at, cut));
-                    }
+                    Some((false, _, cut)) if tried >= ENOUGH || cut.cost == 0 => return best,
                     Some((false, _, cut)) => cut.cost - 1,
                     _ => 2,
                 };
                 let Some(cut) = edge.cut_for(&corners, most) else { continue };
-                // The other part is clear of this neighbour.
+                // The back part is clear of this neighbour, so the front part must be clear of the other.
                 let part = cut.part(&corners, 0);
                 let fails = if neighbour == behind {
-                    clipper.blocks(&scene.corners(ahead), lines.aim(&part, &plane, &scene.screen))
+                    clipper.reaches_into(
+                        &scene.corners(ahead),
+                        frustum.aim(&part, &plane, depths, &scene.screen),
+                    )
                 } else {
                     let (outline, its_plane) = (scene.corners(behind), scene.plane(behind));
-                    clipper.blocks(&part, lines.aim(&outline, &its_plane, &scene.screen))
+                    clipper.reaches_into(
+                        &part,
+                        frustum.aim(&outline, &its_plane, depths, &scene.screen),
+                    )
                 };
                 if !fails || best.is_none_or(|(failed, _, least)| failed && cut.cost < least.cost) {
                     best = Some((fails, at, cut));
@@ -82,13 +151,13 @@ pub fn for_cycle(scene: &Scene, cycle: &[Id], clipper: &mut Clipper) -> Option<(
             }
         }
     }
-    best.map(|(_, at, cut)| (at, cut)).or_else(|| for_shallow_crossing(scene, cycle))
+    best
 }
 
-/// As `for_cycle`, where a member crosses the next. A piece of a long spike is surer of its plane
-/// than the spike was, so it can be found to cross what the spike only touched.
+/// As `for_cycle`, where a member crosses the next. That is found this late only for a piece of a
+/// long spike: its tolerance is less than the spike's, so it can cross what the spike only touched.
 #[cold]
-fn for_shallow_crossing(scene: &Scene, cycle: &[Id]) -> Option<(usize, Cut)> {
+fn for_shallow_crossing(scene: &Scene, cycle: &[Id]) -> Option<(usize, Split)> {
     let cut =
         |at: usize, by: usize| Some((at, scene.plane(cycle[by]).cut(&scene.corners(cycle[at]))?));
     (0..cycle.len()).find_map(|at| {

@@ -1,19 +1,24 @@
-//! Coordinates fitted to a scene in which the ordinary ones leave too many boxes overlapping.
+//! Fits coordinates to a scene whose bounding boxes overlap too much in screen x, y and depth.
 //!
 //! Parallel sheets are thin in the depth along their normal. Spikes, slivers and the blades of a fan
-//! are thin in the angle round the point that they aim at.
+//! are thin in the angle round the point that they aim at. Pairs of sampled triangles suggest such
+//! coordinates, and a greedy search keeps those that leave the fewest overlapping boxes in the sample.
+//! The choice affects only speed, and which of the right orders is found.
+//!
+//! Without it, time grows faster than the scene on noisy terrain (benchmark rows "rough surface",
+//! "a forest of spikes", "one fan" and "50 close sheets").
 
-use crate::base::simd::vector_level;
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x16};
 use glam::DVec3;
 use rand_core::RngCore;
 use rand_pcg::Pcg32;
 
-use super::pencil::Pencil;
+use super::pencil::{Frame, Pencil};
 use super::polygon::{self, corners};
-use super::screen::{Extent, Screen};
+use super::screen::Screen;
 use crate::base::memory::{self, OutOfMemory};
+use crate::base::simd::vector_level;
 use crate::triangle_list::Triangle;
 
 /// Fewer triangles than this are not worth the sample.
@@ -25,70 +30,52 @@ const ON_A_SURFACE: usize = 13;
 /// The most pairs of triangles that suggest coordinates.
 const MOST_ROUNDS: usize = 24;
 
+/// The place of depth among a frame's three coordinates.
 const DEPTH: usize = 2;
 
-/// What stands for x, y and depth.
-#[derive(Clone, Copy)]
-pub struct Frame([Pencil; 3]);
-
-impl Frame {
-    /// The best frame that a sample of `records` suggests, if it is much better than the `screen`'s.
-    pub fn fitted(screen: &Screen, records: &[Triangle]) -> Result<Option<Self>, OutOfMemory> {
-        if records.len() < FEW {
-            return Ok(None);
-        }
-        let sample = sample(screen, records)?;
-        if sample.len() < 2 * MOST_ROUNDS {
-            return Ok(None);
-        }
-        let ordinary = [
-            Pencil::new(screen.right, 0.0, screen.sight),
-            Pencil::new(screen.up, 0.0, screen.sight),
-            Pencil::new(DVec3::ZERO, 1.0, screen.sight),
-        ];
-        let mut contest = Contest::new(&sample, ordinary)?;
-        let at_first = contest.overlaps;
-        if at_first <= 2 * PAIRS_PER_TRIANGLE * ON_A_SURFACE {
-            return Ok(None);
-        }
-        let middle = sample.as_flattened().iter().map(|corner| corner.normalize_or_zero()).sum();
-        for (round, &[a, b]) in sample.as_chunks().0.iter().take(MOST_ROUNDS).enumerate() {
-            // The more there is left to gain, the longer it is worth looking.
-            let patience = if 4 * contest.overlaps < 3 * at_first { 2 } else { 2 * round };
-            if contest.overlaps <= PAIRS_PER_TRIANGLE * (ON_A_SURFACE + patience * round) {
-                break;
-            }
-            if let Some(&axis) = DVec3::AXES.get(round) {
-                contest.enter(&[DEPTH], Some(Pencil::new(DVec3::ZERO, 1.0, axis)));
-                contest.enter(&[0, 1], Pencil::round_ray(axis, middle));
-            }
-            contest.enter(&[DEPTH], Pencil::round_meeting(face(a), face(b)));
-            let across = match a.into_iter().find(|corner| b.contains(corner)) {
-                Some(hub) => Pencil::round_hub(hub, middle),
-                None => Pencil::round_ray(longest_edge(a).cross(longest_edge(b)), middle),
-            };
-            contest.enter(&[0, 1], across);
-        }
-        Ok((2 * contest.overlaps < at_first).then_some(Self(contest.pencils)))
+/// The best frame that a sample of `records` suggests, if it halves the overlaps of the `screen`'s own.
+pub fn fit(screen: &Screen, records: &[Triangle]) -> Result<Option<Frame>, OutOfMemory> {
+    if records.len() < FEW {
+        return Ok(None);
     }
-
-    /// The extent of a convex polygon whose `corners` are from the eye.
-    #[inline(always)]
-    pub fn extent(&self, corners: &[DVec3]) -> Extent {
-        let [x, y, depth] = &self.0;
-        let (x, y, depth) = (x.range(corners), y.range(corners), depth.range(corners));
-        Extent::new([x[0], y[0], depth[0]], [x[1], y[1], depth[1]])
+    let sample = sample(screen, records)?;
+    if sample.len() < 2 * MOST_ROUNDS {
+        return Ok(None);
     }
-
-    /// The `near` of that extent.
-    #[inline(always)]
-    pub fn near(&self, corners: &[DVec3]) -> f64 {
-        self.0[DEPTH].range(corners)[0]
+    let ordinary = [
+        Pencil::new(screen.right, 0.0, screen.sight),
+        Pencil::new(screen.up, 0.0, screen.sight),
+        Pencil::new(DVec3::ZERO, 1.0, screen.sight),
+    ];
+    let mut fitting = Fitting::new(&sample, ordinary)?;
+    let at_first = fitting.overlaps;
+    if at_first <= 2 * PAIRS_PER_TRIANGLE * ON_A_SURFACE {
+        return Ok(None);
     }
+    let middle = sample.as_flattened().iter().map(|corner| corner.normalize_or_zero()).sum();
+    for (round, &[a, b]) in sample.as_chunks().0.iter().take(MOST_ROUNDS).enumerate() {
+        // Each round raises the number of overlaps that is good enough to stop at. It rises
+        // faster while the rounds have gained little.
+        let overlaps_per_round = if 4 * fitting.overlaps < 3 * at_first { 2 } else { 2 * round };
+        if fitting.overlaps <= PAIRS_PER_TRIANGLE * (ON_A_SURFACE + overlaps_per_round * round) {
+            break;
+        }
+        if let Some(&axis) = DVec3::AXES.get(round) {
+            fitting.consider(&[DEPTH], Some(Pencil::new(DVec3::ZERO, 1.0, axis)));
+            fitting.consider(&[0, 1], Pencil::round_ray(axis, middle));
+        }
+        fitting.consider(&[DEPTH], Pencil::round_meeting(face(a), face(b)));
+        let across = match a.into_iter().find(|corner| b.contains(corner)) {
+            Some(hub) => Pencil::round_hub(hub, middle),
+            None => Pencil::round_ray(longest_edge(a).cross(longest_edge(b)), middle),
+        };
+        fitting.consider(&[0, 1], across);
+    }
+    Ok((2 * fitting.overlaps < at_first).then_some(Frame(fitting.pencils)))
 }
 
-/// The corners, from the eye, of triangles that can be seen. They are drawn at random, since an even
-/// spread would miss neighbours.
+/// The corners, relative to the eye, of some triangles ahead of it. They are drawn at random, since
+/// an even spread would never hold two neighbours.
 fn sample(screen: &Screen, records: &[Triangle]) -> Result<Vec<[DVec3; 3]>, OutOfMemory> {
     let (count, mut random) = ((2 * PAIRS_PER_TRIANGLE * records.len()).isqrt(), Pcg32::new(0, 0));
     let mut sample = memory::with_capacity(count)?;
@@ -115,32 +102,32 @@ fn longest_edge(triangle: [DVec3; 3]) -> DVec3 {
 type Ranges = [Vec<f32>; 2];
 
 /// The best coordinates so far, judged by the pairs in the sample that overlap in all three.
-struct Contest<'a> {
+struct Fitting<'a> {
     sample: &'a [[DVec3; 3]],
     pencils: [Pencil; 3],
     ranges: [Ranges; 3],
-    entrant: Ranges,
+    candidate: Ranges,
     overlaps: usize,
 }
 
-impl<'a> Contest<'a> {
+impl<'a> Fitting<'a> {
     fn new(sample: &'a [[DVec3; 3]], pencils: [Pencil; 3]) -> Result<Self, OutOfMemory> {
         let room = || Ok::<_, OutOfMemory>([padded(sample.len())?, padded(sample.len())?]);
-        let (ranges, entrant) = ([room()?, room()?, room()?], room()?);
-        let mut contest = Self { sample, pencils, ranges, entrant, overlaps: 0 };
-        for (slot, pencil) in pencils.into_iter().enumerate() {
-            contest.pencils[slot] = contest.measure(pencil);
-            std::mem::swap(&mut contest.ranges[slot], &mut contest.entrant);
+        let (ranges, candidate) = ([room()?, room()?, room()?], room()?);
+        let mut fitting = Self { sample, pencils, ranges, candidate, overlaps: 0 };
+        for (axis, pencil) in pencils.into_iter().enumerate() {
+            fitting.pencils[axis] = fitting.measure(pencil);
+            std::mem::swap(&mut fitting.ranges[axis], &mut fitting.candidate);
         }
-        contest.overlaps = count_overlaps(contest.ranges.each_ref());
-        Ok(contest)
+        fitting.overlaps = count_overlaps(fitting.ranges.each_ref());
+        Ok(fitting)
     }
 
-    /// Centres `pencil`, and leaves its ranges in `entrant`.
+    /// Centres `pencil`, and leaves its ranges in `candidate`.
     fn measure(&mut self, pencil: Pencil) -> Pencil {
         let centroid = |at: usize| self.sample[at].iter().sum::<DVec3>() / 3.0;
         let pencil = pencil.centred(&std::array::from_fn(centroid));
-        let [lows, highs] = &mut self.entrant;
+        let [lows, highs] = &mut self.candidate;
         dispatch!(vector_level(), _ => {
             for (triangle, (low, high)) in self.sample.iter().zip(lows.iter_mut().zip(highs)) {
                 let range = pencil.range(triangle);
@@ -150,18 +137,18 @@ impl<'a> Contest<'a> {
         pencil
     }
 
-    /// Puts `pencil` in the one of `slots` where it does most good, if it does any.
-    fn enter(&mut self, slots: &[usize], pencil: Option<Pencil>) {
+    /// Makes `pencil` the one of `axes` where it removes most overlaps, if it removes any.
+    fn consider(&mut self, axes: &[usize], pencil: Option<Pencil>) {
         let Some(pencil) = pencil.map(|pencil| self.measure(pencil)) else { return };
-        let result = |&slot: &usize| {
+        let result = |&axis: &usize| {
             let mut ranges = self.ranges.each_ref();
-            ranges[slot] = &self.entrant;
-            (count_overlaps(ranges), slot)
+            ranges[axis] = &self.candidate;
+            (count_overlaps(ranges), axis)
         };
-        let best = slots.iter().map(result).min();
-        if let Some((overlaps, slot)) = best.filter(|best| best.0 < self.overlaps) {
-            (self.overlaps, self.pencils[slot]) = (overlaps, pencil);
-            std::mem::swap(&mut self.ranges[slot], &mut self.entrant);
+        let best = axes.iter().map(result).min();
+        if let Some((overlaps, axis)) = best.filter(|best| best.0 < self.overlaps) {
+            (self.overlaps, self.pencils[axis]) = (overlaps, pencil);
+            std::mem::swap(&mut self.ranges[axis], &mut self.candidate);
         }
     }
 }
@@ -169,11 +156,12 @@ impl<'a> Contest<'a> {
 /// How many ranges are compared at a time.
 const LANES: usize = 16;
 
-/// Room for `count` bounds, and then some that overlap nothing.
+/// Room for `count` bounds, padded to whole vectors with NaNs, which overlap nothing.
 fn padded(count: usize) -> Result<Vec<f32>, OutOfMemory> {
     memory::filled(f32::NAN, count + LANES)
 }
 
+/// How many pairs of the sample overlap in all three coordinates.
 fn count_overlaps(ranges: [&Ranges; 3]) -> usize {
     let count = ranges[0][0].len() - LANES;
     dispatch!(vector_level(), simd => {

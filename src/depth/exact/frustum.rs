@@ -1,59 +1,97 @@
-//! The space between the eye and a polygon. Whatever reaches into it hides the polygon.
+//! The pyramid between the eye and a convex polygon. Whatever reaches into it occludes the polygon.
+//!
+//! The test clips the other polygon to the pyramid's planes, each moved inward by the tolerance, and
+//! sees whether anything is left. A corner's heights above all the planes are one vector.
+//!
+//! After Sutherland and Hodgman, "Reentrant polygon clipping" (1974).
 
-use crate::base::simd::vector_level;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f64x8};
 use glam::DVec3;
 
-use super::polygon::{MOST_CORNERS, Plane, Rounding};
+use super::polygon::{MOST_CORNERS, ThickPlane, Tolerance};
 use super::screen::Screen;
+use crate::base::simd::vector_level;
 
-/// The polygon's own plane, the one that the eye faces from, and one for each edge.
+/// Two planes bound the depth, and one runs through each edge.
 const PLANES: usize = MOST_CORNERS + 2;
 const ALL_PLANES: u64 = (1 << PLANES) - 1;
 
-/// A pyramid: what is in front of all of its planes, one to a lane.
+/// Which part of the rays through a polygon a frustum holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Depths {
+    /// From the eye to just short of the polygon.
+    Nearer,
+    /// Within the tolerance of the polygon's plane.
+    Level,
+    /// From the eye on, without end.
+    All,
+}
+
+/// The space in front of all of some planes, which are stored one to a lane.
 #[repr(C, align(64))]
-pub struct Sightlines {
+pub struct Frustum {
     normals: [[f64; PLANES]; 3],
-    /// Each offset with its slack.
+    /// Each plane's offset plus its slack.
     thresholds: [f64; PLANES],
-    rounding: Rounding,
+    tolerance: Tolerance,
 }
 
 /// The planes through the eye and each edge of a polygon in `plane`, with the polygon in front.
-#[inline(always)]
-pub fn edge_planes(corners: &[DVec3], plane: &Plane, eye: DVec3) -> impl Iterator<Item = Plane> {
+#[inline]
+pub fn edge_planes(
+    corners: &[DVec3],
+    plane: &ThickPlane,
+    eye: DVec3,
+) -> impl Iterator<Item = ThickPlane> {
     let (sign, mut previous) = (plane.sign_at(eye), corners[corners.len() - 1]);
     corners.iter().map(move |&to| {
-        Plane::beside(std::mem::replace(&mut previous, to), to, eye, plane.rounding).times(sign)
+        ThickPlane::beside(std::mem::replace(&mut previous, to), to, eye, plane.tolerance)
+            .times(sign)
     })
 }
 
-impl Sightlines {
-    /// Sightlines that are yet to be aimed.
+impl Frustum {
+    /// An empty one.
     pub fn new() -> Self {
         Self {
             normals: [[0.0; PLANES]; 3],
             thresholds: [0.0; PLANES],
-            rounding: Rounding::default(),
+            tolerance: Tolerance::default(),
         }
     }
 
-    /// Makes them those to the polygon with these `corners`, which lies in `plane`.
-    pub fn aim(&mut self, corners: &[DVec3], plane: &Plane, screen: &Screen) -> &Self {
+    /// Makes it the frustum of the polygon with these `corners`, which lies in `plane`.
+    pub fn aim(
+        &mut self,
+        corners: &[DVec3],
+        plane: &ThickPlane,
+        depths: Depths,
+        screen: &Screen,
+    ) -> &Self {
+        // Every point is in front of an unused lane.
         (self.normals, self.thresholds) = ([[0.0; PLANES]; 3], [-1.0; PLANES]);
-        self.rounding = plane.rounding;
-        self.set(0, plane.facing(screen.eye));
-        self.set(1, Plane::new(screen.sight, screen.eye, DVec3::ZERO, plane.rounding));
+        self.tolerance = plane.tolerance;
+        let face = plane.facing(screen.eye);
+        match depths {
+            Depths::Nearer => {
+                self.set(0, face);
+                self.set(1, screen.eye_plane());
+            }
+            Depths::Level => {
+                self.set(0, face.including_its_band());
+                self.set(1, face.times(-1.0).including_its_band());
+            }
+            Depths::All => self.set(0, screen.eye_plane()),
+        }
         for (lane, edge) in (2..PLANES).zip(edge_planes(corners, plane, screen.eye)) {
             self.set(lane, edge);
         }
         self
     }
 
-    #[inline(always)]
-    fn set(&mut self, lane: usize, plane: Plane) {
+    #[inline]
+    fn set(&mut self, lane: usize, plane: ThickPlane) {
         for axis in 0..3 {
             self.normals[axis][lane] = plane.normal[axis];
         }
@@ -63,11 +101,11 @@ impl Sightlines {
     /// How far `point` is surely in front of each plane.
     #[inline(always)]
     fn heights<S: Simd>(&self, simd: S, point: DVec3) -> f64x8<S> {
-        let doubt = self.rounding.at(point);
+        let error_bound = self.tolerance.at(point);
         let mut height = -f64x8::load_array(simd, self.thresholds);
         for axis in 0..3 {
             let normal = f64x8::load_array(simd, self.normals[axis]);
-            height += normal * point[axis] - normal.abs() * doubt[axis];
+            height += normal * point[axis] - normal.abs() * error_bound[axis];
         }
         height
     }
@@ -76,7 +114,7 @@ impl Sightlines {
 /// The most corners that clipping can leave.
 const ROOM: usize = 16;
 
-/// Sutherland and Hodgman's clipping, with each corner known only by its heights above the planes.
+/// Room to clip a polygon in, with each corner known only by its heights above the planes.
 #[repr(C, align(64))]
 pub struct Clipper {
     buffers: [[[f64; PLANES]; ROOM]; 2],
@@ -88,24 +126,24 @@ impl Clipper {
         Self { buffers: [[[0.0; PLANES]; ROOM]; 2], level: vector_level() }
     }
 
-    /// Whether some point of a convex polygon is surely inside `sightlines`.
+    /// Whether some point of a convex polygon is surely inside `frustum`.
     #[inline]
-    pub fn blocks(&mut self, corners: &[DVec3], sightlines: &Sightlines) -> bool {
-        dispatch!(self.level, simd => self.clip(simd, corners, sightlines))
+    pub fn reaches_into(&mut self, corners: &[DVec3], frustum: &Frustum) -> bool {
+        dispatch!(self.level, simd => self.clip(simd, corners, frustum))
     }
 
     #[inline(always)]
-    fn clip<S: Simd>(&mut self, simd: S, corners: &[DVec3], sightlines: &Sightlines) -> bool {
+    fn clip<S: Simd>(&mut self, simd: S, corners: &[DVec3], frustum: &Frustum) -> bool {
         let [mut polygon, mut clipped] = self.buffers.each_mut();
-        let (mut seen, mut count, mut done) = (Seen::NOTHING, corners.len(), 0);
+        let (mut outcodes, mut count, mut done) = (Outcodes::NOTHING, corners.len(), 0);
         for (place, &corner) in polygon.iter_mut().zip(corners) {
-            let heights = sightlines.heights(simd, corner);
-            seen.note(heights, done);
+            let heights = frustum.heights(simd, corner);
+            outcodes.add(heights, done);
             *place = heights.to_array();
         }
-        while !seen.corner_inside & (seen.by_any == ALL_PLANES) {
-            let plane = seen.by_all.trailing_ones() as usize % PLANES;
-            (seen, done) = (Seen::NOTHING, done | 1 << plane);
+        while !outcodes.corner_inside & (outcodes.any_in_front == ALL_PLANES) {
+            let plane = outcodes.all_in_front.trailing_ones() as usize % PLANES;
+            (outcodes, done) = (Outcodes::NOTHING, done | 1 << plane);
             let (mut from, mut kept) = (&polygon[count - 1], 0);
             for to in &polygon[..count] {
                 if (from[plane] > 0.0) != (to[plane] > 0.0) {
@@ -116,12 +154,12 @@ impl Clipper {
                     let (near, far) =
                         (f64x8::load_array(simd, *near), f64x8::load_array(simd, *far));
                     let crossing = near + (far - near) * share;
-                    seen.note(crossing, done);
+                    outcodes.add(crossing, done);
                     clipped[kept % ROOM] = crossing.to_array();
                     kept += 1;
                 }
                 if to[plane] > 0.0 {
-                    seen.note(f64x8::load_array(simd, *to), done);
+                    outcodes.add(f64x8::load_array(simd, *to), done);
                     clipped[kept % ROOM] = *to;
                     kept += 1;
                 }
@@ -129,26 +167,27 @@ impl Clipper {
             }
             (polygon, clipped, count) = (clipped, polygon, kept.min(ROOM));
         }
-        seen.corner_inside
+        outcodes.corner_inside
     }
 }
 
-/// The planes that have corners in front of them, as bits.
-struct Seen {
-    by_any: u64,
-    by_all: u64,
+/// For each plane, a bit that says whether any, or all, of a polygon's corners are in front of it.
+struct Outcodes {
+    any_in_front: u64,
+    all_in_front: u64,
+    /// Whether one corner is in front of all the planes.
     corner_inside: bool,
 }
 
-impl Seen {
-    const NOTHING: Self = Self { by_any: 0, by_all: ALL_PLANES, corner_inside: false };
+impl Outcodes {
+    const NOTHING: Self = Self { any_in_front: 0, all_in_front: ALL_PLANES, corner_inside: false };
 
-    /// The planes that it has been `clipped` by count as passed, whatever rounding says.
+    /// Adds a corner. It counts as in front of the planes already `clipped` to, whatever rounding says.
     #[inline(always)]
-    fn note<S: Simd>(&mut self, heights: f64x8<S>, clipped: u64) {
+    fn add<S: Simd>(&mut self, heights: f64x8<S>, clipped: u64) {
         let front = heights.simd_gt(0.0).to_bitmask() | clipped;
-        self.by_any |= front;
-        self.by_all &= front;
+        self.any_in_front |= front;
+        self.all_in_front &= front;
         self.corner_inside |= front == ALL_PLANES;
     }
 }

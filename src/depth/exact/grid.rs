@@ -1,27 +1,35 @@
-//! A grid over the screen, each of whose cells lists its triangles nearest first.
+//! A uniform grid over the screen, which finds the triangles whose extents may occlude a given one.
+//!
+//! Invariant: each cell lists its triangles by rank, and so by least depth. A search therefore stops
+//! at the first that is too far away, and the triangles that are already placed form a prefix.
 
-use crate::base::simd::vector_level;
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x16, i32x16, mask32x16, u32x16};
 
-use super::screen::{Extent, GUARDS, SCREEN_UNITS, scattered};
+use super::extent::{Extent, GUARDS, SCREEN_UNITS};
+use super::numbers::scattered;
 use crate::base::memory::{self, OutOfMemory};
+use crate::base::simd::vector_level;
 
 /// How many entries are looked at in one step. A list of candidates needs this much room to spare.
 pub const LANES: usize = 16;
-/// The low bits of a tag say that the triangle is also in the previous column, and row.
+/// A tag is a rank, above two bits that say whether the triangle is also in the previous column and
+/// in the previous row.
 const TAG_BITS: u32 = 2;
 
+/// The range of the grid's entries that one cell has.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
-pub struct Cell {
+pub struct GridCell {
     /// The first entry that may not have been placed yet.
     pub head: u32,
+    /// One past its last entry.
     pub end: u32,
 }
 
-pub struct Grid {
-    shape: Shape,
-    cells: Vec<Cell>,
+/// The cells, and their entries as columns: the fields of an `Extent`, and a tag.
+pub struct ScreenGrid {
+    shape: GridShape,
+    cells: Vec<GridCell>,
     low: Vec<u32>,
     high: Vec<u32>,
     near: Vec<f32>,
@@ -29,8 +37,8 @@ pub struct Grid {
 }
 
 /// The first and last column, then row, that `extent` touches.
-#[inline(always)]
-fn covered(shape: Shape, extent: &Extent) -> [[u32; 2]; 2] {
+#[inline]
+fn covered(shape: GridShape, extent: &Extent) -> [[u32; 2]; 2] {
     let [[left, right], [bottom, top]] = extent.spans();
     let cell = |units: u32, axis: usize| units * shape[axis] / SCREEN_UNITS;
     [[cell(left, 0), cell(right, 0)], [cell(bottom, 1), cell(top, 1)]]
@@ -38,7 +46,7 @@ fn covered(shape: Shape, extent: &Extent) -> [[u32; 2]; 2] {
 
 /// Calls `visit` with each cell that `extent` touches, and the low bits of its tag there.
 #[inline(always)]
-fn for_cells(shape: Shape, extent: &Extent, mut visit: impl FnMut(usize, u32)) {
+fn for_cells(shape: GridShape, extent: &Extent, mut visit: impl FnMut(usize, u32)) {
     let [[left, right], [bottom, top]] = covered(shape, extent);
     let (mut column, mut row) = (left, bottom);
     while row <= top {
@@ -51,18 +59,18 @@ fn for_cells(shape: Shape, extent: &Extent, mut visit: impl FnMut(usize, u32)) {
 }
 
 /// The numbers of columns and rows.
-pub type Shape = [u32; 2];
+type GridShape = [u32; 2];
 
 /// How many cells `extent` touches.
 #[inline(always)]
-pub fn cell_count(shape: Shape, extent: &Extent) -> u64 {
+fn cell_count(shape: GridShape, extent: &Extent) -> u64 {
     let [[left, right], [bottom, top]] = covered(shape, extent);
     u64::from(right - left + 1) * u64::from(top - bottom + 1)
 }
 
-/// Cells a few times the size of a typical box, and then larger ones if big boxes would fill too many
-/// of those.
-pub fn choose_shape(extents: &[Extent]) -> Shape {
+/// A shape whose cells are a few times the size of the median box, or larger if there would be over
+/// four entries for each box.
+fn choose_shape(extents: &[Extent]) -> GridShape {
     const SAMPLES: usize = 31;
     const BOXES_PER_CELL: u32 = 6;
     let count = extents.len();
@@ -76,7 +84,7 @@ pub fn choose_shape(extents: &[Extent]) -> Shape {
         });
         (SCREEN_UNITS / (BOXES_PER_CELL * *sizes.select_nth_unstable(SAMPLES / 2).1)).max(1)
     });
-    let coarser = |shape: Shape| shape.map(|cells| (cells * 2 / 3).max(1));
+    let coarser = |shape: GridShape| shape.map(|cells| (cells * 2 / 3).max(1));
     while (shape[0] * shape[1]) as usize > count {
         shape = coarser(shape);
     }
@@ -89,20 +97,18 @@ pub fn choose_shape(extents: &[Extent]) -> Shape {
     shape
 }
 
-impl Grid {
+impl ScreenGrid {
     /// The grid of triangles with these `extents` and `ranks`, which are in order of `near`.
-    pub fn new(
-        shape: Shape,
-        extents: &[Extent],
-        ranks: impl Iterator<Item = u32>,
-    ) -> Result<Self, OutOfMemory> {
-        let mut cells: Vec<Cell> = memory::zeroed((shape[0] * shape[1]) as usize)?;
+    pub fn new(extents: &[Extent], ranks: impl Iterator<Item = u32>) -> Result<Self, OutOfMemory> {
+        debug_assert!(extents.is_sorted_by(|a, b| a.near <= b.near));
+        let shape = choose_shape(extents);
+        let mut cells: Vec<GridCell> = memory::zeroed((shape[0] * shape[1]) as usize)?;
         for extent in extents {
             for_cells(shape, extent, |cell, _| cells[cell].end += 1);
         }
         let entries = cells
             .iter_mut()
-            .fold(0, |head, cell| head + std::mem::replace(cell, Cell { head, end: head }).end);
+            .fold(0, |head, cell| head + std::mem::replace(cell, GridCell { head, end: head }).end);
         let room = entries as usize + LANES;
         let (mut low, mut high) = (memory::zeroed(room)?, memory::zeroed(room)?);
         let (mut near, mut tags) = (memory::zeroed(room)?, memory::zeroed(room)?);
@@ -117,7 +123,8 @@ impl Grid {
         Ok(Self { shape, cells, low, high, near, tags })
     }
 
-    /// Compares the entries from `at`, as far as `end`, with a polygon that has this `extent`.
+    /// Compares the entries from `at`, as far as `end`, with a polygon that has this `extent`, and
+    /// whose tag in this cell has the low bits `continues`.
     #[inline(always)]
     fn compare<S: Simd>(
         &self,
@@ -156,7 +163,7 @@ impl Grid {
             extent,
             #[inline(always)]
             |cell, continues| {
-                let Cell { head: mut at, end } = self.cells[cell];
+                let GridCell { head: mut at, end } = self.cells[cell];
                 loop {
                     let block = self.compare(simd, at, end, extent, continues);
                     let passed = block.ranks.simd_lt(first) & block.inside;
@@ -176,8 +183,8 @@ impl Grid {
         (count, steps)
     }
 
-    /// The entries in runs of whole cells, each with at least `least` of them but the last.
-    pub fn regions(&self, least: u32) -> impl Iterator<Item = &[Cell]> + Send {
+    /// The cells in runs, of which all but the last have at least `least` entries.
+    pub fn regions(&self, least: u32) -> impl Iterator<Item = &[GridCell]> + Send {
         let mut cells = &self.cells[..];
         std::iter::from_fn(move || {
             let start = cells.first()?.head;
@@ -187,18 +194,18 @@ impl Grid {
     }
 
     /// The rank of the triangle of an entry.
-    #[inline(always)]
+    #[inline]
     pub fn rank(&self, entry: u32) -> u32 {
         self.tags[entry as usize] >> TAG_BITS
     }
 
     /// Lists the triangles after `entry` in its `cell` that may hide it, and returns how many.
-    /// Gives up if they may not all be among as many entries as `found` has room for.
+    /// Returns `None` if that would take looking at more entries than `found` has room for.
     #[inline(always)]
     pub fn later<S: Simd>(
         &self,
         simd: S,
-        cell: Cell,
+        cell: GridCell,
         entry: u32,
         far: f32,
         found: &mut [u32],

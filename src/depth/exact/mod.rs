@@ -1,12 +1,20 @@
-//! The exact painter's order, after Newell, Newell and Sancha, "A solution to the hidden surface
-//! problem" (1972): sort by depth, repair the order where it is wrong, and cut only where no order
-//! is right. docs/depth-order.md describes the method.
+//! The exact painter's order: sort by depth, repair the order where it is wrong, and cut only where
+//! no order is right.
+//!
+//! Polygon A *occludes* B if part of A lies between the eye and B by more than a tolerance. The
+//! result is a topological order of that relation, in which cuts have broken every cycle.
+//! `scene` sorts and projects, `sweep` clears the triangles that need no more work, and `walk`
+//! orders the rest, with `search`, `occluders` and `cuts`. docs/depth-order.md has an overview.
+//!
+//! After Newell, Newell and Sancha, "A solution to the hidden surface problem" (1972).
 
 mod cuts;
+mod extent;
 mod frame;
 mod frustum;
 mod grid;
-mod height_field;
+mod lines;
+mod numbers;
 mod occluders;
 mod outline;
 mod partition;
@@ -18,128 +26,71 @@ mod search;
 mod sweep;
 mod walk;
 
-use glam::DVec3;
+pub use self::polygon::{corners, normal};
+pub use self::screen::Viewpoint;
+pub use self::walk::Placement;
 
-use self::frame::Frame;
 use self::scene::{MOST_IDS, Scene};
 use self::screen::Screen;
-use self::walk::{Placing, Walk};
+use self::walk::{OnOverflow, Walk};
 use super::Error;
-use super::camera::Camera;
-use crate::base::memory;
 use crate::base::threads::Threads;
-use crate::triangle_list::{Triangle, TriangleList};
+use crate::triangle_list::Triangle;
 
-/// Finds the order to paint `list` in, cutting triangles that cross or hide one another in a
-/// cycle. The indices of the triangles, old and new, go at the start of `order`.
-///
-/// One piece of a triangle takes its record and the others are appended. If the cuts do not fit,
-/// the list is left exactly full, with all its area and an order that may be wrong.
-///
-/// # Panics
-/// If `order` is shorter than the list's capacity.
-pub fn exactly(
-    list: &mut TriangleList,
-    camera: &Camera,
-    order: &mut [u32],
-    threads: Threads,
-) -> Result<(), Error> {
-    let (given, count, capacity) = (list.triangles(), list.used, list.records.len());
-    let order = &mut order[..capacity];
-    if count >= MOST_IDS {
-        return Err(Error::TooMany);
-    }
-    if camera.eye.is_finite() && height_field::order(given, camera.eye.truncate(), order) {
-        return Ok(());
-    }
-    let Placing { scene, placed, room, refused } = walk(given, camera, capacity - count, threads)?;
-    let triangles = scene.triangle_count();
-    let mut is_reused: Vec<bool> = memory::zeroed(triangles)?;
-
-    let mut output = Output { list, order, painted: 0 };
-    for unseen in &scene.ranking[triangles..] {
-        output.paint(unseen.index() as usize);
-    }
-    for &id in placed.iter().rev() {
-        let triangle = scene.triangle(id) as usize;
-        let index = scene.ranking[triangle].index() as usize;
-        if id as usize == triangle {
-            output.paint(index);
-            continue;
-        }
-        let (corners, normal) = (scene.corners(id), scene.plane(id).normal);
-        for edge in corners[1..].windows(2) {
-            let is_first = !std::mem::replace(&mut is_reused[triangle], true);
-            let place = if is_first { index } else { output.duplicate(index) };
-            output.store(place, [corners[0], edge[0], edge[1]], normal);
-            output.paint(place);
-        }
-    }
-    if let Some(id) = refused.filter(|_| room > 0) {
-        output.halve(scene.ranking[scene.triangle(id) as usize].index() as usize);
-    }
-    Ok(())
+/// What to order, and by which rules.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    /// The triangles. Their styles are not read.
+    pub records: &'a [Triangle],
+    pub viewpoint: Viewpoint,
+    /// How far every point may be off along each axis. Its own f32 rounding is allowed anyway.
+    pub tolerance: f64,
+    pub contacts: Contacts,
+    /// How many more records the cuts may make.
+    pub room: usize,
+    pub threads: Threads,
 }
 
-/// Places the `given` triangles, with cuts that add at most `room` more.
-fn walk(
-    given: &[Triangle],
-    camera: &Camera,
-    room: usize,
-    threads: Threads,
-) -> Result<Placing, Error> {
-    let screen = Screen::new(camera, given);
-    let through = |screen| Walk::through(Scene::new(given, screen, threads)?, room, threads);
-    if let Some(frame) = Frame::fitted(&screen, given)? {
-        let placing = through(screen.with(frame))?;
-        // Too little room must go to the nearest cuts, and only true depth knows which those are.
-        if placing.refused.is_none() {
-            return Ok(placing);
-        }
-    }
-    Ok(through(screen)?)
+/// The rule for records that lie on one another, to within the tolerance.
+#[derive(Clone, Copy)]
+pub enum Contacts {
+    /// They come in any order, and a record without area is not ordered at all.
+    Unordered,
+    /// The later record is painted later. Those from `first_line` on are lines (a, b, b) or dots
+    /// (a, a, a), which are ordered against the others. The tolerance must exceed all rounding.
+    LaterOnTop { first_line: usize },
 }
 
-/// The caller's list and order, as they are written.
-struct Output<'a, 'records> {
-    list: &'a mut TriangleList<'records>,
-    order: &'a mut [u32],
-    painted: usize,
-}
-
-impl Output<'_, '_> {
-    #[inline(always)]
-    fn paint(&mut self, index: usize) {
-        self.order[self.painted] = index as u32;
-        self.painted += 1;
+impl Request<'_> {
+    /// The right order, or `None` if its cuts need more room.
+    pub fn order(&self) -> Result<Option<Placement>, Error> {
+        let (mut screen, faces) = self.screen()?;
+        screen.frame = frame::fit(&screen, &self.records[..faces])?;
+        let placement = self.walk(screen, faces, OnOverflow::Stop)?;
+        Ok(placement.refused_record().is_none().then_some(placement))
     }
 
-    /// Appends a copy of a record, and returns its index.
-    fn duplicate(&mut self, index: usize) -> usize {
-        let Triangle { corners, style } = self.list.records[index];
-        self.list.push(corners, style);
-        self.list.used - 1
+    /// An order with the cuts nearest the eye, as many as there is room for.
+    pub fn order_as_far_as_possible(&self) -> Result<Placement, Error> {
+        // No fitted frame: only in true depth does the walk meet the nearest cuts first.
+        let (screen, faces) = self.screen()?;
+        self.walk(screen, faces, OnOverflow::GoOnUncut)
     }
 
-    /// Gives a record these `corners`, running counterclockwise about `normal` even once rounded.
-    fn store(&mut self, index: usize, corners: [DVec3; 3], normal: DVec3) {
-        let mut rounded = corners.map(|corner| corner.as_vec3());
-        if polygon::normal(rounded.map(|corner| corner.as_dvec3())).dot(normal) < 0.0 {
-            rounded.swap(1, 2);
+    /// The projection, and how many of the records are faces.
+    fn screen(&self) -> Result<(Screen, usize), Error> {
+        if self.records.len() >= MOST_IDS {
+            return Err(Error::TooMany);
         }
-        self.list.records[index].corners = rounded;
+        let (contact_distance, faces) = match self.contacts {
+            Contacts::Unordered => (0.0, self.records.len()),
+            Contacts::LaterOnTop { first_line } => (2.0 * self.tolerance, first_line),
+        };
+        Ok((Screen::new(&self.viewpoint, self.records, self.tolerance, contact_distance), faces))
     }
 
-    /// Fills the last record, once the order is complete, with half of the triangle at `index`.
-    fn halve(&mut self, index: usize) {
-        let [a, b, c] = polygon::corners(&self.list.records[index]);
-        let (half, middle, normal) =
-            (self.duplicate(index), b.midpoint(c), polygon::normal([a, b, c]));
-        self.store(index, [a, b, middle], normal);
-        self.store(half, [a, middle, c], normal);
-        self.paint(half);
-        let order = &mut self.order[..self.painted];
-        let from = order.iter().position(|&painted| painted as usize == index).unwrap_or(0);
-        order[from..].rotate_right(1);
+    fn walk(&self, screen: Screen, faces: usize, overflow: OnOverflow) -> Result<Placement, Error> {
+        let scene = Scene::new(self.records, faces, screen, self.threads)?;
+        Ok(Walk::through(scene, self.room, overflow, self.threads)?)
     }
 }

@@ -1,45 +1,88 @@
-//! Decides which of a polygon's suspects hide it, and which pass through it.
+//! The exact tests: which of a polygon's suspects must be painted after it, and which cross it.
+//!
+//! A suspect that has been cut stands for its unplaced pieces. Where contacts are ordered, a later
+//! record that lies on the polygon counts as an occluder too.
+
+use glam::DVec3;
+use hashbrown::HashMap;
 
 use super::cuts::Crossing;
-use super::frustum::{Clipper, Sightlines};
-use super::polygon::Plane;
+use super::frustum::{Clipper, Depths, Frustum};
+use super::lines::LineAndFace;
+use super::polygon::ThickPlane;
 use super::scene::{Id, Scene, State};
 use crate::base::memory::{Grow, OutOfMemory};
 
-/// Once this many crossings favour cutting the polygon itself, its pieces can test the other suspects.
+/// Once this many crossings favour cutting the polygon itself, the other suspects are left untested.
 const ENOUGH_CROSSINGS: usize = 2;
+/// A polygon that has had this many occluders waived is in a stack of close sheets. It then ignores
+/// all faces that lie on it, which bounds the waivers.
+const MOST_WAIVERS: usize = 8;
 
 /// What to do with the polygons that cross the one in hand.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Crossers {
-    /// They count as hiders, since they have been looked for already.
-    Hide,
-    /// They go into `crossings`.
-    Cut,
-    /// With no room to cut, no order is right for them, and obeying them would push out orders that are.
+    /// Count them as occluders. This is for pieces of a polygon whose crossings have been handled.
+    Occlude,
+    /// List them in `Occluders::crossings`.
+    Listed,
+    /// Leave them out. With no room to cut, no order is right for them, and obeying one would spoil
+    /// the order of others.
     Ignored,
 }
 
-pub struct Hiders {
+/// The tests, with their scratch space.
+pub struct Occluders {
+    /// What `find` has listed. The caller clears it.
     pub crossings: Vec<Crossing>,
     pub clipper: Clipper,
-    /// To the polygon in hand, and to the one that it is compared with.
-    sightlines: [Sightlines; 2],
-    parts_to_test: Vec<Id>,
+    /// That of the polygon in hand, and a spare.
+    frustums: [Frustum; 2],
+    pieces_to_test: Vec<Id>,
+    /// For each polygon, the occluders that it no longer waits for.
+    waivers: HashMap<Id, Vec<Id>>,
 }
 
-impl Hiders {
+impl Occluders {
     pub fn new() -> Self {
         Self {
             crossings: Vec::new(),
             clipper: Clipper::new(),
-            sightlines: [Sightlines::new(), Sightlines::new()],
-            parts_to_test: Vec::new(),
+            frustums: [Frustum::new(), Frustum::new()],
+            pieces_to_test: Vec::new(),
+            waivers: HashMap::new(),
         }
     }
 
-    /// Appends to `pending`, last first, the uncut polygons that hide `id` and are among `suspects`
-    /// or their pieces. If `id` is sure to be cut, suspects may be appended untested.
+    /// Stops `front` from counting as an occluder of `back`, to break a cycle that no cut can.
+    pub fn waive(&mut self, back: Id, front: Id) -> Result<(), OutOfMemory> {
+        self.waivers.try_reserve(1)?;
+        let waived = self.waivers.entry(back).or_default();
+        debug_assert!(!waived.contains(&front), "a waived occluder closed a cycle");
+        waived.try_push(front)
+    }
+
+    /// Whether the face `front` occludes the face `back` by more than the tolerance.
+    pub fn occludes(&mut self, scene: &Scene, front: Id, back: Id) -> bool {
+        let (corners, screen) = (scene.corners(back), &scene.screen);
+        scene.plane(front).facing(screen.eye).sides(&corners).back
+            && self.clipper.reaches_into(
+                &scene.corners(front),
+                self.frustums[1].aim(&corners, &scene.plane(back), Depths::Nearer, screen),
+            )
+    }
+
+    /// Whether `face` is so thin on the screen that no point is surely inside it.
+    pub fn covers_nothing(&mut self, scene: &Scene, face: Id) -> bool {
+        let (corners, plane) = (scene.corners(face), scene.plane(face));
+        !self.clipper.reaches_into(
+            &corners,
+            self.frustums[1].aim(&corners, &plane, Depths::All, &scene.screen),
+        )
+    }
+
+    /// Appends to `pending`, last first, the uncut polygons that occlude `id` and are among `suspects`
+    /// or their pieces. The list is incomplete if the crossings are sure to get `id` cut.
     pub fn find(
         &mut self,
         scene: &Scene,
@@ -49,69 +92,153 @@ impl Hiders {
         pending: &mut Vec<Id>,
     ) -> Result<(), OutOfMemory> {
         let (corners, plane, extent) = (scene.corners(id), scene.plane(id), scene.extent(id));
-        let (eye, mut is_aimed) = (scene.screen.eye, false);
-        let [to_ours, to_theirs] = &mut self.sightlines;
-        let face = plane.facing(eye);
-        let mut kept = 0;
-        for at in 0..suspects.len() {
-            let other = suspects[at];
-            let whole = scene.outlines[scene.triangle(other) as usize].corners();
-            suspects[kept] = other;
-            kept += usize::from(face.may_be_behind(whole) & scene.extent(other).may_hide(extent));
-        }
-
+        let mut subject = Subject {
+            id,
+            corners: &corners,
+            plane,
+            face: plane.facing(scene.screen.eye),
+            is_aimed: false,
+        };
+        let (has_contacts, is_line) = (scene.screen.has_contacts(), scene.is_line(id));
+        let (first_found, waived) = (pending.len(), self.waivers.get(&id).map_or(0, Vec::len));
         let mut favourable = 0;
-        for &suspect in suspects[..kept].iter().rev() {
+        for &suspect in keep_plausible(scene, &subject, suspects).iter().rev() {
             if favourable >= ENOUGH_CROSSINGS {
-                return Ok(());
+                break;
             }
             let mut next = Some(suspect);
-            while let Some(other) = next.take().or_else(|| self.parts_to_test.pop()) {
-                let state = scene.state(other);
-                if let State::Cut(first) = state {
-                    let its_face = || Plane { slack: 0.0, ..scene.plane(other).facing(eye) };
-                    if other == suspect && !its_face().sides(&corners).back {
+            while let Some(other) = next.take().or_else(|| self.pieces_to_test.pop()) {
+                if let State::Cut(first) = scene.state(other) {
+                    // If `id` is nowhere behind a triangle's plane, none of its pieces occludes it.
+                    let its_face =
+                        || ThickPlane { slack: 0.0, ..scene.plane(other).facing(scene.screen.eye) };
+                    if other == suspect && !has_contacts && !its_face().sides(&corners).back {
                         continue;
                     }
-                    for part in [first, first + 1] {
-                        if !scene.is_placed(part) & scene.extent(part).may_hide(extent) {
-                            self.parts_to_test.try_push(part)?;
+                    for piece in [first, first + 1] {
+                        if !scene.is_placed(piece) & scene.extent(piece).may_hide(extent) {
+                            self.pieces_to_test.try_push(piece)?;
                         }
                     }
                     continue;
                 }
-                let its_plane = scene.plane(other);
-                let its_face = its_plane.facing(eye);
-                let sides = its_face.sides(&corners);
-                if !sides.back {
-                    continue;
-                }
-                let its_corners = scene.corners(other);
-                if !std::mem::replace(&mut is_aimed, true) {
-                    to_ours.aim(&corners, &plane, &scene.screen);
-                }
-                if !self.clipper.blocks(&its_corners, to_ours) {
-                    continue;
-                }
-                if crossers != Crossers::Hide
-                    && sides.front
-                    && state == State::Waiting
-                    && let Some(theirs) = face.cut(&its_corners)
-                    && self
-                        .clipper
-                        .blocks(&corners, to_theirs.aim(&its_corners, &its_plane, &scene.screen))
-                    && let Some(ours) = its_face.cut(&corners)
-                {
-                    if crossers == Crossers::Cut {
-                        let crossing = Crossing { other, ours, theirs };
-                        favourable += usize::from(crossing.favours_ours());
-                        self.crossings.try_push(crossing)?;
+                let occludes = match (is_line, scene.is_line(other)) {
+                    (true, true) => false,
+                    (true, false) => {
+                        LineAndFace::new(scene, scene.ends(id), other).under().is_some()
                     }
-                } else {
+                    (false, true) => {
+                        LineAndFace::new(scene, scene.ends(other), id).over().is_some()
+                    }
+                    (false, false) => {
+                        match self.compare_faces(scene, &mut subject, other, crossers) {
+                            Relation::Occludes => true,
+                            Relation::Clear => {
+                                has_contacts
+                                    && waived < MOST_WAIVERS
+                                    && self.lies_on(scene, other, &subject)
+                            }
+                            Relation::Crosses(crossing) => {
+                                if crossers == Crossers::Listed {
+                                    favourable += usize::from(crossing.favours_ours());
+                                    self.crossings.try_push(crossing)?;
+                                }
+                                false
+                            }
+                        }
+                    }
+                };
+                if occludes && (waived == 0 || !self.waivers[&id].contains(&other)) {
                     pending.try_push(other)?;
                 }
             }
         }
+        debug_assert!(!pending[first_found..].contains(&id));
         Ok(())
     }
+
+    #[inline]
+    fn compare_faces(
+        &mut self,
+        scene: &Scene,
+        subject: &mut Subject,
+        other: Id,
+        crossers: Crossers,
+    ) -> Relation {
+        let (screen, [ours, theirs]) = (&scene.screen, &mut self.frustums);
+        let its_plane = scene.plane(other);
+        let its_face = its_plane.facing(screen.eye);
+        let sides = its_face.sides(subject.corners);
+        if !sides.back {
+            return Relation::Clear;
+        }
+        if !std::mem::replace(&mut subject.is_aimed, true) {
+            ours.aim(subject.corners, &subject.plane, Depths::Nearer, screen);
+        }
+        let its_corners = scene.corners(other);
+        if !self.clipper.reaches_into(&its_corners, ours) {
+            return Relation::Clear;
+        }
+        if crossers != Crossers::Occlude
+            && sides.front
+            && scene.state(other) == State::Waiting
+            && let Some(their_split) = subject.face.cut(&its_corners)
+            && self.clipper.reaches_into(
+                subject.corners,
+                theirs.aim(&its_corners, &its_plane, Depths::Nearer, screen),
+            )
+            && let Some(our_split) = its_face.cut(subject.corners)
+        {
+            return Relation::Crosses(Crossing { other, ours: our_split, theirs: their_split });
+        }
+        Relation::Occludes
+    }
+
+    /// Whether `other`, which does not occlude the subject, is a later record that lies on it.
+    fn lies_on(&mut self, scene: &Scene, other: Id, subject: &Subject) -> bool {
+        scene.record(other) > scene.record(subject.id)
+            && self.clipper.reaches_into(
+                &scene.corners(other),
+                self.frustums[1].aim(subject.corners, &subject.plane, Depths::Level, &scene.screen),
+            )
+            && !self.occludes(scene, subject.id, other)
+    }
+}
+
+/// The polygon whose occluders are wanted.
+struct Subject<'a> {
+    id: Id,
+    corners: &'a [DVec3],
+    plane: ThickPlane,
+    /// Its plane, with the eye in front.
+    face: ThickPlane,
+    /// Whether the first of the frustums is its own yet.
+    is_aimed: bool,
+}
+
+/// How another face stands to the subject.
+enum Relation {
+    Clear,
+    Occludes,
+    Crosses(Crossing),
+}
+
+/// Those `suspects` whose extents may hide the subject, and which reach in front of its plane or may
+/// lie on it. The loop has no branch on the outcome, which is hard to predict.
+fn keep_plausible<'a>(scene: &Scene, subject: &Subject, suspects: &'a mut [Id]) -> &'a [Id] {
+    let (extent, is_line) = (scene.extent(subject.id), scene.is_line(subject.id));
+    let face =
+        if scene.screen.has_contacts() { subject.face.including_its_band() } else { subject.face };
+    // A face that is seen exactly edge-on has no front, but a line can still lie on it.
+    let has_no_front = scene.line_count() > 0 && (is_line || face.normal == DVec3::ZERO);
+    let mut kept = 0;
+    for at in 0..suspects.len() {
+        let other = suspects[at];
+        let whole = scene.projections[scene.triangle(other) as usize].corners();
+        suspects[kept] = other;
+        kept += usize::from(
+            (has_no_front | face.may_have_in_front(whole)) & scene.extent(other).may_hide(extent),
+        );
+    }
+    &suspects[..kept]
 }

@@ -1,13 +1,19 @@
-//! A triangle's outline on the screen, and the quick f32 test that two do not overlap.
+//! A triangle projected onto the screen, and a quick f32 test that two do not overlap there.
+//!
+//! The test looks for a separating edge. It has an error bound, so it may fail to tell two triangles
+//! apart but never does so wrongly. Corners that are equal in space count as not overlapping, which
+//! is what clears the neighbours in a mesh.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, f32x16, u8x64};
 use glam::DVec3;
 
-use super::screen::{Extent, Screen, Spread, greatest};
+use super::extent::Extent;
+use super::numbers::greatest;
+use super::screen::{ImageBox, Screen};
 use crate::triangle_list::Triangle;
 
-/// The most triangles that `Outline::project` takes.
+/// The most triangles that `ProjectedTriangle::project` takes.
 pub const PROJECTED_TOGETHER: usize = 64;
 
 /// Where each triple starts: the corners' x and y on the screen, then their coordinates in space.
@@ -17,18 +23,19 @@ const SPACE: [usize; 3] = [6, 9, 12];
 /// This triangle's share of the error of an orientation test; negative if it runs clockwise.
 const MARGIN: usize = 15;
 
-/// One cache line.
+/// A triangle's corners on the screen and in space, in one cache line.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 #[repr(C, align(64))]
-pub struct Outline([f32; 16]);
+pub struct ProjectedTriangle([f32; 16]);
 
-impl Outline {
-    /// The outlines and extents of some triangles. It works by columns, to be done in vectors.
+impl ProjectedTriangle {
+    /// Fills in the projections and extents of some triangles. It transposes them first, so that
+    /// the compiler can give each triangle a vector lane.
     #[inline(always)]
     pub fn project<'a>(
         screen: &Screen,
         triangles: impl Iterator<Item = &'a Triangle>,
-        outlines: &mut [Self],
+        projections: &mut [Self],
         extents: &mut [Extent],
     ) {
         let mut columns = [[0.0; PROJECTED_TOGETHER]; 16];
@@ -39,36 +46,38 @@ impl Outline {
                 columns[SPACE[0] + at][lane] = triangle.corners[at % 3][at / 3];
             }
         }
-        for lane in 0..outlines.len().min(PROJECTED_TOGETHER) {
+        for lane in 0..projections.len().min(PROJECTED_TOGETHER) {
             let image = |at: usize| screen.image(corner(&columns, lane, at));
             let [a, b, c] = [image(0), image(1), image(2)];
-            let spread = Spread::from(a).union(b.into()).union(c.into());
+            let bounds = ImageBox::from(a).union(b.into()).union(c.into());
             for (corner, image) in [a, b, c].iter().enumerate() {
                 (columns[X + corner][lane], columns[Y + corner][lane]) =
                     (image.x as f32, image.y as f32);
             }
             let turn = (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
-            columns[MARGIN][lane] = margin(&spread).copysign(turn) as f32;
-            let Extent { low, high, near, far } = screen.extent_of(&spread);
+            columns[MARGIN][lane] = margin(&bounds).copysign(turn) as f32;
+            let Extent { low, high, near, far } = screen.extent_of(&bounds);
             (boxes[0][lane], boxes[1][lane], depths[0][lane], depths[1][lane]) =
                 (low, high, near, far);
         }
         if let Some(frame) = &screen.frame {
-            for lane in 0..outlines.len().min(PROJECTED_TOGETHER) {
+            for lane in 0..projections.len().min(PROJECTED_TOGETHER) {
                 let from_eye = |at: usize| corner(&columns, lane, at) - screen.eye;
                 let Extent { low, high, near, far } =
-                    frame.extent(&[from_eye(0), from_eye(1), from_eye(2)]);
+                    frame.extent(&[from_eye(0), from_eye(1), from_eye(2)], screen.contact_distance);
                 (boxes[0][lane], boxes[1][lane], depths[0][lane], depths[1][lane]) =
                     (low, high, near, far);
             }
         }
-        for (lane, (outline, extent)) in
-            (0..PROJECTED_TOGETHER).zip(outlines.iter_mut().zip(extents))
+        for (lane, (projection, extent)) in
+            (0..PROJECTED_TOGETHER).zip(projections.iter_mut().zip(extents))
         {
-            for (value, column) in outline.0.iter_mut().zip(&columns) {
+            for (value, column) in projection.0.iter_mut().zip(&columns) {
                 *value = column[lane];
             }
-            *extent = if columns[MARGIN][lane].is_finite() {
+            let is_line = || SPACE.iter().all(|&at| projection.0[at + 1] == projection.0[at + 2]);
+            let is_special = screen.frame.is_some() && screen.has_contacts() && is_line();
+            *extent = if columns[MARGIN][lane].is_finite() && !is_special {
                 Extent {
                     low: boxes[0][lane],
                     high: boxes[1][lane],
@@ -76,18 +85,19 @@ impl Outline {
                     far: depths[1][lane],
                 }
             } else {
-                screen.extent(&outline.corners())
+                screen.extent(&projection.corners())
             };
         }
     }
 
-    /// Something to read, to bring it into the cache.
-    #[inline(always)]
+    /// One of its words. Reading that brings all of it into the cache.
+    #[inline]
     pub fn any_bits(&self) -> u32 {
         self.0[0].to_bits()
     }
 
-    #[inline(always)]
+    /// The corners in space.
+    #[inline]
     pub fn corners(&self) -> [DVec3; 3] {
         let corner = |corner: usize| DVec3::from(SPACE.map(|at| f64::from(self.0[at + corner])));
         [corner(0), corner(1), corner(2)]
@@ -100,19 +110,21 @@ fn corner(columns: &[[f32; PROJECTED_TOGETHER]; 16], lane: usize, at: usize) -> 
     DVec3::new(along(0), along(1), along(2))
 }
 
-/// For two triangles whose boxes meet, the sum of their margins bounds all the rounding.
+/// For two triangles whose boxes meet, the sum of their margins bounds the rounding error of any
+/// orientation test between them, and the effect of moving a corner by the contact distance.
 #[inline(always)]
-fn margin(&Spread { low, high, is_sound }: &Spread) -> f64 {
+fn margin(&ImageBox { low, high, padding, is_sound }: &ImageBox) -> f64 {
     let size = (high[0] - low[0]) + (high[1] - low[1]);
     let reach = greatest(greatest(high[0], -low[0]), greatest(high[1], -low[1])) + 1e-7;
     if is_sound {
-        8.0 * f64::from(f32::EPSILON) * size * (2.0 * reach + size)
+        8.0 * f64::from(f32::EPSILON) * size * (2.0 * reach + size) + 1.5 * padding * size
     } else {
         f64::INFINITY
     }
 }
 
-/// An outline laid out to meet others. Lane `4 * i + j` pairs its corner i with their corner j.
+/// One triangle, laid out to be tested against others. Lane `4 * i + j` pairs its corner i with the
+/// other's corner j.
 pub struct Probe<S: Simd> {
     simd: S,
     x: f32x16<S>,
@@ -125,11 +137,11 @@ pub struct Probe<S: Simd> {
 
 impl<S: Simd> Probe<S> {
     #[inline(always)]
-    pub fn new(simd: S, outline: &Outline) -> Self {
+    pub fn new(simd: S, projection: &ProjectedTriangle) -> Self {
         const THIS: [u8; 64] = shuffle([[0; 4], [1; 4], [2; 4], [0; 4]]);
         const NEXT: [u8; 64] = shuffle([[1; 4], [2; 4], [0; 4], [1; 4]]);
-        let sign = 1f32.copysign(outline.0[MARGIN]);
-        let (x, y) = (triple(simd, outline, X), triple(simd, outline, Y));
+        let sign = 1f32.copysign(projection.0[MARGIN]);
+        let (x, y) = (triple(simd, projection, X), triple(simd, projection, Y));
         Self {
             simd,
             x: pick(simd, x, THIS),
@@ -137,17 +149,18 @@ impl<S: Simd> Probe<S> {
             edge_x: (pick(simd, x, NEXT) - pick(simd, x, THIS)) * sign,
             edge_y: (pick(simd, y, NEXT) - pick(simd, y, THIS)) * sign,
             space: [
-                pick(simd, triple(simd, outline, SPACE[0]), THIS),
-                pick(simd, triple(simd, outline, SPACE[1]), THIS),
-                pick(simd, triple(simd, outline, SPACE[2]), THIS),
+                pick(simd, triple(simd, projection, SPACE[0]), THIS),
+                pick(simd, triple(simd, projection, SPACE[1]), THIS),
+                pick(simd, triple(simd, projection, SPACE[2]), THIS),
             ],
-            margin: outline.0[MARGIN].abs(),
+            margin: projection.0[MARGIN].abs(),
         }
     }
 
-    /// True only if an edge of one triangle has each corner of the other outside it or at its ends.
+    /// True only if `other` need not be painted after this triangle: an edge of one has each corner
+    /// of the other outside it or at its ends, and `other` is not a line or dot on our corners.
     #[inline(always)]
-    pub fn is_apart_from(&self, other: &Outline) -> bool {
+    pub fn is_apart_from(&self, other: &ProjectedTriangle) -> bool {
         const NEXT: [u8; 64] = shuffle([[1, 2, 0, 1]; 4]);
         let simd = self.simd;
         let (x, y) = (triple(simd, other, X), triple(simd, other, Y));
@@ -164,14 +177,16 @@ impl<S: Simd> Probe<S> {
             & triple(simd, other, SPACE[2]).simd_eq(self.space[2]).to_bitmask();
         let ours = outside_ours | same | same >> 4;
         let theirs = outside_theirs | same | (same >> 1 & 0x333) | (same << 2 & 0x444);
-        (ours & ours >> 1 & ours >> 2 & 0x111) | (theirs & theirs >> 4 & theirs >> 8 & 7) != 0
+        let separating_edges =
+            (ours & ours >> 1 & ours >> 2 & 0x111) | (theirs & theirs >> 4 & theirs >> 8 & 7);
+        (separating_edges != 0) & ((same | same >> 4 | same >> 8) & 7 != 7)
     }
 }
 
-/// The three values from `start`, and one that means nothing, four times over.
+/// The three values from `start` and an unused fourth, in each block of four lanes.
 #[inline(always)]
-fn triple<S: Simd>(simd: S, outline: &Outline, start: usize) -> f32x16<S> {
-    f32x16::block_splat(f32x4::from_slice(simd, &outline.0[start..start + 4]))
+fn triple<S: Simd>(simd: S, projection: &ProjectedTriangle, start: usize) -> f32x16<S> {
+    f32x16::block_splat(f32x4::from_slice(simd, &projection.0[start..start + 4]))
 }
 
 #[inline(always)]

@@ -1,17 +1,20 @@
-//! A tree of planes taken from the scene itself, which cuts nothing: triangles that lie across a
-//! plane, or in it, get subtrees of their own.
+//! A second index of the triangles: a binary space partition by the scene's own planes, which cuts
+//! nothing. Triangles that lie across a plane, or in it, get subtrees of their own.
 //!
-//! It tells apart what boxes cannot: the blades of a fan, long slivers, stacks of sheets, and
-//! overlapping triangles in one plane.
+//! It tells apart what boxes cannot, and keeps time from growing as the square of the triangles that
+//! overlap in one plane (benchmark row "overlapping in one plane").
+//!
+//! After Fuchs, Kedem and Naylor, "On visible surface generation by a priori tree structures" (1980).
 
 use std::ops::Range;
 
 use glam::DVec3;
 
+use super::extent::Extent;
 use super::frustum::edge_planes;
-use super::polygon::{Plane, Sides};
+use super::numbers::scattered;
+use super::polygon::{Sides, ThickPlane};
 use super::scene::{Id, Scene};
-use super::screen::{Extent, scattered};
 use crate::base::memory::{self, Grow, OutOfMemory};
 
 const LEAF_SIZE: usize = 24;
@@ -23,11 +26,12 @@ const BACK: usize = 3;
 /// No node has the root for a child.
 const NO_CHILD: u32 = 0;
 
+/// The plane of a node: that of a triangle, or one through the eye and an edge.
 #[derive(Clone, Copy)]
 struct Divider {
     /// It has no slack, since it may come from a triangle far larger than those it divides.
-    plane: Plane,
-    /// If not, the eye is in front.
+    plane: ThickPlane,
+    /// Whether the eye is in the plane. If not, it is in front.
     through_eye: bool,
 }
 
@@ -43,16 +47,43 @@ struct Node {
     is_flat: bool,
 }
 
-pub struct Partition {
+pub struct PlaneTree {
     nodes: Vec<Node>,
     triangles: Vec<Id>,
-    /// Has room for all the nodes.
+    /// A search's stack of nodes, which has room for them all.
     to_visit: Vec<u32>,
 }
 
 impl Divider {
+    /// The sides that `id` is on. A line or dot in or beside the plane counts as on both, since it
+    /// may lie on faces of either.
+    fn sides(&self, scene: &Scene, id: Id) -> Sides {
+        if !scene.is_line(id) {
+            return self.plane.sides(&scene.corners(id));
+        }
+        let sides = self.widened(scene).sides(&scene.ends(id));
+        if sides == Sides::default() { Sides { front: true, back: true } } else { sides }
+    }
+
+    /// The plane with a band that holds whatever can lie on a polygon in it.
+    fn widened(&self, scene: &Scene) -> ThickPlane {
+        let slack = scene.screen.contact_distance * self.plane.normal.abs().element_sum();
+        ThickPlane { slack, ..self.plane }
+    }
+
+    /// Which children may hold something that must be painted after `id`.
+    fn children_to_visit(&self, scene: &Scene, id: Id) -> [bool; 4] {
+        let Sides { front, mut back } = self.sides(scene, id);
+        if scene.screen.has_contacts() && !self.through_eye {
+            let plane = self.widened(scene);
+            back |= scene.corners(id).iter().any(|&corner| !plane.sides(&[corner]).front);
+        }
+        [front || !self.through_eye, true, back, back]
+    }
+
+    /// The child that `triangle` belongs in.
     fn class(&self, scene: &Scene, triangle: Id) -> usize {
-        match self.plane.sides(&scene.outlines[triangle as usize].corners()) {
+        match self.sides(scene, triangle) {
             Sides { front: true, back: true } => ACROSS,
             Sides { back: true, .. } => BACK,
             Sides { front, .. } if front || self.through_eye => FRONT,
@@ -60,7 +91,7 @@ impl Divider {
         }
     }
 
-    /// The share of the ordered pairs in `sample` in which it shows that one cannot hide the other.
+    /// The share of the ordered pairs in `sample` for which this plane rules out occlusion.
     fn merit(&self, scene: &Scene, sample: &[Id]) -> f64 {
         let mut counts = [0u32; 4];
         for &triangle in sample {
@@ -79,15 +110,15 @@ impl Divider {
         let sources = (LEAF_SIZE..).map(pick).take(members.len().ilog2() as usize - 1);
         let eye = scene.screen.eye;
         let mut best = (None, USELESS);
-        let mut is_good = |plane: Plane, through_eye: bool| {
-            let divider = Self { plane: Plane { slack: 0.0, ..plane }, through_eye };
+        let mut is_good = |plane: ThickPlane, through_eye: bool| {
+            let divider = Self { plane: ThickPlane { slack: 0.0, ..plane }, through_eye };
             let merit = divider.merit(scene, &sample);
             if merit > best.1 && plane.normal != DVec3::ZERO {
                 best = (Some(divider), merit);
             }
             best.1 > GOOD
         };
-        // Planes through the eye come first, because they also serve triangles from elsewhere.
+        // Planes through the eye come first: a search skips one side of them whichever side it is on.
         let by_edge = sources.clone().any(|source| {
             edge_planes(&scene.corners(source), &scene.plane(source), eye)
                 .any(|edge| is_good(edge, true))
@@ -99,8 +130,8 @@ impl Divider {
     }
 }
 
-impl Partition {
-    /// The partition of the triangles that are not placed yet, of which there must be some.
+impl PlaneTree {
+    /// The tree of the triangles that are not placed yet, of which there must be some.
     pub fn new(scene: &Scene) -> Result<Self, OutOfMemory> {
         let mut triangles = memory::with_capacity(scene.triangle_count())?;
         triangles.extend((0..scene.triangle_count() as Id).filter(|&id| !scene.is_placed(id)));
@@ -144,7 +175,7 @@ impl Partition {
         if members.len() <= LEAF_SIZE {
             return Ok(());
         }
-        // A divider of merit splits the sample, or finds it flat, so the division comes to an end.
+        // A chosen divider splits the sample or marks a child as flat, so this cannot go on for ever.
         let Some(divider) = Divider::choose(scene, node, members) else { return Ok(()) };
         classed.clear();
         classed.extend(members.iter().map(|&id| (divider.class(scene, id) as u8, id)));
@@ -165,7 +196,7 @@ impl Partition {
     /// Lists the other triangles that may hide `id`. Returns how many, and the steps taken.
     pub fn search(&mut self, scene: &Scene, id: Id, found: &mut [Id]) -> (usize, usize) {
         const DIVIDER_STEPS: usize = 8;
-        let (corners, extent, own) = (scene.corners(id), scene.extent(id), scene.triangle(id));
+        let (extent, own) = (scene.extent(id), scene.triangle(id));
         let (mut count, mut steps) = (0, 0);
         self.to_visit.push(0);
         while let Some(at) = self.to_visit.pop() {
@@ -175,8 +206,7 @@ impl Partition {
                 continue;
             }
             if let Some(divider) = &node.divider {
-                let Sides { front, back } = divider.plane.sides(&corners);
-                let wanted = [front || !divider.through_eye, true, back, back];
+                let wanted = divider.children_to_visit(scene, id);
                 let children = node.children.iter().zip(wanted).rev();
                 self.to_visit.extend(
                     children

@@ -1,32 +1,70 @@
-//! A coordinate that says which of the planes round one line a point is in.
+//! Projective coordinates that can stand for screen x, y and depth.
+//!
+//! The planes through one line form a pencil, and each coordinate says which of them a point is in.
+//! Any coordinate that is constant along rays from the eye can serve as x or y, and any that never
+//! falls along a ray as depth: polygons whose ranges are apart still cannot occlude each other.
 
 use glam::DVec3;
 
-use super::screen::{greatest, least};
+use super::extent::Extent;
+use super::numbers::{greatest, least};
 
-/// Its value at `q` from the eye is `(over · q - offset) / |under · q|`, centred and zoomed.
-///
-/// With no offset, that is the same all along a ray, so it can serve as x or y on the screen. With a
-/// positive one it never falls along a ray, so it can serve as depth.
+/// Stands for infinity, and stays finite when it is multiplied.
+const HUGE: f64 = 1e100;
+
+/// The pencils that stand for x, y and depth.
+#[derive(Clone, Copy)]
+pub struct Frame(pub [Pencil; 3]);
+
+impl Frame {
+    /// The extent of a convex polygon, whose `corners` are relative to the eye. Its depths reach
+    /// `padding` behind it.
+    #[inline(always)]
+    pub fn extent(&self, corners: &[DVec3], padding: f64) -> Extent {
+        let [x, y, depth] = &self.0;
+        let (x, y, mut depths) = (x.range(corners), y.range(corners), depth.range(corners));
+        if padding > 0.0 {
+            depths[1] = depth.widen(depths, corners, padding)[1];
+        }
+        Extent::new([x[0], y[0], depths[0]], [x[1], y[1], depths[1]])
+    }
+
+    /// As `extent`, but padded sideways too, to meet the faces that a line or dot lies beside.
+    pub fn extent_of_line(&self, corners: &[DVec3], padding: f64) -> Extent {
+        let [x, y, depth] =
+            self.0.map(|pencil| pencil.widen(pencil.range(corners), corners, padding));
+        Extent::new([x[0], y[0], self.near(corners)], [x[1], y[1], depth[1]])
+    }
+
+    /// The `near` of either extent.
+    #[inline(always)]
+    pub fn near(&self, corners: &[DVec3]) -> f64 {
+        self.0[2].range(corners)[0]
+    }
+}
+
+/// One coordinate. At `q`, relative to the eye, it is `(over · q - offset) / |under · q|`, centred and
+/// zoomed. With no offset it is constant along a ray, and with a positive one it never falls.
 #[derive(Clone, Copy)]
 pub struct Pencil {
     over: DVec3,
     offset: f64,
     under: DVec3,
-    /// A point of the line, from the eye, or NaN. It is in every plane, so it widens no range.
+    /// A point of the pencil's line, such as the hub of a fan, or NaN. It is in every plane, so
+    /// ranges leave it out.
     hub: DVec3,
     centre: f64,
     zoom: f64,
 }
 
 impl Pencil {
-    /// `over` and `under` must be square to each other, or rounding would not be small.
+    /// `under` must be a unit vector square to `over`, which keeps rounding errors small.
     pub fn new(over: DVec3, offset: f64, under: DVec3) -> Self {
         Self { over, offset, under, hub: DVec3::NAN, centre: 0.0, zoom: 1.0 }
     }
 
-    /// The planes round the ray from the eye `along` some way, counted from the one that holds
-    /// `middle`.
+    /// The planes through the ray from the eye in the direction `along`. The one that holds
+    /// `middle` has the value 0.
     pub fn round_ray(along: DVec3, middle: DVec3) -> Option<Self> {
         let over = along.cross(middle).try_normalize()?;
         Some(Self::new(over, 0.0, over.cross(along).try_normalize()?))
@@ -53,25 +91,43 @@ impl Pencil {
         self
     }
 
-    /// The least and greatest value on a convex polygon, whose `corners` are from the eye.
+    /// The least and greatest value on a convex polygon, whose `corners` are relative to the eye.
     #[inline(always)]
     pub fn range(&self, corners: &[DVec3]) -> [f64; 2] {
-        const HUGE: f64 = 1e100;
         let [mut values, mut overs, mut unders] = [[HUGE, -HUGE]; 3];
         for corner in corners {
-            let is_hub =
-                (corner.x == self.hub.x) & (corner.y == self.hub.y) & (corner.z == self.hub.z);
+            let is_hub = self.is_hub(*corner);
             let over = if is_hub { f64::NAN } else { self.over.dot(*corner) - self.offset };
             let under = if is_hub { f64::NAN } else { self.under.dot(*corner) };
-            // These pass over a NaN.
+            // `least` and `greatest` skip a NaN in their first argument.
             let widen = |[low, high]: [f64; 2], value| [least(value, low), greatest(value, high)];
             (values, overs, unders) =
                 (widen(values, over / under.abs()), widen(overs, over), widen(unders, under));
         }
+        // The value is unbounded where the polygon meets the plane `under · q = 0`.
         let straddles = (unders[0] <= 0.0) & (unders[1] >= 0.0);
         let low = if straddles & (overs[0] <= 0.0) { -HUGE } else { greatest(values[0], -HUGE) };
         let high = if straddles & (overs[1] >= 0.0) { HUGE } else { least(values[1], HUGE) };
         let scaled = |value: f64| (value - self.centre) * self.zoom;
         [scaled(low), scaled(greatest(low, high))]
+    }
+
+    /// Widens the `range` of a polygon to hold all points within `padding` of it, to first order.
+    #[inline(always)]
+    fn widen(&self, range: [f64; 2], corners: &[DVec3], padding: f64) -> [f64; 2] {
+        let mut least_under = f64::NAN;
+        for &corner in corners {
+            let under = if self.is_hub(corner) { f64::NAN } else { self.under.dot(corner).abs() };
+            least_under = least_under.min(under);
+        }
+        let (share, over) = (padding / (least_under - padding), self.over.length() * self.zoom);
+        let error = |value: f64| share * (over + (value + self.centre * self.zoom).abs());
+        let [low, high] = range;
+        if least_under > padding { [low - error(low), high + error(high)] } else { [-HUGE, HUGE] }
+    }
+
+    #[inline]
+    fn is_hub(&self, point: DVec3) -> bool {
+        (point.x == self.hub.x) & (point.y == self.hub.y) & (point.z == self.hub.z)
     }
 }

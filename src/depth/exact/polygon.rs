@@ -1,10 +1,13 @@
-//! Convex polygons in space, and planes that allow for the rounding of coordinates to f32.
+//! Convex polygons in space, and thick planes that classify and split them.
+//!
+//! A point counts as on one side of a plane only if it would stay there when it and the plane's own
+//! points moved by the tolerance. Splits follow the true plane, so pieces tile their polygon exactly.
 
 use std::hint::select_unpredictable;
 
 use glam::DVec3;
 
-use super::screen::{greatest, least};
+use super::numbers::{greatest, least};
 use crate::triangle_list::Triangle;
 
 /// How far a point is taken to be uncertain along each axis, relative to its largest coordinate.
@@ -15,26 +18,37 @@ const UNCERTAINTY: f64 = 0.625 * f32::EPSILON as f64;
 
 /// How uncertain the points of a scene are.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Rounding {
-    /// A coordinate beyond this, such as a missing value, casts no more doubt on the other two.
-    pub ordinary: f64,
+pub struct Tolerance {
+    /// Every point is at least as uncertain as one with a coordinate of this size.
+    smallest: f64,
+    /// A coordinate beyond this, such as a missing value, adds no more uncertainty to the other two.
+    pub largest_ordinary: f64,
 }
 
-impl Rounding {
+impl Tolerance {
+    /// Points are uncertain by `distance` along each axis, or by their rounding if that is more.
+    pub fn new(distance: f64, largest_ordinary: f64) -> Self {
+        Self { smallest: distance / UNCERTAINTY, largest_ordinary }
+    }
+
+    /// How far `point` may be off along each axis.
     #[inline(always)]
     pub fn at(self, point: DVec3) -> DVec3 {
         let size = point.abs();
-        let largest = least(greatest(greatest(size.x, size.y), size.z), self.ordinary);
+        let largest = least(greatest(greatest(size.x, size.y), size.z), self.largest_ordinary);
+        let largest = greatest(largest, self.smallest);
         size.map(|size| greatest(size, largest)) * UNCERTAINTY
     }
 }
 
-/// The ratio of squared lengths from which a corner is too far off to compute from.
+/// A corner whose squared distance is this many times another's would cancel digits, so formulas
+/// start from the other.
 const FAR_OFF: f64 = 1e4;
 
 /// The most corners that a piece keeps. A cut can leave one more.
 pub const MOST_CORNERS: usize = 6;
 
+/// A record's corners, in f64.
 #[inline(always)]
 pub fn corners(record: &Triangle) -> [DVec3; 3] {
     let corner = |at: usize| record.corners[at].as_dvec3();
@@ -42,7 +56,7 @@ pub fn corners(record: &Triangle) -> [DVec3; 3] {
 }
 
 /// The normal from which a triangle runs counterclockwise.
-#[inline(always)]
+#[inline]
 pub fn normal([a, b, c]: [DVec3; 3]) -> DVec3 {
     // The two sides that meet at a far-off corner would cancel.
     let (ab, bc, ca) = (b - a, c - b, a - c);
@@ -51,84 +65,101 @@ pub fn normal([a, b, c]: [DVec3; 3]) -> DVec3 {
     first.cross(second)
 }
 
-/// The sides of a plane that some points are surely on.
+/// The sides of a plane that have at least one of some points on them, by more than the tolerance.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Sides {
     pub front: bool,
     pub back: bool,
 }
 
+/// The points `p` with `normal · p = offset`, and a band round them in which no side is sure.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Plane {
+pub struct ThickPlane {
     /// It points to the front, and has any length.
     pub normal: DVec3,
     pub offset: f64,
     /// How uncertain the offset is.
     pub slack: f64,
-    pub rounding: Rounding,
+    /// How uncertain the points are that are compared with it.
+    pub tolerance: Tolerance,
 }
 
-impl Plane {
+impl ThickPlane {
     /// The plane through `point`, fixed by corners whose coordinates are at most `magnitude`.
-    #[inline(always)]
-    pub fn new(normal: DVec3, point: DVec3, magnitude: DVec3, rounding: Rounding) -> Self {
-        let slack = normal.abs().dot(rounding.at(magnitude));
-        Self { normal, offset: normal.dot(point), slack, rounding }
+    #[inline]
+    pub fn new(normal: DVec3, point: DVec3, magnitude: DVec3, tolerance: Tolerance) -> Self {
+        let slack = normal.abs().dot(tolerance.at(magnitude));
+        Self { normal, offset: normal.dot(point), slack, tolerance }
     }
 
     /// The plane of a polygon. Its front is the side from which the polygon runs counterclockwise.
-    #[inline(always)]
-    pub fn of(corners: &[DVec3], normal: DVec3, rounding: Rounding) -> Self {
+    #[inline]
+    pub fn of(corners: &[DVec3], normal: DVec3, tolerance: Tolerance) -> Self {
         let magnitude = corners.iter().fold(DVec3::ZERO, |most, corner| most.max(corner.abs()));
-        Self::new(normal, corners[0], magnitude, rounding)
+        Self::new(normal, corners[0], magnitude, tolerance)
     }
 
     /// The plane through `eye` and an edge. Its front is on the edge's left, as `eye` sees it.
-    #[inline(always)]
-    pub fn beside(from: DVec3, to: DVec3, eye: DVec3, rounding: Rounding) -> Self {
+    #[inline]
+    pub fn beside(from: DVec3, to: DVec3, eye: DVec3, tolerance: Tolerance) -> Self {
         let anchor =
             if from.distance_squared(eye) < FAR_OFF * to.distance_squared(eye) { from } else { to };
-        Self::new((to - from).cross(anchor - eye), anchor, from.abs().max(to.abs()), rounding)
+        Self::new((to - from).cross(anchor - eye), anchor, from.abs().max(to.abs()), tolerance)
     }
 
     /// 1 if `point` is in front, -1 if it is behind, else 0.
-    #[inline(always)]
+    #[inline]
     pub fn sign_at(&self, point: DVec3) -> f64 {
         let height = self.height(point);
         f64::from(i8::from(height > 0.0) - i8::from(height < 0.0))
     }
 
-    #[inline(always)]
+    /// The same plane if `sign` is 1, its reverse if -1, and one with no sides if 0.
+    #[inline]
     pub fn times(self, sign: f64) -> Self {
         Self { normal: self.normal * sign, offset: self.offset * sign, ..self }
     }
 
     /// The same plane, with `eye` in front.
-    #[inline(always)]
+    #[inline]
     pub fn facing(self, eye: DVec3) -> Self {
         self.times(self.sign_at(eye))
     }
 
-    #[inline(always)]
+    /// The signed distance of `point`, times the length of the normal.
+    #[inline]
     pub fn height(&self, point: DVec3) -> f64 {
         self.normal.dot(point) - self.offset
     }
 
+    /// The plane moved back, so that what was in its band is now surely in front. This holds only
+    /// where the tolerance is the same at all points.
+    #[inline]
+    pub fn including_its_band(self) -> Self {
+        Self { slack: -3.0 * self.slack, ..self }
+    }
+
     /// False only if no corner is surely in front. It is quicker than `sides`, and less sharp.
-    #[inline(always)]
-    pub fn may_be_behind(&self, corners: [DVec3; 3]) -> bool {
+    #[inline]
+    pub fn may_have_in_front(&self, corners: [DVec3; 3]) -> bool {
         let [a, b, c] = corners.map(|corner| self.normal.dot(corner));
         greatest(greatest(a, b), c) > self.offset + self.slack
     }
 
-    #[inline(always)]
-    fn side(&self, point: DVec3) -> Sides {
-        let doubt = self.slack + self.normal.abs().dot(self.rounding.at(point));
-        let height = self.height(point);
-        Sides { front: height > doubt, back: height < -doubt }
+    /// The `height` up to which the side of `point` is not sure.
+    #[inline]
+    pub fn error_bound(&self, point: DVec3) -> f64 {
+        self.slack + self.normal.abs().dot(self.tolerance.at(point))
     }
 
-    #[inline(always)]
+    #[inline]
+    fn side(&self, point: DVec3) -> Sides {
+        let error_bound = self.error_bound(point);
+        let height = self.height(point);
+        Sides { front: height > error_bound, back: height < -error_bound }
+    }
+
+    #[inline]
     pub fn sides(&self, points: &[DVec3]) -> Sides {
         points.iter().map(|&point| self.side(point)).fold(Sides::default(), |all, one| Sides {
             front: all.front | one.front,
@@ -136,14 +167,15 @@ impl Plane {
         })
     }
 
-    /// Cuts a polygon that is on both sides, through any corners that are on neither.
-    #[inline(always)]
-    pub fn cut(&self, corners: &[DVec3]) -> Option<Cut> {
+    /// The split of a polygon that has corners on both sides. It passes through corners that are
+    /// within the band, in place of making new ones beside them.
+    #[inline]
+    pub fn cut(&self, corners: &[DVec3]) -> Option<Split> {
         self.cut_for(corners, 2)
     }
 
-    /// As `cut`, if that costs at most `most`.
-    pub fn cut_for(&self, corners: &[DVec3], most: usize) -> Option<Cut> {
+    /// As `cut`, if that adds at most `most` triangles.
+    pub fn cut_for(&self, corners: &[DVec3], most: usize) -> Option<Split> {
         let (count, mut heights) = (corners.len(), [0.0; 8]);
         let (mut front, mut back) = (0u32, 0u32);
         for (at, (&corner, height)) in corners.iter().zip(&mut heights).enumerate() {
@@ -155,12 +187,13 @@ impl Plane {
         if front == 0 || back == 0 {
             return None;
         }
-        // From a corner at the back, each way round to the last corner before one at the front.
+        // Counting round from a corner at the back, the first and the last corner at the front.
         let start = back.trailing_zeros() as usize;
         let wrap = |at: usize| select_unpredictable(at < count, at, at.wrapping_sub(count));
         let twice = (front | front << count) >> start & ((1 << count) - 1);
         let (first, last) =
             (start + twice.trailing_zeros() as usize, start + twice.ilog2() as usize);
+        // Each end of the chord is a new point if the corner beside the front ones is at the back.
         let [new_entry, new_exit] = [first - 1, last + 1].map(|at| (back >> wrap(at) & 1) as usize);
         if new_entry + new_exit > most {
             return None;
@@ -181,7 +214,7 @@ impl Plane {
             [wrap(first), last + 1 - first],
             [wrap(last + 2 - new_exit), count + first + new_entry + new_exit - last - 3],
         ];
-        Some(Cut {
+        Some(Split {
             chord: [end(first, first - 1, new_entry), end(last, last + 1, new_exit)],
             kept: kept.map(|part| part.map(|number| number as u8)),
             cost: new_entry + new_exit,
@@ -189,16 +222,16 @@ impl Plane {
     }
 }
 
-/// A polygon that is not stored yet.
-pub struct Polygon {
+/// A part of a split polygon, on the stack.
+pub struct ConvexPolygon {
     corners: [DVec3; MOST_CORNERS + 1],
     count: usize,
 }
 
-impl std::ops::Deref for Polygon {
+impl std::ops::Deref for ConvexPolygon {
     type Target = [DVec3];
 
-    #[inline(always)]
+    #[inline]
     fn deref(&self) -> &[DVec3] {
         &self.corners[..self.count]
     }
@@ -206,7 +239,7 @@ impl std::ops::Deref for Polygon {
 
 /// A way to divide a polygon into a front part and a back part.
 #[derive(Clone, Copy, Debug)]
-pub struct Cut {
+pub struct Split {
     /// Where the boundary enters the front part, and where it leaves.
     pub chord: [DVec3; 2],
     /// For each part, the first of the other corners that it keeps, and how many.
@@ -215,8 +248,8 @@ pub struct Cut {
     pub cost: usize,
 }
 
-impl Cut {
-    /// The cut from the first corner to the fourth.
+impl Split {
+    /// The split along the diagonal from the first corner to the fourth.
     pub fn diagonal(corners: &[DVec3]) -> Self {
         Self {
             chord: [corners[0], corners[3]],
@@ -226,12 +259,12 @@ impl Cut {
     }
 
     /// The front part (0) or the back part (1) of the polygon with these `corners`.
-    #[inline(always)]
-    pub fn part(&self, corners: &[DVec3], part: usize) -> Polygon {
+    #[inline]
+    pub fn part(&self, corners: &[DVec3], part: usize) -> ConvexPolygon {
         let [first, kept] = self.kept[part].map(usize::from);
-        // All the places are filled, which is quicker than a loop whose end must be guessed.
+        // A loop of fixed length has no branch to mispredict. The places past `count` are unused.
         let mut at = first;
-        let mut polygon = Polygon { corners: [self.chord[part]; _], count: kept + 2 };
+        let mut polygon = ConvexPolygon { corners: [self.chord[part]; _], count: kept + 2 };
         for place in &mut polygon.corners[1..] {
             at = select_unpredictable(at < corners.len(), at, 0);
             (*place, at) = (corners[at], at + 1);
@@ -240,6 +273,7 @@ impl Cut {
         polygon
     }
 
+    /// The length of the chord.
     pub fn length(&self) -> f64 {
         self.chord[0].distance(self.chord[1])
     }

@@ -1,15 +1,19 @@
-//! Finds the triangles that may hide a polygon, by whichever index is doing less work.
+//! Finds a polygon's suspects: the unplaced triangles that cheap tests cannot rule out as occluders.
+//!
+//! The screen grid is used until it has done as much work as building the plane tree would take.
+//! From then on both are tried now and then, and the one that takes fewer steps is used. Steps are
+//! counted, not timed, so the choice is repeatable.
 
-use crate::base::simd::vector_level;
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::grid::{Grid, LANES};
+use super::grid::{LANES, ScreenGrid};
 use super::outline::Probe;
-use super::partition::Partition;
+use super::partition::PlaneTree;
 use super::scene::{Id, Scene};
-use crate::base::memory::{self, OutOfMemory};
+use crate::base::memory::{self, Grow, OutOfMemory};
+use crate::base::simd::vector_level;
 
-/// What building a level of the partition costs for each triangle, in steps of a search.
+/// What building a level of the tree costs for each triangle, in steps of a search.
 const BUILDING_STEPS: i64 = 24;
 /// What a candidate costs to look at, in the same steps.
 const CANDIDATE_STEPS: usize = 2;
@@ -18,23 +22,27 @@ const STEPS_PER_TRIAL_STEP: i64 = 16;
 
 pub struct Search {
     level: Level,
-    grid: Grid,
-    /// Built only if the grid does badly: for fans, stacks, slivers and crowded cells.
-    partition: Option<Partition>,
-    /// The fading sum of how many more steps the grid took than the partition, in trials of both.
-    partition_lead: i64,
+    grid: ScreenGrid,
+    /// The faces alone, if lines far outnumber them. Lines search this, since they need no order
+    /// among themselves (benchmark row "long lines through a cube").
+    face_grid: Option<ScreenGrid>,
+    /// Built only if the grid does badly.
+    tree: Option<PlaneTree>,
+    /// How many more steps the grid took than the tree in recent trials: a decaying sum.
+    tree_lead: i64,
     steps_to_next_trial: i64,
     found: Vec<Id>,
 }
 
 impl Search {
-    pub fn new(scene: &Scene, grid: Grid) -> Result<Self, OutOfMemory> {
+    pub fn new(scene: &Scene, grid: ScreenGrid) -> Result<Self, OutOfMemory> {
         let count = scene.triangle_count();
         Ok(Self {
             level: vector_level(),
             grid,
-            partition: None,
-            partition_lead: 0,
+            face_grid: face_grid(scene)?,
+            tree: None,
+            tree_lead: 0,
             steps_to_next_trial: BUILDING_STEPS * count as i64 * i64::from(count.max(64).ilog2()),
             found: memory::zeroed(count + LANES)?,
         })
@@ -46,32 +54,33 @@ impl Search {
         if self.steps_to_next_trial < 0 {
             self.try_both(scene, id, first)?;
         }
-        let (count, steps) = self.run(scene, id, first, self.partition_lead > 0);
+        let (count, steps) = self.run(scene, id, first, self.tree_lead > 0);
         self.steps_to_next_trial -= steps;
         Ok(&mut self.found[..count])
     }
 
     #[cold]
     fn try_both(&mut self, scene: &Scene, id: Id, first: Id) -> Result<(), OutOfMemory> {
-        if self.partition.is_none() {
-            self.partition = Some(Partition::new(scene)?);
+        if self.tree.is_none() {
+            self.tree = Some(PlaneTree::new(scene)?);
         }
-        let [grid, partition] = [false, true].map(|choice| self.run(scene, id, first, choice).1);
-        self.partition_lead += grid - partition - self.partition_lead / 8;
-        self.steps_to_next_trial = STEPS_PER_TRIAL_STEP * (grid + partition);
+        let [grid, tree] = [false, true].map(|choice| self.run(scene, id, first, choice).1);
+        self.tree_lead += grid - tree - self.tree_lead / 8;
+        self.steps_to_next_trial = STEPS_PER_TRIAL_STEP * (grid + tree);
         Ok(())
     }
 
     /// Returns how many suspects it has listed, and the steps taken.
     #[inline]
-    fn run(&mut self, scene: &Scene, id: Id, first: Id, by_partition: bool) -> (usize, i64) {
+    fn run(&mut self, scene: &Scene, id: Id, first: Id, by_tree: bool) -> (usize, i64) {
         let (own, found) = (scene.triangle(id), &mut self.found);
-        let partition = self.partition.as_mut().filter(|_| by_partition);
-        let listed = partition.map(|partition| partition.search(scene, id, found));
+        let tree = self.tree.as_mut().filter(|_| by_tree);
+        let listed = tree.map(|tree| tree.search(scene, id, found));
+        let grid = self.face_grid.as_mut().filter(|_| scene.is_line(id)).unwrap_or(&mut self.grid);
         dispatch!(self.level, simd => {
             let (count, steps) = match listed {
                 Some(listed) => listed,
-                None => self.grid.search(simd, scene.extent(id), [first, own], found),
+                None => grid.search(simd, scene.extent(id), [first, own], found),
             };
             let suspects = keep_overlapping(simd, scene, own, &mut found[..count]);
             (suspects, (steps + CANDIDATE_STEPS * (count + suspects)) as i64)
@@ -79,16 +88,26 @@ impl Search {
     }
 }
 
+fn face_grid(scene: &Scene) -> Result<Option<ScreenGrid>, OutOfMemory> {
+    if 3 * scene.line_count() <= 2 * scene.ranking.len() {
+        return Ok(None);
+    }
+    let faces = (0..scene.triangle_count() as Id).filter(|&rank| !scene.is_line(rank));
+    let mut extents = Vec::new();
+    faces.clone().try_for_each(|rank| extents.try_push(*scene.extent(rank)))?;
+    ScreenGrid::new(&extents, faces).map(Some)
+}
+
 /// Moves to the start the `candidates` that are not placed and may overlap `triangle` on the screen.
 #[inline(always)]
 fn keep_overlapping<S: Simd>(simd: S, scene: &Scene, triangle: Id, candidates: &mut [Id]) -> usize {
-    let probe = Probe::new(simd, &scene.outlines[triangle as usize]);
+    let probe = Probe::new(simd, &scene.projections[triangle as usize]);
     let mut kept = 0;
     for at in 0..candidates.len() {
         let other = candidates[at];
         candidates[kept] = other;
         let is_clear =
-            scene.is_placed(other) | probe.is_apart_from(&scene.outlines[other as usize]);
+            scene.is_placed(other) | probe.is_apart_from(&scene.projections[other as usize]);
         kept += usize::from(!is_clear);
     }
     kept

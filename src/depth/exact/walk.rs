@@ -1,78 +1,127 @@
-//! Places the polygons from front to back, depth first: whatever hides a polygon goes before it.
+//! Places the polygons from front to back by a depth-first search: a polygon's occluders go first.
+//!
+//! Invariant: a polygon is placed only once everything that occludes it has been. The path holds the
+//! polygons that are waiting, each for the next, so meeting one of them again shows a cycle. That is
+//! broken by a cut, and the search steps back to the polygon that was cut.
 //!
 //! Going from the front spends the room for cuts on what is seen, if there is not room for all.
 
+use glam::DVec3;
 use rand_core::RngCore;
 use rand_pcg::Pcg32;
 
 use super::cuts::{self, Crossing};
-use super::grid::{self, Grid};
-use super::occluders::{Crossers, Hiders};
-use super::polygon::Cut;
-use super::scene::{Id, SPARE, Scene, State};
+use super::grid::ScreenGrid;
+use super::lines::LineAndFace;
+use super::occluders::{Crossers, Occluders};
+use super::polygon::Split;
+use super::scene::{Id, Scene, State};
 use super::search::Search;
 use super::sweep;
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::base::threads::Threads;
 
-/// Up to this many hiders are taken in the order that they were found in, which is mostly by depth.
-const FEW_HIDERS: usize = 8;
+/// Up to this many occluders are taken in the order that they were found in, which is mostly by depth.
+const FEW_OCCLUDERS: usize = 8;
 
-/// A polygon that waits for those that hide it.
+/// What a walk does when there is no room for a cut.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OnOverflow {
+    /// It ends, with some polygons unplaced.
+    Stop,
+    /// It places the rest as well as it can without cuts.
+    GoOnUncut,
+}
+
+/// The result of a walk.
+pub struct Placement {
+    scene: Scene,
+    /// Nearest first.
+    placed: Vec<Id>,
+    /// How many more triangles there was room for.
+    pub room: usize,
+    refused: Option<Id>,
+}
+
+impl Placement {
+    /// What to paint, farthest first: the index of a record and, if it was cut, the corners of one
+    /// convex piece of it, with the record's normal. A piece of a line is (a, b, b).
+    pub fn iter(&self) -> impl Iterator<Item = (usize, Option<(&[DVec3], DVec3)>)> {
+        let unranked = &self.scene.ranking[self.scene.triangle_count()..];
+        let placed = self.placed.iter().rev().map(|&id| {
+            let piece =
+                self.scene.piece_corners(id).map(|corners| (corners, self.scene.plane(id).normal));
+            (self.scene.record(id), piece)
+        });
+        unranked.iter().map(|item| (item.index() as usize, None)).chain(placed)
+    }
+
+    /// The first record that there was no room to cut.
+    pub fn refused_record(&self) -> Option<usize> {
+        self.refused.map(|id| self.scene.record(id))
+    }
+}
+
+/// A polygon that waits for its occluders.
 struct Step {
     id: Id,
     /// Where they start in `pending`.
     first_pending: usize,
 }
 
-/// What a walk comes to.
-pub struct Placing {
-    pub scene: Scene,
-    /// The polygons that have their places, nearest first.
-    pub placed: Vec<Id>,
-    /// How many more triangles the cuts may make.
-    pub room: usize,
-    /// The last polygon that there was no room to cut.
-    pub refused: Option<Id>,
+/// How to break a cycle. Each names a member by its position in the cycle.
+enum Remedy {
+    CutFace(usize, Split),
+    CutLine(usize, DVec3),
+    /// The member stops waiting for the next.
+    Waive(usize),
 }
 
 pub struct Walk {
     scene: Scene,
     placed: Vec<Id>,
+    /// How many more triangles the cuts may make.
     room: usize,
+    /// The first polygon that there was no room to cut. No cut is made after that.
     refused: Option<Id>,
-    /// How many more suspects to look at once a cut has been refused, before depth alone decides.
-    effort_left: usize,
+    /// How many more suspects to test once a cut has been refused, before depth alone decides.
+    step_budget: usize,
     search: Search,
-    /// Each step is hidden by the next, which is also the last of its pending polygons.
+    occluders: Occluders,
+    /// Each step is occluded by the next, which is also the last of its pending polygons.
     path: Vec<Step>,
+    /// The polygons still to deal with, the last first.
     pending: Vec<Id>,
-    hiders: Hiders,
     cycle: Vec<Id>,
     random: Pcg32,
 }
 
 impl Walk {
-    /// Places all of `scene`, with cuts that add at most `room` triangles.
-    pub fn through(scene: Scene, room: usize, threads: Threads) -> Result<Placing, OutOfMemory> {
+    /// Places `scene`, with cuts that add at most `room` triangles.
+    pub fn through(
+        scene: Scene,
+        room: usize,
+        overflow: OnOverflow,
+        threads: Threads,
+    ) -> Result<Placement, OutOfMemory> {
         let count = scene.triangle_count();
-        let grid = Grid::new(grid::choose_shape(&scene.extents), &scene.extents, 0..)?;
-        let mut doubtful = sweep::doubtful(&scene, &grid, threads)?.into_iter();
+        let grid = ScreenGrid::new(&scene.extents, 0..)?;
+        let needs_search = sweep::needs_search(&scene, &grid, threads)?;
         let mut walk = Self {
             search: Search::new(&scene, grid)?,
             scene,
-            placed: memory::with_capacity(count + SPARE)?,
+            placed: memory::with_capacity(count)?,
             room,
             refused: None,
-            effort_left: 256 * (count + room.min(count)) + (1 << 20),
+            step_budget: 256 * (count + room.min(count)) + (1 << 20),
+            occluders: Occluders::new(),
             path: Vec::new(),
-            pending: memory::with_capacity(SPARE)?,
-            hiders: Hiders::new(),
+            pending: Vec::new(),
             cycle: Vec::new(),
             random: Pcg32::new(0, 0),
         };
-        for first in 0..count as Id {
-            if doubtful.next() == Some(false) && walk.scene.state(first) == State::Waiting {
+        'ranks: for (first, needs_search) in (0..).zip(needs_search) {
+            if !needs_search && walk.scene.state(first) == State::Waiting {
                 walk.scene.set_state(first, State::Placed);
                 walk.placed.try_push(first)?;
                 continue;
@@ -80,14 +129,17 @@ impl Walk {
             walk.pending.try_push(first)?;
             while let Some(&id) = walk.pending.last() {
                 walk.advance(id, first)?;
+                if walk.refused.is_some() && overflow == OnOverflow::Stop {
+                    break 'ranks;
+                }
             }
+            debug_assert!(walk.path.is_empty() && walk.scene.is_placed(first));
         }
         let Self { scene, placed, room, refused, .. } = walk;
-        Ok(Placing { scene, placed, room, refused })
+        Ok(Placement { scene, placed, room, refused })
     }
 
     /// Deals with `id`, the last of the pending polygons. All triangles before `first` are placed.
-    #[inline(always)]
     fn advance(&mut self, id: Id, first: Id) -> Result<(), OutOfMemory> {
         match self.scene.state(id) {
             State::Waiting => self.open(id, first),
@@ -97,12 +149,13 @@ impl Walk {
             }
             State::Cut(part) => {
                 self.pending.pop();
+                // Only the pieces that occlude the waiting polygon are due now.
                 if let Some(step) = self.path.last() {
-                    return self.hiders.find(
+                    return self.occluders.find(
                         &self.scene,
                         step.id,
                         &mut [id],
-                        Crossers::Hide,
+                        Crossers::Occlude,
                         &mut self.pending,
                     );
                 }
@@ -120,7 +173,6 @@ impl Walk {
         }
     }
 
-    #[inline(always)]
     fn place(&mut self, id: Id) -> Result<(), OutOfMemory> {
         self.pending.pop();
         self.scene.place(id);
@@ -128,9 +180,8 @@ impl Walk {
     }
 
     /// Places `id`, or cuts it, or makes it wait for what hides it.
-    #[inline(always)]
     fn open(&mut self, id: Id, first: Id) -> Result<(), OutOfMemory> {
-        if self.effort_left == 0 {
+        if self.step_budget == 0 {
             return self.place(id);
         }
         let first_pending = self.pending.len();
@@ -140,18 +191,18 @@ impl Walk {
         }
         let has_room = self.refused.is_none();
         if !has_room {
-            self.effort_left = self.effort_left.saturating_sub(suspects.len());
+            self.step_budget = self.step_budget.saturating_sub(suspects.len());
         }
-        self.hiders.crossings.clear();
-        let crossers = if has_room { Crossers::Cut } else { Crossers::Ignored };
-        self.hiders.find(&self.scene, id, suspects, crossers, &mut self.pending)?;
-        if let Some(cut) = cuts::for_crossings(&self.scene, &self.hiders.crossings) {
+        self.occluders.crossings.clear();
+        let crossers = if has_room { Crossers::Listed } else { Crossers::Ignored };
+        self.occluders.find(&self.scene, id, suspects, crossers, &mut self.pending)?;
+        if let Some(cut) = cuts::for_crossings(&self.scene, &self.occluders.crossings) {
             self.cut(id, &cut)?;
             self.pending.truncate(first_pending);
             return Ok(());
         }
-        for at in 0..self.hiders.crossings.len() {
-            let Crossing { other, theirs, .. } = self.hiders.crossings[at];
+        for at in 0..self.occluders.crossings.len() {
+            let Crossing { other, theirs, .. } = self.occluders.crossings[at];
             self.cut(other, &theirs)?;
             self.pending.try_push(other)?;
         }
@@ -161,34 +212,40 @@ impl Walk {
         self.wait(Step { id, first_pending })
     }
 
+    /// Adds a step to the path.
     fn wait(&mut self, step: Step) -> Result<(), OutOfMemory> {
-        let hiders = &mut self.pending[step.first_pending..];
+        let occluders = &mut self.pending[step.first_pending..];
         // As in quicksort, a random order keeps time and memory low where each of many polygons
         // hides most of the others.
-        if hiders.len() > FEW_HIDERS {
-            for at in 1..hiders.len() {
-                hiders.swap(at, self.random.next_u32() as usize % (at + 1));
+        if occluders.len() > FEW_OCCLUDERS {
+            for at in 1..occluders.len() {
+                occluders.swap(at, self.random.next_u32() as usize % (at + 1));
             }
         }
         // The shortest cycle that this step closes is dealt with first.
-        if let Some((_, at)) = last_open(&self.scene, hiders) {
-            hiders.swap(at, hiders.len() - 1);
+        if let Some((_, at)) = last_open(&self.scene, occluders) {
+            occluders.swap(at, occluders.len() - 1);
         }
         self.scene.set_state(step.id, State::Open(self.path.len() as u32));
         self.path.try_push(step)
     }
 
     /// Makes the cut if there is room.
-    fn cut(&mut self, id: Id, cut: &Cut) -> Result<(), OutOfMemory> {
-        if self.refused.is_some() || cut.cost > self.room {
-            self.refused.get_or_insert(id);
-            return Ok(());
-        }
-        self.room -= cut.cost;
-        self.scene.cut(id, cut)
+    fn cut(&mut self, id: Id, cut: &Split) -> Result<(), OutOfMemory> {
+        if self.spend(id, cut.cost) { self.scene.cut(id, cut) } else { Ok(()) }
     }
 
-    /// The step at `start` hides the last one.
+    /// Takes room for `cost` more triangles, or else notes that cutting `id` was refused.
+    fn spend(&mut self, id: Id, cost: usize) -> bool {
+        if self.refused.is_some() || cost > self.room {
+            self.refused.get_or_insert(id);
+            return false;
+        }
+        self.room -= cost;
+        true
+    }
+
+    /// Breaks the cycle in which the step at `start` occludes the last one.
     fn break_cycle(&mut self, start: usize) -> Result<(), OutOfMemory> {
         self.cycle.clear();
         let mut position = start;
@@ -201,13 +258,13 @@ impl Walk {
                 last_open(&self.scene, &self.pending[step.first_pending..next.first_pending]);
             position = shortcut.map_or(0, |(later, _)| later).max(position + 1);
         }
-        // Without a cut, the list is full or the cycle is within rounding.
-        let Some((member, cut)) =
-            cuts::for_cycle(&self.scene, &self.cycle, &mut self.hiders.clipper)
-        else {
+        let Some(remedy) = self.remedy() else {
+            // The list is full, or the cycle is within rounding: ignore the occluder that closes it.
             self.pending.pop();
             return Ok(());
         };
+        let (Remedy::CutFace(member, _) | Remedy::CutLine(member, _) | Remedy::Waive(member)) =
+            remedy;
         let id = self.cycle[member];
         while let Some(step) = self.path.pop() {
             self.scene.set_state(step.id, State::Waiting);
@@ -216,8 +273,64 @@ impl Walk {
                 break;
             }
         }
-        self.cut(id, &cut)
+        match remedy {
+            Remedy::CutFace(_, split) => self.cut(id, &split),
+            Remedy::CutLine(_, point) if self.spend(id, 1) => self.scene.cut_line(id, point),
+            Remedy::CutLine(..) => Ok(()),
+            Remedy::Waive(_) => {
+                self.occluders.waive(id, self.cycle[(member + 1) % self.cycle.len()])
+            }
+        }
     }
+
+    /// How to break `self.cycle`, in which each member is occluded by the next. It may drop members.
+    fn remedy(&mut self) -> Option<Remedy> {
+        let (scene, cycle, occluders) = (&self.scene, &mut self.cycle, &mut self.occluders);
+        if let Some(remedy) = remedy_by_a_line(scene, cycle, occluders) {
+            return Some(remedy);
+        }
+        let is_contact =
+            |&at: &usize| !occluders.occludes(scene, cycle[(at + 1) % cycle.len()], cycle[at]);
+        let contact =
+            scene.screen.has_contacts().then(|| (0..cycle.len()).rev().find(is_contact)).flatten();
+        let cut = match contact {
+            Some(_) => cuts::for_cycle_with_contact(scene, cycle, &mut occluders.clipper),
+            None => cuts::for_cycle(scene, cycle, &mut occluders.clipper),
+        };
+        cut.map(|(at, split)| Remedy::CutFace(at, split)).or(contact.map(Remedy::Waive))
+    }
+}
+
+/// Breaks `cycle` at one of its lines or dots, or else drops them all from it as not needed.
+fn remedy_by_a_line(
+    scene: &Scene,
+    cycle: &mut Vec<Id>,
+    occluders: &mut Occluders,
+) -> Option<Remedy> {
+    let back = |at: usize, steps: usize| (at + 2 * cycle.len() - steps) % cycle.len();
+    let with_neighbours = |at| [back(at, 1), at, (at + 1) % cycle.len()].map(|at| cycle[at]);
+    let lines = (0..cycle.len()).rev().filter(|&at| scene.is_line(cycle[at]));
+    let cut = |at| Some(Remedy::CutLine(at, cuts::for_line(scene, with_neighbours(at))?));
+    if let Some(remedy) = lines.clone().find_map(cut) {
+        return Some(remedy);
+    }
+    // Each line meets both its neighbours at one place, so those occlude each other too, and the
+    // faces form a cycle by themselves. The exceptions are within the tolerance, and can be waived.
+    for at in lines {
+        let [behind, line, ahead] = with_neighbours(at);
+        if behind != ahead && occluders.occludes(scene, ahead, behind) {
+            continue;
+        }
+        return Some(Remedy::Waive(if occluders.covers_nothing(scene, behind) {
+            back(at, 2)
+        } else if LineAndFace::new(scene, scene.ends(line), ahead).grazes_an_edge() {
+            at
+        } else {
+            back(at, 1)
+        }));
+    }
+    cycle.retain(|&id| !scene.is_line(id));
+    None
 }
 
 /// The latest position in the path that one of `ids` has, and which of them that is.
