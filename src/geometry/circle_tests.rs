@@ -25,11 +25,11 @@ pub fn in_circles<S: Simd>(simd: S, [a, b, c, d]: [[DVec2; GROUP]; 4]) -> u64 {
     (terms - swapped(terms)).simd_gt((rr * (pp + qq) + pp * qq) * ERROR).to_bitmask()
 }
 
-/// Whether `point` is inside a clockwise triangle by more than rounding could account for.
+/// Whether `point` is inside a counter-clockwise triangle by more than rounding could account for.
 #[inline(always)]
 pub fn is_well_inside([a, b, c]: [DVec2; 3], point: DVec2) -> bool {
     let (p, q, r) = (a - point, b - point, c - point);
-    let least = q.perp_dot(p).min(r.perp_dot(q)).min(p.perp_dot(r));
+    let least = p.perp_dot(q).min(q.perp_dot(r)).min(r.perp_dot(p));
     least > ERROR * (p * p + q * q + r * r).element_sum()
 }
 

@@ -1,10 +1,11 @@
-//! Spreading through a mesh from triangle to triangle.
+//! Flood fill, from triangle to triangle.
 
 use super::TriangleMesh;
 use crate::base::memory::{Grow, OutOfMemory};
 
 impl TriangleMesh {
-    /// Spreads from `seed` over free edges that are not walls, into each triangle that `enter` takes.
+    /// Spreads from triangle `seed` across edges that are not fixed, open or a wall. `enter` is asked
+    /// at each arrival whether to go on, and must say no to a triangle that it has seen.
     pub fn flood(
         &self,
         seed: u32,

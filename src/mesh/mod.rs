@@ -1,8 +1,11 @@
-//! The one half-edge triangle mesh: connectivity and local edits, with no coordinates.
+//! The half-edge triangle mesh: connectivity and local edits. Its users keep the coordinates.
 //!
-//! Directed edge `3t + k` runs from corner `k` of triangle `t` to its next corner.
+//! Half-edge `3t + k` runs from corner `k` of triangle `t` to its next corner, and the corner that it
+//! faces is its apex. Wherever geometry matters, triangles are counter-clockwise. [`check`] states the
+//! invariants.
 
 pub mod adjacency;
+pub mod check;
 pub mod delaunay;
 mod flood;
 pub mod loops;
@@ -12,10 +15,11 @@ pub mod walk;
 use crate::base::heap_size::impl_heap_size;
 use crate::base::memory::OutOfMemory;
 
-/// The link of an edge that has no other face.
+/// The link of a half-edge on the boundary, which has no triangle across it.
 pub const OPEN: u32 = u32::MAX;
 
-/// Marks a link that must not be flipped. Such links form a circle through all faces on the edge.
+/// Marks the links of an edge that must not be flipped. Such an edge may have more than two
+/// triangles, so its half-edges are linked in a circle.
 pub const FIXED: u32 = 1 << 31;
 
 /// The edge after `edge` in its triangle.
@@ -30,7 +34,7 @@ pub fn previous(edge: u32) -> u32 {
     if edge.is_multiple_of(3) { edge + 2 } else { edge - 1 }
 }
 
-/// Gives edge `to` the neighbours that edge `from` has.
+/// Puts half-edge `to` in the place of `from`, among the half-edges that `from` is linked to.
 #[inline(always)]
 fn move_links(twins: &mut [u32], from: u32, to: u32) {
     let link = twins[from as usize];
@@ -87,6 +91,12 @@ impl TriangleMesh {
         self.corners[edge as usize]
     }
 
+    /// The vertices at which `edge` starts and ends.
+    #[inline]
+    pub fn ends(&self, edge: u32) -> [u32; 2] {
+        [self.origin(edge), self.origin(next(edge))]
+    }
+
     /// The edge opposed to `edge`, if the two may be flipped.
     #[inline(always)]
     pub fn free_twin(&self, edge: u32) -> Option<u32> {
@@ -94,13 +104,14 @@ impl TriangleMesh {
     }
 
     /// Makes `a` and `b` each other's twin.
-    #[inline(always)]
+    #[inline]
     pub fn join(&mut self, a: u32, b: u32) {
         self.twins[a as usize] = b;
         self.twins[b as usize] = a;
     }
 
     /// Keeps `edge` from being flipped.
+    #[inline]
     pub fn fix(&mut self, edge: u32) {
         if let Some(twin) = self.free_twin(edge) {
             self.twins[edge as usize] |= FIXED;
@@ -109,7 +120,7 @@ impl TriangleMesh {
     }
 
     /// The edges of the other triangles that have the same ends as `edge`.
-    #[inline(always)]
+    #[inline]
     pub fn other_faces(&self, edge: u32) -> impl Iterator<Item = u32> {
         let mut face = edge;
         std::iter::from_fn(move || {
@@ -119,9 +130,18 @@ impl TriangleMesh {
         })
     }
 
-    #[inline(always)]
+    #[inline]
     fn move_links(&mut self, from: u32, to: u32) {
         move_links(&mut self.twins, from, to);
+    }
+
+    /// Renumbers triangle `from` as `to`, which nothing is linked to.
+    #[inline]
+    fn move_triangle(&mut self, from: u32, to: u32) {
+        for (from, to) in (3 * from..3 * from + 3).zip(3 * to..) {
+            self.corners[to as usize] = self.origin(from);
+            self.move_links(from, to);
+        }
     }
 
     /// Replaces the diagonal `edge`, whose twin is `twin`, by the other one of their quad.

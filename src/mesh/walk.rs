@@ -1,4 +1,4 @@
-//! Finding a point by walking towards it, across any edge that it lies beyond.
+//! Point location by the visibility walk: leave each triangle by an edge that the point is beyond.
 //!
 //! Such a walk ends in every Delaunay mesh of a convex region: see Devillers, Pion and Teillaud,
 //! "Walking in a Triangulation" (2002).
@@ -8,7 +8,7 @@ use std::hint::select_unpredictable;
 use super::site::Site;
 use super::{OPEN, TriangleMesh, next, previous};
 
-/// How many points are worked on at once, so that none waits for memory or on a guessed branch.
+/// How many independent walks or insertions are interleaved, to overlap their cache misses.
 pub const LANES: usize = 32;
 
 /// Where a walk ended, in relation to its last triangle.
@@ -18,8 +18,8 @@ pub enum Place {
     Within,
     /// At this vertex.
     At(u32),
-    /// On this open edge, or beyond it.
-    Rim(u32),
+    /// On this open or fixed edge, or beyond it.
+    Boundary(u32),
 }
 
 impl TriangleMesh {
@@ -36,7 +36,7 @@ impl TriangleMesh {
         [sites[a as usize], sites[b as usize], sites[c as usize]]
     }
 
-    /// The edges that leave the origin of the open edge `first`, from that one to the last.
+    /// The edges that leave the origin of the open edge `first`, counter-clockwise from that one.
     pub fn fan(&self, first: u32) -> impl Iterator<Item = u32> {
         std::iter::successors(Some(first), |&edge| self.free_twin(previous(edge)))
     }
@@ -46,7 +46,7 @@ impl TriangleMesh {
         previous(self.fan(edge).last().unwrap_or(edge))
     }
 
-    /// The open edge that starts where `edge` ends, which is on the rim.
+    /// The open edge that starts where `edge` ends, which must be on the boundary.
     pub fn open_edge_after(&self, edge: u32) -> u32 {
         let mut leaving = next(edge);
         while let Some(twin) = self.free_twin(leaving) {
@@ -55,7 +55,7 @@ impl TriangleMesh {
         leaving
     }
 
-    /// Walks from `triangle` to the one that holds `point`, or to an open edge that faces it.
+    /// Walks from `triangle` to the one that holds `point`, or to an open or fixed edge in the way.
     #[inline]
     pub fn walk<S: Site>(&self, sites: &[S], mut triangle: u32, point: S) -> (u32, Place) {
         loop {
@@ -63,7 +63,9 @@ impl TriangleMesh {
             let sides = [point.side(a, b), point.side(b, c), point.side(c, a)];
             if let Some(corner) = sides.iter().position(|&side| side < 0.0) {
                 let edge = 3 * triangle + corner as u32;
-                let Some(twin) = self.free_twin(edge) else { return (triangle, Place::Rim(edge)) };
+                let Some(twin) = self.free_twin(edge) else {
+                    return (triangle, Place::Boundary(edge));
+                };
                 triangle = twin / 3;
                 continue;
             }
@@ -74,15 +76,17 @@ impl TriangleMesh {
                 [_, true, true] => Place::At(c),
                 touches => (0..3)
                     .find(|&k| touches[k as usize] && self.free_twin(3 * triangle + k).is_none())
-                    .map_or(Place::Within, |corner| Place::Rim(3 * triangle + corner)),
+                    .map_or(Place::Within, |corner| Place::Boundary(3 * triangle + corner)),
             };
             return (triangle, place);
         }
     }
 
-    /// Moves each of `triangles` towards its point, all in turn and with no branch on the way.
+    /// Walks the first `lanes` of `triangles` towards their `points`, a step of each in turn and without
+    /// branching on the geometry. The mesh must have no fixed edges.
     ///
-    /// Nearly all arrive. As rounding is ignored and long walks are cut short, some may not.
+    /// Rounding is ignored and long walks are cut short, so the results are only good places to start
+    /// an exact [`walk`](Self::walk).
     #[inline(always)]
     pub fn approach<S: Site>(
         &self,

@@ -8,6 +8,7 @@ use glam::DVec3;
 use super::{Error, Refiner, Surface};
 use crate::base::memory::Grow;
 use crate::geometry::predicates::orient;
+use crate::mesh::delaunay::flip::{Retest, flip_stacked};
 use crate::mesh::{FIXED, OPEN, next, previous};
 
 impl<S: Surface> Refiner<'_, S> {
@@ -107,19 +108,24 @@ impl<S: Surface> Refiner<'_, S> {
     /// Flips the waiting edges, which face the new vertex, and those that come to face it.
     #[inline(always)]
     fn flip_around_midpoint(&mut self) -> Result<(), Error> {
-        let swaps = self.settings.swaps;
-        while let Some(edge) = self.scratch.flips.pop() {
-            while swaps
-                && let Some(twin) = self.mesh.free_twin(edge)
-                && self.surface.wants_flip(self.mesh, edge, twin)?
-            {
-                self.mesh.flip(edge, twin);
-                self.scratch.flips.try_push(next(twin))?;
-            }
-            if edge / 3 <= self.frontier {
-                self.scratch.touched.try_push(edge / 3)?;
-            }
-        }
-        Ok(())
+        let Self { mesh, surface, settings, scratch, frontier, .. } = self;
+        Ok(flip_stacked(
+            mesh,
+            &mut scratch.flips,
+            Retest::FacingApex,
+            #[inline(always)]
+            |mesh, edge| {
+                if settings.swaps
+                    && let Some(twin) = mesh.free_twin(edge)
+                    && surface.wants_flip(mesh, edge, twin)?
+                {
+                    return Ok(Some(twin));
+                }
+                if edge / 3 <= *frontier {
+                    scratch.touched.try_push(edge / 3)?;
+                }
+                Ok(None)
+            },
+        )?)
     }
 }

@@ -74,6 +74,7 @@ impl<'a, S: Surface> Refiner<'a, S> {
         settings: Settings,
         scratch: &'a mut Scratch,
     ) -> Self {
+        debug_assert_eq!(mesh.check_links(), Ok(()));
         scratch.touched.clear();
         scratch.flips.clear();
         Self { mesh, surface, settings, scratch, dropped: 0, frontier: u32::MAX }
@@ -134,6 +135,7 @@ impl<'a, S: Surface> Refiner<'a, S> {
             }
             self.frontier += 1;
         }
+        debug_assert_eq!(self.mesh.check_links(), Ok(()));
         Ok(())
     }
 
@@ -187,6 +189,7 @@ impl<'a, S: Surface> Refiner<'a, S> {
                 }
             }
         }
+        debug_assert_eq!(self.mesh.check_links(), Ok(()));
         Ok(())
     }
 

@@ -18,7 +18,7 @@ use crate::base::heap_size::impl_heap_size;
 use crate::base::memory::{Grow, OutOfMemory};
 use crate::geometry::plane::Plane;
 use crate::geometry::predicates::orient;
-use crate::mesh::delaunay::flip::make_delaunay;
+use crate::mesh::delaunay::polygon::make_delaunay;
 use crate::refine::{self, Refiner, is_kept};
 
 /// What is to be done with each polygon.

@@ -9,8 +9,9 @@ use super::projection::{check_all, fill_positions, flushed, half_width, to_spher
 use super::weld::Sieve;
 use super::{Error, Surface, WELD_ANGLE, World};
 use crate::base::memory::{self, Grow, OutOfMemory};
+use crate::geometry::hilbert;
 use crate::mesh::delaunay::insertion::Delaunay;
-use crate::mesh::delaunay::rounds::{curve_order, deal_into_rounds};
+use crate::mesh::delaunay::rounds::deal_into_rounds;
 use crate::mesh::site::Site;
 use crate::mesh::walk::Place;
 use crate::mesh::{TriangleMesh, next};
@@ -20,7 +21,7 @@ const POLE: u32 = 0;
 
 pub(super) fn build(points: &[DVec2]) -> Result<World, Error> {
     check_all(points)?;
-    let mut order = curve_order(points)?;
+    let mut order = hilbert::order(points)?;
     let (mut projected, welded) = project_and_weld(points)?;
     order.retain(|&index| index != POLE);
     if !welded.iter().copied().eq(0..points.len() as u32) {
@@ -47,10 +48,10 @@ pub(super) fn build(points: &[DVec2]) -> Result<World, Error> {
     }
 }
 
-/// Each point as seen from the pole, with clockwise still clockwise, and what it is welded to.
+/// Each point as seen from the pole, so that clockwise becomes counter-clockwise, and what it is welded to.
 fn project_and_weld(points: &[DVec2]) -> Result<(Vec<DVec2>, Vec<u32>), OutOfMemory> {
     let pole = to_sphere(points.get(POLE as usize).copied().unwrap_or_default());
-    let (up, right) = pole.any_orthonormal_pair();
+    let (right, up) = pole.any_orthonormal_pair();
     let mut projected = memory::with_capacity(points.len())?;
     let mut sieve = Sieve::new(points.len())?;
     let mut positions = [DVec3::ZERO; 128];
@@ -70,7 +71,7 @@ fn project_and_weld(points: &[DVec2]) -> Result<(Vec<DVec2>, Vec<u32>), OutOfMem
 fn close(delaunay: Delaunay, pole: u32) -> Result<TriangleMesh, OutOfMemory> {
     // No site is further out than the reciprocal of the weld angle.
     let outside = DVec2::new(10.0 / WELD_ANGLE, 0.0);
-    let (_, Place::Rim(start)) = delaunay.mesh.walk(delaunay.sites(), 0, outside) else {
+    let (_, Place::Boundary(start)) = delaunay.mesh.walk(delaunay.sites(), 0, outside) else {
         unreachable!("the hull holds a point beyond all of its sites");
     };
     let mut mesh = delaunay.mesh;

@@ -9,6 +9,7 @@ use super::outline::Outline;
 use super::partition::Partition;
 use super::projection::{fill_positions, flushed, is_in_oval, to_sphere};
 use super::seam::Seam;
+use super::sites::mirrored;
 use super::{Error, Surface, World};
 use crate::base::memory::{self, OutOfMemory};
 use crate::base::threads::Threads;
@@ -85,11 +86,11 @@ impl Chart for Map<'_> {
     type Site = DVec2;
 
     fn place(sites: &mut [DVec2], points: &[DVec2]) {
-        sites.iter_mut().zip(points).for_each(|(site, &point)| *site = flushed(point));
+        sites.iter_mut().zip(points).for_each(|(site, &point)| *site = mirrored(flushed(point)));
     }
 
     fn ray(site: DVec2) -> DVec3 {
-        site.extend(1.0)
+        mirrored(site).extend(1.0)
     }
 
     /// A walk to a point inside the outline never crosses the seam.
@@ -248,7 +249,7 @@ impl World {
         Ok(is_in_oval(point)
             && match &self.surface {
                 Surface::Map { outline, seam } => {
-                    exit(corners.map(flushed), flushed(point)).is_none()
+                    exit(corners.map(flushed).map(mirrored), mirrored(flushed(point))).is_none()
                         || Map(outline, seam).beside(point) == Some(triangle)
                 }
                 Surface::Globe => exit(corners.map(to_sphere), to_sphere(point)).is_none(),

@@ -4,10 +4,12 @@ use glam::DVec2;
 
 use super::outline::{Outline, site};
 use super::seam::{self, Seam};
-use super::{Error, Surface, World, lattice};
+use super::sites::mirrored;
+use super::{Error, Surface, World};
 use crate::base::memory::{self, OutOfMemory};
+use crate::geometry::hilbert;
 use crate::mesh::delaunay::insertion::Delaunay;
-use crate::mesh::delaunay::rounds::{USUAL_EXTRAS, curve_order, deal_into_rounds};
+use crate::mesh::delaunay::rounds::{USUAL_EXTRAS, deal_into_rounds};
 
 /// The name of a site that is none of the caller's points.
 const ADDED: u32 = u32::MAX;
@@ -16,16 +18,16 @@ pub(super) fn build(points: &[DVec2], seam_points: usize) -> Result<World, Error
     // This many make the outline's sides about half as long again as the distance between points.
     let suitable = || (1.3 * (points.len() as f64).sqrt() - 2.0).max(3.0) as usize;
     let outline = Outline::around(points, if seam_points == 0 { suitable() } else { seam_points })?;
-    let order = deal_into_rounds(curve_order(points)?)?;
+    let order = deal_into_rounds(hilbert::order(points)?)?;
     let corners = outline.corner_count();
     let mut ranks = memory::with_capacity(corners)?;
     ranks.extend(0..corners as u32);
     let ranks = deal_into_rounds(ranks)?;
 
     let mut sites = memory::with_capacity(corners + points.len() + USUAL_EXTRAS)?;
-    sites.extend(ranks.iter().map(|&rank| outline.corner(rank)));
-    sites.extend(order.iter().map(|&index| site(points[index as usize])));
-    let mut delaunay = lattice::mesh(sites, &outline)?;
+    sites.extend(ranks.iter().map(|&rank| mirrored(outline.corner(rank))));
+    sites.extend(order.iter().map(|&index| mirrored(site(points[index as usize]))));
+    let mut delaunay = Delaunay::of(sites, corners)?.expect("the outline has an area");
     let seam = seam::prepare(&mut delaunay, &outline, &ranks)?;
 
     let mut names = memory::with_capacity(delaunay.sites().len())?;
@@ -68,7 +70,7 @@ fn name_vertices(
         if name == ADDED || is_pole && given[name as usize] != sites[vertex] {
             names[vertex] = welded.len() as u32;
             welded.push(name.min(names[vertex]));
-            added.push(sites[vertex]);
+            added.push(mirrored(sites[vertex]));
         }
     }
     for sides in seam.windows(2) {

@@ -18,7 +18,7 @@ trait Metric: Site + Sync {
 
 impl Metric for DVec2 {
     fn area([a, b, c]: [Self; 3]) -> f64 {
-        0.5 * c.side(a, b)
+        0.5 * c.side(b, a)
     }
 
     fn length_to(self, other: Self) -> f64 {

@@ -19,7 +19,6 @@
 
 mod globe;
 mod hints;
-mod lattice;
 mod locate;
 mod map;
 mod measure;
@@ -29,6 +28,7 @@ mod projection;
 mod random;
 mod region;
 mod seam;
+mod sites;
 mod sphere_mesh;
 mod weld;
 
@@ -113,6 +113,7 @@ impl World {
         surface: Surface,
     ) -> Self {
         mesh.corners.iter_mut().for_each(|vertex| *vertex = names[*vertex as usize]);
+        debug_assert_eq!(mesh.check_welded_links(|vertex| welded[vertex as usize]), Ok(()));
         let (map_locator, globe_locator) = Default::default();
         Self { points, welded, mesh, surface, map_locator, globe_locator }
     }

@@ -18,8 +18,6 @@ const SOUTH: DVec2 = DVec2::new(0.0, -FRAC_PI_2);
 #[derive(Clone, Debug)]
 pub(super) struct Outline {
     levels: Vec<DVec2>,
-    /// No side comes within this squared radius of the centre.
-    clear: f64,
 }
 
 /// Where `point` is in the mesh. Nothing is beside a pole, so what rounding put there is at it.
@@ -57,7 +55,7 @@ impl Outline {
         };
         let mut levels = memory::with_capacity(pairs + 2)?;
         levels.extend([SOUTH].into_iter().chain((1..=pairs).map(even)).chain([NORTH]));
-        let mut outline = Self { levels, clear };
+        let mut outline = Self { levels };
         outline.give_way_to(&on_rim, even, 0.005 * step);
         outline.widen(&on_rim)?;
         near_rim.retain(|&point| !outline.surrounds(point));
@@ -110,12 +108,6 @@ impl Outline {
     pub fn surrounds(&self, point: DVec2) -> bool {
         let below = self.level_below(point.y);
         orient(self.levels[below], self.levels[below + 1], point.with_x(point.x.abs())) > 0.0
-    }
-
-    /// Whether `point` is inside by a margin of 1e-9 or more. It may miss some that are.
-    #[inline(always)]
-    pub fn is_far_inside(&self, point: DVec2) -> bool {
-        squared_radius(point) < self.clear - 1e-8
     }
 
     /// How many sides it has on each hand.

@@ -5,6 +5,7 @@ use glam::DVec2;
 use super::Error;
 use super::outline::Outline;
 use super::projection::flushed;
+use super::sites::mirrored;
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::geometry::predicates::in_circle;
 use crate::mesh::delaunay::insertion::Delaunay;
@@ -123,7 +124,7 @@ fn break_edge(
     let triangles = [edge, mesh.twins[edge as usize]].map(|edge| mesh.sites(sites, edge / 3));
     let breaks = |point: DVec2| {
         outline.surrounds(point)
-            && triangles.iter().all(|&[a, b, c]| in_circle(c, b, a, point) > 0.0)
+            && triangles.iter().all(|&[a, b, c]| in_circle(a, b, c, point) > 0.0)
     };
     // The edge goes if the point is in both triangles' circles. Half way from the edge to the
     // limit of those, towards the centre of the map, it is well clear of every other vertex.
@@ -136,9 +137,9 @@ fn break_edge(
         .map(|step| [middle + 2.0 * step, middle + step].map(flushed))
         .find(|points| points.iter().all(|&point| breaks(point)))
         .map(|[_, point]| point)
-        .ok_or(Error::NoRoomAtSeam { point: from })?;
+        .ok_or(Error::NoRoomAtSeam { point: mirrored(from) })?;
     let near = delaunay.insert(point, edge / 3)?;
-    let image = point.with_x(-point.x);
+    let image = mirrored(point);
     let (near, _) = delaunay.mesh.walk(delaunay.sites(), near, image);
     let is_clear = |other: DVec2| 16.0 * image.distance(other) > from.distance(to);
     if delaunay.mesh.sites(delaunay.sites(), near).into_iter().all(is_clear) {

@@ -1,16 +1,19 @@
-//! The splits and flips that put a batch of far-apart vertices into a Delaunay mesh at once.
+//! Inserts a batch of far-apart vertices into a Delaunay mesh at once.
 //!
-//! One insertion is a chain of loads and of branches that no processor can guess. A batch's chains
-//! share one queue, so they overlap, and their circle tests run side by side in vector registers.
-//! Only edges that face a new vertex need a test, as long as the triangle across is an old one.
-//! Where two new vertices' triangles meet, the edge is left for plain flipping.
+//! One insertion is a chain of dependent loads and unpredictable branches. The insertions of a batch
+//! share one queue of edges, so their chains overlap and their circle tests run in vector registers.
+//! That is why this has a flip loop of its own; the benchmark row "Mesh, 1e6 points" shows the gain.
+//!
+//! Invariant: an edge is flipped here only if it faces a new vertex and has an old vertex across it.
+//! Where the triangles of two new vertices meet, the edge is left to the caller's ordinary flips.
 
-use crate::base::simd::vector_level;
 use fearless_simd::{Simd, dispatch};
 use glam::DVec2;
 
-use super::edits::{Links, REMOTE, across, needs_flip};
+use super::edits::Links;
+use super::flip::illegal_twin;
 use crate::base::memory::{self, Grow, OutOfMemory};
+use crate::base::simd::vector_level;
 use crate::geometry::circle_tests::{GROUP, in_circles, is_well_inside};
 use crate::mesh::site::Site;
 use crate::mesh::walk::LANES;
@@ -19,11 +22,26 @@ use crate::mesh::{OPEN, TriangleMesh};
 /// How many edges the queue holds.
 const CAPACITY: usize = 8 * LANES;
 
-/// The vertices of a batch, which are evenly spaced, each with two triangles set aside for it.
+/// Stands in for the vertex across an open edge. While the sites are below 1e20, the vector test never
+/// finds this in a circle.
+const REMOTE: DVec2 = DVec2::splat(1e40);
+
+/// The site of the apex of `twin`, which may be [`OPEN`].
+#[inline(always)]
+fn across(corners: &[u32], sites: &[DVec2], twin: u32) -> DVec2 {
+    // As a `usize`, the edge before an open one is out of range too.
+    let before = if twin.is_multiple_of(3) { twin as usize + 2 } else { twin as usize - 1 };
+    *corners.get(before).map_or(&REMOTE, |&vertex| &sites[vertex as usize])
+}
+
+/// The vertices of a batch, one for each lane. Each has two unused triangles set aside: its room.
 #[derive(Clone, Copy)]
 pub struct Members {
+    /// The vertex of lane 0.
     pub first: u32,
+    /// The step from one lane's vertex to the next.
     pub stride: u32,
+    /// The first triangle of the room of lane 0.
     pub first_room: u32,
 }
 
@@ -79,7 +97,7 @@ impl Queue {
         self.apex[at..at + N].fill(apex);
     }
 
-    /// Tests up to 32 edges from `start` on. Sets the first of two bits for each that must flip.
+    /// Tests up to 32 edges from `start` on. Sets bit `2 * k` if edge `k` of those is illegal.
     #[inline(always)]
     fn test<S: Simd>(
         &mut self,
@@ -99,14 +117,14 @@ impl Queue {
             }
             self.far.as_chunks_mut().0[at] = far;
             let group = |sites: &[DVec2; CAPACITY]| sites.as_chunks().0[at];
-            let quads = [group(&self.from), group(&self.to), far, group(&self.apex)];
+            let quads = [group(&self.to), group(&self.from), far, group(&self.apex)];
             signs |= in_circles(simd, quads) << (2 * GROUP * rank);
         }
         let tests = 0x5555_5555_5555_5555 >> (64 - 2 * count);
         let mut illegal = signs & tests;
         for bit in bits(tests & !(signs | signs >> 1)) {
             let edge = self.edges[(start + bit / 2) % CAPACITY];
-            illegal |= u64::from(needs_flip(mesh, sites, edge)) << bit;
+            illegal |= u64::from(illegal_twin(mesh, sites, edge).is_some()) << bit;
         }
         illegal
     }
@@ -114,7 +132,8 @@ impl Queue {
 
 /// Whether `point` is in `triangle`, or on one edge that has an old triangle across it.
 ///
-/// The flat triangle that the latter makes is sure to be flipped away, unless it faces another.
+/// A point on an edge makes a flat triangle. Flipping removes that, unless the triangle across is flat
+/// too, which only a new one can be.
 #[cold]
 fn is_barely_inside(
     links: &Links,
@@ -136,19 +155,20 @@ fn is_barely_inside(
     sides[corner as usize] == 0.0 && far.is_some_and(|far| !is_new[far as usize])
 }
 
-/// What inserting batches needs besides the mesh.
-pub struct Batch {
+/// The scratch memory for inserting batches.
+pub struct BatchInserter {
     /// Whether each vertex is in the batch.
     is_new: Vec<bool>,
     queue: Queue,
 }
 
-impl Batch {
+impl BatchInserter {
     pub fn new(vertices: usize) -> Result<Self, OutOfMemory> {
         Ok(Self { is_new: memory::zeroed(vertices)?, queue: bytemuck::Zeroable::zeroed() })
     }
 
-    /// Inserts each member that is in its one of `triangles`, and is the first there.
+    /// Inserts each member that lies in its lane's entry of `triangles`, unless another member has
+    /// just split that triangle.
     ///
     /// Adds the edges that may not be Delaunay to `suspects`. Returns a bit for each lane left out.
     pub fn insert(
@@ -184,6 +204,7 @@ impl Batch {
             let point = sites[vertex as usize];
             let is_inside = is_well_inside([at_a, at_b, at_c], point)
                 || is_barely_inside(&links, sites, is_new, triangle, point);
+            // A split leaves its new vertex as the last corner.
             if is_new[c as usize] || !is_inside {
                 left_out |= 1 << lane;
                 continue;
@@ -208,7 +229,7 @@ impl Batch {
     ) -> Result<(), OutOfMemory> {
         let (queue, is_new) = (&mut self.queue, &self.is_new[..]);
         // Flips add edges in pairs, which must not straddle the ring's end: pad with a legal edge.
-        queue.put(queued, [[0], [OPEN]], [[DVec2::X], [DVec2::NEG_Y]], DVec2::ZERO);
+        queue.put(queued, [[0], [OPEN]], [[DVec2::X], [DVec2::Y]], DVec2::ZERO);
         let (mut head, mut tail) = (0, queued.next_multiple_of(2));
         while head < tail {
             let (start, count) = (head, (tail - head).min(32));

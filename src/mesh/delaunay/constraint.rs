@@ -1,46 +1,102 @@
-//! Forcing edges into a mesh of the plane.
+//! Constrained Delaunay meshes of the plane: forcing edges in, and adding vertices among them.
 //!
-//! The triangles that an edge crosses give way to two polygons, each of which is visible from the
-//! edge and so can be filled by one scan (Toussaint and Avis, "On a Convex Hull Algorithm for
-//! Polygons and its Application to Triangulation Problems", 1982).
+//! Invariant: after each public method, every edge that is neither fixed nor open is Delaunay. The
+//! triangles that a forced edge crosses give way to two polygons. Each is visible from the edge, so
+//! one scan fills it, and flips then make it Delaunay.
+//!
+//! The scan is from Toussaint and Avis, "On a convex hull algorithm for polygons and its application
+//! to triangulation problems" (1982).
 
 use glam::DVec2;
 
+use super::flip::{Retest, flip_stacked, illegal_twin, quad};
 use crate::base::memory::{self, Grow, OutOfMemory};
-use crate::geometry::predicates::orient;
+use crate::geometry::predicates::{in_circle, orient};
 use crate::mesh::{FIXED, OPEN, TriangleMesh, next, previous};
 
-/// A counter-clockwise mesh that is being given edges. Replaced triangles stay, unlinked.
-pub struct Constrained<'a> {
-    mesh: TriangleMesh,
-    points: &'a [DVec2],
-    /// An edge that leaves each vertex.
+/// A mesh with its points, and a label for each fixed or open half-edge.
+///
+/// Labels mean nothing here, except that those of two twins differ in their lowest bit only.
+pub struct Constrained {
+    /// The triangles.
+    pub mesh: TriangleMesh,
+    /// Where each vertex is.
+    pub points: Vec<DVec2>,
+    /// The label of each half-edge. Those of edges that may be flipped are stale.
+    pub labels: Vec<u32>,
+    /// How many triangles forced edges have replaced, as a measure of work.
+    pub replaced: usize,
+    /// An edge that leaves each vertex. It is empty once no more edges are to be forced.
     leaving: Vec<u32>,
-    /// The outer sides of the crossed triangles, on the right of the new edge and on its left.
+    /// Edges that wait for the flip test.
+    suspects: Vec<u32>,
+    /// The triangles that the last trace crossed.
+    crossed: Vec<u32>,
+    /// Their outer sides, on the right of the trace and on its left.
     sides: [Vec<u32>; 2],
+    /// The stack of the scan.
     chain: Vec<u32>,
 }
 
-impl<'a> Constrained<'a> {
-    /// Starts from `mesh`, whose vertices are at `points`.
-    pub fn new(mesh: TriangleMesh, points: &'a [DVec2]) -> Result<Self, OutOfMemory> {
+/// How far [`Constrained::force`] came.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Forced {
+    /// It made a fixed edge to this vertex, which is the first that lies exactly on the way.
+    Reached(u32),
+    /// This fixed edge already runs to that first vertex. Nothing has changed.
+    Overlaps(u32),
+    /// This fixed edge crosses the way before any vertex. Nothing has changed.
+    Crosses(u32),
+}
+
+/// What a straight line from a vertex meets first.
+enum Trace {
+    /// It runs along this edge.
+    Along(u32),
+    /// It crosses triangles to reach this vertex.
+    Across(u32),
+    /// It crosses this fixed edge.
+    Blocked(u32),
+}
+
+impl Constrained {
+    /// Starts from the Delaunay `mesh` of `points`, which covers their convex hull.
+    pub fn new(mesh: TriangleMesh, points: Vec<DVec2>) -> Result<Self, OutOfMemory> {
         let mut leaving = memory::zeroed(points.len())?;
         mesh.corners.iter().zip(0..).for_each(|(&vertex, edge)| leaving[vertex as usize] = edge);
-        Ok(Self { mesh, points, leaving, sides: Default::default(), chain: Vec::new() })
+        let labels = memory::zeroed(mesh.corners.len())?;
+        let (suspects, crossed, sides, chain) = Default::default();
+        Ok(Self { mesh, points, labels, replaced: 0, leaving, suspects, crossed, sides, chain })
     }
 
-    /// The mesh so far.
-    pub fn mesh(&self) -> &TriangleMesh {
-        &self.mesh
+    /// Keeps only the triangles that are `wanted`, in their order. Only fixed edges may part those
+    /// from the rest, and they become open. No edge can be forced afterwards.
+    pub fn retain(&mut self, wanted: impl Fn(u32) -> bool) -> Result<(), OutOfMemory> {
+        let Self { mesh, labels, .. } = self;
+        self.leaving = Vec::new();
+        let (mut numbers, mut count) = (memory::with_capacity(mesh.triangle_count())?, 0);
+        numbers.extend((0..mesh.triangle_count() as u32).map(|triangle| {
+            let is_wanted = wanted(triangle);
+            count += u32::from(is_wanted);
+            if is_wanted { count - 1 } else { OPEN }
+        }));
+        for (old, &new) in numbers.iter().enumerate().filter(|&(_, &new)| new != OPEN) {
+            for (from, to) in (0..3).map(|corner| (3 * old + corner, 3 * new as usize + corner)) {
+                let (link, twin) = (mesh.twins[from], mesh.twins[from] & !FIXED);
+                mesh.twins[to] = match numbers.get(twin as usize / 3) {
+                    None | Some(&OPEN) => OPEN,
+                    Some(&across) => (3 * across + twin % 3) | link & FIXED,
+                };
+                (mesh.corners[to], labels[to]) = (mesh.corners[from], labels[from]);
+            }
+        }
+        self.truncate(3 * count);
+        Ok(())
     }
 
-    /// The edge between two vertices that are not on the rim, if there is one.
-    pub fn edge(&self, from: u32, to: u32) -> Option<u32> {
-        self.fan(from).find(|&edge| self.mesh.origin(next(edge)) == to)
-    }
-
-    /// The edges that leave `vertex`, which is not on the mesh's rim.
-    fn fan(&self, vertex: u32) -> impl Iterator<Item = u32> {
+    /// The edges that leave `vertex`, counter-clockwise. It must not be on the hull.
+    #[inline]
+    pub fn edges_from(&self, vertex: u32) -> impl Iterator<Item = u32> {
         let first = self.leaving[vertex as usize];
         let after = move |&edge: &u32| {
             Some(self.mesh.twins[previous(edge) as usize] & !FIXED).filter(|&edge| edge != first)
@@ -48,64 +104,133 @@ impl<'a> Constrained<'a> {
         std::iter::successors(Some(first), after)
     }
 
-    /// Makes a fixed edge between two vertices that are not on the rim. False if it would pass
-    /// through a vertex or cross a fixed edge.
-    pub fn insert(&mut self, from: u32, to: u32) -> Result<bool, OutOfMemory> {
-        let end = |edge: u32| self.mesh.origin(next(edge));
-        let side = |vertex: u32| {
-            orient(
-                self.points[from as usize],
-                self.points[to as usize],
-                self.points[vertex as usize],
-            )
-        };
+    /// The edge between two vertices that are not on the hull, if there is one.
+    #[inline]
+    pub fn edge(&self, from: u32, to: u32) -> Option<u32> {
+        self.edges_from(from).find(|&edge| self.mesh.origin(next(edge)) == to)
+    }
+
+    /// The positions of the two ends of `edge`.
+    #[inline]
+    pub fn end_points(&self, edge: u32) -> [DVec2; 2] {
+        self.mesh.ends(edge).map(|end| self.points[end as usize])
+    }
+
+    /// Fixes `edge`, which is not open, and gives it `label`.
+    #[inline]
+    pub fn fix(&mut self, edge: u32, label: u32) {
+        self.mesh.fix(edge);
+        self.labels[edge as usize] = label;
+        self.labels[(self.mesh.twins[edge as usize] & !FIXED) as usize] = label ^ 1;
+    }
+
+    /// Lets the fixed `edge` be flipped again, and flips whatever then needs it.
+    pub fn release(&mut self, edge: u32) -> Result<(), OutOfMemory> {
+        self.mesh.join(edge, self.mesh.twins[edge as usize] & !FIXED);
+        self.suspects.try_push(edge)?;
+        self.flip_suspects(Retest::AllSides, 0, |_| Ok(()))
+    }
+
+    /// Starts a fixed edge with `label` at `from`, towards `to`. Neither may be on the hull.
+    #[inline]
+    pub fn force(&mut self, from: u32, to: u32, label: u32) -> Result<Forced, OutOfMemory> {
+        Ok(match self.trace(from, to, true)? {
+            Trace::Along(edge) if self.mesh.free_twin(edge).is_none() => Forced::Overlaps(edge),
+            Trace::Along(edge) => {
+                self.fix(edge, label);
+                Forced::Reached(self.mesh.origin(next(edge)))
+            }
+            Trace::Across(vertex) => {
+                self.replace_crossed(label)?;
+                Forced::Reached(vertex)
+            }
+            Trace::Blocked(edge) => Forced::Crosses(edge),
+        })
+    }
+
+    /// The first vertex after `from` that is exactly on the way to `to`, whatever edges cross it.
+    pub fn first_vertex_towards(&mut self, from: u32, to: u32) -> Result<u32, OutOfMemory> {
+        Ok(match self.trace(from, to, false)? {
+            Trace::Along(edge) => self.mesh.origin(next(edge)),
+            Trace::Across(vertex) => vertex,
+            Trace::Blocked(_) => unreachable!("the trace does not stop at fixed edges"),
+        })
+    }
+
+    /// Follows the straight line from `from` to `to`, and fills `crossed` and `sides`.
+    fn trace(&mut self, from: u32, to: u32, stops_at_fixed: bool) -> Result<Trace, OutOfMemory> {
         if let Some(edge) = self.edge(from, to) {
-            self.mesh.fix(edge);
-            return Ok(true);
+            return Ok(Trace::Along(edge));
         }
-        let Some(first) =
-            self.fan(from).find(|&edge| side(end(edge)) < 0.0 && side(end(next(edge))) > 0.0)
-        else {
-            return Ok(false);
-        };
+        let (mesh, points) = (&self.mesh, &self.points);
+        let (start, goal) = (points[from as usize], points[to as usize]);
+        let at = |edge: u32| points[mesh.origin(edge) as usize];
+        let side = |edge: u32| orient(start, goal, at(edge));
+        let first = self
+            .edges_from(from)
+            .find(|&edge| side(next(edge)) <= 0.0 && side(previous(edge)) > 0.0)
+            .expect("the triangles round a vertex cover every direction");
+        if side(next(first)) == 0.0 {
+            return Ok(Trace::Along(first));
+        }
         let [right, left] = &mut self.sides;
         right.try_refill(first, 1)?;
         left.try_refill(previous(first), 1)?;
-        let mut crossed = next(first);
+        self.crossed.try_refill(first / 3, 1)?;
+        let mut exit = next(first);
         loop {
-            let Some(entry) = self.mesh.free_twin(crossed) else { return Ok(false) };
-            let apex = self.mesh.origin(previous(entry));
-            let turn = side(apex);
+            let link = mesh.twins[exit as usize];
+            if stops_at_fixed && link & FIXED != 0 {
+                return Ok(Trace::Blocked(exit));
+            }
+            let entry = link & !FIXED;
+            self.crossed.try_push(entry / 3)?;
+            let turn = side(previous(entry));
             if turn <= 0.0 {
                 right.try_push(next(entry))?;
-                crossed = previous(entry);
+                exit = previous(entry);
             }
             if turn >= 0.0 {
                 left.try_push(previous(entry))?;
-                crossed = next(entry);
+                exit = next(entry);
             }
-            match (turn == 0.0, apex == to) {
-                (true, true) => break,
-                (true, false) => return Ok(false),
-                _ => {}
+            if turn == 0.0 {
+                return Ok(Trace::Across(mesh.origin(previous(entry))));
             }
         }
-        left.reverse();
-        let [Some(one), Some(other)] = [self.fill(0)?, self.fill(1)?] else { return Ok(false) };
-        self.mesh.join(one, other);
-        self.mesh.fix(one);
-        Ok(true)
+    }
+
+    /// Replaces the triangles that the last trace crossed by as many that have it as a fixed edge.
+    ///
+    /// The new ones are made after the end of the mesh, since the old ones' links are still needed.
+    fn replace_crossed(&mut self, label: u32) -> Result<(), OutOfMemory> {
+        let (first_new, count) = (self.mesh.corners.len() as u32, self.crossed.len());
+        self.reserve(count)?;
+        self.labels.resize(self.labels.len() + 3 * count, 0);
+        self.sides[1].reverse();
+        let [backward, forward] = [self.fill(0, first_new)?, self.fill(1, first_new)?];
+        self.mesh.join(forward, backward);
+        self.fix(forward, label);
+        self.flip_suspects(Retest::AllSides, first_new, |_| Ok(()))?;
+        for (&triangle, new) in self.crossed.iter().zip((first_new..).step_by(3)) {
+            self.mesh.move_triangle(new / 3, triangle);
+            for (from, to) in (new..new + 3).zip(3 * triangle..) {
+                self.labels[to as usize] = self.labels[from as usize];
+                self.leaving[self.mesh.origin(to) as usize] = to;
+            }
+        }
+        self.truncate(first_new);
+        self.replaced += count;
+        Ok(())
     }
 
     /// Fills the polygon within one list of `sides`, and returns its side along the new edge.
-    fn fill(&mut self, list: usize) -> Result<Option<u32>, OutOfMemory> {
-        let Self { mesh, points, leaving, sides, chain } = self;
-        mesh.reserve(sides[list].len())?;
-        let fresh = mesh.corners.len() as u32;
+    fn fill(&mut self, list: usize, first_new: u32) -> Result<u32, OutOfMemory> {
+        let Self { mesh, points, labels, sides, chain, suspects, .. } = self;
         // The chain holds old sides, which face the polygon, and new diagonals, which face away.
         let ends = |mesh: &TriangleMesh, edge: u32| {
-            let [a, b] = [edge, next(edge)].map(|edge| mesh.origin(edge));
-            if edge < fresh { [a, b] } else { [b, a] }
+            let [a, b] = mesh.ends(edge);
+            if edge < first_new { [a, b] } else { [b, a] }
         };
         chain.clear();
         for mut later in sides[list].iter().copied() {
@@ -118,17 +243,146 @@ impl<'a> Constrained<'a> {
                 mesh.corners.extend([a, b, c]);
                 mesh.twins.extend([OPEN; 3]);
                 for (edge, side) in [(earlier, first), (later, first + 1)] {
-                    if edge < fresh { mesh.move_links(edge, side) } else { mesh.join(edge, side) }
+                    if edge < first_new {
+                        mesh.move_links(edge, side);
+                        labels[side as usize] = labels[edge as usize];
+                    } else {
+                        mesh.join(edge, side);
+                        suspects.try_push(side)?;
+                    }
                 }
-                [a, b, c]
-                    .into_iter()
-                    .zip(first..)
-                    .for_each(|(vertex, edge)| leaving[vertex as usize] = edge);
                 chain.pop();
                 later = first + 2;
             }
             chain.try_push(later)?;
         }
-        Ok(Some(chain[0]).filter(|_| chain.len() == 1))
+        assert_eq!(chain.len(), 1, "a polygon that is visible from one edge is filled by one scan");
+        Ok(chain[0])
+    }
+
+    /// Whether splitting `edge` at `point`, which may be a little off it, turns no triangle over.
+    #[inline]
+    pub fn can_split(&self, edge: u32, point: DVec2) -> bool {
+        std::iter::once(edge).chain(self.mesh.other_faces(edge)).all(|face| {
+            let [a, b, c] = self.corner_points(face);
+            orient(c, a, point) > 0.0 && orient(b, c, point) > 0.0
+        })
+    }
+
+    /// Adds a vertex at a `point` that [can split](Self::can_split) `edge`, and returns it. If the
+    /// edge is fixed or open, so are its halves, with its label.
+    ///
+    /// `changed` is told every triangle that is new or has changed, some perhaps more than once.
+    pub fn split_edge(
+        &mut self,
+        edge: u32,
+        point: DVec2,
+        changed: impl FnMut(u32) -> Result<(), OutOfMemory>,
+    ) -> Result<u32, OutOfMemory> {
+        let (vertex, link) = (self.add_vertex(point)?, self.mesh.twins[edge as usize]);
+        let (faces, count) = ([edge, link & !FIXED], if link == OPEN { 1 } else { 2 });
+        let (mut halves, mut retest) = ([0; 2], Retest::FacingApex);
+        for (&face, half) in faces[..count].iter().zip(&mut halves) {
+            let [a, b, c] = self.corner_points(face);
+            *half = self.mesh.split_face(face, vertex);
+            self.labels.extend([self.labels[face as usize], self.labels[next(face) as usize], 0]);
+            self.suspects.try_extend([previous(face), *half + 1].into_iter())?;
+            self.note_leaving(*half..*half + 3);
+            // Rounding can put the point outside a large circle. Then its own edges are in doubt.
+            if in_circle(a, b, c, point) <= 0.0 {
+                retest = Retest::AllSides;
+                self.suspects.try_push(next(face))?;
+            }
+        }
+        if link != OPEN {
+            for (one, other) in [(faces[0], halves[1]), (faces[1], halves[0])] {
+                self.mesh.twins[one as usize] = other | link & FIXED;
+                self.mesh.twins[other as usize] = one | link & FIXED;
+            }
+        }
+        self.flip_suspects(retest, 0, changed)?;
+        Ok(vertex)
+    }
+
+    /// Adds a vertex at `point`, which is strictly inside `triangle`, and returns it.
+    pub fn split_triangle(&mut self, triangle: u32, point: DVec2) -> Result<u32, OutOfMemory> {
+        // The first edge is split as if the point were on it, and a third triangle fills the gap.
+        let (vertex, edge) = (self.add_vertex(point)?, 3 * triangle);
+        let ([a, b], label) = (self.mesh.ends(edge), self.labels[edge as usize]);
+        let half = self.mesh.split_face(edge, vertex);
+        self.labels.extend([0, self.labels[next(edge) as usize], 0, label, 0, 0]);
+        let base = half + 3;
+        self.mesh.corners.extend([a, b, vertex]);
+        self.mesh.twins.extend([OPEN; 3]);
+        self.mesh.move_links(edge, base);
+        self.mesh.join(base + 1, half);
+        self.mesh.join(base + 2, edge);
+        self.note_leaving(half..half + 6);
+        self.suspects.try_extend([previous(edge), half + 1, base].into_iter())?;
+        self.flip_suspects(Retest::FacingApex, 0, |_| Ok(()))?;
+        Ok(vertex)
+    }
+
+    /// Appends `point`, and makes room for the two triangles that it will add.
+    #[inline]
+    pub fn add_vertex(&mut self, point: DVec2) -> Result<u32, OutOfMemory> {
+        self.reserve(2)?;
+        self.points.try_push(point)?;
+        if !self.leaving.is_empty() {
+            self.leaving.try_push(0)?;
+        }
+        Ok(self.points.len() as u32 - 1)
+    }
+
+    /// The corners of the triangle of `edge`, from its origin.
+    #[inline]
+    pub fn corner_points(&self, edge: u32) -> [DVec2; 3] {
+        let at = |edge| self.points[self.mesh.origin(edge) as usize];
+        [at(edge), at(next(edge)), at(previous(edge))]
+    }
+
+    fn note_leaving(&mut self, edges: std::ops::Range<u32>) {
+        if !self.leaving.is_empty() {
+            edges.for_each(|edge| self.leaving[self.mesh.origin(edge) as usize] = edge);
+        }
+    }
+
+    /// Makes room for this many more `triangles`.
+    #[inline]
+    pub fn reserve(&mut self, triangles: usize) -> Result<(), OutOfMemory> {
+        self.mesh.reserve(triangles)?;
+        Ok(self.labels.try_reserve(3 * triangles)?)
+    }
+
+    fn truncate(&mut self, edges: u32) {
+        for array in [&mut self.mesh.corners, &mut self.mesh.twins, &mut self.labels] {
+            array.truncate(edges as usize);
+        }
+    }
+
+    /// Flips the suspects, but no edge whose twin is below `lowest_twin`. `settled` is told the
+    /// triangle of each edge that passes its test.
+    #[inline]
+    fn flip_suspects(
+        &mut self,
+        retest: Retest,
+        lowest_twin: u32,
+        mut settled: impl FnMut(u32) -> Result<(), OutOfMemory>,
+    ) -> Result<(), OutOfMemory> {
+        let Self { mesh, points, labels, leaving, suspects, .. } = self;
+        flip_stacked(mesh, suspects, retest, |mesh, edge| {
+            let is_in_range = mesh.twins[edge as usize] >= lowest_twin;
+            let Some(twin) = is_in_range.then(|| illegal_twin(mesh, points, edge)).flatten() else {
+                return settled(edge / 3).map(|()| None);
+            };
+            labels[edge as usize] = labels[previous(twin) as usize];
+            labels[twin as usize] = labels[previous(edge) as usize];
+            if !leaving.is_empty() {
+                let [a, b, c, d] = quad(mesh, edge, twin);
+                (leaving[a], leaving[b]) = (next(twin), next(edge));
+                (leaving[c], leaving[d]) = (twin, edge);
+            }
+            Ok(Some(twin))
+        })
     }
 }

@@ -1,14 +1,8 @@
-//! The splits, tests and flips that make a mesh Delaunay, where it has no fixed edges.
+//! The split and the flip of point insertion, for meshes that have no fixed edges.
 
-use fearless_simd::Simd;
-use glam::DVec2;
-
-use crate::base::memory::{Grow, OutOfMemory};
-use crate::geometry::circle_tests::in_circles;
-use crate::geometry::predicates::in_circle;
 use crate::mesh::{OPEN, TriangleMesh, flip, next, previous};
 
-/// A mesh's arrays as slices of one length, which keeps a tight loop's checks few.
+/// A mesh's arrays as slices of one length, so that a tight loop needs few bounds checks.
 pub struct Links<'a> {
     corners: &'a mut [u32],
     twins: &'a mut [u32],
@@ -79,82 +73,4 @@ impl<'a> Links<'a> {
         flip(self.corners, self.twins, edge, twin);
         Some([[edge, after_twin], outside])
     }
-}
-
-/// Stands in for the vertex across an open edge: the filter never finds this in a circle.
-pub const REMOTE: DVec2 = DVec2::splat(1e40);
-
-/// The site that faces `twin`, which may be [`OPEN`].
-#[inline(always)]
-pub fn across(corners: &[u32], sites: &[DVec2], twin: u32) -> DVec2 {
-    // As a `usize`, the edge before an open one is out of range too.
-    let before = if twin.is_multiple_of(3) { twin as usize + 2 } else { twin as usize - 1 };
-    *corners.get(before).map_or(&REMOTE, |&vertex| &sites[vertex as usize])
-}
-
-/// Whether `edge` is not Delaunay.
-#[inline]
-pub fn needs_flip(mesh: &TriangleMesh, sites: &[DVec2], edge: u32) -> bool {
-    let site = |edge: u32| sites[mesh.origin(edge) as usize];
-    mesh.free_twin(edge).is_some_and(|twin| {
-        in_circle(site(edge), site(twin), site(previous(twin)), site(previous(edge))) > 0.0
-    })
-}
-
-/// Whether every triangle is surely clockwise. Adds the edges that need a flip to `suspects`.
-#[inline(always)]
-pub fn is_clockwise<S: Simd>(
-    simd: S,
-    mesh: &TriangleMesh,
-    sites: &[DVec2],
-    suspects: &mut Vec<u32>,
-) -> Result<bool, OutOfMemory> {
-    const RUN: usize = 64;
-    let mut unsure = [0; 3 * RUN + 1];
-    for (first, run) in (0..).step_by(RUN).zip(mesh.twins.as_chunks::<3>().0.chunks(RUN)) {
-        let mut count = 0;
-        for (triangle, twins) in (first..).zip(run) {
-            let [a, b, c] = mesh.sites(sites, triangle);
-            let far = |corner: usize| across(&mesh.corners, sites, twins[corner]);
-            // A remote site is outside a triangle's circle just if that is clockwise.
-            let quads =
-                [[a, b, c, a], [b, c, a, b], [far(0), far(1), far(2), REMOTE], [c, a, b, c]];
-            let signs = in_circles(simd, quads);
-            if signs & 0b1000_0000 == 0 {
-                return Ok(false);
-            }
-            for corner in (0..3).take_while(|_| signs != 0b1010_1010) {
-                let edge = 3 * triangle + corner;
-                unsure[count] = edge;
-                count +=
-                    usize::from((signs >> (2 * corner) & 2 == 0) & (edge < twins[corner as usize]));
-            }
-        }
-        for &edge in unsure[..count].iter().filter(|&&edge| needs_flip(mesh, sites, edge)) {
-            suspects.try_push(edge)?;
-        }
-    }
-    Ok(true)
-}
-
-/// Flips until the mesh is Delaunay, given all of the edges that may not be.
-///
-/// If `FACE_ONE` vertex, in a mesh that was Delaunay without it, the edges to it need no test.
-pub fn flip_suspects<const FACE_ONE: bool>(
-    mesh: &mut TriangleMesh,
-    sites: &[DVec2],
-    suspects: &mut Vec<u32>,
-) -> Result<(), OutOfMemory> {
-    while let Some(edge) = suspects.pop() {
-        if needs_flip(mesh, sites, edge) {
-            let twin = mesh.twins[edge as usize];
-            mesh.flip(edge, twin);
-            suspects.try_reserve(4)?;
-            suspects.extend([edge, next(twin)]);
-            if !FACE_ONE {
-                suspects.extend([twin, next(edge)]);
-            }
-        }
-    }
-    Ok(())
 }

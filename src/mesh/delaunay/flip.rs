@@ -1,21 +1,34 @@
-//! From any triangulation of a polygon to the constrained Delaunay one, by Lawson's flips.
+//! Lawson's flips, which turn any triangulation into the constrained Delaunay one.
+//!
+//! [`flip_from`] is the loop; callers say which edges are illegal. Invariant: every edge that may be
+//! illegal is in hand or on the stack. Fixed and open edges are never flipped.
+//!
+//! After Lawson, "Software for C1 surface interpolation" (1977).
 
-use crate::base::simd::vector_level;
-use fearless_simd::dispatch;
 use glam::DVec2;
 
-use super::rebuild::rebuild;
 use crate::base::memory::{Grow, OutOfMemory};
 use crate::geometry::predicates::{in_circle, in_sloped_circle};
 use crate::mesh::{TriangleMesh, next, previous};
 
-/// A fresh start costs about as much as this many flips for each triangle.
+/// Rebuilding a mesh from its vertices costs about as much as this many flips for each triangle.
 pub const FLIPS_A_TRIANGLE: usize = 10;
+
+/// Which sides of its quad a flip puts in doubt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Retest {
+    /// The two that face the apex of the flipped edge. That is enough if the apex is a new vertex
+    /// in a mesh that was Delaunay without it.
+    FacingApex,
+    /// All four.
+    AllSides,
+}
 
 /// The corners of the quad round `edge`: its two ends, its own apex, and the apex across it.
 #[inline(always)]
 pub fn quad(mesh: &TriangleMesh, edge: u32, twin: u32) -> [usize; 4] {
-    [edge, twin, previous(edge), previous(twin)].map(|edge| mesh.origin(edge) as usize)
+    let corner = |edge| mesh.origin(edge) as usize;
+    [corner(edge), corner(twin), corner(previous(edge)), corner(previous(twin))]
 }
 
 /// Whether the first three of `quad` have the fourth in their circle, in a plane of this `slope`.
@@ -25,22 +38,67 @@ pub fn encircles([a, b, c, d]: [DVec2; 4], slope: DVec2) -> bool {
         > 0.0
 }
 
-/// Flips the edges on `stack`, and those that flipping disturbs, for as long as `wants_flip` says.
+/// The twin of `edge`, if the edge may be flipped and is not Delaunay.
+#[inline(always)]
+pub fn illegal_twin(mesh: &TriangleMesh, points: &[DVec2], edge: u32) -> Option<u32> {
+    let twin = mesh.free_twin(edge)?;
+    let [a, b, c, d] = quad(mesh, edge, twin);
+    (in_circle(points[a], points[b], points[c], points[d]) > 0.0).then_some(twin)
+}
+
+/// Tests `edge`, the edges on `stack` and those that flips put in doubt, until none is left.
+///
+/// `illegal_twin` sees each of them. It returns the twin to have the edge flipped at once, so it
+/// may update its own records for the flip.
+#[inline(always)]
+pub fn flip_from(
+    mesh: &mut TriangleMesh,
+    mut edge: u32,
+    stack: &mut Vec<u32>,
+    retest: Retest,
+    mut illegal_twin: impl FnMut(&TriangleMesh, u32) -> Result<Option<u32>, OutOfMemory>,
+) -> Result<(), OutOfMemory> {
+    loop {
+        if let Some(twin) = illegal_twin(mesh, edge)? {
+            mesh.flip(edge, twin);
+            match retest {
+                Retest::FacingApex => stack.try_push(next(twin))?,
+                Retest::AllSides => {
+                    stack.try_extend([edge, next(edge), twin].into_iter())?;
+                    edge = next(twin);
+                }
+            }
+        } else {
+            let Some(waiting) = stack.pop() else { return Ok(()) };
+            edge = waiting;
+        }
+    }
+}
+
+/// [`flip_from`] the top of `stack`.
+#[inline(always)]
+pub fn flip_stacked(
+    mesh: &mut TriangleMesh,
+    stack: &mut Vec<u32>,
+    retest: Retest,
+    illegal_twin: impl FnMut(&TriangleMesh, u32) -> Result<Option<u32>, OutOfMemory>,
+) -> Result<(), OutOfMemory> {
+    let Some(edge) = stack.pop() else { return Ok(()) };
+    flip_from(mesh, edge, stack, retest, illegal_twin)
+}
+
+/// Flips the edges on `stack`, and all that flips put in doubt, for as long as `wants_flip` says so
+/// of an edge and its twin.
 #[inline]
 pub fn flip_all(
     mesh: &mut TriangleMesh,
     stack: &mut Vec<u32>,
     mut wants_flip: impl FnMut(&TriangleMesh, u32, u32) -> Result<bool, OutOfMemory>,
 ) -> Result<(), OutOfMemory> {
-    while let Some(edge) = stack.pop() {
-        if let Some(twin) = mesh.free_twin(edge)
-            && wants_flip(mesh, edge, twin)?
-        {
-            mesh.flip(edge, twin);
-            stack.try_extend([edge, next(edge), twin, next(twin)].into_iter())?;
-        }
-    }
-    Ok(())
+    flip_stacked(mesh, stack, Retest::AllSides, |mesh, edge| match mesh.free_twin(edge) {
+        Some(twin) => Ok(wants_flip(mesh, edge, twin)?.then_some(twin)),
+        None => Ok(None),
+    })
 }
 
 /// As [`flip_all`], starting from every edge.
@@ -57,66 +115,6 @@ pub fn flip_everywhere(
             flip_all(mesh, stack, &mut wants_flip)?;
         }
     }
+    debug_assert_eq!(mesh.check_links(), Ok(()));
     Ok(())
-}
-
-/// Makes `mesh` Delaunay, given that each triangle's first corner is a point that was added to the
-/// triangles before it. Then only the edges that face that point need a test, unless the
-/// mesh `has_seams`, where two parts were filled separately and then joined.
-#[inline]
-pub fn make_delaunay(
-    mesh: &mut TriangleMesh,
-    points: &[DVec2],
-    slope: DVec2,
-    has_seams: bool,
-    stack: &mut Vec<u32>,
-) -> Result<(), OutOfMemory> {
-    let finished = dispatch!(vector_level(), _simd => if slope == DVec2::ZERO {
-        flip_in_order(mesh, points, stack, in_circle)
-    } else {
-        flip_in_order(mesh, points, stack, #[inline(always)] |a, b, c, d| in_sloped_circle(a, b, c, d, slope))
-    })?;
-    if finished && !has_seams {
-        return Ok(());
-    }
-    if !finished && let Some(rebuilt) = rebuild(mesh, points, slope)? {
-        *mesh = rebuilt;
-    }
-    flip_everywhere(mesh, stack, |mesh, edge, twin| {
-        Ok(encircles(quad(mesh, edge, twin).map(|corner| points[corner]), slope))
-    })
-}
-
-/// False if it has stopped, since flipping is costing more than a fresh start would.
-#[inline(always)]
-fn flip_in_order(
-    mesh: &mut TriangleMesh,
-    points: &[DVec2],
-    stack: &mut Vec<u32>,
-    in_circle: impl Fn(DVec2, DVec2, DVec2, DVec2) -> f64,
-) -> Result<bool, OutOfMemory> {
-    let mut allowance = 2 * mesh.triangle_count() as isize + 1000;
-    stack.clear();
-    for first in (1..mesh.triangle_count() as u32).map(|triangle| 3 * triangle) {
-        let (apex, mut edge) = (points[mesh.origin(first) as usize], first + 1);
-        loop {
-            let twin = mesh.twins[edge as usize];
-            if twin < first + 3 {
-                let point = |edge| points[mesh.origin(edge) as usize];
-                if in_circle(point(twin), point(edge), point(previous(twin)), apex) > 0.0 {
-                    mesh.flip(edge, twin);
-                    stack.try_push(next(twin))?;
-                    allowance -= 1;
-                    continue;
-                }
-            }
-            let Some(waiting) = stack.pop() else { break };
-            edge = waiting;
-        }
-        allowance += FLIPS_A_TRIANGLE as isize;
-        if allowance < 0 {
-            return Ok(false);
-        }
-    }
-    Ok(true)
 }

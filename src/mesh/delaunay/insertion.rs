@@ -1,18 +1,21 @@
-//! Delaunay meshes that grow point by point: split the triangle, then flip the edges around it.
+//! The Delaunay mesh of points in the plane, by insertion: walk to each point, split the triangle
+//! there or extend the hull, then flip.
 //!
-//! The flips are Lawson's, "Software for C1 Surface Interpolation" (1977).
+//! Invariant: between batches, the mesh is Delaunay and covers the convex hull of the points so far.
+//! After Guibas, Knuth and Sharir, "Randomized incremental construction of Delaunay and Voronoi
+//! diagrams" (1992).
 
-use crate::base::simd::vector_level;
 use std::ops::Range;
 
 use fearless_simd::dispatch;
 use glam::DVec2;
 
-use super::batch::{Batch, Members, bits};
-use super::edits::{Links, flip_suspects, is_clockwise};
+use super::batch::{BatchInserter, Members, bits};
+use super::edits::Links;
+use super::flip::{Retest, flip_stacked, illegal_twin};
 use super::rounds::{USUAL_EXTRAS, rounds};
-use super::wrap::wrap;
 use crate::base::memory::{self, Grow, OutOfMemory};
+use crate::base::simd::vector_level;
 use crate::mesh::site::Site;
 use crate::mesh::walk::{LANES, Place};
 use crate::mesh::{OPEN, TriangleMesh, next};
@@ -20,10 +23,10 @@ use crate::mesh::{OPEN, TriangleMesh, next};
 /// A round goes in by sections of this many vertices, whose triangles fit the cache.
 const SECTION: usize = 1 << 13;
 
-/// The vertices that a mesh needs for each point of a batch, if those are seldom to meet.
+/// A batch has at most one lane for this many vertices of the mesh, so that lanes seldom collide.
 const VERTICES_PER_LANE: usize = 8;
 
-/// The first three of `sites` that are not on a line, clockwise.
+/// The first three of `sites` that are not on a line, counter-clockwise.
 fn first_triangle(sites: &[DVec2]) -> Option<[u32; 3]> {
     let second = sites.iter().position(|&site| site != sites[0])?;
     let side = |third: usize| sites[third].side(sites[0], sites[second]);
@@ -33,7 +36,7 @@ fn first_triangle(sites: &[DVec2]) -> Option<[u32; 3]> {
 
 /// A Delaunay mesh, in the plane, of the sites inserted so far.
 pub struct Delaunay {
-    /// The triangles, which are clockwise and cover the sites' convex hull.
+    /// The triangles, which cover the sites' convex hull.
     pub mesh: TriangleMesh,
     /// Each vertex that was left out, with the vertex that was already in its place.
     pub repeats: Vec<(u32, u32)>,
@@ -52,20 +55,16 @@ impl Delaunay {
     pub fn of(sites: Vec<DVec2>, framing: usize) -> Result<Option<Self>, OutOfMemory> {
         let (mesh, repeats, suspects, spare) = Default::default();
         let mut delaunay = Self { mesh, repeats, sites, suspects, spare };
-        let Self { mesh, sites, suspects, .. } = &mut delaunay;
-        if let Some(wrapped) = wrap(sites, suspects)? {
-            *mesh = wrapped;
-            flip_suspects::<false>(mesh, sites, suspects)?;
-            return Ok(Some(delaunay));
-        }
+        let Self { mesh, sites, .. } = &mut delaunay;
         let Some(corners) = first_triangle(sites) else { return Ok(None) };
         mesh.corners = memory::with_capacity(6 * (sites.len() + USUAL_EXTRAS))?;
         mesh.twins = memory::with_capacity(6 * (sites.len() + USUAL_EXTRAS))?;
         mesh.corners.extend(corners);
         mesh.twins.extend([OPEN; 3]);
-        let (mut batch, count) = (Batch::new(sites.len())?, sites.len());
+        let (mut batch, count) = (BatchInserter::new(sites.len())?, sites.len());
         delaunay.insert_rounds(0..framing, &mut batch)?;
         delaunay.insert_rounds(framing..count, &mut batch)?;
+        debug_assert_eq!(delaunay.mesh.check_delaunay(&delaunay.sites), Ok(()));
         Ok(Some(delaunay))
     }
 
@@ -79,25 +78,18 @@ impl Delaunay {
         (self.mesh, self.sites)
     }
 
-    /// Makes this the mesh of `sites`, which it takes, unless that would turn a triangle over or
-    /// part two repeats. Those on the rim must be where they were.
-    pub fn move_sites(&mut self, sites: &mut Vec<DVec2>) -> Result<bool, OutOfMemory> {
-        let Self { mesh, repeats, suspects, .. } = self;
-        let is_sound = repeats.iter().all(|&(a, b)| sites[a as usize] == sites[b as usize])
-            && dispatch!(vector_level(), simd => is_clockwise(simd, mesh, sites, suspects))?;
-        if is_sound {
-            self.sites = std::mem::take(sites);
-            flip_suspects::<false>(mesh, &self.sites, suspects)?;
-        }
-        suspects.clear();
-        Ok(is_sound)
+    /// Flips the suspects, and whatever that puts in doubt.
+    #[inline]
+    fn flip_suspects(&mut self, retest: Retest) -> Result<(), OutOfMemory> {
+        let Self { mesh, sites, suspects, .. } = self;
+        flip_stacked(mesh, suspects, retest, |mesh, edge| Ok(illegal_twin(mesh, sites, edge)))
     }
 
     /// Inserts `vertices`, round by round.
     fn insert_rounds(
         &mut self,
         vertices: Range<usize>,
-        batch: &mut Batch,
+        batch: &mut BatchInserter,
     ) -> Result<(), OutOfMemory> {
         for round in rounds(vertices) {
             let mut near = 0;
@@ -126,14 +118,15 @@ impl Delaunay {
         Ok(first as u32)
     }
 
-    /// Cuts `vertices` into a stretch for each lane, and takes one of each for every batch.
+    /// Cuts `vertices` into a run for each lane. Each batch takes the next vertex of every run, so its
+    /// vertices are far apart, and each is near the one before it in its lane.
     ///
     /// Looks for the first from triangle `near`, and returns a triangle near the last.
     fn insert_section(
         &mut self,
         vertices: Range<usize>,
         mut near: u32,
-        batch: &mut Batch,
+        batch: &mut BatchInserter,
     ) -> Result<u32, OutOfMemory> {
         let lanes = (self.mesh.triangle_count() / (2 * VERTICES_PER_LANE)).clamp(1, LANES);
         // An odd length keeps the lanes from competing for the same few lines of the cache.
@@ -150,7 +143,7 @@ impl Delaunay {
             let members = Members {
                 first: first as u32,
                 stride: stretch as u32,
-                // The triangles are laid out as the vertices are, whenever they are made.
+                // Triangles are stored in the order of their vertices, which keeps neighbours near.
                 first_room: first_room + 2 * (first - vertices.start) as u32,
             };
             for (lane, point) in points[..lanes].iter_mut().enumerate() {
@@ -159,7 +152,7 @@ impl Delaunay {
             dispatch!(level, _ => self.mesh.approach(&self.sites, &points, &mut triangles, lanes));
             let Self { mesh, sites, suspects, .. } = self;
             let left_out = batch.insert(mesh, sites, members, &triangles[..lanes], suspects)?;
-            flip_suspects::<false>(mesh, sites, suspects)?;
+            self.flip_suspects(Retest::AllSides)?;
             for lane in bits(left_out) {
                 triangles[lane] =
                     self.insert_alone(members.vertex(lane), triangles[lane], members.room(lane))?;
@@ -176,9 +169,9 @@ impl Delaunay {
         match place {
             Place::Within => {
                 let [edges, _] = Links::of(&mut self.mesh).split(triangle, vertex, room);
-                self.suspects.extend(edges);
+                self.suspects.try_extend(edges.into_iter())?;
             }
-            Place::Rim(edge) => self.widen_hull(vertex, edge, room)?,
+            Place::Boundary(edge) => self.widen_hull(vertex, edge, room)?,
             Place::At(present) => {
                 self.spare.try_push(room)?;
                 self.spare.try_push(room + 1)?;
@@ -187,7 +180,7 @@ impl Delaunay {
                 }
             }
         }
-        flip_suspects::<true>(&mut self.mesh, &self.sites, &mut self.suspects)?;
+        self.flip_suspects(Retest::FacingApex)?;
         Ok(triangle)
     }
 
@@ -203,21 +196,21 @@ impl Delaunay {
             edge = mesh.open_edge_before(edge);
         }
         self.spare.try_push(room + 1)?;
-        let (mut triangle, mut spoke) = (room, None);
+        let (mut triangle, mut last_side) = (room, None);
         loop {
             let following = mesh.open_edge_after(edge);
             let corners = [mesh.origin(next(edge)), mesh.origin(edge), vertex];
             mesh.corners.as_chunks_mut().0[triangle as usize] = corners;
             mesh.twins.as_chunks_mut().0[triangle as usize] = [OPEN; 3];
             mesh.join(3 * triangle, edge);
-            if let Some(spoke) = spoke {
-                mesh.join(3 * triangle + 1, spoke);
+            if let Some(last_side) = last_side {
+                mesh.join(3 * triangle + 1, last_side);
             }
             self.suspects.try_push(3 * triangle)?;
             if !faces(mesh, following) {
                 return Ok(());
             }
-            (edge, spoke) = (following, Some(3 * triangle + 2));
+            (edge, last_side) = (following, Some(3 * triangle + 2));
             triangle = match self.spare.pop() {
                 Some(spare) => spare,
                 None => {
@@ -236,10 +229,7 @@ impl Delaunay {
         while let Some(spare) = self.spare.pop() {
             let last = self.mesh.corners.len() as u32 - 3;
             if 3 * spare != last {
-                for (from, to) in (last..last + 3).zip(3 * spare..) {
-                    self.mesh.corners[to as usize] = self.mesh.origin(from);
-                    self.mesh.move_links(from, to);
-                }
+                self.mesh.move_triangle(last / 3, spare);
             }
             self.mesh.corners.truncate(last as usize);
             self.mesh.twins.truncate(last as usize);

@@ -5,6 +5,6 @@ pub mod constraint;
 mod edits;
 pub mod flip;
 pub mod insertion;
+pub mod polygon;
 pub mod rebuild;
 pub mod rounds;
-mod wrap;

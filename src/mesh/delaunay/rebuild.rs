@@ -1,19 +1,20 @@
-//! A fresh start for a polygon that would take too many flips to make Delaunay.
+//! Triangulates a polygon again from its vertices, when making it Delaunay takes too many flips.
 //!
 //! Two dense chains that face each other can need quadratically many. The Delaunay mesh of the
-//! vertices alone does not, and once the polygon's edges are forced into it little is left to flip.
+//! vertices alone does not, and the polygon's edges are then forced into it. The result is only
+//! offered if it is a sound mesh of the same region; otherwise the caller goes on flipping.
 
 use glam::DVec2;
 
-use super::constraint::Constrained;
+use super::constraint::{Constrained, Forced};
 use super::insertion::Delaunay;
-use super::rounds::{curve_order, deal_into_rounds};
+use super::rounds::deal_into_rounds;
 use crate::base::memory::{self, Grow, OutOfMemory};
-use crate::geometry::hilbert::bounds;
+use crate::geometry::hilbert::{self, bounds};
 use crate::geometry::predicates::orient;
-use crate::mesh::{OPEN, TriangleMesh, next};
+use crate::mesh::{FIXED, OPEN, TriangleMesh, next};
 
-/// The corners of a box round the polygon, which keep its vertices off the rim.
+/// The corners of a box round the polygon, which keep its vertices off the hull.
 const FRAME: usize = 4;
 
 /// Forcing edges may replace each triangle this many times over, before this too is given up.
@@ -40,7 +41,7 @@ pub fn rebuild(
     };
     let mut places = Vec::new();
     places.try_extend(used.iter().map(|&vertex| unfold(points[vertex as usize])))?;
-    let order = deal_into_rounds(curve_order(&places)?)?;
+    let order = deal_into_rounds(hilbert::order(&places)?)?;
     let (low, high) = bounds(places.iter().copied());
     let (low, high) =
         (low - 2.0 * (high - low).max_element(), high + 2.0 * (high - low).max_element());
@@ -51,31 +52,38 @@ pub fn rebuild(
         .zip(FRAME as u32..)
         .for_each(|(&place, rank)| ranks[used[place as usize] as usize] = rank);
 
-    // That mesh is clockwise, so it is made in a mirror.
-    let mirror = |sites: &mut Vec<DVec2>| sites.iter_mut().for_each(|site| site.x = -site.x);
-    mirror(&mut sites);
     let Some(delaunay) = Delaunay::of(sites, FRAME)?.filter(|made| made.repeats.is_empty()) else {
         return Ok(None);
     };
-    let (whole, mut sites) = delaunay.into_parts();
-    mirror(&mut sites);
+    let (whole, sites) = delaunay.into_parts();
 
-    let rim = || {
+    let boundary = || {
         let open = (0..mesh.twins.len() as u32).filter(|&edge| mesh.twins[edge as usize] == OPEN);
-        open.map(|edge| [edge, next(edge)].map(|edge| ranks[mesh.origin(edge) as usize]))
+        open.map(|edge| mesh.ends(edge).map(|end| ranks[end as usize]))
     };
-    let mut whole = Constrained::new(whole, &sites)?;
-    for [from, to] in rim() {
-        if !whole.insert(from, to)?
-            || whole.mesh().triangle_count() > MOST_REPLACEMENTS * sites.len()
-        {
+    let mut whole = Constrained::new(whole, sites)?;
+    for [from, to] in boundary() {
+        let reached = match whole.force(from, to, 0)? {
+            Forced::Reached(vertex) => vertex,
+            Forced::Overlaps(edge) => whole.mesh.origin(next(edge)),
+            Forced::Crosses(_) => from,
+        };
+        if reached != to || whole.replaced > MOST_REPLACEMENTS * whole.points.len() {
             return Ok(None);
         }
     }
-    let seeds = rim().filter_map(|[from, to]| whole.edge(from, to));
-    let Some(mut inside) = enclosed(whole.mesh(), seeds, mesh.triangle_count())? else {
+    let (mut is_inside, mut stack) = (memory::zeroed(whole.mesh.triangle_count())?, Vec::new());
+    for seed in boundary().filter_map(|[from, to]| whole.edge(from, to)) {
+        let enter = |triangle: u32| Ok(!std::mem::replace(&mut is_inside[triangle as usize], true));
+        whole.mesh.flood(seed / 3, &mut stack, |_| false, enter)?;
+    }
+    whole.retain(|triangle| is_inside[triangle as usize])?;
+    let mut inside = whole.mesh;
+    if inside.triangle_count() != mesh.triangle_count() {
         return Ok(None);
-    };
+    }
+    // The two sides of a slit are open in `mesh`, and stay so.
+    inside.twins.iter_mut().filter(|link| **link & FIXED != 0).for_each(|link| *link = OPEN);
     inside.corners.iter_mut().for_each(|rank| *rank = used[order[*rank as usize - FRAME] as usize]);
 
     // Unfolding rounds, which could have turned a sliver over.
@@ -84,42 +92,4 @@ pub fn rebuild(
         orient(a, b, c) > 0.0
     };
     Ok(inside.corners.as_chunks().0.iter().all(is_upright).then_some(inside))
-}
-
-/// The triangles that can be reached from the edges `seeds` without crossing a fixed edge, if there
-/// are `count` of them.
-fn enclosed(
-    whole: &TriangleMesh,
-    seeds: impl Iterator<Item = u32>,
-    count: usize,
-) -> Result<Option<TriangleMesh>, OutOfMemory> {
-    let (mut numbers, mut found, mut stack) =
-        (memory::filled(OPEN, whole.triangle_count())?, Vec::new(), Vec::new());
-    for seed in seeds {
-        whole.flood(
-            seed / 3,
-            &mut stack,
-            |_| false,
-            |triangle| {
-                let is_new = numbers[triangle as usize] == OPEN;
-                if is_new {
-                    numbers[triangle as usize] = found.len() as u32;
-                    found.try_push(triangle)?;
-                }
-                Ok(is_new)
-            },
-        )?;
-    }
-    if found.len() != count {
-        return Ok(None);
-    }
-    let mut inside = TriangleMesh::default();
-    inside.reserve(count)?;
-    for edge in found.into_iter().flat_map(|triangle| 3 * triangle..3 * triangle + 3) {
-        inside.corners.push(whole.origin(edge));
-        inside.twins.push(
-            whole.free_twin(edge).map_or(OPEN, |twin| 3 * numbers[twin as usize / 3] + twin % 3),
-        );
-    }
-    Ok(Some(inside))
 }

@@ -4,30 +4,15 @@
 
 use std::ops::Range;
 
-use glam::DVec2;
-
-use super::wrap::FEW;
-use crate::base::memory::{self, Grow, OutOfMemory};
-use crate::geometry::hilbert;
+use crate::base::memory::{self, OutOfMemory};
 
 /// Each round of insertion makes the mesh this many times larger.
 const GROWTH: usize = 4;
 
-/// Room for a few vertices more, so that adding them to a finished mesh moves nothing.
+/// Spare capacity, in vertices, so that adding a few to a finished mesh does not reallocate it.
 pub const USUAL_EXTRAS: usize = 32;
 
-/// The indices of `points` along a curve, unless they are so few that it would gain nothing.
-pub fn curve_order(points: &[DVec2]) -> Result<Vec<u32>, OutOfMemory> {
-    // The margin is for sites that are added to them.
-    if points.len() > FEW * 3 / 4 {
-        hilbert::order(points)
-    } else {
-        let mut order = Vec::new();
-        order.try_extend(0..points.len() as u32).map(|()| order)
-    }
-}
-
-/// Rearranges `items`, which follow a curve, into the rounds in which to insert them.
+/// Rearranges `items`, which are in Hilbert order, into the rounds in which to insert them.
 pub fn deal_into_rounds(mut items: Vec<u32>) -> Result<Vec<u32>, OutOfMemory> {
     let mut rounds = memory::with_capacity(items.len() + USUAL_EXTRAS)?;
     rounds.resize(items.len(), 0);
