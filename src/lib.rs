@@ -37,6 +37,8 @@ pub mod topology;
 mod triangle_list;
 #[forbid(unsafe_code)]
 pub mod triangulate;
+#[cfg(test)]
+mod vector_widths;
 #[forbid(unsafe_code)]
 pub mod world;
 
