@@ -17,7 +17,7 @@ use super::state::{GLUtesselator, MARK, State};
 use super::tokens::{GLU_INVALID_ENUM, GLenum};
 use crate::capi::support::boundary::boundary;
 use crate::capi::support::jump::jump;
-use crate::capi::support::pointers::give_away;
+use crate::capi::support::pointers::{give_away, take_back};
 
 /// Defines the symbol `__trireme_NAME` for the function NAME, in a section that a linker can drop.
 macro_rules! hidden_symbol {
@@ -83,7 +83,7 @@ exports! {
     fn gluDeleteTess(tess) {
         ours!(tess).require(State::Idle);
         // SAFETY: it is a box that `gluNewTess` gave away, and the caller is done with it.
-        drop(unsafe { Box::from_raw(tess) });
+        unsafe { take_back(tess) };
     }
 
     fn gluTessBeginPolygon(tess, polygon_data: Data) {

@@ -122,7 +122,7 @@ unsafe fn get(call: &str, data: *const LtData, tag: c_int) -> LtData {
 /// `address` is from `LiDataCreate`, and has just been taken out of the registry.
 pub(super) unsafe fn free(address: usize) {
     // SAFETY: the caller's promise.
-    drop(unsafe { Box::from_raw(ptr::with_exposed_provenance_mut::<LtData>(address)) });
+    unsafe { pointers::take_back(ptr::with_exposed_provenance_mut::<LtData>(address)) };
 }
 
 /// Makes an LtData with no value, which lasts until LiDataDestroy or LiTerminate.

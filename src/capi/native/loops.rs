@@ -3,7 +3,7 @@
 use std::ptr::null;
 
 use crate::capi::support::boundary::boundary;
-use crate::capi::support::pointers::reference;
+use crate::capi::support::pointers::{reference, take_back};
 use crate::mesh::loops::Loops;
 
 /// Closed loops of the directed edges of a triangulation or a world. Its arrays live until it is
@@ -14,10 +14,8 @@ pub struct trireme_loops(pub(super) Loops);
 /// Frees `loops` and its arrays. NULL is ignored.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn trireme_loops_destroy(loops: *mut trireme_loops) {
-    if !loops.is_null() {
-        // SAFETY: live loops are a box that was given away.
-        drop(unsafe { Box::from_raw(loops) });
-    }
+    // SAFETY: live loops are a box that was given away.
+    unsafe { take_back(loops) };
 }
 
 /// How many loops there are: none for no triangles, or for a closed surface.

@@ -74,3 +74,14 @@ pub unsafe fn slice_mut<'a, T>(start: *mut T, count: usize, name: &str) -> Outco
 pub fn give_away<T>(value: T) -> Outcome<*mut T> {
     Ok(Box::into_raw(memory::boxed(value)?).cast())
 }
+
+/// Frees what [`give_away`] returned. NULL is ignored.
+///
+/// # Safety
+/// `pointer` is NULL, or is from `give_away` and is not used again.
+pub unsafe fn take_back<T>(pointer: *mut T) {
+    if !pointer.is_null() {
+        // SAFETY: the caller's promise; a box of one `T` has the layout of a box of `[T; 1]`.
+        drop(unsafe { Box::from_raw(pointer) });
+    }
+}

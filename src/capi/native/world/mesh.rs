@@ -8,7 +8,7 @@ use glam::DVec2;
 use super::points;
 use crate::capi::support::boundary::{Outcome, boundary, status};
 use crate::capi::support::float_mode::with_default_float_mode;
-use crate::capi::support::pointers::{give_away, reference, reference_mut, slice_mut};
+use crate::capi::support::pointers::{give_away, reference, reference_mut, slice_mut, take_back};
 use crate::capi::support::status::trireme_status;
 use crate::capi::support::threads::threads;
 use crate::world::{self, World};
@@ -91,10 +91,8 @@ pub unsafe extern "C" fn trireme_world_on_sphere(
 /// Frees `world` and its arrays. NULL is ignored.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn trireme_world_destroy(world: *mut trireme_world) {
-    if !world.is_null() {
-        // SAFETY: a live world is a box that `create` gave away.
-        drop(unsafe { Box::from_raw(world) });
-    }
+    // SAFETY: a live world is a box that `create` gave away.
+    unsafe { take_back(world) };
 }
 
 /// How many vertices there are: the caller's points, and then those that were added.
