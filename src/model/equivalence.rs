@@ -90,19 +90,15 @@ impl Classes<Texture> {
 #[derive(Default)]
 pub(super) struct GeometryClasses {
     classes: Classes<Geometry>,
-    /// How many words of the last one met were compared with another's. Copies come in crowds.
-    pub last_compared: usize,
 }
 
 impl GeometryClasses {
     /// A number that equivalent geometries, and only they, have in common.
     #[inline]
     pub fn class(&mut self, geometry: &Geometry) -> Result<u32, Error> {
-        self.last_compared = 0;
         let (fingerprint, words) = (geometry.fingerprint(), geometry.words());
         let found =
             self.classes.find(geometry, fingerprint, words.len() > QUICK_TO_COMPARE, |first| {
-                self.last_compared = words.len();
                 Ok(first.layout() == geometry.layout() && first.words() == words)
             })?;
         found.map_or_else(|| self.classes.add(geometry.clone(), fingerprint), Ok)

@@ -10,9 +10,7 @@ use std::ops::Range;
 use glam::DAffine3;
 use smallvec::SmallVec;
 
-use super::lookahead::{
-    GEOMETRY_HEAD, Trail, fetch_first_children, fetch_later_children, fetch_later_part,
-};
+use super::lookahead::{fetch_first_children, fetch_later_children, fetch_later_part};
 use super::survey::{DEEPEST, ROOT, Survey, number, places};
 use super::{Error, Model, Part};
 use crate::base::memory::{self, Grow};
@@ -95,7 +93,6 @@ struct Lister<P, Way, Cut> {
     piece_of: Cut,
     /// Of the present assembly, without those that it holds.
     own: Tally,
-    trail: Trail,
 }
 
 impl<P, Way, Cut> Lister<P, Way, Cut>
@@ -125,13 +122,12 @@ where
         depth: usize,
         survey: &mut Survey,
     ) -> Result<(), Error> {
-        self.trail.come_to(model);
         let (contents, scale) = (model.read(), model.unit() / self.root_unit);
         let edges = contents.children();
-        fetch_first_children(edges, GEOMETRY_HEAD);
+        fetch_first_children(edges);
         self.list_parts(contents.parts(), DAffine3 { matrix3: place.matrix3 * scale, ..*place })?;
         for (at, edge) in edges.iter().enumerate() {
-            fetch_later_children(edges, at, GEOMETRY_HEAD);
+            fetch_later_children(edges, at);
             let translation = edge.transform.translation * scale;
             let (child, place) = (&edge.child, *place * DAffine3 { translation, ..edge.transform });
             match (self.passage)(child) {
@@ -192,8 +188,7 @@ impl<P> Instances<P> {
         let (assemblies, top_down, items, transforms, stops, pieces) = Default::default();
         let instances = Self { assemblies, top_down, items, transforms, stops, pieces };
         let (root_unit, own) = (root.unit(), Tally::default());
-        let mut lister =
-            Lister { instances, root_unit, passage, piece_of, own, trail: Trail::default() };
+        let mut lister = Lister { instances, root_unit, passage, piece_of, own };
         let survey = Survey::of(root, |top, survey| lister.list_assembly(top, survey))?;
         let (mut instances, top_down) = (lister.instances, survey.top_down()?);
         if top_down.len() > 1 {

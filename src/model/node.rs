@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use triomphe::Arc;
 
 use super::cycles::{self, TopologicalLevel};
-use super::lookahead::{AHEAD, GEOMETRY_HEAD, Hint, fetch_object};
+use super::lookahead::{AHEAD, fetch_contents, fetch_node};
 use super::shared::{Kind, Object, Shared, identified_by_address, share};
 use super::{Error, Part};
 use crate::base::memory;
@@ -101,10 +101,10 @@ impl Drop for Edges {
             while let Some(Edge { child, transform }) = edges.pop() {
                 let before = |distance: usize| edges.get(edges.len().wrapping_sub(distance));
                 if let Some(later) = before(4 * AHEAD) {
-                    fetch_object(&later.child.0);
+                    fetch_node(&later.child);
                 }
                 if let Some(next) = before(2 * AHEAD) {
-                    next.child.hint().fetch(GEOMETRY_HEAD);
+                    fetch_contents(&next.child);
                 }
                 child.level().lose_parent();
                 let Some(mut dying) = Arc::into_unique(child.0) else { continue };
@@ -185,7 +185,6 @@ pub(crate) struct Node {
     level: TopologicalLevel,
     flags: ModelFlags,
     unit: f64,
-    hint: Hint,
     contents: RwLock<Contents>,
 }
 
@@ -193,7 +192,6 @@ pub(crate) struct Node {
 pub(super) struct Opened<'a> {
     pub flags: ModelFlags,
     pub unit: f64,
-    hint: &'a Hint,
     access: Access<'a>,
 }
 
@@ -210,13 +208,6 @@ impl Opened<'_> {
             Access::Sole(contents) => contents,
             Access::Locked(guard) => guard,
         }
-    }
-
-    /// To be called when its parts or edges may have changed.
-    #[inline(always)]
-    pub fn refresh_hint(&mut self) {
-        let hint = self.hint;
-        hint.set(self.contents());
     }
 }
 
@@ -237,8 +228,8 @@ impl Model {
         }
         let contents =
             RwLock::new(Contents { name: Name::new(name.as_ref())?, ..Contents::default() });
-        let (level, hint) = Default::default();
-        share(Kind::Model, Node { level, flags, unit, hint, contents }).map(Self)
+        let level = TopologicalLevel::default();
+        share(Kind::Model, Node { level, flags, unit, contents }).map(Self)
     }
 
     /// What it is for.
@@ -266,7 +257,6 @@ impl Model {
         contents.parts.try_reserve(1)?;
         contents.draws |= !part.is_empty();
         contents.parts.push(Part { layer: part.layer.clamp(-LAYER_LIMIT, LAYER_LIMIT), ..part });
-        self.hint().set(&contents);
         Ok(())
     }
 
@@ -275,9 +265,7 @@ impl Model {
         if !transform.is_finite() {
             return Err(Error::NotFinite("the transform"));
         }
-        cycles::link(self, child, transform)?;
-        self.hint().set(&self.read());
-        Ok(())
+        cycles::link(self, child, transform)
     }
 
     #[inline]
@@ -291,14 +279,14 @@ impl Model {
     }
 
     #[inline]
-    pub(super) fn hint(&self) -> &Hint {
-        &self.0.value.hint
+    pub(super) fn try_read(&self) -> Option<impl Deref<Target = Contents> + '_> {
+        self.0.value.contents.try_read().ok()
     }
 
     #[inline]
     pub(super) fn lock(&self) -> Opened<'_> {
         let access = Access::Locked(self.write());
-        Opened { flags: self.flags(), unit: self.unit(), hint: self.hint(), access }
+        Opened { flags: self.flags(), unit: self.unit(), access }
     }
 
     /// As `lock`, but the only handle to a node has no need of one.
@@ -307,10 +295,10 @@ impl Model {
         if !self.0.is_unique() {
             return self.lock();
         }
-        let Node { flags, unit, hint, contents, .. } =
+        let Node { flags, unit, contents, .. } =
             &mut Arc::get_mut(&mut self.0).expect("no other handle can appear").value;
         let access = Access::Sole(contents.get_mut().unwrap_or_else(PoisonError::into_inner));
-        Opened { flags: *flags, unit: *unit, hint, access }
+        Opened { flags: *flags, unit: *unit, access }
     }
 
     #[inline]

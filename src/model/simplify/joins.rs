@@ -8,7 +8,7 @@ use super::journal::Journal;
 use super::removal_prediction::{Outlooks, Viewer};
 use super::sharing::Sharing;
 use crate::base::memory::Grow;
-use crate::model::lookahead::{AHEAD, fetch_object};
+use crate::model::lookahead::{AHEAD, fetch_node};
 use crate::model::node::Opened;
 use crate::model::survey::number;
 use crate::model::{Contents, Edge, Error, Model, ModelFlags, Part};
@@ -88,7 +88,7 @@ impl<'a> Joins<'a> {
         self.kept.clear();
         for place in 0..own {
             if let Some(later) = node.children.get(place + 4 * AHEAD) {
-                fetch_object(&later.child.0);
+                fetch_node(&later.child);
             }
             if self.keeps(parent, &mut node.children.as_mut_slice()[place], false)? {
                 self.kept.try_push(number(place)?)?;

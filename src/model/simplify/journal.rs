@@ -1,9 +1,9 @@
 //! Edits to models, with what it takes to undo them without failing.
 
-use std::mem::{replace, take};
+use std::mem::replace;
 
 use crate::base::memory::Grow;
-use crate::model::lookahead::{AHEAD, fetch, fetch_head};
+use crate::model::lookahead::{AHEAD, fetch};
 use crate::model::node::{Edges, Name};
 use crate::model::survey::{DEEPEST, number};
 use crate::model::{Contents, Edge, Error, Geometry, Material, Model, Part, PartFlags};
@@ -248,17 +248,5 @@ impl Journal {
     fn swap_back<T>(&mut self, items: &mut [T], kept: u32) {
         let swaps = self.swaps.drain(self.swaps.len() - kept as usize..);
         swaps.enumerate().rev().for_each(|(at, from)| items.swap(at, from as usize));
-    }
-}
-
-impl Drop for Journal {
-    /// Frees geometries by address, so that the allocator finds the neighbours of each in the cache.
-    fn drop(&mut self) {
-        drop(take(&mut self.edges));
-        self.geometries.sort_unstable_by_key(Geometry::address);
-        let mut geometries = take(&mut self.geometries).into_iter();
-        while geometries.next().is_some() {
-            geometries.as_slice().get(4 * AHEAD).map(fetch_head);
-        }
     }
 }

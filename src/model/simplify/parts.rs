@@ -3,7 +3,7 @@
 use super::SimplifyFlags;
 use super::journal::Journal;
 use crate::model::equivalence::{GeometryClasses, MaterialClasses};
-use crate::model::lookahead::{GEOMETRY_HEAD, fetch_later_part};
+use crate::model::lookahead::fetch_later_part;
 use crate::model::redundancy::{ClearedMaterials, effective_flags};
 use crate::model::survey::number;
 use crate::model::{Batch, Contents, Error, Part};
@@ -39,12 +39,6 @@ impl PartSteps {
     pub fn new(flags: SimplifyFlags) -> Self {
         let (cleared, geometries, materials, entries, order) = Default::default();
         Self { flags, cleared, geometries, materials, entries, order }
-    }
-
-    /// How much of each of the next geometries is likely to be read.
-    #[inline]
-    pub fn bytes_wanted(&self) -> usize {
-        GEOMETRY_HEAD + 4 * self.geometries.last_compared
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use super::parts::PartSteps;
 use super::removal_prediction::Viewer;
 use super::sharing::Sharing;
 use crate::base::memory::Grow;
-use crate::model::lookahead::{Trail, fetch_first_children, fetch_later_children};
+use crate::model::lookahead::{fetch_first_children, fetch_later_children};
 use crate::model::node::Opened;
 use crate::model::survey::DEEPEST;
 use crate::model::{Contents, Error, Model};
@@ -19,7 +19,6 @@ struct Round<'a> {
     joins: Joins<'a>,
     part_steps: PartSteps,
     ranks: Ranks,
-    trail: Trail,
     /// Deep nodes whose children are yet to be processed, and whether each may be shared.
     postponed: Vec<(Model, bool)>,
 }
@@ -33,15 +32,8 @@ pub fn run(
 ) -> Result<(), Error> {
     journal.start_from(root)?;
     let (joins, part_steps) = (Joins::new(root, flags, sharing)?, PartSteps::new(flags));
-    let mut round = Round {
-        flags,
-        journal,
-        joins,
-        part_steps,
-        ranks: Ranks::default(),
-        trail: Trail::default(),
-        postponed: Vec::new(),
-    };
+    let mut round =
+        Round { flags, journal, joins, part_steps, ranks: Ranks::default(), postponed: Vec::new() };
     let mut node = root.lock();
     if flags.contains(SimplifyFlags::PROCESS_THIS) {
         round.tidy(&mut node, Viewer::Root)?;
@@ -61,11 +53,10 @@ impl Round<'_> {
     fn tidy(&mut self, node: &mut Opened, viewer: Viewer) -> Result<(), Error> {
         let edges = node.contents().children();
         if !edges.is_empty() {
-            fetch_first_children(edges, self.part_steps.bytes_wanted());
+            fetch_first_children(edges);
             self.joins.run(node, viewer, self.journal)?;
         }
         self.part_steps.run(node.contents(), self.journal)?;
-        node.refresh_hint();
         Ok(())
     }
 
@@ -84,9 +75,8 @@ impl Round<'_> {
             && count > 1;
         let ranks = self.ranks.start();
         for place in 0..count {
-            fetch_later_children(&node.children, place, self.part_steps.bytes_wanted());
+            fetch_later_children(&node.children, place);
             let child = &mut node.children.as_mut_slice()[place].child;
-            self.trail.come_to(child);
             // An only child gains parents when they go past this node.
             let may_be_shared = child.level().parents() > 1 || may_be_shared && count == 1;
             let is_due =
