@@ -8,10 +8,6 @@ use super::survey::number;
 use super::{Error, Geometry, Material, Texture};
 use crate::base::memory::Grow;
 
-/// Geometries of no more words than this are compared each time they are met: to remember the answer
-/// would cost as much.
-const QUICK_TO_COMPARE: usize = 256;
-
 /// A hash whose high and low bits, both of which a table uses, come from `fingerprint`.
 #[inline]
 fn spread(fingerprint: u32) -> u64 {
@@ -35,16 +31,16 @@ impl<T> Default for Classes<T> {
 }
 
 impl<T: Clone + Eq + Hash> Classes<T> {
-    /// The class of `object`, if one has been met. If it `remembers`, it compares an object once only.
+    /// The class of `object`, if one has been met. An object is compared only once, however
+    /// many parts use it.
     #[inline]
     fn find(
         &mut self,
         object: &T,
         fingerprint: u32,
-        remembers: bool,
         mut is_equivalent_to: impl FnMut(&T) -> Result<bool, Error>,
     ) -> Result<Option<u32>, Error> {
-        if remembers && let Some(&class) = self.compared.get(object) {
+        if let Some(&class) = self.compared.get(object) {
             return Ok(Some(class));
         }
         let candidates = self.by_fingerprint.iter_hash(spread(fingerprint));
@@ -54,10 +50,8 @@ impl<T: Clone + Eq + Hash> Classes<T> {
                 return Ok(Some(class));
             }
             if is_equivalent_to(first)? {
-                if remembers {
-                    self.compared.try_reserve(1)?;
-                    self.compared.insert(object.clone(), class);
-                }
+                self.compared.try_reserve(1)?;
+                self.compared.insert(object.clone(), class);
                 return Ok(Some(class));
             }
         }
@@ -80,7 +74,7 @@ impl Classes<Texture> {
     /// The first texture met that is equivalent to `texture`.
     fn first_like(&mut self, texture: &Texture) -> Result<&Texture, Error> {
         let (fingerprint, bytes) = (texture.fingerprint(), texture.bytes());
-        let found = self.find(texture, fingerprint, true, |first| Ok(first.bytes() == bytes))?;
+        let found = self.find(texture, fingerprint, |first| Ok(first.bytes() == bytes))?;
         let class = found.map_or_else(|| self.add(texture.clone(), fingerprint), Ok)?;
         Ok(&self.firsts[class as usize])
     }
@@ -97,10 +91,9 @@ impl GeometryClasses {
     #[inline]
     pub fn class(&mut self, geometry: &Geometry) -> Result<u32, Error> {
         let (fingerprint, words) = (geometry.fingerprint(), geometry.words());
-        let found =
-            self.classes.find(geometry, fingerprint, words.len() > QUICK_TO_COMPARE, |first| {
-                Ok(first.layout() == geometry.layout() && first.words() == words)
-            })?;
+        let found = self.classes.find(geometry, fingerprint, |first| {
+            Ok(first.layout() == geometry.layout() && first.words() == words)
+        })?;
         found.map_or_else(|| self.classes.add(geometry.clone(), fingerprint), Ok)
     }
 
@@ -123,7 +116,7 @@ impl MaterialClasses {
     #[inline]
     pub fn class(&mut self, material: &Material) -> Result<u32, Error> {
         let (fingerprint, ours) = (material.fingerprint(), material.properties());
-        let found = self.materials.find(material, fingerprint, true, |first| {
+        let found = self.materials.find(material, fingerprint, |first| {
             let theirs = first.properties();
             for (our, their) in ours.slots.iter().zip(&theirs.slots) {
                 let map = our.map.as_ref().map(|map| self.textures.first_like(map)).transpose()?;

@@ -214,10 +214,6 @@ impl Geometry {
 
 /// Whether `indices`, all of which are below `count`, have every number that is.
 fn name_every_vertex(indices: &[u32], count: usize) -> Result<bool, Error> {
-    if count <= 64 {
-        let used = indices.iter().fold(0u64, |used, &index| used | 1 << index);
-        return Ok(used.count_ones() as usize == count);
-    }
     let mut used = memory::filled(false, count)?;
     indices.iter().for_each(|&index| used[index as usize] = true);
     Ok(!used.contains(&false))

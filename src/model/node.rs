@@ -75,7 +75,7 @@ impl Edges {
         other.0.extend(self.0.drain(self.0.len() - count..));
     }
 
-    /// The edges, to reorder them or to open their children.
+    /// The edges, to reorder them.
     #[inline]
     pub fn as_mut_slice(&mut self) -> &mut [Edge] {
         &mut self.0
@@ -188,29 +188,6 @@ pub(crate) struct Node {
     contents: RwLock<Contents>,
 }
 
-/// A node that may be changed.
-pub(super) struct Opened<'a> {
-    pub flags: ModelFlags,
-    pub unit: f64,
-    access: Access<'a>,
-}
-
-enum Access<'a> {
-    /// Through the only handle that there is.
-    Sole(&'a mut Contents),
-    Locked(RwLockWriteGuard<'a, Contents>),
-}
-
-impl Opened<'_> {
-    #[inline(always)]
-    pub fn contents(&mut self) -> &mut Contents {
-        match &mut self.access {
-            Access::Sole(contents) => contents,
-            Access::Locked(guard) => guard,
-        }
-    }
-}
-
 /// A handle to a node of a hierarchy. A clone is another handle to the same node.
 ///
 /// Threads may read a hierarchy and add to it at once: of edges that would close a cycle together,
@@ -281,24 +258,6 @@ impl Model {
     #[inline]
     pub(super) fn try_read(&self) -> Option<impl Deref<Target = Contents> + '_> {
         self.0.value.contents.try_read().ok()
-    }
-
-    #[inline]
-    pub(super) fn lock(&self) -> Opened<'_> {
-        let access = Access::Locked(self.write());
-        Opened { flags: self.flags(), unit: self.unit(), access }
-    }
-
-    /// As `lock`, but the only handle to a node has no need of one.
-    #[inline(always)]
-    pub(super) fn open(&mut self) -> Opened<'_> {
-        if !self.0.is_unique() {
-            return self.lock();
-        }
-        let Node { flags, unit, contents, .. } =
-            &mut Arc::get_mut(&mut self.0).expect("no other handle can appear").value;
-        let access = Access::Sole(contents.get_mut().unwrap_or_else(PoisonError::into_inner));
-        Opened { flags: *flags, unit: *unit, access }
     }
 
     #[inline]

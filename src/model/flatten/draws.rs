@@ -29,8 +29,6 @@ pub struct Draws {
     cleared: ClearedMaterials,
     materials: MaterialClasses,
     numbers: HashMap<Draw, u32>,
-    /// The draw for the address of a material, and for all else that decides it.
-    known: HashMap<(usize, u128), u32>,
     list: Vec<Draw>,
 }
 
@@ -38,20 +36,7 @@ impl Draws {
     #[inline]
     pub fn piece_of(&mut self, part: &Part) -> Result<Option<Piece>, Error> {
         let Some(geometry) = &part.geometry else { return Ok(None) };
-        let (list, attributes) = (part.batch.primitive.list(), geometry.layout().attributes);
-        let Attributes { normals, texcoords, colors } = attributes;
-        let kinds =
-            u32::from_le_bytes([list as u8, normals.into(), texcoords.into(), colors.into()]);
-        let rest = bytemuck::cast([part.flags.bits(), part.layer.cast_unsigned(), kinds, 0]);
-        let key = (part.material.address(), rest);
-        let draw = match self.known.get(&key) {
-            Some(&draw) => draw,
-            None => {
-                let draw = self.draw_of(part, attributes)?;
-                self.known.try_reserve(1)?;
-                *self.known.entry(key).or_insert(draw)
-            }
-        };
+        let draw = self.draw_of(part, geometry.layout().attributes)?;
         Ok(Some(Piece::new(geometry, part.batch, draw)))
     }
 

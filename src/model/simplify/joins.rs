@@ -9,7 +9,6 @@ use super::removal_prediction::{Outlooks, Viewer};
 use super::sharing::Sharing;
 use crate::base::memory::Grow;
 use crate::model::lookahead::{AHEAD, fetch_node};
-use crate::model::node::Opened;
 use crate::model::survey::number;
 use crate::model::{Contents, Edge, Error, Model, ModelFlags, Part};
 
@@ -77,11 +76,12 @@ impl<'a> Joins<'a> {
     /// Gives `node` the edges that it is to have, and the parts and name of what is joined to it.
     pub fn run(
         &mut self,
-        node: &mut Opened,
+        model: &Model,
+        node: &mut Contents,
         viewer: Viewer,
         journal: &mut Journal,
     ) -> Result<(), Error> {
-        let (flags, unit, node) = (node.flags, node.unit, node.contents());
+        let (flags, unit) = (model.flags(), model.unit());
         let joins = self.flags.contains(SimplifyFlags::REMOVE_REDUNDANT)
             && !flags.contains(ModelFlags::GROUP);
         let (parent, own) = (Parent { unit, viewer, joins }, node.children.len());
@@ -90,7 +90,7 @@ impl<'a> Joins<'a> {
             if let Some(later) = node.children.get(place + 4 * AHEAD) {
                 fetch_node(&later.child);
             }
-            if self.keeps(parent, &mut node.children.as_mut_slice()[place], false)? {
+            if self.keeps(parent, &node.children[place], false)? {
                 self.kept.try_push(number(place)?)?;
             } else {
                 self.examine_pending(parent, own)?;
@@ -113,8 +113,8 @@ impl<'a> Joins<'a> {
     /// Looks at the pending links of a parent that has `own` edges.
     #[inline]
     fn examine_pending(&mut self, parent: Parent, own: usize) -> Result<(), Error> {
-        while let Some(mut link) = self.pending.pop() {
-            if self.keeps(parent, &mut link.edge, link.is_shortcut)? {
+        while let Some(link) = self.pending.pop() {
+            if self.keeps(parent, &link.edge, link.is_shortcut)? {
                 self.kept.try_push(number(own + self.links.len())?)?;
                 self.links.try_push(link)?;
             }
@@ -124,12 +124,12 @@ impl<'a> Joins<'a> {
 
     /// Whether an edge stays. If not, whatever takes its place has been taken up.
     #[inline(always)]
-    fn keeps(&mut self, parent: Parent, edge: &mut Edge, is_shortcut: bool) -> Result<bool, Error> {
+    fn keeps(&mut self, parent: Parent, edge: &Edge, is_shortcut: bool) -> Result<bool, Error> {
         let is_shared = is_shortcut || self.sharing.has_many_parents(&edge.child);
         let (address, is_processed) =
             (edge.child.address(), self.outlooks.is_processed(&edge.child, parent.viewer));
-        let mut opened = edge.child.open();
-        let (flags, unit, child) = (opened.flags, opened.unit, opened.contents());
+        let contents = edge.child.read();
+        let (flags, unit, child) = (edge.child.flags(), edge.child.unit(), &*contents);
         if self.outlooks.is_dropped(address, child, is_processed)? {
             return Ok(false);
         }
@@ -146,7 +146,7 @@ impl<'a> Joins<'a> {
         if !is_shared {
             return self.join(&edge.transform, unit / parent.unit, child).map(|()| false);
         }
-        drop(opened);
+        drop(contents);
         self.sharing.rely_on(address)?;
         let onward =
             if only_holds_children { self.shortcut(&edge.child, parent.viewer)? } else { None };

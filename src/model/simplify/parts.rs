@@ -41,16 +41,7 @@ impl PartSteps {
         Self { flags, cleared, geometries, materials, entries, order }
     }
 
-    #[inline(always)]
     pub fn run(&mut self, node: &mut Contents, journal: &mut Journal) -> Result<(), Error> {
-        match &mut node.parts[..] {
-            [] => Ok(()),
-            [only] if node.draws => self.revise(0, only, false, journal).map(drop),
-            _ => self.run_on_list(node, journal),
-        }
-    }
-
-    fn run_on_list(&mut self, node: &mut Contents, journal: &mut Journal) -> Result<(), Error> {
         let [removes, sorts, merges] = [
             SimplifyFlags::REMOVE_EMPTY_PARTS,
             SimplifyFlags::SORT_PARTS,
@@ -58,13 +49,14 @@ impl PartSteps {
         ]
         .map(|step| self.flags.contains(step));
         let parts = &mut node.parts[..];
+        let count = parts.len();
         self.entries.clear();
         self.entries.try_reserve(parts.len())?;
         for place in 0..number(parts.len())? {
             fetch_later_part(parts, place as usize);
             let part = &mut parts[place as usize];
             if !(removes && part.is_empty()) {
-                let state = self.revise(place, part, sorts || merges, journal)?;
+                let state = self.revise(place, part, (sorts || merges) && count > 1, journal)?;
                 self.entries.push(Entry { state, place, group: place });
             }
         }
@@ -130,10 +122,6 @@ impl PartSteps {
     }
 
     fn sort(&mut self, parts: &[Part]) {
-        // Each geometry is new, as a rule, and then each part is a group of its own.
-        if self.entries.is_sorted_by(|a, b| a.state < b.state) {
-            return;
-        }
         self.entries.sort_unstable_by_key(|entry| (entry.state, entry.place));
         for alike in self.entries.chunk_by_mut(|a, b| a.state == b.state) {
             let first = alike[0].place;

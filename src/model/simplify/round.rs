@@ -9,7 +9,6 @@ use super::removal_prediction::Viewer;
 use super::sharing::Sharing;
 use crate::base::memory::Grow;
 use crate::model::lookahead::{fetch_first_children, fetch_later_children};
-use crate::model::node::Opened;
 use crate::model::survey::DEEPEST;
 use crate::model::{Contents, Error, Model};
 
@@ -34,11 +33,11 @@ pub fn run(
     let (joins, part_steps) = (Joins::new(root, flags, sharing)?, PartSteps::new(flags));
     let mut round =
         Round { flags, journal, joins, part_steps, ranks: Ranks::default(), postponed: Vec::new() };
-    let mut node = root.lock();
+    let mut node = root.write();
     if flags.contains(SimplifyFlags::PROCESS_THIS) {
-        round.tidy(&mut node, Viewer::Root)?;
+        round.tidy(root, &mut node, Viewer::Root)?;
     }
-    round.descend(node.contents(), 0, false)?;
+    round.descend(&mut node, 0, false)?;
     drop(node);
     while let Some((model, may_be_shared)) = round.postponed.pop() {
         round.journal.start_from(&model)?;
@@ -50,14 +49,13 @@ pub fn run(
 impl Round<'_> {
     /// Runs steps 1 to 6 on `node`.
     #[inline(always)]
-    fn tidy(&mut self, node: &mut Opened, viewer: Viewer) -> Result<(), Error> {
-        let edges = node.contents().children();
+    fn tidy(&mut self, model: &Model, node: &mut Contents, viewer: Viewer) -> Result<(), Error> {
+        let edges = node.children();
         if !edges.is_empty() {
             fetch_first_children(edges);
-            self.joins.run(node, viewer, self.journal)?;
+            self.joins.run(model, node, viewer, self.journal)?;
         }
-        self.part_steps.run(node.contents(), self.journal)?;
-        Ok(())
+        self.part_steps.run(node, self.journal)
     }
 
     /// Processes the children of a node at `depth`, and then runs step 7 on it.
@@ -76,7 +74,7 @@ impl Round<'_> {
         let ranks = self.ranks.start();
         for place in 0..count {
             fetch_later_children(&node.children, place);
-            let child = &mut node.children.as_mut_slice()[place].child;
+            let child = &node.children[place].child;
             // An only child gains parents when they go past this node.
             let may_be_shared = child.level().parents() > 1 || may_be_shared && count == 1;
             let is_due =
@@ -84,18 +82,18 @@ impl Round<'_> {
             if is_due && depth == DEEPEST {
                 self.postponed.try_push((child.clone(), may_be_shared))?;
             }
-            let mut child = child.open();
+            let mut contents = child.write();
             if is_due {
                 let first_step = self.journal.len();
-                let mut outcome = self.tidy(&mut child, Viewer::Descendant);
-                if outcome.is_ok() && depth < DEEPEST && !child.contents().children.is_empty() {
-                    outcome = self.descend(child.contents(), depth + 1, may_be_shared);
+                let mut outcome = self.tidy(child, &mut contents, Viewer::Descendant);
+                if outcome.is_ok() && depth < DEEPEST && !contents.children.is_empty() {
+                    outcome = self.descend(&mut contents, depth + 1, may_be_shared);
                 }
                 self.journal.leave_child(place, first_step);
                 outcome?;
             }
             if sorts {
-                self.ranks.push(child.contents())?;
+                self.ranks.push(&contents)?;
             }
         }
         if sorts {
