@@ -4,10 +4,10 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use bytemuck::{Pod, cast_slice};
-use triomphe::{Arc, HeaderSlice};
+use triomphe::{Arc, HeaderSlice, HeaderWithLength, ThinArc};
 
 use super::Error;
-use super::shared::{Kind, Object, fingerprint, identified_by_address};
+use super::shared::{fingerprint, identified_by_address};
 use crate::base::memory;
 
 /// The arrays of a geometry. An attribute that is absent is empty.
@@ -65,8 +65,8 @@ const MOST_INLINE: usize = 4096;
 /// Memory that holds the arrays of one or more geometries.
 pub(super) type Block = Arc<Vec<u32>>;
 
-#[repr(C)]
-pub(crate) struct Data {
+/// All of a geometry but its arrays.
+pub(crate) struct Header {
     layout: Layout,
     /// 0 until it is wanted in what flatten makes, which is large and seldom compared.
     fingerprint: AtomicU32,
@@ -76,20 +76,17 @@ pub(crate) struct Data {
     elsewhere: Option<(Block, usize)>,
 }
 
-impl Data {
-    /// How many words follow it.
-    #[inline]
-    pub fn inline_words(&self) -> usize {
-        if self.elsewhere.is_some() { 0 } else { self.layout.words() }
+impl Header {
+    /// The header of a geometry whose positions are finite, and whose indices name every vertex and no more.
+    pub(super) fn compact(layout: Layout, elsewhere: Option<(Block, usize)>) -> Self {
+        let (highest_index, fingerprint) = (layout.vertices.saturating_sub(1), AtomicU32::new(0));
+        Self { layout, highest_index, is_compact: true, elsewhere, fingerprint }
     }
 }
 
-/// A geometry's object, and its arrays if they are few: one allocation, and one wait for memory.
-pub(crate) type Stored = HeaderSlice<Object<Data>, [u32]>;
-
 /// A handle to an immutable copy of vertex and index arrays.
 #[derive(Clone)]
-pub struct Geometry(pub(crate) Arc<Stored>);
+pub struct Geometry(pub(crate) ThinArc<Header, u32>);
 
 identified_by_address!(Geometry);
 
@@ -116,48 +113,41 @@ impl Geometry {
             return Err(Error::NotFinite("a position"));
         }
         let arrays = [bits(positions), bits(normals), bits(texcoords), bits(colors), indices];
-        let mut geometry;
-        if layout.words() > MOST_INLINE {
+        let highest_index = indices.iter().fold(0, |highest, &index| highest.max(index));
+        let is_compact = highest_index as usize + 1 == positions.len()
+            && name_every_vertex(indices, positions.len())?;
+        let header = Header { highest_index, is_compact, ..Header::compact(layout, None) };
+        let geometry = if layout.words() > MOST_INLINE {
             let mut words = memory::with_capacity(layout.words())?;
             arrays.iter().for_each(|array| words.extend_from_slice(array));
-            geometry = Self::compact(layout, Some((Arc::try_new(words)?, 0)))?;
+            Self::from_header(
+                Header { elsewhere: Some((Arc::try_new(words)?, 0)), ..header },
+                |_| {},
+            )?
         } else {
-            geometry = Self::compact(layout, None)?;
-            let mut room = geometry.inline_words_mut();
-            for array in arrays.into_iter().filter(|array| !array.is_empty()) {
-                room.split_off_mut(..array.len()).unwrap_or_default().copy_from_slice(array);
-            }
-        }
-        let data = &mut geometry.stored_mut().header.value;
-        data.highest_index = indices.iter().fold(0, |highest, &index| highest.max(index));
-        data.is_compact = data.highest_index as usize + 1 == positions.len()
-            && name_every_vertex(indices, positions.len())?;
-        // Now, while the arrays are in the cache.
+            Self::from_header(header, |mut room| {
+                for array in arrays {
+                    room.split_off_mut(..array.len()).unwrap_or_default().copy_from_slice(array);
+                }
+            })?
+        };
+        // Hashed now, while the arrays are in the cache.
         geometry.fingerprint();
         Ok(geometry)
     }
 
-    /// A geometry whose positions are finite and whose indices name every vertex and no more.
-    ///
-    /// If its arrays are not `elsewhere`, they are zeros for the caller to fill.
-    #[inline]
-    pub(super) fn compact(
-        layout: Layout,
-        elsewhere: Option<(Block, usize)>,
+    /// The geometry with `header`. Unless its arrays are elsewhere, they follow the header in the same
+    /// allocation, and `fill` writes them.
+    pub(super) fn from_header(
+        header: Header,
+        fill: impl FnOnce(&mut [u32]),
     ) -> Result<Self, Error> {
-        let (highest_index, fingerprint) = (layout.vertices.saturating_sub(1), AtomicU32::new(0));
-        let value = Data { layout, highest_index, is_compact: true, elsewhere, fingerprint };
-        let zeros = std::iter::repeat_n(0, value.inline_words());
-        Ok(Self(Arc::try_from_header_and_iter(Object { kind: Kind::Geometry, value }, zeros)?))
-    }
-
-    /// The words of a geometry that is being made.
-    pub(super) fn inline_words_mut(&mut self) -> &mut [u32] {
-        &mut self.stored_mut().slice
-    }
-
-    fn stored_mut(&mut self) -> &mut Stored {
-        Arc::get_mut(&mut self.0).expect("it has not been shared yet")
+        let length = if header.elsewhere.is_some() { 0 } else { header.layout.words() };
+        let header = HeaderWithLength::new(header, length);
+        let mut stored: Arc<HeaderSlice<_, [u32]>> =
+            Arc::try_from_header_and_iter(header, std::iter::repeat_n(0, length))?;
+        fill(&mut Arc::get_mut(&mut stored).expect("it has not been shared yet").slice);
+        Ok(Self(Arc::into_thin(stored)))
     }
 
     /// What it was made from.
@@ -175,36 +165,42 @@ impl Geometry {
         }
     }
 
+    /// What identifies it while it lives.
     #[inline]
-    pub(crate) fn object(&self) -> &Object<Data> {
-        &self.0.header
+    pub(super) fn address(&self) -> usize {
+        self.0.as_ptr().addr()
+    }
+
+    #[inline]
+    fn header(&self) -> &Header {
+        &self.0.header.header
     }
 
     #[inline]
     pub(super) fn layout(&self) -> Layout {
-        self.object().value.layout
+        self.header().layout
     }
 
     #[inline]
     pub(super) fn words(&self) -> &[u32] {
-        match &self.object().value.elsewhere {
+        match &self.header().elsewhere {
             None => &self.0.slice,
             Some((block, start)) => &block[*start..][..self.layout().words()],
         }
     }
 
     pub(super) fn highest_index(&self) -> u32 {
-        self.object().value.highest_index
+        self.header().highest_index
     }
 
     /// Whether the indices name every vertex, and no more.
     pub(super) fn is_compact(&self) -> bool {
-        self.object().value.is_compact
+        self.header().is_compact
     }
 
     #[inline]
     pub(super) fn fingerprint(&self) -> u32 {
-        let known = &self.object().value.fingerprint;
+        let known = &self.header().fingerprint;
         if known.load(Relaxed) == 0 {
             known.store(fingerprint((self.layout(), self.words())).max(1), Relaxed);
         }
@@ -224,7 +220,6 @@ fn bits<T: Pod>(array: &[T]) -> &[u32] {
 }
 
 /// Whether every coordinate is finite. It does not stop early, so that it can be vectorised.
-#[inline(always)]
-pub(super) fn all_finite(points: &[[f32; 3]]) -> bool {
+fn all_finite(points: &[[f32; 3]]) -> bool {
     points.as_flattened().iter().fold(true, |all, coordinate| all & coordinate.is_finite())
 }

@@ -3,7 +3,7 @@
 use bytemuck::cast_slice_mut;
 use triomphe::Arc;
 
-use super::geometry::Layout;
+use super::geometry::{Header, Layout};
 use super::{Error, Geometry};
 use crate::base::memory;
 
@@ -48,11 +48,11 @@ impl<'a> ArraysMut<'a> {
     }
 }
 
-/// One geometry, which `fill` makes as [`Geometry::compact`] requires.
+/// One geometry, which `fill` makes as [`Header::compact`] requires.
 pub(super) fn geometry(layout: Layout, fill: impl FnOnce(ArraysMut)) -> Result<Geometry, Error> {
-    let mut geometry = Geometry::compact(layout, None)?;
-    fill(ArraysMut::cut_from(&mut geometry.inline_words_mut(), layout));
-    Ok(geometry)
+    Geometry::from_header(Header::compact(layout, None), |mut words| {
+        fill(ArraysMut::cut_from(&mut words, layout))
+    })
 }
 
 /// Geometries whose arrays are still to be filled.
@@ -74,13 +74,13 @@ impl<'a> Drafts<'a> {
         self.layouts.iter().map(move |layout| ArraysMut::cut_from(&mut words, *layout))
     }
 
-    /// The geometries, which have been filled as [`Geometry::compact`] requires.
+    /// The geometries, which have been filled as [`Header::compact`] requires.
     pub fn finish(self) -> Result<impl ExactSizeIterator<Item = Result<Geometry, Error>>, Error> {
         let (block, mut end) = (Arc::try_new(self.block)?, 0);
         Ok(self.layouts.iter().map(move |&layout| {
             let start = end;
             end += layout.words();
-            Geometry::compact(layout, Some((block.clone(), start)))
+            Geometry::from_header(Header::compact(layout, Some((block.clone(), start))), |_| {})
         }))
     }
 }

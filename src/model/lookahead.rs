@@ -24,7 +24,7 @@ pub(super) fn fetch_node(model: &Model) {
 
 /// Prefetches a geometry's reference count and header, but not its arrays.
 #[inline]
-fn fetch_header(geometry: &Geometry) {
+pub(super) fn fetch_header(geometry: &Geometry) {
     prefetch_bytes(geometry.0.heap_ptr().cast(), 64);
 }
 

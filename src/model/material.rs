@@ -3,40 +3,44 @@
 use std::ops::{Index, IndexMut};
 use std::sync::LazyLock;
 
+use triomphe::Arc;
+
 use super::Error;
 use super::redundancy::Fields;
-use super::shared::{Kind, Object, Shared, fingerprint, identified_by_address, share};
+use super::shared::{fingerprint, identified_by_address};
 use crate::base::memory;
 
-pub(crate) struct Image {
+pub(crate) struct TextureData {
     bytes: Vec<u8>,
     fingerprint: u32,
 }
 
 /// A handle to bytes that identify an image: its file's contents, or its path.
 #[derive(Clone)]
-pub struct Texture(pub(crate) Shared<Image>);
+pub struct Texture(pub(crate) Arc<TextureData>);
 
 identified_by_address!(Texture);
 
 impl Texture {
     /// Copies `bytes`.
     pub fn new(bytes: &[u8]) -> Result<Self, Error> {
-        let image = Image { bytes: memory::copied(bytes)?, fingerprint: fingerprint(bytes) };
-        share(Kind::Texture, image).map(Self)
+        let image = TextureData { bytes: memory::copied(bytes)?, fingerprint: fingerprint(bytes) };
+        Ok(Self(Arc::try_new(image)?))
     }
 
     /// What it was made from.
     pub fn bytes(&self) -> &[u8] {
-        &self.0.value.bytes
+        &self.0.bytes
     }
 
-    pub(crate) fn object(&self) -> &Object<Image> {
-        &self.0
+    /// What identifies it while it lives.
+    #[inline]
+    pub(super) fn address(&self) -> usize {
+        self.0.as_ptr().addr()
     }
 
     pub(super) fn fingerprint(&self) -> u32 {
-        self.0.value.fingerprint
+        self.0.fingerprint
     }
 }
 
@@ -136,13 +140,13 @@ impl Properties {
 
 // In this order, so that what is read for every part shares a cache line with the count.
 #[repr(C)]
-pub(crate) struct Surface {
+pub(crate) struct MaterialData {
     fingerprint: u32,
     fields: Fields,
     properties: Properties,
 }
 
-impl Surface {
+impl MaterialData {
     fn new(properties: Properties) -> Self {
         let slots = &properties.slots;
         let maps = slots.each_ref().map(|slot| slot.map.as_ref().map_or(0, Texture::fingerprint));
@@ -157,7 +161,7 @@ impl Surface {
 
 /// A handle to immutable [`Properties`]. The default material is a constant, and takes no memory.
 #[derive(Clone, Default)]
-pub struct Material(pub(crate) Option<Shared<Surface>>);
+pub struct Material(pub(crate) Option<Arc<MaterialData>>);
 
 identified_by_address!(Material);
 
@@ -171,31 +175,35 @@ impl Material {
         if !properties.slots.iter().flat_map(|slot| slot.value).chain(scalars).all(f32::is_finite) {
             return Err(Error::NotFinite("a material value"));
         }
-        Ok(Self(Some(share(Kind::Material, Surface::new(properties))?)))
+        Ok(Self(Some(Arc::try_new(MaterialData::new(properties))?)))
     }
 
     /// What it was made from.
     #[inline]
     pub fn properties(&self) -> &Properties {
-        &self.object().value.properties
+        &self.data().properties
+    }
+
+    /// What identifies it while it lives.
+    #[inline]
+    pub(super) fn address(&self) -> usize {
+        std::ptr::from_ref(self.data()).addr()
     }
 
     #[inline]
-    pub(crate) fn object(&self) -> &Object<Surface> {
-        static DEFAULT: LazyLock<Object<Surface>> = LazyLock::new(|| Object {
-            kind: Kind::Material,
-            value: Surface::new(Properties::default()),
-        });
+    fn data(&self) -> &MaterialData {
+        static DEFAULT: LazyLock<MaterialData> =
+            LazyLock::new(|| MaterialData::new(Properties::default()));
         self.0.as_deref().unwrap_or_else(|| &DEFAULT)
     }
 
     #[inline]
     pub(super) fn fingerprint(&self) -> u32 {
-        self.object().value.fingerprint
+        self.data().fingerprint
     }
 
     #[inline]
     pub(super) fn fields(&self) -> Fields {
-        self.object().value.fields
+        self.data().fields
     }
 }

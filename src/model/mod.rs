@@ -32,7 +32,7 @@
 mod cycles;
 mod equivalence;
 mod flatten;
-pub(crate) mod geometry;
+mod geometry;
 mod geometry_builder;
 mod instances;
 mod lookahead;
@@ -41,7 +41,7 @@ mod node;
 mod part;
 mod placement;
 mod redundancy;
-pub(crate) mod shared;
+mod shared;
 mod simplify;
 mod survey;
 mod triangles;

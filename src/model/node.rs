@@ -10,7 +10,7 @@ use triomphe::Arc;
 
 use super::cycles::{self, TopologicalLevel};
 use super::lookahead::{AHEAD, fetch_contents, fetch_node};
-use super::shared::{Kind, Object, Shared, identified_by_address, share};
+use super::shared::identified_by_address;
 use super::{Error, Part};
 use crate::base::memory;
 
@@ -108,7 +108,7 @@ impl Drop for Edges {
                 }
                 child.level().lose_parent();
                 let Some(mut dying) = Arc::into_unique(child.0) else { continue };
-                let contents = dying.value.contents.get_mut();
+                let contents = dying.contents.get_mut();
                 let own = &mut contents.unwrap_or_else(PoisonError::into_inner).children.0;
                 if !own.is_empty() {
                     // There is room where the edge just taken was.
@@ -129,7 +129,7 @@ impl Drop for Edges {
 /// Most nodes have at most one part.
 pub(super) type Parts = SmallVec<[Part; 1]>;
 
-/// No bytes, or a name's bytes and then a zero, so that it can be lent to C as it is.
+/// No bytes, or a name's bytes and then a zero.
 #[derive(Default)]
 pub(super) struct Name(SmallVec<[u8; 16]>);
 
@@ -162,9 +162,8 @@ impl Contents {
         self.name.0.split_last().map_or(&[], |(_, name)| name)
     }
 
-    /// Its name with a zero after it, if it has one.
-    #[cfg(feature = "capi")]
-    pub(crate) fn terminated_name(&self) -> Option<&[u8]> {
+    /// Its name with a zero byte after it, if it has one.
+    pub fn name_with_nul(&self) -> Option<&[u8]> {
         Some(&*self.name.0).filter(|bytes| !bytes.is_empty())
     }
 
@@ -193,7 +192,7 @@ pub(crate) struct Node {
 /// Threads may read a hierarchy and add to it at once: of edges that would close a cycle together,
 /// one is refused. [`simplify`](Self::simplify) needs sole use of the hierarchy, and may panic without.
 #[derive(Clone)]
-pub struct Model(pub(crate) Shared<Node>);
+pub struct Model(pub(crate) Arc<Node>);
 
 identified_by_address!(Model);
 
@@ -206,25 +205,25 @@ impl Model {
         let contents =
             RwLock::new(Contents { name: Name::new(name.as_ref())?, ..Contents::default() });
         let level = TopologicalLevel::default();
-        share(Kind::Model, Node { level, flags, unit, contents }).map(Self)
+        Ok(Self(Arc::try_new(Node { level, flags, unit, contents })?))
     }
 
     /// What it is for.
     #[inline]
     pub fn flags(&self) -> ModelFlags {
-        self.0.value.flags
+        self.0.flags
     }
 
     /// How many metres its unit of length is.
     #[inline]
     pub fn unit(&self) -> f64 {
-        self.0.value.unit
+        self.0.unit
     }
 
     /// Its name, parts and children. A call that would change them waits until this is dropped.
     #[inline]
     pub fn read(&self) -> impl Deref<Target = Contents> + '_ {
-        self.0.value.contents.read().unwrap_or_else(PoisonError::into_inner)
+        self.0.contents.read().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Appends `part`, which must be empty or have a batch of whole primitives within its geometry.
@@ -245,23 +244,24 @@ impl Model {
         cycles::link(self, child, transform)
     }
 
+    /// What identifies it while it lives.
     #[inline]
-    pub(crate) fn object(&self) -> &Object<Node> {
-        &self.0
+    pub(super) fn address(&self) -> usize {
+        self.0.as_ptr().addr()
     }
 
     #[inline]
     pub(super) fn level(&self) -> &TopologicalLevel {
-        &self.0.value.level
+        &self.0.level
     }
 
     #[inline]
     pub(super) fn try_read(&self) -> Option<impl Deref<Target = Contents> + '_> {
-        self.0.value.contents.try_read().ok()
+        self.0.contents.try_read().ok()
     }
 
     #[inline]
     pub(super) fn write(&self) -> RwLockWriteGuard<'_, Contents> {
-        self.0.value.contents.write().unwrap_or_else(PoisonError::into_inner)
+        self.0.contents.write().unwrap_or_else(PoisonError::into_inner)
     }
 }

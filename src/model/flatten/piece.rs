@@ -9,7 +9,7 @@ use hashbrown::HashMap;
 use crate::base::memory;
 use crate::model::geometry::Layout;
 use crate::model::geometry_builder::{self, ArraysMut};
-use crate::model::lookahead::{AHEAD, fetch};
+use crate::model::lookahead::{AHEAD, fetch, fetch_header};
 use crate::model::placement::Placement;
 use crate::model::survey::places;
 use crate::model::{Batch, Error, Geometry, Primitive};
@@ -39,8 +39,9 @@ impl Piece {
     /// Asks for what will be read of the pieces a little after the one at `place`.
     #[inline(always)]
     pub fn look_ahead(pieces: &[Self], place: usize) {
+        pieces.get(place + 4 * AHEAD).inspect(|later| fetch_header(&later.geometry));
         if let Some(later) = pieces.get(place + 2 * AHEAD) {
-            fetch(&*later.geometry.0);
+            fetch(later.geometry.words());
         }
     }
 

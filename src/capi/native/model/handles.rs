@@ -1,15 +1,17 @@
-//! The four kinds of handle: each is the address of a counted object that starts with its kind.
+//! The four kinds of model handle.
+//!
+//! A handle is the address of a reference-counted object, with its kind in the three low bits that
+//! alignment leaves free. So a handle that is read back needs no allocation, two handles to one object are
+//! equal, and one of the wrong kind is refused without being followed.
 
 use std::ffi::c_void;
 use std::mem::ManuallyDrop;
 use std::ptr;
 
-use triomphe::Arc;
+use triomphe::{Arc, ThinArc};
 
 use crate::capi::support::boundary::{self, Outcome};
 use crate::capi::support::float_mode::with_default_float_mode;
-use crate::model::geometry::{Data, Stored};
-use crate::model::shared::{Kind, Object};
 use crate::model::{Geometry, Material, Model, Texture};
 
 /// A node of a hierarchy: a name, flags, a unit, parts and children. It may have many parents.
@@ -26,20 +28,32 @@ pub struct trireme_model_material;
 /// An immutable copy of bytes that identify an image.
 pub struct trireme_model_texture;
 
+/// The bits of a handle that hold its kind. No kind is 0, so other objects' addresses are refused too.
+const KIND_BITS: usize = 7;
+
+/// Stands for the default material, which is not counted and so has no address of its own.
+static DEFAULT_MATERIAL: u64 = 0;
+
 /// What a C handle stands for.
 pub trait Handle: Clone {
     type Opaque;
-    const KIND: Kind;
+    const KIND: usize;
     const NOUN: &str;
 
-    /// The handle, with no reference of its own.
-    fn lend(&self) -> *const Self::Opaque;
+    /// The address of the object.
+    fn as_raw(&self) -> *const c_void;
 
     /// Takes over a reference.
     ///
     /// # Safety
-    /// `handle` is live, of this kind, and came from `lend` or `give`.
-    unsafe fn adopt(handle: *const Self::Opaque) -> Self;
+    /// `object` is live, and came from this type's `as_raw`.
+    unsafe fn from_raw(object: *const c_void) -> Self;
+
+    /// The handle, with no reference of its own.
+    fn lend(&self) -> *const Self::Opaque {
+        debug_assert_eq!(self.as_raw().addr() & KIND_BITS, 0);
+        self.as_raw().map_addr(|address| address | Self::KIND).cast()
+    }
 
     /// The handle, which now holds this reference.
     fn give(self) -> *mut Self::Opaque {
@@ -48,70 +62,54 @@ pub trait Handle: Clone {
 }
 
 macro_rules! counted_handle {
-    ($type:ident, $opaque:ty, $noun:literal) => {
+    ($type:ident, $pointer:ident, $opaque:ty, $kind:literal, $noun:literal) => {
         impl Handle for $type {
             type Opaque = $opaque;
-            const KIND: Kind = Kind::$type;
+            const KIND: usize = $kind;
             const NOUN: &str = $noun;
 
-            fn lend(&self) -> *const $opaque {
-                Arc::as_ptr(&self.0).cast()
+            fn as_raw(&self) -> *const c_void {
+                $pointer::as_ptr(&self.0).cast()
             }
 
-            unsafe fn adopt(handle: *const $opaque) -> Self {
+            unsafe fn from_raw(object: *const c_void) -> Self {
                 // SAFETY: the caller's promise.
-                Self(unsafe { Arc::from_raw(handle.cast()) })
+                Self(unsafe { $pointer::from_raw(object.cast()) })
             }
         }
     };
 }
 
-counted_handle!(Model, trireme_model, "model");
-counted_handle!(Texture, trireme_model_texture, "texture");
+counted_handle!(Model, Arc, trireme_model, 1, "model");
+counted_handle!(Geometry, ThinArc, trireme_model_geometry, 2, "geometry");
+counted_handle!(Texture, Arc, trireme_model_texture, 3, "texture");
 
-/// A geometry's object says how many words follow it.
-impl Handle for Geometry {
-    type Opaque = trireme_model_geometry;
-    const KIND: Kind = Kind::Geometry;
-    const NOUN: &str = "geometry";
-
-    fn lend(&self) -> *const trireme_model_geometry {
-        Arc::as_ptr(&self.0).cast()
-    }
-
-    unsafe fn adopt(handle: *const trireme_model_geometry) -> Self {
-        // SAFETY: the caller's promise, and this is the length that the geometry was made with.
-        unsafe {
-            let words = (*handle.cast::<Object<Data>>()).value.inline_words();
-            let stored = ptr::slice_from_raw_parts(handle.cast::<u32>(), words) as *const Stored;
-            Self(Arc::from_raw(stored))
-        }
-    }
-}
-
-/// The default material is a constant, whose references are not counted.
 impl Handle for Material {
     type Opaque = trireme_model_material;
-    const KIND: Kind = Kind::Material;
+    const KIND: usize = 4;
     const NOUN: &str = "material";
 
-    fn lend(&self) -> *const trireme_model_material {
-        self.0.as_ref().map_or_else(|| ptr::from_ref(self.object()), Arc::as_ptr).cast()
+    fn as_raw(&self) -> *const c_void {
+        self.0
+            .as_ref()
+            .map_or(ptr::from_ref(&DEFAULT_MATERIAL).cast(), |data| Arc::as_ptr(data).cast())
     }
 
-    unsafe fn adopt(handle: *const trireme_model_material) -> Self {
+    unsafe fn from_raw(object: *const c_void) -> Self {
         // SAFETY: the caller's promise, and any material but the default is counted.
-        Self((handle != Self::default().lend()).then(|| unsafe { Arc::from_raw(handle.cast()) }))
+        Self((object != Self::default().as_raw()).then(|| unsafe { Arc::from_raw(object.cast()) }))
     }
 }
 
-/// Whether `handle` is of the kind `T`.
+/// The object behind `handle`, if that is a `T`. It holds no reference of its own.
 ///
 /// # Safety
-/// `handle` is a live handle of any kind.
-unsafe fn is<T: Handle>(handle: *const c_void) -> bool {
-    // SAFETY: every object starts with its kind.
-    unsafe { handle.cast::<u32>().read() == T::KIND as u32 }
+/// `handle` is a handle of any kind that stays live while the result is used.
+unsafe fn downcast<T: Handle>(handle: *const c_void) -> Option<ManuallyDrop<T>> {
+    let object = handle.map_addr(|address| address & !KIND_BITS);
+    // SAFETY: the caller's promise, and only `T::lend` makes handles of this kind.
+    (handle.addr() & KIND_BITS == T::KIND)
+        .then(|| ManuallyDrop::new(unsafe { T::from_raw(object) }))
 }
 
 /// The object behind the argument `name`, if that is not NULL.
@@ -127,11 +125,10 @@ pub unsafe fn optional<T: Handle>(
         return Ok(None);
     }
     // SAFETY: the caller's promise.
-    if !unsafe { is::<T>(handle.cast()) } {
-        return Err(format_args!("{name} is not a {} handle", T::NOUN).into());
+    match unsafe { downcast(handle.cast()) } {
+        None => Err(format_args!("{name} is not a {} handle", T::NOUN).into()),
+        object => Ok(object),
     }
-    // SAFETY: it is of this kind, and the reference taken is never given up.
-    Ok(Some(ManuallyDrop::new(unsafe { T::adopt(handle) })))
 }
 
 /// The object behind the argument that is named for its kind.
@@ -165,7 +162,6 @@ pub unsafe fn retained<T: Handle>(handle: *const T::Opaque, name: &str) -> Outco
 }
 
 /// The boundary of an export that returns a new handle.
-#[inline(always)]
 pub fn creating<T: Handle>(call: &str, body: impl FnOnce() -> Outcome<T>) -> *mut T::Opaque {
     boundary::boundary(call, ptr::null_mut(), || with_default_float_mode(body).map(T::give))
 }
@@ -183,17 +179,13 @@ enum Change {
 unsafe fn count(handle: *const c_void, change: Change) -> Outcome<()> {
     /// Does it if `handle` is a `T`.
     unsafe fn count_as<T: Handle>(handle: *const c_void, change: Change) -> bool {
-        // SAFETY: the promise made to `count`. A retain gives back the reference that it adopts.
-        unsafe {
-            is::<T>(handle) && {
-                let object = T::adopt(handle.cast());
-                match change {
-                    Change::Retain => std::mem::forget((object.clone(), object)),
-                    Change::Release => drop(object),
-                }
-                true
-            }
+        // SAFETY: the promise made to `count`.
+        let Some(object) = (unsafe { downcast::<T>(handle) }) else { return false };
+        match change {
+            Change::Retain => std::mem::forget(T::clone(&object)),
+            Change::Release => drop(ManuallyDrop::into_inner(object)),
         }
+        true
     }
     // SAFETY: the caller's promise.
     let is_known = handle.is_null()

@@ -156,7 +156,7 @@ pub unsafe extern "C" fn trireme_model_get(
             unsafe { (borrowed::<Model>(model)?, pointers::reference_mut(out, "out")?) };
         let contents = model.read();
         *out = trireme_model_info {
-            name: contents.terminated_name().map_or(ptr::null(), |name| name.as_ptr().cast()),
+            name: contents.name_with_nul().map_or(ptr::null(), |name| name.as_ptr().cast()),
             flags: model.flags().bits(),
             unit: model.unit(),
             part_count: contents.parts().len(),
