@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicI64, AtomicUsize};
 
 use glam::DAffine3;
 
-use super::survey::Survey;
+use super::survey::NodeGraph;
 use super::{Edge, Error, Model};
 
 /// A node's place in a topological order of all nodes, and its number of parents.
@@ -94,7 +94,7 @@ fn move_below(parent: &Model, child: &Model) -> Result<(), Error> {
         move_down(child, upper + 1);
         return Ok(());
     }
-    let below = Survey::of_all(child)?;
+    let below = NodeGraph::of_all(child)?;
     if below.models.contains(parent) {
         return Err(Error::Cycle);
     }

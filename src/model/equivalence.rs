@@ -1,14 +1,17 @@
-//! Sorting geometries, textures and materials into classes of equal contents.
+//! Sorts geometries, textures and materials into classes whose contents are equal bit for bit.
+//!
+//! Each object carries a fingerprint of its contents, and only objects with equal fingerprints are
+//! compared. The classes last for one call, and change no object.
 
 use std::hash::Hash;
 
 use hashbrown::{HashMap, HashTable};
 
-use super::survey::number;
+use super::survey::index_u32;
 use super::{Error, Geometry, Material, Texture};
 use crate::base::memory::Grow;
 
-/// A hash whose high and low bits, both of which a table uses, come from `fingerprint`.
+/// Widens a fingerprint to a hash. The table uses both the high and the low bits.
 #[inline]
 fn spread(fingerprint: u32) -> u64 {
     u64::from(fingerprint) << 32 | u64::from(fingerprint)
@@ -16,7 +19,7 @@ fn spread(fingerprint: u32) -> u64 {
 
 /// The classes of one kind of object, numbered in the order in which they are met.
 struct Classes<T> {
-    /// What stands for each class.
+    /// The representative of each class: the first object of it that was met.
     firsts: Vec<T>,
     /// The fingerprint of each class, and its number.
     by_fingerprint: HashTable<(u32, u32)>,
@@ -58,10 +61,10 @@ impl<T: Clone + Eq + Hash> Classes<T> {
         Ok(None)
     }
 
-    /// Starts a class.
+    /// Starts a class with `first` as its representative.
     #[inline]
     fn add(&mut self, first: T, fingerprint: u32) -> Result<u32, Error> {
-        let class = number(self.firsts.len())?;
+        let class = index_u32(self.firsts.len())?;
         self.firsts.try_push(first)?;
         self.by_fingerprint.try_reserve(1, |entry| spread(entry.0))?;
         self.by_fingerprint
@@ -143,7 +146,8 @@ impl MaterialClasses {
         self.materials.add(first, material.fingerprint())
     }
 
-    /// The first material met of a class, or a copy of it if its maps were not the first of theirs.
+    /// The representative of a class: its first material, with each map replaced by the
+    /// representative of the map's own class.
     #[inline]
     pub fn first(&self, class: u32) -> &Material {
         &self.materials.firsts[class as usize]

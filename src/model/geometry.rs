@@ -17,7 +17,7 @@ pub struct Arrays<'a> {
     pub positions: &'a [[f32; 3]],
     /// A normal for each vertex.
     pub normals: &'a [[f32; 3]],
-    /// A place in the maps for each vertex.
+    /// Texture coordinates for each vertex.
     pub texcoords: &'a [[f32; 2]],
     /// Red, green, blue and alpha for each vertex.
     pub colors: &'a [[f32; 4]],
@@ -59,24 +59,28 @@ impl Layout {
     }
 }
 
-/// Arrays of more words than this are copied into a block, which need not be cleared first.
+/// Arrays of up to this many words are stored inline, which saves an allocation and a cache miss.
+/// Larger ones get a block, which need not be zeroed before it is filled.
 const MOST_INLINE: usize = 4096;
 
 /// Memory that holds the arrays of one or more geometries.
 pub(super) type Block = Arc<Vec<u32>>;
 
 /// All of a geometry but its arrays.
-pub(crate) struct Header {
+pub(crate) struct GeometryHeader {
     layout: Layout,
-    /// 0 until it is wanted in what flatten makes, which is large and seldom compared.
+    /// A hash of the contents, or 0 if that is not yet known. Flatten's results are large and
+    /// seldom compared, so they are hashed on demand.
     fingerprint: AtomicU32,
     highest_index: u32,
+    /// Whether the indices name every vertex. Flatten then need not look for the ones in use.
+    /// Benchmark row: "2CylinderEngine.glb".
     is_compact: bool,
-    /// The block that the arrays are in and where they start, unless they follow this.
+    /// The block that holds the arrays, and their offset in it. `None` if they are inline.
     elsewhere: Option<(Block, usize)>,
 }
 
-impl Header {
+impl GeometryHeader {
     /// The header of a geometry whose positions are finite, and whose indices name every vertex and no more.
     pub(super) fn compact(layout: Layout, elsewhere: Option<(Block, usize)>) -> Self {
         let (highest_index, fingerprint) = (layout.vertices.saturating_sub(1), AtomicU32::new(0));
@@ -86,7 +90,7 @@ impl Header {
 
 /// A handle to an immutable copy of vertex and index arrays.
 #[derive(Clone)]
-pub struct Geometry(pub(crate) ThinArc<Header, u32>);
+pub struct Geometry(pub(crate) ThinArc<GeometryHeader, u32>);
 
 identified_by_address!(Geometry);
 
@@ -116,12 +120,13 @@ impl Geometry {
         let highest_index = indices.iter().fold(0, |highest, &index| highest.max(index));
         let is_compact = highest_index as usize + 1 == positions.len()
             && name_every_vertex(indices, positions.len())?;
-        let header = Header { highest_index, is_compact, ..Header::compact(layout, None) };
+        let header =
+            GeometryHeader { highest_index, is_compact, ..GeometryHeader::compact(layout, None) };
         let geometry = if layout.words() > MOST_INLINE {
             let mut words = memory::with_capacity(layout.words())?;
             arrays.iter().for_each(|array| words.extend_from_slice(array));
             Self::from_header(
-                Header { elsewhere: Some((Arc::try_new(words)?, 0)), ..header },
+                GeometryHeader { elsewhere: Some((Arc::try_new(words)?, 0)), ..header },
                 |_| {},
             )?
         } else {
@@ -139,7 +144,7 @@ impl Geometry {
     /// The geometry with `header`. Unless its arrays are elsewhere, they follow the header in the same
     /// allocation, and `fill` writes them.
     pub(super) fn from_header(
-        header: Header,
+        header: GeometryHeader,
         fill: impl FnOnce(&mut [u32]),
     ) -> Result<Self, Error> {
         let length = if header.elsewhere.is_some() { 0 } else { header.layout.words() };
@@ -172,7 +177,7 @@ impl Geometry {
     }
 
     #[inline]
-    fn header(&self) -> &Header {
+    fn header(&self) -> &GeometryHeader {
         &self.0.header.header
     }
 
@@ -208,7 +213,7 @@ impl Geometry {
     }
 }
 
-/// Whether `indices`, all of which are below `count`, have every number that is.
+/// Whether `indices`, which are all below `count`, include every number below it.
 fn name_every_vertex(indices: &[u32], count: usize) -> Result<bool, Error> {
     let mut used = memory::filled(false, count)?;
     indices.iter().for_each(|&index| used[index as usize] = true);

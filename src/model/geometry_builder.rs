@@ -1,9 +1,9 @@
-//! Geometries that are filled where they will lie, many in one block of memory.
+//! Builds the geometries of a flattened model in place, all in one block of memory.
 
 use bytemuck::cast_slice_mut;
 use triomphe::Arc;
 
-use super::geometry::{Header, Layout};
+use super::geometry::{GeometryHeader, Layout};
 use super::{Error, Geometry};
 use crate::base::memory;
 
@@ -16,7 +16,7 @@ pub(super) struct ArraysMut<'a> {
     pub indices: &'a mut [u32],
 }
 
-/// Cuts off and returns the first `count` of `items`, or none if there are none.
+/// Splits off the first `count` of `items`. An absent attribute has none, and gives none.
 #[inline(always)]
 fn front<'a, T>(items: &mut &'a mut [T], count: usize) -> &'a mut [T] {
     items.split_off_mut(..count).unwrap_or_default()
@@ -48,20 +48,20 @@ impl<'a> ArraysMut<'a> {
     }
 }
 
-/// One geometry, which `fill` makes as [`Header::compact`] requires.
+/// One geometry, which `fill` makes as [`GeometryHeader::compact`] requires.
 pub(super) fn geometry(layout: Layout, fill: impl FnOnce(ArraysMut)) -> Result<Geometry, Error> {
-    Geometry::from_header(Header::compact(layout, None), |mut words| {
+    Geometry::from_header(GeometryHeader::compact(layout, None), |mut words| {
         fill(ArraysMut::cut_from(&mut words, layout))
     })
 }
 
-/// Geometries whose arrays are still to be filled.
-pub(super) struct Drafts<'a> {
+/// Zeroed arrays for a list of geometries, to be filled and then frozen.
+pub(super) struct GeometryBuilder<'a> {
     layouts: &'a [Layout],
     block: Vec<u32>,
 }
 
-impl<'a> Drafts<'a> {
+impl<'a> GeometryBuilder<'a> {
     pub fn new(layouts: &'a [Layout]) -> Result<Self, Error> {
         Ok(Self {
             layouts,
@@ -74,13 +74,16 @@ impl<'a> Drafts<'a> {
         self.layouts.iter().map(move |layout| ArraysMut::cut_from(&mut words, *layout))
     }
 
-    /// The geometries, which have been filled as [`Header::compact`] requires.
+    /// The geometries, which have been filled as [`GeometryHeader::compact`] requires.
     pub fn finish(self) -> Result<impl ExactSizeIterator<Item = Result<Geometry, Error>>, Error> {
         let (block, mut end) = (Arc::try_new(self.block)?, 0);
         Ok(self.layouts.iter().map(move |&layout| {
             let start = end;
             end += layout.words();
-            Geometry::from_header(Header::compact(layout, Some((block.clone(), start))), |_| {})
+            Geometry::from_header(
+                GeometryHeader::compact(layout, Some((block.clone(), start))),
+                |_| {},
+            )
         }))
     }
 }

@@ -1,9 +1,12 @@
-//! Every place where the parts of a hierarchy are drawn: counted first, and then walked.
+//! Counts and walks the instances of a hierarchy: each path from the root to a node is one instance.
 //!
-//! The hierarchy is cut at each node that has several parents or lies very deep. Each tree that this
-//! leaves is an *assembly*: a flat list of what it draws, and of the assemblies that it holds.
+//! Sharing can make exponentially many instances, so they are counted without being listed. The
+//! hierarchy is cut at each node that has several parents or lies too deep to recurse to. Each tree that
+//! this leaves is an *assembly*: a flat list of what it draws and of the assemblies that it holds.
+//! Counting takes time linear in the hierarchy, and a walk takes time linear in what it finds.
 //!
-//! All transforms here are in the root's unit, so they compose as they are.
+//! Invariant: all transforms here are in the root's unit, so they compose by plain multiplication. The
+//! hierarchy is only read.
 
 use std::ops::Range;
 
@@ -11,7 +14,7 @@ use glam::DAffine3;
 use smallvec::SmallVec;
 
 use super::lookahead::{fetch_first_children, fetch_later_children, fetch_later_part};
-use super::survey::{DEEPEST, ROOT, Survey, number, places};
+use super::survey::{MAX_RECURSION, NodeGraph, ROOT, index_u32, usize_range};
 use super::{Error, Model, Part};
 use crate::base::memory::{self, Grow};
 
@@ -20,13 +23,13 @@ const LIMIT: u32 = i32::MAX as u32;
 
 /// What a walk finds in an assembly, counting each instance. Sums stop at the largest `u32`.
 #[derive(Clone, Copy, Default, PartialEq)]
-struct Tally {
+struct Counts {
     corners: u32,
     stops: u32,
 }
 
-impl Tally {
-    /// How many steps of a walk this is.
+impl Counts {
+    /// How many steps of a walk this is: one for each corner and each stop.
     #[inline]
     fn length(self) -> u64 {
         u64::from(self.corners) + u64::from(self.stops)
@@ -41,75 +44,79 @@ impl Tally {
 
 #[derive(Clone)]
 enum Item {
-    /// The pieces of one node.
+    /// The pieces of one node, as a range of [`Instances::pieces`].
     Pieces {
         pieces: Range<u32>,
         corners: u32,
     },
-    /// A place in [`Instances::stops`].
+    /// A node that is not entered, as an index into [`Instances::stops`].
     Stop(u32),
     Assembly(u32),
 }
 
 struct Assembly {
     items: Range<u32>,
-    /// Those of its own items.
+    /// The pieces of its own items, not those of the assemblies that it holds.
     pieces: Range<u32>,
-    total: Tally,
+    total: Counts,
 }
 
 /// One instance of a node.
 pub(super) enum Instance<'a> {
-    /// The places of its own pieces.
+    /// Its own pieces, as a range of [`Instances::pieces`].
     Pieces(Range<usize>),
     /// A node that the walk does not enter.
     Stop(&'a Model),
 }
 
-/// A hierarchy cut down to what is drawn, with a piece `P` in place of each part.
+/// What a hierarchy draws. Each part that draws anything is stored as a *piece* of the caller's
+/// type `P`.
 pub(super) struct Instances<P> {
     assemblies: SmallVec<[Assembly; 1]>,
-    /// Every assembly, before all that it holds.
+    /// The assemblies in topological order: each before all that it holds.
     top_down: SmallVec<[u32; 4]>,
     items: Vec<Item>,
-    /// Where each item lies in its assembly.
+    /// The transform of each item, relative to its assembly.
     transforms: Vec<DAffine3>,
     stops: Vec<Model>,
     pub pieces: Vec<P>,
 }
 
 /// What a walk does at a node.
-pub(super) enum Passage {
+pub(super) enum Descent {
+    /// Takes its parts, and goes on to its children.
     Enter,
+    /// Reports the node itself, as a *stop*, and does not go below it.
     Stop,
+    /// Leaves out the node and all below it.
     Ignore,
 }
 
 /// Lists the items of one assembly after another.
-struct Lister<P, Way, Cut> {
+struct AssemblyLister<P, Choose, MakePiece> {
     instances: Instances<P>,
     root_unit: f64,
-    passage: Way,
-    piece_of: Cut,
-    /// Of the present assembly, without those that it holds.
-    own: Tally,
+    descent: Choose,
+    piece_of: MakePiece,
+    /// The counts of the assembly being listed, without those of the assemblies that it holds.
+    own: Counts,
 }
 
-impl<P, Way, Cut> Lister<P, Way, Cut>
+impl<P, Choose, MakePiece> AssemblyLister<P, Choose, MakePiece>
 where
-    Way: Fn(&Model) -> Passage,
-    Cut: FnMut(&Part) -> Result<Option<P>, Error>,
+    Choose: Fn(&Model) -> Descent,
+    MakePiece: FnMut(&Part) -> Result<Option<P>, Error>,
 {
-    fn list_assembly(&mut self, top: &Model, survey: &mut Survey) -> Result<(), Error> {
+    fn list_assembly(&mut self, top: &Model, graph: &mut NodeGraph) -> Result<(), Error> {
         let (items, pieces) = (self.instances.items.len(), self.instances.pieces.len());
-        if matches!((self.passage)(top), Passage::Enter) {
-            self.list_node(top, &DAffine3::IDENTITY, 0, survey)?;
+        if matches!((self.descent)(top), Descent::Enter) {
+            self.list_node(top, &DAffine3::IDENTITY, 0, graph)?;
         }
         let instances = &mut self.instances;
         instances.assemblies.try_reserve(1)?;
         instances.assemblies.push(Assembly {
-            items: number(items)?..number(instances.items.len())?,
-            pieces: number(pieces)?..number(instances.pieces.len())?,
+            items: index_u32(items)?..index_u32(instances.items.len())?,
+            pieces: index_u32(pieces)?..index_u32(instances.pieces.len())?,
             total: std::mem::take(&mut self.own),
         });
         Ok(())
@@ -118,38 +125,41 @@ where
     fn list_node(
         &mut self,
         model: &Model,
-        place: &DAffine3,
+        transform: &DAffine3,
         depth: usize,
-        survey: &mut Survey,
+        graph: &mut NodeGraph,
     ) -> Result<(), Error> {
         let (contents, scale) = (model.read(), model.unit() / self.root_unit);
         let edges = contents.children();
         fetch_first_children(edges);
-        self.list_parts(contents.parts(), DAffine3 { matrix3: place.matrix3 * scale, ..*place })?;
+        self.list_parts(
+            contents.parts(),
+            DAffine3 { matrix3: transform.matrix3 * scale, ..*transform },
+        )?;
         for (at, edge) in edges.iter().enumerate() {
             fetch_later_children(edges, at);
             let translation = edge.transform.translation * scale;
-            let (child, place) = (&edge.child, *place * DAffine3 { translation, ..edge.transform });
-            match (self.passage)(child) {
-                Passage::Enter if child.level().parents() > 1 || depth == DEEPEST => {
-                    self.push(Item::Assembly(survey.meet(child)?), place)?;
+            let (child, transform) =
+                (&edge.child, *transform * DAffine3 { translation, ..edge.transform });
+            match (self.descent)(child) {
+                Descent::Enter if child.level().parents() > 1 || depth == MAX_RECURSION => {
+                    self.push(Item::Assembly(graph.reach(child)?), transform)?;
                 }
-                Passage::Enter => self.list_node(child, &place, depth + 1, survey)?,
-                Passage::Stop => {
-                    self.push(Item::Stop(number(self.instances.stops.len())?), place)?;
+                Descent::Enter => self.list_node(child, &transform, depth + 1, graph)?,
+                Descent::Stop => {
+                    self.push(Item::Stop(index_u32(self.instances.stops.len())?), transform)?;
                     self.instances.stops.try_push(child.clone())?;
-                    self.own.add(Tally { corners: 0, stops: 1 });
+                    self.own.add(Counts { corners: 0, stops: 1 });
                 }
-                Passage::Ignore => {}
+                Descent::Ignore => {}
             }
         }
         Ok(())
     }
 
-    #[inline(always)]
-    fn list_parts(&mut self, parts: &[Part], place: DAffine3) -> Result<(), Error> {
+    fn list_parts(&mut self, parts: &[Part], transform: DAffine3) -> Result<(), Error> {
         let pieces = &mut self.instances.pieces;
-        let (start, mut corners) = (number(pieces.len())?, 0u32);
+        let (start, mut corners) = (index_u32(pieces.len())?, 0u32);
         for (at, part) in parts.iter().enumerate() {
             fetch_later_part(parts, at);
             let own = u32::try_from(part.batch.corners()).unwrap_or(u32::MAX);
@@ -162,60 +172,63 @@ where
             }
         }
         if corners > 0 {
-            let pieces = start..number(pieces.len())?;
-            self.push(Item::Pieces { pieces, corners }, place)?;
-            self.own.add(Tally { corners, stops: 0 });
+            let pieces = start..index_u32(pieces.len())?;
+            self.push(Item::Pieces { pieces, corners }, transform)?;
+            self.own.add(Counts { corners, stops: 0 });
         }
         Ok(())
     }
 
-    #[inline(always)]
-    fn push(&mut self, item: Item, place: DAffine3) -> Result<(), Error> {
+    #[inline]
+    fn push(&mut self, item: Item, transform: DAffine3) -> Result<(), Error> {
         self.instances.items.try_push(item)?;
-        Ok(self.instances.transforms.try_push(place)?)
+        Ok(self.instances.transforms.try_push(transform)?)
     }
 }
 
 impl<P> Instances<P> {
-    /// Takes stock of the hierarchy under `root`, and refuses one with too many instances.
+    /// Lists and counts what is under `root`. Fails if there are too many corners or stops.
     ///
-    /// `piece_of` sees each part that has corners once.
+    /// `descent` says which nodes to enter. `piece_of` is called once for each part that has
+    /// corners.
     pub fn count(
         root: &Model,
-        passage: impl Fn(&Model) -> Passage,
+        descent: impl Fn(&Model) -> Descent,
         piece_of: impl FnMut(&Part) -> Result<Option<P>, Error>,
     ) -> Result<Self, Error> {
         let (assemblies, top_down, items, transforms, stops, pieces) = Default::default();
         let instances = Self { assemblies, top_down, items, transforms, stops, pieces };
-        let (root_unit, own) = (root.unit(), Tally::default());
-        let mut lister = Lister { instances, root_unit, passage, piece_of, own };
-        let survey = Survey::of(root, |top, survey| lister.list_assembly(top, survey))?;
-        let (mut instances, top_down) = (lister.instances, survey.top_down()?);
+        let (root_unit, own) = (root.unit(), Counts::default());
+        let mut lister = AssemblyLister { instances, root_unit, descent, piece_of, own };
+        let graph = NodeGraph::of(root, |top, graph| lister.list_assembly(top, graph))?;
+        let (mut instances, top_down) = (lister.instances, graph.top_down()?);
         if top_down.len() > 1 {
-            top_down.iter().rev().for_each(|&assembly| instances.tally(assembly as usize));
+            top_down.iter().rev().for_each(|&assembly| instances.sum_counts(assembly as usize));
         }
         instances.top_down = top_down;
         match instances.whole().total {
-            Tally { corners, .. } if corners > LIMIT => Err(Error::TooMany("corners")),
-            Tally { stops, .. } if stops > LIMIT => Err(Error::TooMany("edges")),
+            Counts { corners, .. } if corners > LIMIT => Err(Error::TooMany("corners")),
+            Counts { stops, .. } if stops > LIMIT => Err(Error::TooMany("edges")),
             _ => Ok(instances),
         }
     }
 
-    /// Adds to an assembly's total those that it holds. So that a walk takes time only for what it
-    /// finds, this drops the empty ones, and leads past those that only hand on to another.
-    fn tally(&mut self, assembly: usize) {
+    /// Adds to an assembly's total those of the assemblies that it holds, which must be complete.
+    ///
+    /// So that a walk takes time only for what it finds, this also drops held assemblies that are
+    /// empty, and bypasses those that hold nothing but one other.
+    fn sum_counts(&mut self, assembly: usize) {
         let Self { assemblies, items, transforms, .. } = self;
-        let own = places(&assemblies[assembly].items);
+        let own = usize_range(&assemblies[assembly].items);
         let (mut total, mut end) = (assemblies[assembly].total, own.start);
         for at in own {
             if let Item::Assembly(inner) = items[at] {
                 let inner = &assemblies[inner as usize];
-                if inner.total == Tally::default() {
+                if inner.total == Counts::default() {
                     continue;
                 }
                 total.add(inner.total);
-                if let [Item::Assembly(onward)] = items[places(&inner.items)] {
+                if let [Item::Assembly(onward)] = items[usize_range(&inner.items)] {
                     items[at] = Item::Assembly(onward);
                     transforms[at] = transforms[at] * transforms[inner.items.start as usize];
                 }
@@ -257,24 +270,26 @@ impl<P> Instances<P> {
         for &assembly in &self.top_down {
             let Assembly { items, pieces, .. } = &self.assemblies[assembly as usize];
             let count = counts[assembly as usize];
-            for item in if counts.len() > 1 { &self.items[places(items)] } else { &[] } {
+            for item in if counts.len() > 1 { &self.items[usize_range(items)] } else { &[] } {
                 if let Item::Assembly(inner) = *item {
                     counts[inner as usize] += count;
                 }
             }
-            self.pieces[places(pieces)].iter_mut().try_for_each(|piece| visit(piece, count))?;
+            self.pieces[usize_range(pieces)]
+                .iter_mut()
+                .try_for_each(|piece| visit(piece, count))?;
         }
         Ok(())
     }
 
-    /// Shows `visit` the pieces in the order of their first instances, for as long as it asks for more.
+    /// Visits the pieces in the order of their first instances, until `visit` returns false.
     pub fn first_instances(&self, mut visit: impl FnMut(&P) -> bool) -> Result<(), Error> {
         let mut is_seen = memory::filled(false, self.assemblies.len())?;
         let (mut items, mut path) = (self.whole().items.clone(), Vec::new());
         loop {
             match items.next().map(|at| &self.items[at as usize]) {
                 Some(Item::Pieces { pieces, .. })
-                    if !self.pieces[places(pieces)].iter().all(&mut visit) =>
+                    if !self.pieces[usize_range(pieces)].iter().all(&mut visit) =>
                 {
                     return Ok(());
                 }
@@ -292,17 +307,18 @@ impl<P> Instances<P> {
         }
     }
 
-    /// Visits the instances that start within `steps`: depth first, each before its children.
+    /// Visits the instances that start within `steps`, depth first and each before its children.
     ///
-    /// Each comes with the transform from its coordinates to the root's, or for a stop that of an edge
-    /// from the root. It may have overflowed.
+    /// Each comes with the transform from its coordinates to the root's. For a stop, that is the
+    /// transform of an edge from the root to it. Transforms may have overflowed.
     #[inline(always)]
     pub fn walk(
         &self,
         steps: Range<u64>,
         mut visit: impl FnMut(Instance, &DAffine3) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        // For each assembly that the walk is in: what is left of the one outside it, and its place.
+        // For each assembly that the walk is inside: the items left in its holder, and its
+        // transform.
         let mut path: Vec<(Range<u32>, DAffine3)> = Vec::new();
         let (mut items, mut step) = (self.whole().items.clone(), 0);
         while step < steps.end {
@@ -312,14 +328,16 @@ impl<P> Instances<P> {
                 continue;
             };
             let (own, composed) = (&self.transforms[at as usize], &mut None);
-            let place = path.last().map_or(own, |(_, outer)| composed.insert(*outer * *own));
+            let transform = path.last().map_or(own, |(_, outer)| composed.insert(*outer * *own));
             let (instance, length) = match self.items[at as usize] {
-                Item::Pieces { ref pieces, corners } => (Instance::Pieces(places(pieces)), corners),
+                Item::Pieces { ref pieces, corners } => {
+                    (Instance::Pieces(usize_range(pieces)), corners)
+                }
                 Item::Stop(stop) => (Instance::Stop(&self.stops[stop as usize]), 1),
                 Item::Assembly(inner) => {
                     let inner = &self.assemblies[inner as usize];
                     if step + inner.total.length() > steps.start {
-                        path.try_push((items, *place))?;
+                        path.try_push((items, *transform))?;
                         items = inner.items.clone();
                     } else {
                         step += inner.total.length();
@@ -328,7 +346,7 @@ impl<P> Instances<P> {
                 }
             };
             if step >= steps.start {
-                visit(instance, place)?;
+                visit(instance, transform)?;
             }
             step += u64::from(length);
         }

@@ -16,10 +16,10 @@ pub(super) fn fetch<T: ?Sized>(value: &T) {
     prefetch_bytes(std::ptr::from_ref(value).cast(), size_of_val(value));
 }
 
-/// Prefetches a node.
+/// Prefetches a node and its reference count.
 #[inline]
 pub(super) fn fetch_node(model: &Model) {
-    fetch(&*model.0);
+    prefetch_bytes(model.0.heap_ptr().cast(), size_of::<usize>() + size_of_val(&*model.0));
 }
 
 /// Prefetches a geometry's reference count and header, but not its arrays.

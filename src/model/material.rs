@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use triomphe::Arc;
 
 use super::Error;
-use super::redundancy::Fields;
+use super::redundancy::MaterialFacts;
 use super::shared::{fingerprint, identified_by_address};
 use crate::base::memory;
 
@@ -44,7 +44,7 @@ impl Texture {
     }
 }
 
-/// What a slot of a material stands for.
+/// Which property of a material a slot holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "the usual terms of physically based shading")]
 pub enum Role {
@@ -70,8 +70,8 @@ impl Role {
 
 /// One property of a material.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Slot {
-    /// Red, green, blue and alpha, or a scalar in the first place.
+pub struct MaterialSlot {
+    /// Red, green, blue and alpha, or a scalar in `value[0]`.
     pub value: [f32; 4],
     /// The image that varies it over a surface.
     pub map: Option<Texture>,
@@ -85,7 +85,7 @@ pub struct Slot {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Properties {
     /// One slot for each [`Role`].
-    pub slots: [Slot; Role::COUNT],
+    pub slots: [MaterialSlot; Role::COUNT],
     /// How wide lines are drawn.
     pub line_thickness: f32,
     /// The index of refraction.
@@ -93,15 +93,15 @@ pub struct Properties {
 }
 
 impl Index<Role> for Properties {
-    type Output = Slot;
+    type Output = MaterialSlot;
 
-    fn index(&self, role: Role) -> &Slot {
+    fn index(&self, role: Role) -> &MaterialSlot {
         &self.slots[role as usize]
     }
 }
 
 impl IndexMut<Role> for Properties {
-    fn index_mut(&mut self, role: Role) -> &mut Slot {
+    fn index_mut(&mut self, role: Role) -> &mut MaterialSlot {
         &mut self.slots[role as usize]
     }
 }
@@ -121,8 +121,8 @@ impl Default for Properties {
     }
 }
 
-impl Slot {
-    /// The bits of all but the map.
+impl MaterialSlot {
+    /// The bits of every field but the map, for exact comparison.
     #[inline]
     pub(super) fn bits(&self) -> [u32; 6] {
         let [red, green, blue, alpha] = self.value.map(f32::to_bits);
@@ -131,18 +131,18 @@ impl Slot {
 }
 
 impl Properties {
-    /// The bits of all but the slots.
+    /// The bits of every field but the slots, for exact comparison.
     #[inline]
     pub(super) fn bits(&self) -> [u32; 2] {
         [self.line_thickness.to_bits(), self.refraction.to_bits()]
     }
 }
 
-// In this order, so that what is read for every part shares a cache line with the count.
+// The fields that are read for every part come first, in the reference count's cache line.
 #[repr(C)]
 pub(crate) struct MaterialData {
     fingerprint: u32,
-    fields: Fields,
+    fields: MaterialFacts,
     properties: Properties,
 }
 
@@ -150,10 +150,10 @@ impl MaterialData {
     fn new(properties: Properties) -> Self {
         let slots = &properties.slots;
         let maps = slots.each_ref().map(|slot| slot.map.as_ref().map_or(0, Texture::fingerprint));
-        let values = slots.each_ref().map(Slot::bits);
+        let values = slots.each_ref().map(MaterialSlot::bits);
         Self {
             fingerprint: fingerprint((values.as_flattened(), maps, properties.bits())),
-            fields: Fields::of(&properties),
+            fields: MaterialFacts::of(&properties),
             properties,
         }
     }
@@ -203,7 +203,7 @@ impl Material {
     }
 
     #[inline]
-    pub(super) fn fields(&self) -> Fields {
+    pub(super) fn fields(&self) -> MaterialFacts {
         self.data().fields
     }
 }

@@ -48,7 +48,7 @@ mod triangles;
 
 pub use geometry::{Arrays, Geometry};
 pub use glam::DAffine3;
-pub use material::{Material, Properties, Role, Slot, Texture};
+pub use material::{Material, MaterialSlot, Properties, Role, Texture};
 pub use node::{Contents, Edge, Model, ModelFlags};
 pub use part::{Batch, Part, PartFlags, Primitive};
 pub use simplify::SimplifyFlags;

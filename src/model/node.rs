@@ -1,4 +1,7 @@
-//! The nodes and edges of a hierarchy.
+//! The nodes and edges of a hierarchy, which is a directed acyclic graph of reference-counted nodes.
+//!
+//! A node's flags and unit are fixed, and its name, parts and edges are behind its lock. Locks are only ever
+//! taken from ancestor to descendant. Invariant: a node's count of parents is the number of edges to it.
 
 use std::mem;
 use std::ops::Deref;
@@ -56,7 +59,7 @@ impl Edges {
         }?)
     }
 
-    /// Appends an edge that closes no cycle.
+    /// Appends an edge. The caller sees to it that this closes no cycle.
     #[inline]
     pub fn push(&mut self, edge: Edge) -> Result<(), Error> {
         self.reserve(1)?;
@@ -92,8 +95,11 @@ impl Deref for Edges {
 }
 
 impl Drop for Edges {
-    /// To need no memory either, it keeps its way back in the nodes that it is freeing: each holds
-    /// the edges that its parent has left, and on top of those an edge to the one before it.
+    /// Frees the nodes that lose their last reference, without recursing or allocating.
+    ///
+    /// The path back up is stored in the nodes being freed (pointer reversal, as in Schorr and
+    /// Waite's marking): each holds its parent's remaining edges, and after them an edge to the
+    /// node before it on the path.
     fn drop(&mut self) {
         let edges = &mut self.0;
         let (mut way_back, mut depth) = (None, 0usize);
@@ -111,7 +117,7 @@ impl Drop for Edges {
                 let contents = dying.contents.get_mut();
                 let own = &mut contents.unwrap_or_else(PoisonError::into_inner).children.0;
                 if !own.is_empty() {
-                    // There is room where the edge just taken was.
+                    // This cannot allocate: an edge was just popped.
                     edges.extend(way_back);
                     mem::swap(edges, own);
                     way_back = Some(Edge { child: Model(dying.shareable()), transform });
@@ -126,10 +132,10 @@ impl Drop for Edges {
     }
 }
 
-/// Most nodes have at most one part.
+/// A node's parts. Most nodes have at most one, which is stored inline.
 pub(super) type Parts = SmallVec<[Part; 1]>;
 
-/// No bytes, or a name's bytes and then a zero.
+/// Empty for no name, and otherwise the name's bytes followed by a zero.
 #[derive(Default)]
 pub(super) struct Name(SmallVec<[u8; 16]>);
 
@@ -150,7 +156,7 @@ impl Name {
 pub struct Contents {
     pub(super) name: Name,
     pub(super) parts: Parts,
-    /// Whether a part is not empty. Kept here, so that finding out reads no geometry.
+    /// Whether any part is not empty. Kept here, so that finding out reads no geometry.
     pub(super) draws: bool,
     pub(super) children: Edges,
 }
@@ -208,7 +214,7 @@ impl Model {
         Ok(Self(Arc::try_new(Node { level, flags, unit, contents })?))
     }
 
-    /// What it is for.
+    /// Its flags, which never change.
     #[inline]
     pub fn flags(&self) -> ModelFlags {
         self.0.flags

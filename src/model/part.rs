@@ -22,7 +22,8 @@ pub enum Primitive {
 }
 
 impl Primitive {
-    /// The list that draws the same kind of thing.
+    /// The list type that draws the same shapes: lines for a line strip, triangles for a triangle
+    /// strip.
     #[inline]
     pub(super) fn list(self) -> Self {
         match self {
@@ -37,7 +38,7 @@ impl Primitive {
         self != self.list()
     }
 
-    /// How many corners each has.
+    /// How many corners one point, line or triangle has.
     #[inline]
     fn corners(self) -> u32 {
         match self {
@@ -47,8 +48,8 @@ impl Primitive {
         }
     }
 
-    /// Where in a batch of triangles the corners of triangle `number` are, counter-clockwise from
-    /// the front once it is transformed.
+    /// The offsets, in a batch of triangles, of the corners of triangle `number`. They are
+    /// counter-clockwise from the front after a transform that is `mirrored` or not.
     #[inline(always)]
     pub(super) fn triangle(self, number: usize, mirrored: bool) -> [usize; 3] {
         let [a, b, c] = match self {
@@ -97,7 +98,7 @@ impl Batch {
         Vec3::from(arrays.positions[vertex]).as_dvec3()
     }
 
-    /// How many corners it has as a list.
+    /// How many corners it has once strips are unrolled into lists.
     #[inline]
     pub(super) fn corners(self) -> u64 {
         let each = self.primitive.corners();

@@ -1,4 +1,7 @@
-//! Moving vertices to where an instance draws them.
+//! Transforms positions and normals in double precision, eight at a time, and rounds them to floats.
+//!
+//! No fused multiply-add is used, so the bits are the same at every vector width. Everything here is inlined
+//! into the caller's vector dispatch. Benchmark row: "2CylinderEngine.glb".
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, f32x16, f64x8, mask32x16, u8x64};
@@ -11,7 +14,8 @@ pub(super) struct Placement {
     transform: DAffine3,
     /// A positive multiple of the inverse transpose, or of the cofactors if there is no inverse.
     for_normals: DMat3,
-    /// Whether it turns a right hand into a left.
+    /// Whether its determinant is negative, so that triangles must be reversed to keep their
+    /// fronts.
     pub is_mirrored: bool,
 }
 
@@ -96,6 +100,7 @@ fn map_points<S: Simd>(
     to: &mut [[f32; 3]],
     map: impl Fn(Eight<S>) -> Eight<S>,
 ) -> bool {
+    // Loads take four points, so fewer than that are padded, and mapped by way of a buffer.
     let few;
     let mut mapped = [[0.0; 3]; 4];
     let (count, to) = (from.len(), &mut to[..from.len()]);
@@ -112,7 +117,7 @@ fn map_points<S: Simd>(
         finite &= map_eight(simd, from, to, [0, 4], &map);
     }
     if !source.len().is_multiple_of(8) {
-        // The last points overlap those before them.
+        // The last group overlaps the one before it, so that it can be a whole one.
         finite &= map_eight(
             simd,
             source,
@@ -161,11 +166,12 @@ fn store<S: Simd>(four: f32x16<S>, points: &mut [[f32; 3]]) {
     last.store_slice(&mut floats[4..]);
 }
 
-/// The lanes of two loads that have the x of each point and then the y, and those that have the z.
+/// Shuffles of two [`load`]s, which hold eight points: to all x and then all y, and to all z twice.
 const X_AND_Y: [u8; 64] = bytes([0, 3, 6, 13, 16, 19, 22, 29, 1, 4, 7, 14, 17, 20, 23, 30]);
 const Z_TWICE: [u8; 64] = bytes([2, 5, 12, 15, 18, 21, 28, 31, 2, 5, 12, 15, 18, 21, 28, 31]);
 
-/// The lanes of eight x, eight y and eight z that make four points, as they are stored.
+/// The shuffle from eight x, eight y and eight z to the four points from `first` on, as [`store`]
+/// takes them.
 const fn points_from(first: u8) -> [u8; 64] {
     let (mut lanes, mut lane) = ([0; 16], 0);
     while lane < 16 {
@@ -176,7 +182,7 @@ const fn points_from(first: u8) -> [u8; 64] {
     bytes(lanes)
 }
 
-/// The bytes of some `lanes` of floats.
+/// The byte shuffle that picks the given 32-bit `lanes`.
 const fn bytes(lanes: [u8; 16]) -> [u8; 64] {
     let (mut bytes, mut byte) = ([0; 64], 0);
     while byte < 64 {

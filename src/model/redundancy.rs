@@ -1,8 +1,8 @@
-//! The flags and material fields of a part that have no effect.
+//! Finds the flags and material fields of a part that have no effect, as listed in `docs/model.md`.
 
 use hashbrown::HashMap;
 
-use super::{Error, Material, Part, PartFlags, Primitive, Properties, Role, Slot};
+use super::{Error, Material, MaterialSlot, Part, PartFlags, Primitive, Properties, Role};
 
 /// A base alpha no larger than this shows nothing.
 const ALMOST_ZERO: f32 = 1e-6;
@@ -12,21 +12,21 @@ const MULTI_CHANNEL: [Role; 5] =
     [Role::BaseColor, Role::Emissive, Role::Normal, Role::Reflectivity, Role::Translucency];
 
 bitflags::bitflags! {
-    /// What a material has that may make no difference to a part.
+    /// Facts about a material, worked out once, that decide which of a part's fields are redundant.
     #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-    pub(super) struct Fields: u8 {
-        /// A channel other than 0 that no map is read by.
+    pub(super) struct MaterialFacts: u8 {
+        /// A slot has a channel other than 0, but reads no single channel of a map.
         const UNREAD_CHANNEL = 1;
         /// A line thickness other than 1.
         const LINE_THICKNESS = 2;
-        /// Something in a base colour slot whose alpha is almost 0.
+        /// The base colour's alpha is almost 0, but its slot is not all zero.
         const INVISIBLE_BASE = 4;
         /// No alpha other than 1, and no map that could bring any.
         const SOLID = 8;
     }
 }
 
-impl Fields {
+impl MaterialFacts {
     pub fn of(properties: &Properties) -> Self {
         let base = &properties[Role::BaseColor];
         let alpha = base.value[3];
@@ -42,7 +42,7 @@ impl Fields {
     }
 }
 
-fn has_unread_channel(at: usize, slot: &Slot) -> bool {
+fn has_unread_channel(at: usize, slot: &MaterialSlot) -> bool {
     slot.channel != 0
         && (slot.map.is_none() || MULTI_CHANNEL.iter().any(|&role| role as usize == at))
 }
@@ -58,7 +58,7 @@ pub(super) fn effective_flags(part: &Part) -> PartFlags {
         flags -= PartFlags::TRANSPARENT;
     }
     let has_colors = part.geometry.as_ref().is_some_and(|shape| shape.layout().attributes.colors);
-    if part.material.fields().contains(Fields::SOLID) && !has_colors {
+    if part.material.fields().contains(MaterialFacts::SOLID) && !has_colors {
         flags -= PartFlags::TRANSPARENT | PartFlags::OPAQUE;
     }
     flags
@@ -66,18 +66,18 @@ pub(super) fn effective_flags(part: &Part) -> PartFlags {
 
 /// The materials made by clearing fields, kept so that parts which shared a material still do.
 #[derive(Default)]
-pub(super) struct ClearedMaterials(HashMap<(Material, Fields), Material>);
+pub(super) struct ClearedMaterials(HashMap<(Material, MaterialFacts), Material>);
 
 impl ClearedMaterials {
     /// The material of `part` without the fields that have no effect on it.
     #[inline]
     pub fn of<'a>(&'a mut self, part: &'a Part) -> Result<&'a Material, Error> {
-        let mut redundant = part.material.fields() - Fields::SOLID;
+        let mut redundant = part.material.fields() - MaterialFacts::SOLID;
         if part.batch.primitive.list() == Primitive::Lines {
-            redundant -= Fields::LINE_THICKNESS;
+            redundant -= MaterialFacts::LINE_THICKNESS;
         }
         if part.flags.contains(PartFlags::OPAQUE) {
-            redundant -= Fields::INVISIBLE_BASE;
+            redundant -= MaterialFacts::INVISIBLE_BASE;
         }
         if redundant.is_empty() {
             Ok(&part.material)
@@ -86,7 +86,11 @@ impl ClearedMaterials {
         }
     }
 
-    fn without(&mut self, material: &Material, redundant: Fields) -> Result<&Material, Error> {
+    fn without(
+        &mut self,
+        material: &Material,
+        redundant: MaterialFacts,
+    ) -> Result<&Material, Error> {
         use hashbrown::hash_map::Entry;
 
         self.0.try_reserve(1)?;
@@ -95,11 +99,11 @@ impl ClearedMaterials {
             Entry::Vacant(place) => place,
         };
         let mut properties = material.properties().clone();
-        if redundant.contains(Fields::LINE_THICKNESS) {
+        if redundant.contains(MaterialFacts::LINE_THICKNESS) {
             properties.line_thickness = 1.0;
         }
-        if redundant.contains(Fields::INVISIBLE_BASE) {
-            properties[Role::BaseColor] = Slot::default();
+        if redundant.contains(MaterialFacts::INVISIBLE_BASE) {
+            properties[Role::BaseColor] = MaterialSlot::default();
         }
         for (at, slot) in properties.slots.iter_mut().enumerate() {
             if has_unread_channel(at, slot) {

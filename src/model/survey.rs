@@ -1,4 +1,7 @@
-//! Nodes under a model, each numbered and visited once however many edges lead to it.
+//! Numbers the nodes under a model by breadth-first search, and sorts them topologically.
+//!
+//! Each node is visited once, however many edges lead to it. The sort is from Kahn, "Topological sorting of
+//! large networks" (1962). The hierarchy is only read.
 
 use std::ops::Range;
 
@@ -8,64 +11,67 @@ use smallvec::{SmallVec, smallvec};
 use super::{Error, Model};
 use crate::base::memory::{self, Grow, OutOfMemory};
 
-/// The number of the model that was surveyed.
+/// The number of the model that the search started from.
 pub(super) const ROOT: u32 = 0;
 
-/// The most levels that a walk goes down by recursion, holding their locks. It notes the nodes that
-/// lie deeper, and starts afresh from each.
-pub(super) const DEEPEST: usize = 32;
+/// The most levels that a walk goes down by recursion. It queues the nodes that lie deeper, and
+/// starts afresh from each.
+pub(super) const MAX_RECURSION: usize = 32;
 
-/// A place in a list as the 32 bits that it is stored in, which run out long after memory does.
+/// An index as the 32 bits that it is stored in. Memory runs out long before they do.
 #[inline]
-pub(super) fn number(place: usize) -> Result<u32, OutOfMemory> {
-    u32::try_from(place).map_err(|_| OutOfMemory)
+pub(super) fn index_u32(index: usize) -> Result<u32, OutOfMemory> {
+    u32::try_from(index).map_err(|_| OutOfMemory)
 }
 
-/// The places from `range.start` to `range.end`.
+/// `range`, for indexing.
 #[inline]
-pub(super) fn places(range: &Range<u32>) -> Range<usize> {
+pub(super) fn usize_range(range: &Range<u32>) -> Range<usize> {
     range.start as usize..range.end as usize
 }
 
-pub(super) struct Survey {
-    /// The model that each number is.
+/// Numbered nodes, and the edges between them.
+pub(super) struct NodeGraph {
+    /// The nodes, by number.
     pub models: SmallVec<[Model; 1]>,
-    /// The nodes that each node met, one list after another.
+    /// The targets of each node's edges, one list after another.
     targets: Vec<u32>,
-    /// Where the list of each node ends.
+    /// Where each node's list ends in `targets`.
     ends: SmallVec<[u32; 4]>,
+    /// The numbers of the nodes that may be reached again, by address.
     with_many_parents: HashMap<usize, u32>,
 }
 
-impl Survey {
-    /// Has `visit` see `root`, and then each node that it [meets](Self::meet), in order of number.
+impl NodeGraph {
+    /// Visits `root`, and then each node that `visit` passes to [`reach`](Self::reach), in order of
+    /// number.
     pub fn of(
         root: &Model,
         mut visit: impl FnMut(&Model, &mut Self) -> Result<(), Error>,
     ) -> Result<Self, Error> {
         let (targets, ends, with_many_parents) = Default::default();
-        let mut survey = Self { models: smallvec![root.clone()], targets, ends, with_many_parents };
-        while let Some(model) = survey.models.get(survey.ends.len()).cloned() {
-            visit(&model, &mut survey)?;
-            survey.ends.try_reserve(1)?;
-            survey.ends.push(number(survey.targets.len())?);
+        let mut graph = Self { models: smallvec![root.clone()], targets, ends, with_many_parents };
+        while let Some(model) = graph.models.get(graph.ends.len()).cloned() {
+            visit(&model, &mut graph)?;
+            graph.ends.try_reserve(1)?;
+            graph.ends.push(index_u32(graph.targets.len())?);
         }
-        Ok(survey)
+        Ok(graph)
     }
 
-    /// The survey of every node under `root`.
+    /// The graph of every node under `root`.
     pub fn of_all(root: &Model) -> Result<Self, Error> {
-        Self::of(root, |model, survey| {
-            model.read().children().iter().try_for_each(|edge| survey.meet(&edge.child).map(drop))
+        Self::of(root, |model, graph| {
+            model.read().children().iter().try_for_each(|edge| graph.reach(&edge.child).map(drop))
         })
     }
 
-    /// Notes a way from the node being visited down to `model`, and returns the number of that.
+    /// Records an edge from the node being visited to `model`, and returns the number of `model`.
     #[inline]
-    pub fn meet(&mut self, model: &Model) -> Result<u32, Error> {
-        let new = number(self.models.len())?;
+    pub fn reach(&mut self, model: &Model) -> Result<u32, Error> {
+        let new = index_u32(self.models.len())?;
         let mut node = new;
-        // With one parent in the whole world, it cannot be met again.
+        // A node with only one parent cannot be reached again, so it need not be hashed.
         if model.level().parents() > 1 {
             self.with_many_parents.try_reserve(1)?;
             node = *self.with_many_parents.entry(model.address()).or_insert(new);
@@ -78,27 +84,27 @@ impl Survey {
         Ok(node)
     }
 
-    /// How often each node was met.
-    pub fn meetings(&self) -> Result<Vec<u32>, OutOfMemory> {
+    /// How many recorded edges lead to each node.
+    pub fn in_degrees(&self) -> Result<Vec<u32>, OutOfMemory> {
         let mut counts = memory::filled(0, self.models.len())?;
         self.targets.iter().for_each(|&target| counts[target as usize] += 1);
         Ok(counts)
     }
 
-    /// Every node, before all that are below it, by Kahn's method.
+    /// The nodes in topological order: each before all that are below it.
     pub fn top_down(&self) -> Result<SmallVec<[u32; 4]>, Error> {
         let mut order = smallvec![ROOT];
         if self.targets.is_empty() {
             return Ok(order);
         }
         order.try_reserve_exact(self.models.len())?;
-        let mut ways_left = self.meetings()?;
+        let mut edges_left = self.in_degrees()?;
         for at in 0..self.models.len() {
             let node = order[at] as usize;
             let start = node.checked_sub(1).map_or(0, |before| self.ends[before]);
-            for &target in &self.targets[places(&(start..self.ends[node]))] {
-                ways_left[target as usize] -= 1;
-                if ways_left[target as usize] == 0 {
+            for &target in &self.targets[usize_range(&(start..self.ends[node]))] {
+                edges_left[target as usize] -= 1;
+                if edges_left[target as usize] == 0 {
                     order.push(target);
                 }
             }

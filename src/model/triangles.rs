@@ -2,12 +2,12 @@
 
 use glam::DVec3;
 
-use super::instances::{Instance, Instances, Passage};
+use super::instances::{Descent, Instance, Instances};
 use super::placement::Placement;
 use super::{Batch, Error, Geometry, Model, ModelFlags, Primitive};
 use crate::base::memory;
 
-/// The triangles that a model draws, counted but not yet worked out.
+/// The triangles that a model draws, counted but not yet transformed.
 pub struct Triangles(Instances<(Geometry, Batch)>);
 
 impl Model {
@@ -15,11 +15,11 @@ impl Model {
     ///
     /// A `GROUP` is not drawn, so nothing in or under one is among them.
     pub fn triangles(&self) -> Result<Triangles, Error> {
-        let passage = |model: &Model| match model.flags().contains(ModelFlags::GROUP) {
-            true => Passage::Ignore,
-            false => Passage::Enter,
+        let descent = |model: &Model| match model.flags().contains(ModelFlags::GROUP) {
+            true => Descent::Ignore,
+            false => Descent::Enter,
         };
-        let instances = Instances::count(self, passage, |part| {
+        let instances = Instances::count(self, descent, |part| {
             let has_triangles = part.batch.primitive.list() == Primitive::Triangles;
             Ok(part.geometry.clone().filter(|_| has_triangles).zip(Some(part.batch)))
         })?;

@@ -7,8 +7,8 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use trireme::model::{
-    DAffine3, Edge, Geometry, Material, Model, ModelFlags, Part, PartFlags, Primitive, Properties,
-    Role, SimplifyFlags, Slot,
+    DAffine3, Edge, Geometry, Material, MaterialSlot, Model, ModelFlags, Part, PartFlags,
+    Primitive, Properties, Role, SimplifyFlags,
 };
 
 /// The rows of [A | t].
@@ -58,7 +58,7 @@ fn without_redundant_fields(part: &Part) -> (PartFlags, Properties) {
     if flags.contains(PartFlags::OPAQUE) {
         flags.remove(PartFlags::TRANSPARENT);
     } else if alpha.abs() <= 1e-6 {
-        properties[Role::BaseColor] = Slot::default();
+        properties[Role::BaseColor] = MaterialSlot::default();
     }
     if alpha == 1.0
         && [Role::BaseColor, Role::Opacity].iter().all(|&role| properties[role].map.is_none())

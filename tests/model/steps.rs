@@ -1,8 +1,8 @@
 //! Each flag of simplify by itself, and the faults that users of other tools meet.
 
 use trireme::model::{
-    Arrays, Batch, DAffine3, Error, Geometry, Material, Model, ModelFlags, Part, PartFlags,
-    Primitive, Role, SimplifyFlags as Flags, Slot, Texture,
+    Arrays, Batch, DAffine3, Error, Geometry, Material, MaterialSlot, Model, ModelFlags, Part,
+    PartFlags, Primitive, Role, SimplifyFlags as Flags, Texture,
 };
 
 use crate::checker::{check_simplify, children, snapshot};
@@ -124,15 +124,22 @@ fn flags_without_effect_are_cleared() {
 fn clearing_a_field_for_one_part_leaves_the_material_to_others() {
     let ghost = material(|it| {
         it.line_thickness = 3.0;
-        it[Role::BaseColor] =
-            Slot { value: [1.0, 0.0, 0.0, 1e-6], map: texture("oak"), channel: 0, flags: 7 };
+        it[Role::BaseColor] = MaterialSlot {
+            value: [1.0, 0.0, 0.0, 1e-6],
+            map: texture("oak"),
+            channel: 0,
+            flags: 7,
+        };
     });
     let wire = Part::new(&square(), Batch::indices(Primitive::LineStrip, 0, 3));
     let wire = Part { material: ghost.clone(), flags: PartFlags::OPAQUE, ..wire };
     let face = Part { material: ghost.clone(), ..tile() };
     let after = parts_after(Flags::REMOVE_REDUNDANT, &[face.clone(), wire, face]);
     let cleared = after[0].material.properties();
-    assert_eq!((&cleared[Role::BaseColor], cleared.line_thickness), (&Slot::default(), 1.0));
+    assert_eq!(
+        (&cleared[Role::BaseColor], cleared.line_thickness),
+        (&MaterialSlot::default(), 1.0)
+    );
     assert_eq!((&after[1].material, &after[2].material), (&ghost, &after[0].material));
 }
 
@@ -186,8 +193,11 @@ fn adjacent_lists_merge_across_equivalent_geometries_but_strips_do_not() {
 fn equal_meshes_are_shared_and_keep_their_own_materials() {
     let painted = |red: f32| {
         let material = material(|it| {
-            it[Role::BaseColor] =
-                Slot { value: [red, 0.0, 0.0, 1.0], map: texture("oak"), ..Slot::default() };
+            it[Role::BaseColor] = MaterialSlot {
+                value: [red, 0.0, 0.0, 1.0],
+                map: texture("oak"),
+                ..MaterialSlot::default()
+            };
         });
         Part { material, ..tile() }
     };

@@ -9,7 +9,7 @@ use super::pointers;
 use crate::geometry::float_rounding::{FloatRounding, TOLERANCE};
 use crate::triangle_list::Triangle;
 
-/// Free records at the end of a list, which count as in use once they are filled.
+/// Unused records at the end of a caller's list. `*ntri` is advanced only once they are filled.
 pub struct Room<'a> {
     records: &'a mut [Triangle],
     used: &'a mut c_int,

@@ -1,4 +1,4 @@
-//! Which parts go into which draw of the result.
+//! Sorts parts into *draws*, each of which becomes one part of the flattened model.
 
 use hashbrown::HashMap;
 
@@ -10,7 +10,7 @@ use crate::model::geometry::{Attributes, Layout};
 use crate::model::instances::Instances;
 use crate::model::node::Parts;
 use crate::model::redundancy::{ClearedMaterials, effective_flags};
-use crate::model::survey::number;
+use crate::model::survey::index_u32;
 use crate::model::{Batch, Error, Geometry, Part, PartFlags, Primitive};
 
 /// What the parts that become one draw have in common. The material is a class of equivalence.
@@ -48,7 +48,7 @@ impl Draws {
             list: part.batch.primitive.list(),
             attributes,
         };
-        let new = number(self.list.len())?;
+        let new = index_u32(self.list.len())?;
         self.numbers.try_reserve(1)?;
         let found = *self.numbers.entry(draw).or_insert(new);
         if found == new {

@@ -1,4 +1,11 @@
-//! Baking every instance of a hierarchy into one part for each way of drawing.
+//! Bakes every instance of a hierarchy into one part for each way of drawing. The input is only read.
+//!
+//! 1. List the parts as `piece`s, sort them into `draws`, and count their instances.
+//! 2. Allocate each draw's arrays at their exact size.
+//! 3. Cut the walk over the instances into `shares` for threads, and transform the vertices.
+//! 4. If floats have distorted a part, bake again about a better `origin`.
+//!
+//! Each instance has a fixed range of its draw's arrays, so the result is the same for any number of threads.
 
 mod draws;
 mod origin;
@@ -13,8 +20,8 @@ use self::draws::Draws;
 use self::origin::better_origin;
 use self::piece::Compactor;
 use self::shares::{bake, divide};
-use super::geometry_builder::Drafts;
-use super::instances::{Instances, Passage};
+use super::geometry_builder::GeometryBuilder;
+use super::instances::{Descent, Instances};
 use super::node::Edges;
 use super::{Error, Model, ModelFlags};
 use crate::base::memory;
@@ -42,12 +49,12 @@ impl Model {
             }
             return Ok(flat);
         }
-        let passage = |model: &Model| match model.flags().is_empty() || model == self {
-            true => Passage::Enter,
-            false => Passage::Stop,
+        let descent = |model: &Model| match model.flags().is_empty() || model == self {
+            true => Descent::Enter,
+            false => Descent::Stop,
         };
         let mut draws = Draws::default();
-        let mut instances = Instances::count(self, passage, |part| draws.piece_of(part))?;
+        let mut instances = Instances::count(self, descent, |part| draws.piece_of(part))?;
 
         let (mut layouts, mut compactor) = (draws.empty_layouts()?, Compactor::default());
         instances.for_each_piece(|piece, count| {
@@ -55,14 +62,14 @@ impl Model {
             piece.add_to(&mut layouts[piece.draw as usize], count);
             Ok(())
         })?;
-        let mut drafts = Drafts::new(&layouts)?;
+        let mut builder = GeometryBuilder::new(&layouts)?;
 
-        // Each share has a table of all draws, which must not outweigh its work.
+        // Each share has a table with an entry for every draw, which must cost less than its work.
         let threads =
             threads.for_work(instances.corners(), CORNERS_PER_THREAD + 50 * layouts.len());
         let level = vector_level();
         let mut bake_about = |origin: DVec3| {
-            let shares = divide(&instances, &draws, &mut drafts, threads.count())?;
+            let shares = divide(&instances, &draws, &mut builder, threads.count())?;
             let bake = |share| dispatch!(level, simd => bake(simd, &instances, origin, share));
             collect(threads.map(shares, bake).into_iter())
         };
@@ -82,7 +89,7 @@ impl Model {
             flat.add_child(child, *transform)?;
         }
 
-        let parts = draws.into_parts(drafts.finish()?, &instances)?;
+        let parts = draws.into_parts(builder.finish()?, &instances)?;
         let mut contents = holder.write();
         (contents.draws, contents.parts) = (!parts.is_empty(), parts);
         Ok(flat)

@@ -1,4 +1,7 @@
-//! A part as flatten copies it: a run of vertices, all of them used, and corners that name them.
+//! Copies one part into a flattened model, with only the vertices that its batch uses.
+//!
+//! Invariant: once a piece is compacted, its batch uses every vertex of one range of its geometry and no
+//! others. A batch whose vertices are scattered gets a compact copy of its geometry first.
 
 use std::ops::Range;
 
@@ -11,16 +14,17 @@ use crate::model::geometry::Layout;
 use crate::model::geometry_builder::{self, ArraysMut};
 use crate::model::lookahead::{AHEAD, fetch, fetch_header};
 use crate::model::placement::Placement;
-use crate::model::survey::places;
+use crate::model::survey::usize_range;
 use crate::model::{Batch, Error, Geometry, Primitive};
 
+/// A part that is to be baked.
 #[derive(Clone)]
 pub struct Piece {
     geometry: Geometry,
     batch: Batch,
     /// The vertices that the batch uses. Empty until that is known.
     vertices: Range<u32>,
-    /// The part of the result that it goes into.
+    /// The number of the draw that it goes into.
     pub draw: u32,
 }
 
@@ -36,18 +40,18 @@ impl Piece {
         Self { geometry: geometry.clone(), batch, vertices, draw }
     }
 
-    /// Asks for what will be read of the pieces a little after the one at `place`.
+    /// Prefetches the geometries of the pieces a little after the one at `index`.
     #[inline(always)]
-    pub fn look_ahead(pieces: &[Self], place: usize) {
-        pieces.get(place + 4 * AHEAD).inspect(|later| fetch_header(&later.geometry));
-        if let Some(later) = pieces.get(place + 2 * AHEAD) {
+    pub fn prefetch_after(pieces: &[Self], index: usize) {
+        pieces.get(index + 4 * AHEAD).inspect(|later| fetch_header(&later.geometry));
+        if let Some(later) = pieces.get(index + 2 * AHEAD) {
             fetch(later.geometry.words());
         }
     }
 
     /// The positions of the vertices that it uses.
     pub fn positions(&self) -> impl Iterator<Item = DVec3> {
-        let positions = &self.geometry.arrays().positions[places(&self.vertices)];
+        let positions = &self.geometry.arrays().positions[usize_range(&self.vertices)];
         positions.iter().map(|&position| Vec3::from(position).as_dvec3())
     }
 
@@ -73,18 +77,18 @@ impl Piece {
         layout.indices += count * self.batch.corners() as u32;
     }
 
-    /// Writes an instance at the front of `room`, whose first vertex has the number `*base`, and moves
-    /// both past it.
+    /// Writes an instance at the front of `output`, whose first vertex has the number `*base` in
+    /// its draw, and advances both.
     #[inline(always)]
     pub fn bake(
         &self,
         simd: impl Simd,
         placement: &Placement,
-        room: &mut ArraysMut,
+        output: &mut ArraysMut,
         base: &mut u32,
     ) -> Result<(), Error> {
-        let (from, vertices) = (self.geometry.arrays(), places(&self.vertices));
-        let to = room.split_off(vertices.len(), self.batch.corners() as usize);
+        let (from, vertices) = (self.geometry.arrays(), usize_range(&self.vertices));
+        let to = output.split_off(vertices.len(), self.batch.corners() as usize);
         let positions = &from.positions[vertices.clone()];
         if !placement.positions(simd, positions, to.positions) {
             return Err(Error::CoordinateOverflow);
@@ -100,9 +104,9 @@ impl Piece {
         if let Some(zero) = self.batch.zero {
             let shift = first.wrapping_add(zero).wrapping_sub(self.vertices.start);
             let indices = &from.indices[self.batch.range()];
-            unroll(primitive, mirrored, to.indices, |place| indices[place].wrapping_add(shift));
+            unroll(primitive, mirrored, to.indices, |index| indices[index].wrapping_add(shift));
         } else {
-            unroll(primitive, mirrored, to.indices, |place| first + place as u32);
+            unroll(primitive, mirrored, to.indices, |index| first + index as u32);
         }
         *base += vertices.len() as u32;
         Ok(())
@@ -115,7 +119,7 @@ fn of_vertices<'a, T>(attribute: &'a [T], vertices: &Range<usize>) -> &'a [T] {
     attribute.get(vertices.clone()).unwrap_or_default()
 }
 
-/// Writes the corners of a batch as a list, given the vertex at each place in the batch.
+/// Writes the corners of a batch as a list, given the vertex at each offset in the batch.
 #[inline(always)]
 fn unroll(primitive: Primitive, mirrored: bool, list: &mut [u32], vertex: impl Fn(usize) -> u32) {
     let turns_triangles = mirrored && primitive == Primitive::Triangles;
@@ -134,15 +138,15 @@ fn unroll(primitive: Primitive, mirrored: bool, list: &mut [u32], vertex: impl F
 /// Finds the vertices of indexed batches, in time that does not depend on the size of their geometry.
 #[derive(Default)]
 pub struct Compactor {
-    /// For each vertex, 0 or one more than its place in `used`. All 0 between batches.
+    /// For each vertex, 0 or one more than its index in `used`. All 0 between batches.
     ranks: Vec<u32>,
     used: Vec<u32>,
-    /// The pieces that needed a geometry of their own.
+    /// The compact copies made so far, by the geometry and batch that they replace.
     copied: HashMap<(Geometry, Batch), Piece>,
 }
 
 impl Compactor {
-    /// Makes sure that `piece` has its vertices, copying them if they are not a run.
+    /// Finds the range of vertices that `piece` uses, copying them if they are scattered.
     #[inline]
     pub fn compact(&mut self, piece: &mut Piece) -> Result<(), Error> {
         match piece.batch.zero {

@@ -1,4 +1,6 @@
-//! Filling the draws, in stretches of the walk that threads can take.
+//! Cuts the walk over the instances into shares for threads, and bakes each.
+//!
+//! Shares write to disjoint ranges of the output arrays, which are found by counting beforehand.
 
 use std::ops::Range;
 
@@ -10,27 +12,29 @@ use super::draws::Draws;
 use super::origin::{is_distorted, relative_to};
 use super::piece::Piece;
 use crate::base::memory::{self, Grow};
-use crate::model::geometry_builder::{ArraysMut, Drafts};
+use crate::model::geometry_builder::{ArraysMut, GeometryBuilder};
 use crate::model::instances::{Instance, Instances};
 use crate::model::placement::Placement;
 use crate::model::{Error, Model};
 
-/// A stretch of the walk, and for each draw the room that it fills and the first vertex there.
+/// A range of the walk, and for each draw the arrays that it fills and the number of their first
+/// vertex.
 pub struct Share<'a> {
     steps: Range<u64>,
-    rooms: Vec<(ArraysMut<'a>, u32)>,
+    outputs: Vec<(ArraysMut<'a>, u32)>,
 }
 
-/// Cuts the walk into `count` equal stretches, and the arrays of `drafts` into what each fills.
+/// Cuts the walk into `count` equal shares, and the arrays of `builder` into the ranges that each
+/// fills.
 pub fn divide<'a>(
     instances: &Instances<Piece>,
     draws: &Draws,
-    drafts: &'a mut Drafts,
+    builder: &'a mut GeometryBuilder,
     count: usize,
 ) -> Result<Vec<Share<'a>>, Error> {
     let mut rest = Share {
         steps: instances.steps(),
-        rooms: collect(drafts.arrays().map(|arrays| Ok((arrays, 0))))?,
+        outputs: collect(builder.arrays().map(|arrays| Ok((arrays, 0))))?,
     };
     let mut shares = memory::with_capacity(count)?;
     for left in (2..=count as u64).rev() {
@@ -46,11 +50,11 @@ pub fn divide<'a>(
             }
             Ok(())
         })?;
-        let rooms = rest.rooms.iter_mut().zip(layouts).map(|((room, base), layout)| {
-            let front = room.split_off(layout.vertices as usize, layout.indices as usize);
+        let outputs = rest.outputs.iter_mut().zip(layouts).map(|((output, base), layout)| {
+            let front = output.split_off(layout.vertices as usize, layout.indices as usize);
             Ok((front, std::mem::replace(base, *base + layout.vertices)))
         });
-        shares.push(Share { steps, rooms: collect(rooms)? });
+        shares.push(Share { steps, outputs: collect(outputs)? });
     }
     shares.push(rest);
     Ok(shares)
@@ -65,7 +69,7 @@ pub struct Baked {
     pub is_distorted: bool,
 }
 
-/// Fills the rooms of `share`, with positions that are relative to `origin`.
+/// Fills the outputs of `share`, with positions that are relative to `origin`.
 #[inline(always)]
 pub fn bake(
     simd: impl Simd,
@@ -82,11 +86,11 @@ pub fn bake(
             match instance {
                 Instance::Stop(model) => baked.stops.try_push((model.clone(), *transform))?,
                 Instance::Pieces(pieces) => {
-                    for place in pieces {
-                        Piece::look_ahead(&instances.pieces, place);
-                        let piece = &instances.pieces[place];
-                        let (room, base) = &mut share.rooms[piece.draw as usize];
-                        piece.bake(simd, &placement, room, base)?;
+                    for index in pieces {
+                        Piece::prefetch_after(&instances.pieces, index);
+                        let piece = &instances.pieces[index];
+                        let (output, base) = &mut share.outputs[piece.draw as usize];
+                        piece.bake(simd, &placement, output, base)?;
                         baked.is_distorted = baked.is_distorted || is_distorted(piece, transform);
                     }
                 }

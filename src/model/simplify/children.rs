@@ -1,39 +1,42 @@
-//! Step 7: the order of a node's children.
+//! Step 7: sorts a node's children by name, then by most parts, then by most children.
+//!
+//! It is a stable most-significant-digit radix sort on keys that are copied out of the children, so that no
+//! comparison has to lock two nodes. Benchmark row: "100000 nodes, list".
 
 use std::ops::Range;
 
 use crate::base::memory::{Grow, OutOfMemory};
 use crate::base::sort::{Keyed, sort};
 use crate::model::Contents;
-use crate::model::survey::{number, places};
+use crate::model::survey::{index_u32, usize_range};
 
-/// Up to this many children are compared with each other. More are dealt by one word after another.
+/// Runs of up to this many children are sorted by comparison.
 const FEW: usize = 12;
 
-/// What children are sorted by, for each node on the way down to the present one.
+/// A stack of sort keys: those of the children of each node on the path to the present one.
 ///
-/// A rank is a list of words, none of which starts another: three bytes of the name in each, with how
-/// many were left, and then the counts.
+/// A key is a list of words. Each word of the name has three of its bytes, and then how many bytes
+/// were left (4 for "more"), so no key is a prefix of another. The two counts follow, inverted.
 #[derive(Default)]
-pub struct Ranks {
+pub struct SortKeys {
     words: Vec<u32>,
-    /// The words of each child.
-    ranks: Vec<Range<u32>>,
+    /// Each child's key, as a range of `words`.
+    keys: Vec<Range<u32>>,
     order: Vec<u32>,
     keyed: Vec<Keyed>,
     scratch: Vec<Keyed>,
 }
 
-impl Ranks {
-    /// Where the ranks of the next node's children start.
+impl SortKeys {
+    /// Where the keys of the next node's children start.
     #[inline]
     pub fn start(&self) -> usize {
-        self.ranks.len()
+        self.keys.len()
     }
 
     #[inline]
     pub fn push(&mut self, child: &Contents) -> Result<(), OutOfMemory> {
-        let (mut name, start) = (child.name(), number(self.words.len())?);
+        let (mut name, start) = (child.name(), index_u32(self.words.len())?);
         self.words.try_reserve(name.len() / 3 + 3)?;
         while let Some(&[a, b, c, _]) = name.first_chunk() {
             self.words.push(u32::from_be_bytes([a, b, c, 4]));
@@ -41,30 +44,35 @@ impl Ranks {
         }
         let byte = |at: usize| name.get(at).copied().unwrap_or(0);
         let last = u32::from_be_bytes([byte(0), byte(1), byte(2), name.len() as u8]);
-        self.words.extend([last, !number(child.parts.len())?, !number(child.children.len())?]);
-        self.ranks.try_push(start..number(self.words.len())?)
+        self.words.extend([
+            last,
+            !index_u32(child.parts.len())?,
+            !index_u32(child.children.len())?,
+        ]);
+        self.keys.try_push(start..index_u32(self.words.len())?)
     }
 
-    /// The places of the children from `start` on, in sorted order. Their ranks are forgotten.
+    /// Pops the keys from `start` on, and returns the indices of their children in sorted order.
     #[inline]
     pub fn take_order(&mut self, start: usize) -> Result<&mut [u32], OutOfMemory> {
-        let count = self.ranks.len() - start;
+        let count = self.keys.len() - start;
         self.order.clear();
-        self.order.try_extend(0..number(count)?)?;
-        // Runs of the order, and how many words all of a run have in common.
+        self.order.try_extend(0..index_u32(count)?)?;
+        // The runs of `order` that are still to be sorted, each with how many leading words its
+        // keys share.
         let (mut next, mut runs) = (Some((0..count, 0)), Vec::new());
         while let Some((run, common)) = next {
             let rest =
-                |place: u32| &self.words[places(&self.ranks[start + place as usize])][common..];
+                |index: u32| &self.words[usize_range(&self.keys[start + index as usize])][common..];
             let order = &mut self.order[run.clone()];
             if order.len() <= FEW {
-                order.sort_unstable_by_key(|&place| (rest(place), place));
+                order.sort_unstable_by_key(|&index| (rest(index), index));
             } else if !rest(order[0]).is_empty() {
                 self.keyed.clear();
                 self.keyed
-                    .try_extend(order.iter().map(|&place| Keyed::new(rest(place)[0], place)))?;
+                    .try_extend(order.iter().map(|&index| Keyed::new(rest(index)[0], index)))?;
                 sort(&mut self.keyed, &mut self.scratch)?;
-                order.iter_mut().zip(&self.keyed).for_each(|(place, keyed)| *place = keyed.index());
+                order.iter_mut().zip(&self.keyed).for_each(|(index, keyed)| *index = keyed.index());
                 let mut first = run.start;
                 for alike in self.keyed.chunk_by(|a, b| a.key() == b.key()) {
                     if alike.len() > 1 {
@@ -75,8 +83,8 @@ impl Ranks {
             }
             next = runs.pop();
         }
-        self.words.truncate(self.ranks[start].start as usize);
-        self.ranks.truncate(start);
+        self.words.truncate(self.keys[start].start as usize);
+        self.keys.truncate(start);
         Ok(&mut self.order)
     }
 }

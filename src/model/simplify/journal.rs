@@ -1,34 +1,37 @@
-//! Edits to models, with what it takes to undo them without failing.
+//! An undo log for simplify: every edit to a model is made through it.
+//!
+//! Invariants: an edit is either made and logged, or not made. Undoing needs no memory, so it cannot fail.
+//! What an edit removes is kept until the journal is dropped, so no node is freed during a call.
 
 use std::mem::replace;
 
 use crate::base::memory::Grow;
 use crate::model::lookahead::{AHEAD, fetch};
 use crate::model::node::{Edges, Name};
-use crate::model::survey::{DEEPEST, number};
+use crate::model::survey::{MAX_RECURSION, index_u32};
 use crate::model::{Contents, Edge, Error, Geometry, Material, Model, Part, PartFlags};
 
-/// An edit to one node. What it put aside is on top of the journal's stack for that kind of thing.
+/// An edit to one node. What it removed is on top of the journal's stack for that type.
 #[derive(Clone, Copy)]
-enum Step {
-    /// The `steps` before this one were taken in the child at `place`.
+enum Edit {
+    /// The `edits` entries before this one were edits in or below the child at `index`.
     Child {
-        place: u32,
-        steps: u32,
+        index: u32,
+        edits: u32,
     },
     Named,
     Material {
-        place: u32,
+        index: u32,
     },
     Geometry {
-        place: u32,
+        index: u32,
     },
     Flags {
-        place: u32,
+        index: u32,
         old: PartFlags,
     },
     Count {
-        place: u32,
+        index: u32,
         old: u32,
     },
     AddedParts {
@@ -45,25 +48,25 @@ enum Step {
     },
 }
 
-/// Each edit is made whole and noted, or not made. Nothing is freed until the journal is dropped.
+/// The edits so far, and what they removed.
 #[derive(Default)]
 pub struct Journal {
-    steps: Vec<Step>,
-    /// The models that edits started from, with the first step of each.
+    edits: Vec<Edit>,
+    /// The models that walks started from, each with the index of its first edit.
     starts: Vec<(Model, usize)>,
     materials: Vec<Material>,
     geometries: Vec<Geometry>,
     parts: Vec<Part>,
     edges: Edges,
-    /// For each item that an arrangement kept, the place that it was swapped in from.
+    /// For each item that a rearrangement kept, the index that it was swapped in from.
     swaps: Vec<u32>,
 }
 
 impl Journal {
-    /// How many steps there have been.
+    /// How many edits there have been.
     #[inline]
     pub fn len(&self) -> usize {
-        self.steps.len()
+        self.edits.len()
     }
 
     /// Says that the next edits are to `model`, or below it.
@@ -71,40 +74,40 @@ impl Journal {
         Ok(self.starts.try_push((model.clone(), self.len()))?)
     }
 
-    /// Says that the steps from `first` on were taken in the child at `place`.
+    /// Records that the edits from `first` on were made in or below the child at `index`.
     #[inline]
-    pub fn leave_child(&mut self, place: usize, first: usize) {
+    pub fn leave_child(&mut self, index: usize, first: usize) {
         if self.len() > first {
-            self.steps
-                .push(Step::Child { place: place as u32, steps: (self.len() - first) as u32 });
+            self.edits
+                .push(Edit::Child { index: index as u32, edits: (self.len() - first) as u32 });
         }
     }
 
-    /// Notes a step, and keeps room to leave every child that it is in.
+    /// Logs an edit, and reserves room for a `leave_child` at every level above it.
     #[inline]
-    fn note(&mut self, step: Step) -> Result<(), Error> {
-        const ROOM: usize = DEEPEST + 2;
-        number(self.len() + ROOM)?;
-        self.steps.try_reserve(ROOM)?;
-        self.steps.push(step);
+    fn log(&mut self, edit: Edit) -> Result<(), Error> {
+        const ROOM: usize = MAX_RECURSION + 2;
+        index_u32(self.len() + ROOM)?;
+        self.edits.try_reserve(ROOM)?;
+        self.edits.push(edit);
         Ok(())
     }
 
     /// Gives a name to a node that has none.
     pub fn name(&mut self, node: &mut Contents, name: &[u8]) -> Result<(), Error> {
         let name = Name::new(name)?;
-        self.note(Step::Named).map(|()| node.name = name)
+        self.log(Edit::Named).map(|()| node.name = name)
     }
 
     #[inline]
     pub fn set_material(
         &mut self,
-        place: u32,
+        index: u32,
         part: &mut Part,
         new: Material,
     ) -> Result<(), Error> {
         self.materials.try_reserve(1)?;
-        self.note(Step::Material { place })?;
+        self.log(Edit::Material { index })?;
         self.materials.push(replace(&mut part.material, new));
         Ok(())
     }
@@ -112,29 +115,29 @@ impl Journal {
     #[inline]
     pub fn set_geometry(
         &mut self,
-        place: u32,
+        index: u32,
         own: &mut Geometry,
         new: Geometry,
     ) -> Result<(), Error> {
         self.geometries.try_reserve(1)?;
-        self.note(Step::Geometry { place })?;
+        self.log(Edit::Geometry { index })?;
         self.geometries.push(replace(own, new));
         Ok(())
     }
 
     #[inline]
-    pub fn set_flags(&mut self, place: u32, part: &mut Part, new: PartFlags) -> Result<(), Error> {
-        self.note(Step::Flags { place, old: part.flags }).map(|()| part.flags = new)
+    pub fn set_flags(&mut self, index: u32, part: &mut Part, new: PartFlags) -> Result<(), Error> {
+        self.log(Edit::Flags { index, old: part.flags }).map(|()| part.flags = new)
     }
 
-    pub fn set_count(&mut self, place: u32, part: &mut Part, new: u32) -> Result<(), Error> {
-        self.note(Step::Count { place, old: part.batch.count }).map(|()| part.batch.count = new)
+    pub fn set_count(&mut self, index: u32, part: &mut Part, new: u32) -> Result<(), Error> {
+        self.log(Edit::Count { index, old: part.batch.count }).map(|()| part.batch.count = new)
     }
 
     /// Moves `parts` to the end of those of `node`.
     pub fn add_parts(&mut self, node: &mut Contents, parts: &mut Vec<Part>) -> Result<(), Error> {
         node.parts.try_reserve_exact(parts.len())?;
-        self.note(Step::AddedParts { after: number(node.parts.len())? })?;
+        self.log(Edit::AddedParts { after: index_u32(node.parts.len())? })?;
         node.draws = node.draws || !parts.iter().all(Part::is_empty);
         parts.drain(..).for_each(|part| node.parts.push(part));
         Ok(())
@@ -143,30 +146,30 @@ impl Journal {
     #[inline]
     pub fn add_edge(&mut self, edges: &mut Edges, edge: Edge) -> Result<(), Error> {
         edges.reserve(1)?;
-        self.note(Step::AddedEdge)?;
+        self.log(Edit::AddedEdge)?;
         edges.push(edge)
     }
 
-    /// Leaves `node` the parts at the places in `order`, which is used up.
+    /// Keeps only the parts at the indices in `order`, in that order. Overwrites `order`.
     pub fn arrange_parts(&mut self, node: &mut Contents, order: &mut [u32]) -> Result<(), Error> {
         let (kept, removed) = (order.len(), node.parts.len() - order.len());
         if removed > 0 || !order.is_sorted() {
             self.parts.try_reserve(removed)?;
-            let step = Step::ArrangedParts { kept: kept as u32, removed: number(removed)? };
-            self.bring_to_front(step, &mut node.parts, order)?;
+            let edit = Edit::ArrangedParts { kept: kept as u32, removed: index_u32(removed)? };
+            self.bring_to_front(edit, &mut node.parts, order)?;
             self.parts.extend(node.parts.drain(kept..));
         }
         Ok(())
     }
 
-    /// Leaves of `edges` those at the places in `order`, which is used up.
+    /// Keeps only the edges at the indices in `order`, in that order. Overwrites `order`.
     #[inline]
     pub fn arrange_edges(&mut self, edges: &mut Edges, order: &mut [u32]) -> Result<(), Error> {
         let (kept, removed) = (order.len(), edges.len() - order.len());
         if removed > 0 || !order.is_sorted() {
             self.edges.reserve(removed)?;
-            let step = Step::ArrangedEdges { kept: kept as u32, removed: number(removed)? };
-            self.bring_to_front(step, edges.as_mut_slice(), order)?;
+            let edit = Edit::ArrangedEdges { kept: kept as u32, removed: index_u32(removed)? };
+            self.bring_to_front(edit, edges.as_mut_slice(), order)?;
             edges.move_last(removed, &mut self.edges);
         }
         Ok(())
@@ -174,13 +177,14 @@ impl Journal {
 
     fn bring_to_front<T>(
         &mut self,
-        step: Step,
+        edit: Edit,
         items: &mut [T],
         order: &mut [u32],
     ) -> Result<(), Error> {
         self.swaps.try_reserve(order.len())?;
-        self.note(step)?;
-        // An item that an earlier swap took from its place is where that swap left it.
+        self.log(edit)?;
+        // Turns `order` into a list of swaps. An item that an earlier swap displaced is followed to
+        // where it went.
         for at in 0..order.len() {
             while (order[at] as usize) < at {
                 order[at] = order[order[at] as usize];
@@ -206,33 +210,33 @@ impl Journal {
     fn undo_in(&mut self, model: &Model, first: usize) {
         let node = &mut *model.write();
         while self.len() > first
-            && let Some(step) = self.steps.pop()
+            && let Some(edit) = self.edits.pop()
         {
-            match step {
-                Step::Child { place, steps } => {
-                    let child = &node.children[place as usize].child;
-                    self.undo_in(child, self.len() - steps as usize);
+            match edit {
+                Edit::Child { index, edits } => {
+                    let child = &node.children[index as usize].child;
+                    self.undo_in(child, self.len() - edits as usize);
                 }
-                Step::Named => node.name = Name::default(),
-                Step::Material { place } => {
-                    node.parts[place as usize].material = self.materials.pop().unwrap_or_default();
+                Edit::Named => node.name = Name::default(),
+                Edit::Material { index } => {
+                    node.parts[index as usize].material = self.materials.pop().unwrap_or_default();
                 }
-                Step::Geometry { place } => {
-                    node.parts[place as usize].geometry = self.geometries.pop()
+                Edit::Geometry { index } => {
+                    node.parts[index as usize].geometry = self.geometries.pop()
                 }
-                Step::Flags { place, old } => node.parts[place as usize].flags = old,
-                Step::Count { place, old } => node.parts[place as usize].batch.count = old,
-                Step::AddedParts { after } => {
+                Edit::Flags { index, old } => node.parts[index as usize].flags = old,
+                Edit::Count { index, old } => node.parts[index as usize].batch.count = old,
+                Edit::AddedParts { after } => {
                     node.parts.truncate(after as usize);
                     node.draws = !node.parts.iter().all(Part::is_empty);
                 }
-                Step::AddedEdge => node.children.remove_last(),
-                Step::ArrangedParts { kept, removed } => {
+                Edit::AddedEdge => node.children.remove_last(),
+                Edit::ArrangedParts { kept, removed } => {
                     let removed = self.parts.drain(self.parts.len() - removed as usize..);
                     removed.for_each(|part| node.parts.push(part));
                     self.swap_back(&mut node.parts, kept);
                 }
-                Step::ArrangedEdges { kept, removed } => {
+                Edit::ArrangedEdges { kept, removed } => {
                     let returning = &self.edges[self.edges.len() - removed as usize..];
                     assert!(
                         returning.iter().all(|edge| model.level().is_above(edge.child.level())),

@@ -1,9 +1,11 @@
-//! Tidying a hierarchy in place, by the steps of Tinman 3D's `IModel.Simplify`.
+//! Tidies a hierarchy in place, by the seven steps of Tinman 3D's `IModel.Simplify`.
 //!
-//! Taken literally, the steps are repeated until nothing changes, and move a chain's parts up one
-//! level at a time. Here a `round` goes down once, and gathers into each surviving node all that is
-//! joined to it, knowing from an `outlook` what will become of each child. It edits through a
-//! `journal`, which undoes everything if the call fails.
+//! Taken literally, the steps repeat until nothing changes and move a chain's parts up one level at a time,
+//! which is quadratic. Here a `round` goes down the hierarchy once. Each node that survives gathers all that
+//! is joined to it, using a `removal_prediction` of what the steps will do to its children. Every edit goes
+//! through a `journal`, which undoes them all if the call fails.
+//!
+//! Invariant: each node draws what it drew, even one that is joined to its parent.
 
 mod children;
 mod joins;
@@ -49,8 +51,9 @@ impl SimplifyFlags {
         self.contains(Self::PROCESS_CHILDREN | Self::PROCESS_RECURSIVELY)
     }
 
-    /// Whether outlooks foresee everything. They do not if tidying a child can bring other nodes within
-    /// reach, or if a child of only empty parts vanishes when it is dissolved but not otherwise.
+    /// Whether one round is sure to reach a fixed point. It is not if tidying a child can bring
+    /// deeper nodes within reach, or if a child with only empty parts vanishes when it is dissolved
+    /// but stays otherwise.
     fn need_one_round(self) -> bool {
         let removals = self & (Self::REMOVE_EMPTY_PARTS | Self::REMOVE_EMPTY_CHILDREN);
         !self.contains(Self::PROCESS_CHILDREN)

@@ -1,16 +1,16 @@
-//! The steps that work on the parts of one node.
+//! Steps 1 to 5 for the parts of one node: drop, clear, sort, merge and replace.
 
 use super::SimplifyFlags;
 use super::journal::Journal;
 use crate::model::equivalence::{GeometryClasses, MaterialClasses};
 use crate::model::lookahead::fetch_later_part;
 use crate::model::redundancy::{ClearedMaterials, effective_flags};
-use crate::model::survey::number;
+use crate::model::survey::index_u32;
 use crate::model::{Batch, Contents, Error, Part};
 
 /// What parts must have in common to be merged. Geometry and material are classes of equivalence.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct State {
+struct MergeKey {
     geometry: Option<u32>,
     material: u32,
     flags: u32,
@@ -18,27 +18,27 @@ struct State {
 }
 
 /// A part that stays.
-struct Entry {
-    state: State,
-    /// Its place, and that of the first part with the same state.
-    place: u32,
+struct KeptPart {
+    key: MergeKey,
+    /// Its index, and that of the first part with the same key.
+    index: u32,
     group: u32,
 }
 
-/// Steps 1 to 5, for the parts of one node after another.
+/// Runs these steps on one node after another. Classes of equivalence span all of them.
 pub struct PartSteps {
     flags: SimplifyFlags,
     cleared: ClearedMaterials,
     geometries: GeometryClasses,
     materials: MaterialClasses,
-    entries: Vec<Entry>,
+    kept: Vec<KeptPart>,
     order: Vec<u32>,
 }
 
 impl PartSteps {
     pub fn new(flags: SimplifyFlags) -> Self {
-        let (cleared, geometries, materials, entries, order) = Default::default();
-        Self { flags, cleared, geometries, materials, entries, order }
+        let (cleared, geometries, materials, kept, order) = Default::default();
+        Self { flags, cleared, geometries, materials, kept, order }
     }
 
     pub fn run(&mut self, node: &mut Contents, journal: &mut Journal) -> Result<(), Error> {
@@ -50,86 +50,86 @@ impl PartSteps {
         .map(|step| self.flags.contains(step));
         let parts = &mut node.parts[..];
         let count = parts.len();
-        self.entries.clear();
-        self.entries.try_reserve(parts.len())?;
-        for place in 0..number(parts.len())? {
-            fetch_later_part(parts, place as usize);
-            let part = &mut parts[place as usize];
+        self.kept.clear();
+        self.kept.try_reserve(parts.len())?;
+        for index in 0..index_u32(parts.len())? {
+            fetch_later_part(parts, index as usize);
+            let part = &mut parts[index as usize];
             if !(removes && part.is_empty()) {
-                let state = self.revise(place, part, (sorts || merges) && count > 1, journal)?;
-                self.entries.push(Entry { state, place, group: place });
+                let key = self.revise(index, part, (sorts || merges) && count > 1, journal)?;
+                self.kept.push(KeptPart { key, index, group: index });
             }
         }
         if sorts {
             self.sort(parts);
         }
         self.order.clear();
-        self.order.try_reserve(self.entries.len())?;
-        for alike in self.entries.chunk_by(|a, b| merges && a.state == b.state) {
-            let mut rest = alike.iter().map(|entry| entry.place).peekable();
-            while let Some(place) = rest.next() {
-                let mut batch = parts[place as usize].batch;
+        self.order.try_reserve(self.kept.len())?;
+        for alike in self.kept.chunk_by(|a, b| merges && a.key == b.key) {
+            let mut rest = alike.iter().map(|part| part.index).peekable();
+            while let Some(index) = rest.next() {
+                let mut batch = parts[index as usize].batch;
                 while rest.next_if(|&next| extend(&mut batch, parts[next as usize].batch)).is_some()
                 {
                 }
-                if batch != parts[place as usize].batch {
-                    journal.set_count(place, &mut parts[place as usize], batch.count)?;
+                if batch != parts[index as usize].batch {
+                    journal.set_count(index, &mut parts[index as usize], batch.count)?;
                 }
-                self.order.push(place);
+                self.order.push(index);
             }
         }
         journal.arrange_parts(node, &mut self.order)
     }
 
-    /// Runs steps 2 and 5 on a part. Its state is complete only if that `is_wanted`.
-    #[inline(always)]
+    /// Runs steps 2 and 5 on a part, and returns its key. The key's classes are filled in only if
+    /// `needs_key`.
     fn revise(
         &mut self,
-        place: u32,
+        index: u32,
         part: &mut Part,
-        is_wanted: bool,
+        needs_key: bool,
         journal: &mut Journal,
-    ) -> Result<State, Error> {
+    ) -> Result<MergeKey, Error> {
         let replaces = self.flags.contains(SimplifyFlags::REPLACE_EQUIVALENT);
         let (mut flags, mut material) = (part.flags, &part.material);
         if self.flags.contains(SimplifyFlags::REMOVE_REDUNDANT) {
             (flags, material) = (effective_flags(part), self.cleared.of(part)?);
         }
-        let mut state =
-            State { geometry: None, material: 0, flags: flags.bits(), layer: part.layer };
-        if replaces || is_wanted {
-            state.geometry =
+        let mut key =
+            MergeKey { geometry: None, material: 0, flags: flags.bits(), layer: part.layer };
+        if replaces || needs_key {
+            key.geometry =
                 part.geometry.as_ref().map(|own| self.geometries.class(own)).transpose()?;
-            state.material = self.materials.class(material)?;
+            key.material = self.materials.class(material)?;
         }
         if replaces {
-            material = self.materials.first(state.material);
+            material = self.materials.first(key.material);
         }
         if *material != part.material {
             let material = material.clone();
-            journal.set_material(place, part, material)?;
+            journal.set_material(index, part, material)?;
         }
         if flags != part.flags {
-            journal.set_flags(place, part, flags)?;
+            journal.set_flags(index, part, flags)?;
         }
         if replaces
-            && let (Some(own), Some(class)) = (&mut part.geometry, state.geometry)
+            && let (Some(own), Some(class)) = (&mut part.geometry, key.geometry)
             && own != self.geometries.first(class)
         {
-            journal.set_geometry(place, own, self.geometries.first(class).clone())?;
+            journal.set_geometry(index, own, self.geometries.first(class).clone())?;
         }
-        Ok(state)
+        Ok(key)
     }
 
     fn sort(&mut self, parts: &[Part]) {
-        self.entries.sort_unstable_by_key(|entry| (entry.state, entry.place));
-        for alike in self.entries.chunk_by_mut(|a, b| a.state == b.state) {
-            let first = alike[0].place;
-            alike.iter_mut().for_each(|entry| entry.group = first);
+        self.kept.sort_unstable_by_key(|part| (part.key, part.index));
+        for alike in self.kept.chunk_by_mut(|a, b| a.key == b.key) {
+            let first = alike[0].index;
+            alike.iter_mut().for_each(|part| part.group = first);
         }
-        self.entries.sort_unstable_by_key(|&Entry { place, group, .. }| {
-            let Batch { primitive, zero, first, count } = parts[place as usize].batch;
-            (group, zero.is_none(), zero, primitive, first, count, place)
+        self.kept.sort_unstable_by_key(|&KeptPart { index, group, .. }| {
+            let Batch { primitive, zero, first, count } = parts[index as usize].batch;
+            (group, zero.is_none(), zero, primitive, first, count, index)
         });
     }
 }

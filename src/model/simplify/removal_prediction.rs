@@ -1,4 +1,7 @@
-//! What will become of a node, known before the steps have run on it.
+//! Predicts whether a node will lose its parts or be dropped, before the steps have run on it.
+//!
+//! That lets a parent decide on its children on the way down. Searches are memoised, so all of a round's
+//! predictions together take linear time. The hierarchy is only read.
 
 use hashbrown::{HashMap, HashSet};
 
@@ -6,24 +9,24 @@ use super::SimplifyFlags;
 use crate::base::memory::Grow;
 use crate::model::{Contents, Edge, Error, Model};
 
-/// Who looks at a node. It matters when only the root's children are processed: a node that is
-/// deeper now is processed if joining makes it one of them.
+/// Which parent a node is examined from. It matters when only the root's children are processed: a
+/// deeper node is processed too if joining makes it one of them.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Viewer {
+pub enum SeenFrom {
     Root,
     Descendant,
 }
 
-/// Nodes are known by address: none is freed during a call.
-pub struct Outlooks {
+/// The predictions of one round. Nodes are identified by address, as none is freed during a call.
+pub struct RemovalPrediction {
     flags: SimplifyFlags,
     /// The root's children, if they are processed and deeper nodes are not.
     children_of_root: HashSet<usize>,
-    /// Whether a node will be dropped, where it took a search to tell.
+    /// Whether a node will be dropped, for those where it took a search to tell.
     searched: HashMap<usize, bool>,
 }
 
-impl Outlooks {
+impl RemovalPrediction {
     pub fn new(root: &Model, flags: SimplifyFlags) -> Result<Self, Error> {
         let mut children_of_root = HashSet::new();
         if flags.contains(SimplifyFlags::PROCESS_CHILDREN) && !flags.reaches_all_descendants() {
@@ -36,11 +39,11 @@ impl Outlooks {
 
     /// Whether the steps will run on `model`.
     #[inline]
-    pub fn is_processed(&self, model: &Model, viewer: Viewer) -> bool {
+    pub fn is_processed(&self, model: &Model, seen_from: SeenFrom) -> bool {
         self.flags.reaches_all_descendants()
-            || match viewer {
-                Viewer::Root => self.flags.contains(SimplifyFlags::PROCESS_CHILDREN),
-                Viewer::Descendant => self.children_of_root.contains(&model.address()),
+            || match seen_from {
+                SeenFrom::Root => self.flags.contains(SimplifyFlags::PROCESS_CHILDREN),
+                SeenFrom::Descendant => self.children_of_root.contains(&model.address()),
             }
     }
 
@@ -59,12 +62,18 @@ impl Outlooks {
         node: &Contents,
         is_processed: bool,
     ) -> Result<bool, Error> {
-        self.at_a_glance(address, node, is_processed).map_or_else(|| self.search(address, node), Ok)
+        self.known_without_search(address, node, is_processed)
+            .map_or_else(|| self.search(address, node), Ok)
     }
 
     /// As `is_dropped`, unless that depends on the node's children.
     #[inline]
-    fn at_a_glance(&self, address: usize, node: &Contents, is_processed: bool) -> Option<bool> {
+    fn known_without_search(
+        &self,
+        address: usize,
+        node: &Contents,
+        is_processed: bool,
+    ) -> Option<bool> {
         if self.keeps_parts(node, is_processed)
             || !self.flags.contains(SimplifyFlags::REMOVE_EMPTY_CHILDREN)
         {
@@ -76,36 +85,39 @@ impl Outlooks {
         }
     }
 
-    fn glance_at_child(&self, child: &Model) -> Option<bool> {
-        let is_processed = self.is_processed(child, Viewer::Descendant);
-        self.at_a_glance(child.address(), &child.read(), is_processed)
+    fn child_known_without_search(&self, child: &Model) -> Option<bool> {
+        let is_processed = self.is_processed(child, SeenFrom::Descendant);
+        self.known_without_search(child.address(), &child.read(), is_processed)
     }
 
     /// Whether all children of the node at `address` will be dropped.
     fn search(&mut self, address: usize, node: &Contents) -> Result<bool, Error> {
         let mut kept = None;
-        for (place, Edge { child, .. }) in node.children.iter().enumerate() {
-            if !self.glance_at_child(child).map_or_else(|| self.search_below(child), Ok)? {
-                kept = Some(place);
+        for (index, Edge { child, .. }) in node.children.iter().enumerate() {
+            if !self
+                .child_known_without_search(child)
+                .map_or_else(|| self.search_below(child), Ok)?
+            {
+                kept = Some(index);
                 break;
             }
         }
-        // Usually the first child settles it, and to remember that would cost as much.
+        // If the first child stays, asking again is as quick as looking the answer up.
         if kept != Some(0) {
             self.remember(address, kept.is_none())?;
         }
         Ok(kept.is_none())
     }
 
-    /// As `search`, to any depth, and remembering every node on the way.
+    /// As `search`, but to any depth without recursion, and memoising every node on the way.
     fn search_below(&mut self, top: &Model) -> Result<bool, Error> {
         let (mut path, mut are_dropped) = (Vec::new(), true);
         path.try_push((top.clone(), 0))?;
-        while let Some((model, place)) = path.last_mut() {
-            let next = model.read().children.get(*place).map(|edge| edge.child.clone());
-            *place += 1;
+        while let Some((model, index)) = path.last_mut() {
+            let next = model.read().children.get(*index).map(|edge| edge.child.clone());
+            *index += 1;
             match next.filter(|_| are_dropped) {
-                Some(child) => match self.glance_at_child(&child) {
+                Some(child) => match self.child_known_without_search(&child) {
                     Some(is_dropped) => are_dropped = is_dropped,
                     None => path.try_push((child, 0))?,
                 },
@@ -124,9 +136,10 @@ impl Outlooks {
         Ok(())
     }
 
-    /// If `model` has no name or flags, and will have no parts and just one edge, a copy of that.
-    pub fn only_edge(&mut self, model: &Model, viewer: Viewer) -> Result<Option<Edge>, Error> {
-        let (node, is_processed) = (model.read(), self.is_processed(model, viewer));
+    /// A copy of the one edge that `model` will have, if it will have nothing else: no name, flags
+    /// or parts.
+    pub fn only_edge(&mut self, model: &Model, seen_from: SeenFrom) -> Result<Option<Edge>, Error> {
+        let (node, is_processed) = (model.read(), self.is_processed(model, seen_from));
         if !node.name().is_empty()
             || !model.flags().is_empty()
             || self.keeps_parts(&node, is_processed)
@@ -136,7 +149,9 @@ impl Outlooks {
         let mut only = None;
         for Edge { child, transform } in node.children() {
             let is_dropped = is_processed
-                && self.glance_at_child(child).map_or_else(|| self.search_below(child), Ok)?;
+                && self
+                    .child_known_without_search(child)
+                    .map_or_else(|| self.search_below(child), Ok)?;
             if !is_dropped
                 && only.replace(Edge { child: child.clone(), transform: *transform }).is_some()
             {

@@ -1,15 +1,18 @@
-//! One pass down a hierarchy, which runs the steps on each node that the flags reach.
+//! One depth-first pass over a hierarchy, which runs the steps on each node that the flags reach.
+//!
+//! A shared node is processed once. The pass holds the write locks of the nodes on its path, and recursion is
+//! bounded: the children of a node at [`MAX_RECURSION`] are left for a pass of their own.
 
 use super::SimplifyFlags;
-use super::children::Ranks;
+use super::children::SortKeys;
 use super::joins::Joins;
 use super::journal::Journal;
 use super::parts::PartSteps;
-use super::removal_prediction::Viewer;
+use super::removal_prediction::SeenFrom;
 use super::sharing::Sharing;
 use crate::base::memory::Grow;
 use crate::model::lookahead::{fetch_first_children, fetch_later_children};
-use crate::model::survey::DEEPEST;
+use crate::model::survey::MAX_RECURSION;
 use crate::model::{Contents, Error, Model};
 
 struct Round<'a> {
@@ -17,7 +20,7 @@ struct Round<'a> {
     journal: &'a mut Journal,
     joins: Joins<'a>,
     part_steps: PartSteps,
-    ranks: Ranks,
+    keys: SortKeys,
     /// Deep nodes whose children are yet to be processed, and whether each may be shared.
     postponed: Vec<(Model, bool)>,
 }
@@ -31,11 +34,17 @@ pub fn run(
 ) -> Result<(), Error> {
     journal.start_from(root)?;
     let (joins, part_steps) = (Joins::new(root, flags, sharing)?, PartSteps::new(flags));
-    let mut round =
-        Round { flags, journal, joins, part_steps, ranks: Ranks::default(), postponed: Vec::new() };
+    let mut round = Round {
+        flags,
+        journal,
+        joins,
+        part_steps,
+        keys: SortKeys::default(),
+        postponed: Vec::new(),
+    };
     let mut node = root.write();
     if flags.contains(SimplifyFlags::PROCESS_THIS) {
-        round.tidy(root, &mut node, Viewer::Root)?;
+        round.tidy(root, &mut node, SeenFrom::Root)?;
     }
     round.descend(&mut node, 0, false)?;
     drop(node);
@@ -48,12 +57,16 @@ pub fn run(
 
 impl Round<'_> {
     /// Runs steps 1 to 6 on `node`.
-    #[inline(always)]
-    fn tidy(&mut self, model: &Model, node: &mut Contents, viewer: Viewer) -> Result<(), Error> {
+    fn tidy(
+        &mut self,
+        model: &Model,
+        node: &mut Contents,
+        seen_from: SeenFrom,
+    ) -> Result<(), Error> {
         let edges = node.children();
         if !edges.is_empty() {
             fetch_first_children(edges);
-            self.joins.run(model, node, viewer, self.journal)?;
+            self.joins.run(model, node, seen_from, self.journal)?;
         }
         self.part_steps.run(node, self.journal)
     }
@@ -71,33 +84,33 @@ impl Round<'_> {
         let sorts = flags.contains(SimplifyFlags::SORT_CHILDREN)
             && (depth > 0 || flags.contains(SimplifyFlags::PROCESS_THIS))
             && count > 1;
-        let ranks = self.ranks.start();
-        for place in 0..count {
-            fetch_later_children(&node.children, place);
-            let child = &node.children[place].child;
-            // An only child gains parents when they go past this node.
+        let keys = self.keys.start();
+        for index in 0..count {
+            fetch_later_children(&node.children, index);
+            let child = &node.children[index].child;
+            // When edges bypass a shared node, its only child becomes shared too.
             let may_be_shared = child.level().parents() > 1 || may_be_shared && count == 1;
             let is_due =
                 processes_children && (!may_be_shared || self.joins.sharing.visit(child)?);
-            if is_due && depth == DEEPEST {
+            if is_due && depth == MAX_RECURSION {
                 self.postponed.try_push((child.clone(), may_be_shared))?;
             }
             let mut contents = child.write();
             if is_due {
                 let first_step = self.journal.len();
-                let mut outcome = self.tidy(child, &mut contents, Viewer::Descendant);
-                if outcome.is_ok() && depth < DEEPEST && !contents.children.is_empty() {
+                let mut outcome = self.tidy(child, &mut contents, SeenFrom::Descendant);
+                if outcome.is_ok() && depth < MAX_RECURSION && !contents.children.is_empty() {
                     outcome = self.descend(&mut contents, depth + 1, may_be_shared);
                 }
-                self.journal.leave_child(place, first_step);
+                self.journal.leave_child(index, first_step);
                 outcome?;
             }
             if sorts {
-                self.ranks.push(&contents)?;
+                self.keys.push(&contents)?;
             }
         }
         if sorts {
-            self.journal.arrange_edges(&mut node.children, self.ranks.take_order(ranks)?)?;
+            self.journal.arrange_edges(&mut node.children, self.keys.take_order(keys)?)?;
         }
         Ok(())
     }

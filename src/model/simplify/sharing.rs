@@ -1,21 +1,21 @@
-//! Which nodes have several edges leading to them from under the root.
+//! Decides which nodes are *shared*: several edges under the root lead to them.
 //!
-//! A node knows only how many parents it has in the whole world. A round takes one with several to
-//! be shared, which is always safe, and counts the edges that it then follows there. If those do not
-//! bear that out, a census settles it, and another round joins what that allows.
+//! A node knows only how many parents it has in all hierarchies together. A round assumes that one with several
+//! is shared, which is always safe, and counts the edges by which it then reaches it. If the counts do not
+//! confirm the assumption, the edges under the root are recounted, and another round joins what that allows.
 
 use hashbrown::{HashMap, HashSet};
 
 use crate::base::memory::Grow;
-use crate::model::survey::Survey;
+use crate::model::survey::NodeGraph;
 use crate::model::{Error, Model};
 
-/// Nodes are known by address: none is freed during a call.
+/// What is known of sharing. Nodes are identified by address, as none is freed during a call.
 #[derive(Default)]
 pub struct Sharing {
-    /// Those with several parents, of which the last census found just one under the root.
+    /// The nodes with several parents, of which the last recount found just one under the root.
     unshared: HashSet<usize>,
-    /// Those that this round would have joined if they were not shared.
+    /// The nodes that this round would have joined, had it not assumed that they are shared.
     assumed: Vec<usize>,
     /// How many edges this round has followed to each node that it might meet twice.
     visits: HashMap<usize, u32>,
@@ -29,7 +29,7 @@ impl Sharing {
     }
 
     /// Notes that the node at `address` is not joined, only because it is shared.
-    pub fn rely_on(&mut self, address: usize) -> Result<(), Error> {
+    pub fn assume_shared(&mut self, address: usize) -> Result<(), Error> {
         Ok(self.assumed.try_push(address)?)
     }
 
@@ -47,16 +47,17 @@ impl Sharing {
         Ok(*visits == 1)
     }
 
-    /// Ends a round. Returns whether another follows: if one `is_due`, or this one assumed too much.
+    /// Ends a round. Returns whether another must follow: if one `is_due` anyway, or an assumption
+    /// was wrong.
     pub fn next_round(&mut self, root: &Model, is_due: bool) -> Result<bool, Error> {
         let is_proven = |address| self.visits.get(address).is_some_and(|&visits| visits > 1);
         if !is_due && self.assumed.iter().all(is_proven) {
             return Ok(false);
         }
-        let census = Survey::of_all(root)?;
+        let recount = NodeGraph::of_all(root)?;
         self.unshared.clear();
-        for (model, meetings) in census.models.iter().zip(census.meetings()?) {
-            if meetings == 1 && model.level().parents() > 1 {
+        for (model, in_degree) in recount.models.iter().zip(recount.in_degrees()?) {
+            if in_degree == 1 && model.level().parents() > 1 {
                 self.unshared.try_reserve(1)?;
                 self.unshared.insert(model.address());
             }

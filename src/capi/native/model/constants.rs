@@ -25,6 +25,7 @@ pub const TRIREME_SIMPLIFY_PROCESS_THIS: u32 = 128;
 pub const TRIREME_SIMPLIFY_PROCESS_CHILDREN: u32 = 256;
 /// With PROCESS_CHILDREN, runs them on all its descendants.
 pub const TRIREME_SIMPLIFY_PROCESS_RECURSIVELY: u32 = 512;
+/// Runs every step on every node.
 pub const TRIREME_SIMPLIFY_ALL: u32 = 1023;
 
 /// A model whose children are variants: it is not drawn, and the application picks one of them.

@@ -1,4 +1,4 @@
-//! Geometries.
+//! Making geometries, and reading them back.
 
 use std::ptr;
 
@@ -11,17 +11,19 @@ use crate::model::{Arrays, Geometry};
 /// The arrays of a geometry. Any may be NULL if its count is 0.
 #[repr(C)]
 pub struct trireme_model_geometry_desc {
+    /// How many vertices there are.
     pub vertex_count: u32,
+    /// How many indices there are.
     pub index_count: u32,
-    /// 3 for each vertex, all finite.
+    /// x, y and z for each vertex, all finite.
     pub positions: *const f32,
-    /// 3 for each vertex, or NULL.
+    /// x, y and z for each vertex, or NULL.
     pub normals: *const f32,
-    /// 2 for each vertex, or NULL.
+    /// u and v for each vertex, or NULL.
     pub texcoords: *const f32,
-    /// 4 for each vertex, or NULL.
+    /// Red, green, blue and alpha for each vertex, or NULL.
     pub colors: *const f32,
-    /// They are checked when a part uses them.
+    /// Vertex numbers, counting from 0. They are checked when a part uses them.
     pub indices: *const u32,
 }
 

@@ -131,10 +131,7 @@ pub unsafe fn optional<T: Handle>(
     }
 }
 
-/// The object behind the argument that is named for its kind.
-///
-/// # Safety
-/// As for `optional`.
+/// The object behind an argument that is named after its kind, such as `model`.
 #[inline]
 pub unsafe fn borrowed<T: Handle>(handle: *const T::Opaque) -> Outcome<ManuallyDrop<T>> {
     // SAFETY: the caller's promise.
@@ -177,7 +174,7 @@ enum Change {
 /// # Safety
 /// `handle` is NULL or a live handle of any kind, and a reference that is released is the caller's.
 unsafe fn count(handle: *const c_void, change: Change) -> Outcome<()> {
-    /// Does it if `handle` is a `T`.
+    /// Changes the count if `handle` is a `T`, and returns whether it is.
     unsafe fn count_as<T: Handle>(handle: *const c_void, change: Change) -> bool {
         // SAFETY: the promise made to `count`.
         let Some(object) = (unsafe { downcast::<T>(handle) }) else { return false };

@@ -28,17 +28,20 @@ pub struct trireme_model_batch {
     pub indexed: u32,
     /// Added to each index. 0 unless `indexed`.
     pub zero: u32,
+    /// The first vertex or index of the run.
     pub first: u32,
+    /// How many vertices or indices the run has.
     pub count: u32,
 }
 
 /// One draw.
 #[repr(C)]
 pub struct trireme_model_part {
-    /// May be NULL.
+    /// The arrays that `batch` reads. With NULL, nothing is drawn.
     pub geometry: *const trireme_model_geometry,
-    /// NULL stores the default material.
+    /// How it looks. NULL stores the default material.
     pub material: *const trireme_model_material,
+    /// What is drawn.
     pub batch: trireme_model_batch,
     /// TRIREME_PART_ bits. Others are the caller's: they are kept and compared.
     pub flags: u32,
@@ -46,14 +49,18 @@ pub struct trireme_model_part {
     pub layer: i32,
 }
 
-/// What trireme_model_get tells.
+/// What trireme_model_get reads from a model.
 #[repr(C)]
 pub struct trireme_model_info {
-    /// NULL if it has none.
+    /// Its name, or NULL if it has none.
     pub name: *const c_char,
+    /// TRIREME_MODEL_ bits, and any of the caller's own.
     pub flags: u32,
+    /// How many metres its unit of length is.
     pub unit: f64,
+    /// How many parts it has.
     pub part_count: usize,
+    /// How many edges lead from it to children.
     pub child_count: usize,
 }
 

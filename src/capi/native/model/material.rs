@@ -11,14 +11,14 @@ use super::handles::{
 use crate::capi::support::boundary::status;
 use crate::capi::support::pointers;
 use crate::capi::support::status::trireme_status;
-use crate::model::{Material, Properties, Slot, Texture};
+use crate::model::{Material, MaterialSlot, Properties, Texture};
 
 /// One property of a material.
 #[repr(C)]
 pub struct trireme_model_slot {
     /// Red, green, blue and alpha, or a scalar in value[0].
     pub value: [f32; 4],
-    /// May be NULL.
+    /// The image that varies it over a surface, or NULL.
     pub map: *const trireme_model_texture,
     /// The channel of `map` that a scalar reads: 0 to 3, red to alpha.
     pub channel: u32,
@@ -29,13 +29,16 @@ pub struct trireme_model_slot {
 /// What a material is made from. All values are finite.
 #[repr(C)]
 pub struct trireme_model_material_desc {
+    /// Indexed by the TRIREME_SLOT_ values.
     pub slots: [trireme_model_slot; TRIREME_SLOT_COUNT],
+    /// How wide lines are drawn.
     pub line_thickness: f32,
+    /// The index of refraction.
     pub refraction: f32,
 }
 
 fn describe(properties: &Properties) -> trireme_model_material_desc {
-    let describe_slot = |slot: &Slot| trireme_model_slot {
+    let describe_slot = |slot: &MaterialSlot| trireme_model_slot {
         value: slot.value,
         map: slot.map.as_ref().map_or(ptr::null(), Handle::lend),
         channel: slot.channel,
@@ -99,11 +102,16 @@ pub unsafe extern "C" fn trireme_model_material_create(
     creating("trireme_model_material_create", || {
         // SAFETY: the caller passes a description, or NULL.
         let desc = unsafe { pointers::reference(desc, "desc") }?;
-        let mut slots: [Slot; TRIREME_SLOT_COUNT] = Default::default();
+        let mut slots: [MaterialSlot; TRIREME_SLOT_COUNT] = Default::default();
         for (slot, given) in slots.iter_mut().zip(&desc.slots) {
             // SAFETY: a map is NULL or a live handle.
             let map = unsafe { retained(given.map, "a map") }?;
-            *slot = Slot { value: given.value, map, channel: given.channel, flags: given.flags };
+            *slot = MaterialSlot {
+                value: given.value,
+                map,
+                channel: given.channel,
+                flags: given.flags,
+            };
         }
         let (line_thickness, refraction) = (desc.line_thickness, desc.refraction);
         Ok(Material::new(Properties { slots, line_thickness, refraction })?)
