@@ -1,89 +1,55 @@
-//! Step 7: sorts a node's children by name, then by most parts, then by most children.
-//!
-//! It is a stable most-significant-digit radix sort on keys that are copied out of the children, so that no
-//! comparison has to lock two nodes. Benchmark row: "100000 nodes, list".
+//! Step 7: sorts a node's children by name, then by most parts, then by most children. Ties keep their order.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use crate::base::memory::{Grow, OutOfMemory};
-use crate::base::sort::{Keyed, sort};
 use crate::model::Contents;
-use crate::model::survey::{index_u32, usize_range};
+use crate::model::survey::index_u32;
 
-/// Runs of up to this many children are sorted by comparison.
-const FEW: usize = 12;
+/// What one child is sorted by.
+struct SortKey {
+    /// Its name, as a range of [`SortKeys::names`].
+    name: Range<usize>,
+    /// Its numbers of parts and of children.
+    counts: Reverse<[usize; 2]>,
+}
 
-/// A stack of sort keys: those of the children of each node on the path to the present one.
+/// A stack of the keys of the children of each node on the path to the present one.
 ///
-/// A key is a list of words. Each word of the name has three of its bytes, and then how many bytes
-/// were left (4 for "more"), so no key is a prefix of another. The two counts follow, inverted.
+/// Keys are copied out of the children as they are visited, so that a comparison locks no node.
 #[derive(Default)]
 pub struct SortKeys {
-    words: Vec<u32>,
-    /// Each child's key, as a range of `words`.
-    keys: Vec<Range<u32>>,
+    names: Vec<u8>,
+    keys: Vec<SortKey>,
     order: Vec<u32>,
-    keyed: Vec<Keyed>,
-    scratch: Vec<Keyed>,
 }
 
 impl SortKeys {
     /// Where the keys of the next node's children start.
-    #[inline]
     pub fn start(&self) -> usize {
         self.keys.len()
     }
 
-    #[inline]
+    /// Pushes the key of the next child.
     pub fn push(&mut self, child: &Contents) -> Result<(), OutOfMemory> {
-        let (mut name, start) = (child.name(), index_u32(self.words.len())?);
-        self.words.try_reserve(name.len() / 3 + 3)?;
-        while let Some(&[a, b, c, _]) = name.first_chunk() {
-            self.words.push(u32::from_be_bytes([a, b, c, 4]));
-            name = &name[3..];
-        }
-        let byte = |at: usize| name.get(at).copied().unwrap_or(0);
-        let last = u32::from_be_bytes([byte(0), byte(1), byte(2), name.len() as u8]);
-        self.words.extend([
-            last,
-            !index_u32(child.parts.len())?,
-            !index_u32(child.children.len())?,
-        ]);
-        self.keys.try_push(start..index_u32(self.words.len())?)
+        let start = self.names.len();
+        self.names.try_extend(child.name().iter().copied())?;
+        let counts = Reverse([child.parts.len(), child.children.len()]);
+        self.keys.try_push(SortKey { name: start..self.names.len(), counts })
     }
 
     /// Pops the keys from `start` on, and returns the indices of their children in sorted order.
-    #[inline]
     pub fn take_order(&mut self, start: usize) -> Result<&mut [u32], OutOfMemory> {
-        let count = self.keys.len() - start;
+        let keys = &self.keys[start..];
         self.order.clear();
-        self.order.try_extend(0..index_u32(count)?)?;
-        // The runs of `order` that are still to be sorted, each with how many leading words its
-        // keys share.
-        let (mut next, mut runs) = (Some((0..count, 0)), Vec::new());
-        while let Some((run, common)) = next {
-            let rest =
-                |index: u32| &self.words[usize_range(&self.keys[start + index as usize])][common..];
-            let order = &mut self.order[run.clone()];
-            if order.len() <= FEW {
-                order.sort_unstable_by_key(|&index| (rest(index), index));
-            } else if !rest(order[0]).is_empty() {
-                self.keyed.clear();
-                self.keyed
-                    .try_extend(order.iter().map(|&index| Keyed::new(rest(index)[0], index)))?;
-                sort(&mut self.keyed, &mut self.scratch)?;
-                order.iter_mut().zip(&self.keyed).for_each(|(index, keyed)| *index = keyed.index());
-                let mut first = run.start;
-                for alike in self.keyed.chunk_by(|a, b| a.key() == b.key()) {
-                    if alike.len() > 1 {
-                        runs.try_push((first..first + alike.len(), common + 1))?;
-                    }
-                    first += alike.len();
-                }
-            }
-            next = runs.pop();
-        }
-        self.words.truncate(self.keys[start].start as usize);
+        self.order.try_extend(0..index_u32(keys.len())?)?;
+        // The stable sort would allocate, and abort if it could not.
+        self.order.sort_unstable_by_key(|&index| {
+            let SortKey { name, counts } = &keys[index as usize];
+            (&self.names[name.clone()], counts, index)
+        });
+        self.names.truncate(keys[0].name.start);
         self.keys.truncate(start);
         Ok(&mut self.order)
     }
