@@ -4,6 +4,7 @@ mod checker;
 mod flatten;
 mod properties;
 mod random;
+mod rejections;
 mod scale;
 mod shapes;
 mod steps;

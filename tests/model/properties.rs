@@ -4,7 +4,10 @@ use std::cmp::Reverse;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use rand::{Rng, SeedableRng};
+use proptest::collection::vec;
+use proptest::prelude::{Just, ProptestConfig, Strategy, any, prop, prop_oneof, proptest};
+use proptest::test_runner::RngSeed;
+use rand::{Rng, RngCore, SeedableRng};
 use rand_pcg::Pcg64;
 use trireme::model::{Error, Model, SimplifyFlags};
 
@@ -23,31 +26,80 @@ fn for_seeds(count: u64, check: impl Fn(u64, &mut Pcg64) + std::panic::RefUnwind
     }
 }
 
-#[test]
-fn no_flags_change_what_any_node_draws() {
-    for_seeds(2 * 1024, |seed, rng| {
-        check_simplify(&hierarchy(rng), SimplifyFlags::from_bits_truncate(seed as u32));
-    });
+/// A random generator that replays a list of choices, so that shrinking the list shrinks the hierarchy.
+struct Replay(std::vec::IntoIter<u32>);
+
+impl RngCore for Replay {
+    /// Inverted, so that 0 and the end of the list say no to every optional part and edge.
+    fn next_u32(&mut self) -> u32 {
+        !self.0.next().unwrap_or(0)
+    }
+
+    fn next_u64(&mut self) -> u64 {
+        u64::from(self.next_u32()) * 0x1_0000_0001
+    }
+
+    fn fill_bytes(&mut self, bytes: &mut [u8]) {
+        bytes.fill_with(|| self.next_u32() as u8);
+    }
 }
 
-#[test]
-fn joining_reaches_a_fixed_point_at_every_depth() {
-    for_seeds(2000, |seed, rng| {
-        let reach = [128, 256, 384, 384, 768, 896, 896][seed as usize % 7];
-        let steps = if seed % 2 == 0 { 127 } else { rng.random_range(0..128) | 1 };
-        check_simplify(&hierarchy(rng), SimplifyFlags::from_bits_truncate(reach | steps));
-    });
+fn choices() -> impl Strategy<Value = Vec<u32>> {
+    vec(any::<u32>(), 0..2000)
 }
 
-#[test]
-fn flatten_and_the_list_of_triangles_draw_the_same_and_change_nothing() {
-    for_seeds(1500, |_, rng| {
-        let nodes = hierarchy(rng);
+fn replayed(choices: Vec<u32>) -> Vec<Model> {
+    hierarchy(&mut Replay(choices.into_iter()))
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 2000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn no_flags_change_what_any_node_draws(choices in choices(), flags in 0..1024u32) {
+        check_simplify(&replayed(choices), SimplifyFlags::from_bits_truncate(flags));
+    }
+
+    #[test]
+    fn joining_reaches_a_fixed_point_at_every_depth(
+        choices in choices(),
+        reach in prop::sample::select(vec![128, 256, 384, 384, 768, 896, 896]),
+        steps in prop_oneof![Just(127), 0..128u32],
+    ) {
+        check_simplify(&replayed(choices), SimplifyFlags::from_bits_truncate(reach | steps | 1));
+    }
+
+    #[test]
+    fn flatten_and_the_list_of_triangles_draw_the_same_and_change_nothing(choices in choices()) {
+        let nodes = replayed(choices);
         let before: Vec<_> = nodes.iter().map(snapshot).collect();
         check_flattened(&nodes[0], &flat(&nodes[0]));
         check_triangles(&nodes[0]);
         assert_eq!(nodes.iter().map(snapshot).collect::<Vec<_>>(), before);
-    });
+    }
+
+    #[test]
+    fn an_edge_is_refused_just_when_it_closes_a_cycle(edges in vec((0..14usize, 0..14usize), 0..60)) {
+        let nodes: Vec<Model> = (0..14).map(|_| node("", &[], &[])).collect();
+        // For each node, a bit for itself and each node below it.
+        let mut reaches: Vec<u32> = (0..nodes.len()).map(|at| 1 << at).collect();
+        for (parent, child) in edges {
+            let (before, below) = (snapshot(&nodes[parent]), reaches[child]);
+            let outcome = nodes[parent].add_child(&nodes[child], SAME_PLACE);
+            if below >> parent & 1 == 1 {
+                assert_eq!((outcome, snapshot(&nodes[parent])), (Err(Error::Cycle), before));
+            } else {
+                assert_eq!(outcome, Ok(()));
+                let above = reaches.iter_mut().filter(|set| **set >> parent & 1 == 1);
+                above.for_each(|set| *set |= below);
+            }
+        }
+    }
 }
 
 #[test]
@@ -117,30 +169,6 @@ fn many_children_sort_stably_by_any_bytes() {
         expected.sort_by_key(|it| (snapshot(it).0, Reverse(snapshot(it).1.len())));
         root.simplify(SimplifyFlags::SORT_CHILDREN | SimplifyFlags::PROCESS_THIS).unwrap();
         assert_eq!(children(&root), expected);
-    });
-}
-
-#[test]
-fn an_edge_is_refused_just_when_it_closes_a_cycle() {
-    const COUNT: usize = 14;
-    for_seeds(500, |_, rng| {
-        let nodes: Vec<Model> = (0..COUNT).map(|_| node("", &[], &[])).collect();
-        // For each node, a bit for itself and each node below it.
-        let mut reaches: [u32; COUNT] = std::array::from_fn(|at| 1 << at);
-        for _ in 0..50 {
-            let (parent, child) = (rng.random_range(0..COUNT), rng.random_range(0..COUNT));
-            let (before, below) = (snapshot(&nodes[parent]), reaches[child]);
-            let outcome = nodes[parent].add_child(&nodes[child], SAME_PLACE);
-            if below >> parent & 1 == 1 {
-                assert_eq!((outcome, snapshot(&nodes[parent])), (Err(Error::Cycle), before));
-            } else {
-                assert_eq!(outcome, Ok(()));
-                reaches
-                    .iter_mut()
-                    .filter(|set| **set >> parent & 1 == 1)
-                    .for_each(|set| *set |= below);
-            }
-        }
     });
 }
 

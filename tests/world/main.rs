@@ -3,5 +3,6 @@
 mod check;
 mod meshes;
 mod queries;
+mod rejections;
 mod shapes;
 mod solids;

@@ -2,7 +2,9 @@
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
-use rand::{Rng, SeedableRng};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use trireme::geometry::DVec2;
 use trireme::world::{Error, MAX_SEAM_POINTS, World, from_longitude_latitude};
 
@@ -90,12 +92,12 @@ fn grids_are_ordinary() {
 }
 
 #[test]
-fn a_grid_may_have_repeats_and_points_a_hair_from_others() {
+fn a_grid_may_have_repeats_and_points_very_near_others() {
     let points = grid(0.07);
     let twice = map(&points.repeat(2), 1);
     assert!(twice.triangles().iter().flatten().all(|&v| v as usize / points.len() != 1));
-    for hair in [1e-15, 1e-12, 1e-10, 1e-8] {
-        let beside = points.iter().step_by(50).map(|&point| point * (1.0 - hair));
+    for gap in [1e-15, 1e-12, 1e-10, 1e-8] {
+        let beside = points.iter().step_by(50).map(|&point| point * (1.0 - gap));
         map(&[points.clone(), beside.collect(), ring(16, 1.0)].concat(), 0);
     }
 }
@@ -157,29 +159,38 @@ fn crowds_are_ordinary_wherever_they_are() {
     }
 }
 
-#[test]
-fn mixtures_of_hard_points_close_both() {
-    let rounds = std::env::var("WORLD_ROUNDS").map_or(1500, |text| text.parse().unwrap());
-    for seed in 0..rounds {
-        let mut dice = rand_pcg::Pcg64::seed_from_u64(seed);
-        let (mut points, most) = (Vec::new(), if seed % 16 == 0 { 600 } else { 30 });
-        for _ in 0..dice.random_range(1..5) {
-            let centre = landmarks()[dice.random_range(0..landmarks().len())];
-            let size = 10f64.powf(dice.random_range(-16.0..0.0));
-            let part = crowd(dice.random(), dice.random_range(1..most), centre, size);
-            match dice.random_range(0..4) {
-                0 => points.extend(part.iter().flat_map(|p| [*p, p.with_x(-p.x)])),
-                1 => points.extend(part.iter().map(|p| p.with_x(0.0))),
-                2 => points.extend(part.iter().map(|p| p / (p / HALF_SIZE).length())),
-                _ => points.extend(part),
-            }
+/// A crowd of any size at a hard place: as it is, mirrored, on the central meridian, or on the rim.
+fn hard_points() -> impl Strategy<Value = Vec<DVec2>> {
+    let count = prop_oneof![15 => 1..30usize, 1 => 1..600usize];
+    let choices = (prop::sample::select(landmarks()), -16.0..0.0, 0..1000u64, count, 0..4);
+    choices.prop_map(|(centre, exponent, seed, count, form)| {
+        let points = crowd(seed, count, centre, 10f64.powf(exponent)).into_iter();
+        match form {
+            0 => points.collect(),
+            1 => points.flat_map(|p| [p, p.with_x(-p.x)]).collect(),
+            2 => points.map(|p| p.with_x(0.0)).collect(),
+            _ => points.map(|p| p / (p / HALF_SIZE).length()).collect(),
         }
-        map(&points, dice.random_range(0..6));
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 1500,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn mixtures_of_hard_points_close_both(sets in vec(hard_points(), 1..5), seam in 0..6usize) {
+        let points = sets.concat();
+        let solid = map(&points, seam).to_sphere_mesh().unwrap();
+        check::solid(&solid.positions, &solid.triangles);
         match World::on_sphere(&points) {
             Ok(world) => check::globe(&world, &points),
-            Err(error) => {
-                assert!(matches!(error, Error::OneHemisphere | Error::TooFewPoints { .. }));
-            }
+            Err(Error::OneHemisphere | Error::TooFewPoints { .. }) => {}
+            Err(error) => panic!("{error}"),
         }
     }
 }

@@ -9,7 +9,7 @@ use trireme::world::{
     Error, NOWHERE, World, from_longitude_latitude, to_longitude_latitude, to_sphere,
 };
 
-use crate::check::{on_globe, turn, welded_ends};
+use crate::check::{ends, on_globe, turn};
 use crate::shapes::{HALF_SIZE, crowd, graticule, grid, landmarks, random, ring};
 
 fn locate(world: &World, points: &[DVec2], threads: usize) -> Vec<u32> {
@@ -168,7 +168,8 @@ fn loop_count(world: &World, region: &[u32]) -> usize {
     let loops = world.outline(region).unwrap();
     for edges in loops.iter() {
         for (&edge, &after) in edges.iter().zip(edges.iter().cycle().skip(1)) {
-            assert_eq!(welded_ends(world, edge)[1], welded_ends(world, after)[0]);
+            let welded = |edge| ends(world.triangles(), edge).map(|v| world.welded()[v as usize]);
+            assert_eq!(welded(edge)[1], welded(after)[0]);
         }
     }
     let members: BTreeSet<u32> = region.iter().copied().collect();
