@@ -523,6 +523,9 @@ trireme_loops *trireme_world_outline(const struct trireme_world *world,
  */
 #define TRIREME_SIMPLIFY_PROCESS_RECURSIVELY 512
 
+/**
+ * Runs every step on every node.
+ */
 #define TRIREME_SIMPLIFY_ALL 1023
 
 /**
@@ -626,26 +629,32 @@ typedef struct trireme_model_texture trireme_model_texture;
  * The arrays of a geometry. Any may be NULL if its count is 0.
  */
 typedef struct trireme_model_geometry_desc {
+  /**
+   * How many vertices there are.
+   */
   uint32_t vertex_count;
+  /**
+   * How many indices there are.
+   */
   uint32_t index_count;
   /**
-   * 3 for each vertex, all finite.
+   * x, y and z for each vertex, all finite.
    */
   const float *positions;
   /**
-   * 3 for each vertex, or NULL.
+   * x, y and z for each vertex, or NULL.
    */
   const float *normals;
   /**
-   * 2 for each vertex, or NULL.
+   * u and v for each vertex, or NULL.
    */
   const float *texcoords;
   /**
-   * 4 for each vertex, or NULL.
+   * Red, green, blue and alpha for each vertex, or NULL.
    */
   const float *colors;
   /**
-   * They are checked when a part uses them.
+   * Vertex numbers, counting from 0. They are checked when a part uses them.
    */
   const uint32_t *indices;
 } trireme_model_geometry_desc;
@@ -659,7 +668,7 @@ typedef struct trireme_model_slot {
    */
   float value[4];
   /**
-   * May be NULL.
+   * The image that varies it over a surface, or NULL.
    */
   const struct trireme_model_texture *map;
   /**
@@ -676,8 +685,17 @@ typedef struct trireme_model_slot {
  * What a material is made from. All values are finite.
  */
 typedef struct trireme_model_material_desc {
+  /**
+   * Indexed by the TRIREME_SLOT_ values.
+   */
   struct trireme_model_slot slots[TRIREME_SLOT_COUNT];
+  /**
+   * How wide lines are drawn.
+   */
   float line_thickness;
+  /**
+   * The index of refraction.
+   */
   float refraction;
 } trireme_model_material_desc;
 
@@ -697,7 +715,13 @@ typedef struct trireme_model_batch {
    * Added to each index. 0 unless `indexed`.
    */
   uint32_t zero;
+  /**
+   * The first vertex or index of the run.
+   */
   uint32_t first;
+  /**
+   * How many vertices or indices the run has.
+   */
   uint32_t count;
 } trireme_model_batch;
 
@@ -706,13 +730,16 @@ typedef struct trireme_model_batch {
  */
 typedef struct trireme_model_part {
   /**
-   * May be NULL.
+   * The arrays that `batch` reads. With NULL, nothing is drawn.
    */
   const struct trireme_model_geometry *geometry;
   /**
-   * NULL stores the default material.
+   * How it looks. NULL stores the default material.
    */
   const struct trireme_model_material *material;
+  /**
+   * What is drawn.
+   */
   struct trireme_model_batch batch;
   /**
    * TRIREME_PART_ bits. Others are the caller's: they are kept and compared.
@@ -725,16 +752,28 @@ typedef struct trireme_model_part {
 } trireme_model_part;
 
 /**
- * What trireme_model_get tells.
+ * What trireme_model_get reads from a model.
  */
 typedef struct trireme_model_info {
   /**
-   * NULL if it has none.
+   * Its name, or NULL if it has none.
    */
   const char *name;
+  /**
+   * TRIREME_MODEL_ bits, and any of the caller's own.
+   */
   uint32_t flags;
+  /**
+   * How many metres its unit of length is.
+   */
   double unit;
+  /**
+   * How many parts it has.
+   */
   size_t part_count;
+  /**
+   * How many edges lead from it to children.
+   */
   size_t child_count;
 } trireme_model_info;
 
