@@ -28,6 +28,7 @@ real_models() {
 
 check "a program in the original's style" legacy_in "${CC:-cc}" c c89 c99 c2x
 if have "the same program as C++" g++; then check "the same program as C++" legacy_in "${CXX:-c++}" c++ c++98 c++20; fi
+check "the checker rejects wrong triangles" build_and_run checker.c
 check "the example" example
 check "methods, swapping and pre-splitting" build_and_run methods.c
 check "looking up criteria, the active list and hierarchies" build_and_run refinements.c
