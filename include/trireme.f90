@@ -77,6 +77,16 @@ module trireme
       integer(c_int) :: trireme_triangulate
     end function
 
+    ! `eye` is c_loc of three doubles, or c_null_ptr for a parallel view.
+    function trireme_paint_order(input, options, eye, forward, triangulation) bind(c)
+      import
+      type(trireme_polygons), intent(in) :: input
+      type(trireme_triangulate_options), intent(in) :: options
+      type(c_ptr), value :: eye, triangulation
+      real(c_double), intent(in) :: forward(3)
+      integer(c_int) :: trireme_paint_order
+    end function
+
     function trireme_triangulation_triangle_count(triangulation) bind(c)
       import
       type(c_ptr), value :: triangulation
@@ -292,6 +302,11 @@ module trireme
     subroutine c_tdinit(umid, vmid, wmid, uori, vori, wori, uthi, vthi, wthi, otep) bind(c)
       import
       real(c_float), value :: umid, vmid, wmid, uori, vori, wori, uthi, vthi, wthi, otep
+    end subroutine
+
+    subroutine trireme_tdpack_view(eye, viewport, window) bind(c)
+      import
+      real(c_float), intent(out) :: eye(3), viewport(4), window(4)
     end subroutine
 
     subroutine c_tdprpt(u, v, w, x, y) bind(c)

@@ -158,6 +158,9 @@ typedef struct trireme_polygons {
    * The point at each corner, loop after loop; NULL means 0, 1, 2, ...
    */
   const uint32_t *indices;
+  /**
+   * The number of corners of each loop. NULL means that each polygon is one triangle.
+   */
   const uint32_t *vertices_per_loop;
   /**
    * NULL means one loop each.
@@ -270,6 +273,37 @@ const double *trireme_triangulation_new_points(const struct trireme_triangulatio
  * The parents of each new point, for interpolating the caller's own data.
  */
 const struct trireme_parents *trireme_triangulation_parents(const struct trireme_triangulation *result);
+
+/* ---- Painting order ---- */
+
+/**
+ * Replaces the contents of `result` by the pieces of `input`, in the order to paint them in:
+ * farthest first. It triangulates as trireme_triangulate does, and cuts where no order would be
+ * right otherwise. `options` may be NULL.
+ *
+ * `eye` and `forward` are three doubles each. `forward` is the direction of view, of any length. A
+ * NULL `eye` means a parallel (orthographic) view.
+ *
+ * A polygon whose one loop has two corners is a line, and its pieces come out as (a, b, b). One with
+ * a single corner is a dot, (a, a, a). Polygons that overlap in one plane are painted in the order
+ * given, and lines and dots after the faces that they lie on.
+ *
+ * On failure `result` is unchanged.
+ */
+trireme_status trireme_paint_order(const trireme_polygons *input,
+                                   const trireme_triangulate_options *options,
+                                   const double *eye,
+                                   const double *forward,
+                                   trireme_triangulation *result);
+
+/**
+ * Gives the view of the last c_tdinit, whatever the parameter SET says: the three coordinates of the
+ * eye, and the viewport and window that NCAR's SET would get, each as left, right, bottom and top.
+ * c_tdprpt's results are in the window's units. Any pointer may be NULL.
+ */
+void trireme_tdpack_view(float *eye,
+                         float *viewport,
+                         float *window);
 
 /* ---- Neighbours and outlines ---- */
 

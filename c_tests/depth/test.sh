@@ -68,6 +68,7 @@ has_the_same_keys() {
 }
 
 check "arguments, ties, styles and a full list" build_and_run calls.c
+check "trireme_paint_order and trireme_tdpack_view" build_and_run painting.c
 if have "FORTRAN 77 calls" gfortran; then check "FORTRAN 77 calls" build_and_run f77_calls.f; fi
 # Memory checkers need address space of their own.
 if [[ -z ${TEST_FLAGS:-}${TEST_RUNNER:-} ]]; then check "short of memory" build_and_run short_of_memory.c; fi

@@ -128,7 +128,6 @@ static void a_failure_leaves_the_result(void) {
     BAD_INPUT("format", format = 0);
     BAD_INPUT("stride", stride = 15);
     BAD_INPUT("stride", stride = SIZE_MAX);
-    BAD_INPUT("vertices_per_loop is NULL", vertices_per_loop = NULL);
     BAD_INPUT("more than", polygon_count = SIZE_MAX);
     BAD_OPTIONS("method", .method = LI_TRIANGULATE_SIMPLE);
     BAD_OPTIONS("swapping", .swapping = TRIREME_FILL_NON_ZERO);

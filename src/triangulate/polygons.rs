@@ -92,9 +92,21 @@ impl<'a> Polygons<'a> {
 
     /// One polygon for each of `triangles`.
     #[inline]
-    pub(crate) fn triangles(triangles: &'a [[u32; 3]]) -> Self {
+    pub fn triangles(triangles: &'a [[u32; 3]]) -> Self {
         let (indices, count) = (Some(triangles.as_flattened()), triangles.len());
         Self { indices, loop_sizes: None, loop_counts: None, count, corner_count: 3 * count }
+    }
+
+    /// `count` triangles, at the vertices 0, 1, 2, then 3, 4, 5, and so on.
+    #[inline]
+    pub fn consecutive_triangles(count: usize) -> Self {
+        Self {
+            indices: None,
+            loop_sizes: None,
+            loop_counts: None,
+            count,
+            corner_count: count.saturating_mul(3),
+        }
     }
 
     /// How many polygons there are.

@@ -20,6 +20,10 @@ extern "C" {
 
 @declarations native/triangulation.rs
 
+/* ---- Painting order ---- */
+
+@declarations native/painting.rs tdpack/last_view.rs
+
 /* ---- Neighbours and outlines ---- */
 
 @declarations native/loops.rs native/connectivity.rs

@@ -4,5 +4,6 @@ mod connectivity;
 pub mod library;
 mod loops;
 mod model;
+mod painting;
 mod triangulation;
 mod world;

@@ -10,11 +10,12 @@ use once_cell::sync::OnceCell;
 use crate::capi::support::boundary::{Failure, Outcome, boundary, status};
 use crate::capi::support::float_mode::with_default_float_mode;
 use crate::capi::support::pointers;
-use crate::capi::support::polygon_lists::{polygons, within_limit};
+use crate::capi::support::polygon_lists::{polygons, triangles, within_limit};
 use crate::capi::support::status::trireme_status;
 use crate::capi::support::threads::threads;
 use crate::triangulate::{
-    FillRule, Format, Method, Options, Parents, Points, Swapping, Triangulation, Triangulator,
+    FillRule, Format, Method, Options, Parents, Points, Polygons, Swapping, Triangulation,
+    Triangulator,
 };
 
 /// Points of two floats.
@@ -65,6 +66,7 @@ pub struct trireme_polygons {
     pub stride: usize,
     /// The point at each corner, loop after loop; NULL means 0, 1, 2, ...
     pub indices: *const u32,
+    /// The number of corners of each loop. NULL means that each polygon is one triangle.
     pub vertices_per_loop: *const u32,
     /// NULL means one loop each.
     pub loops_per_polygon: *const u32,
@@ -198,6 +200,21 @@ impl trireme_triangulate_options {
 
 impl trireme_polygons {
     /// # Safety
+    /// Each array is NULL or as long as the counts say.
+    #[inline]
+    unsafe fn read_polygons(&self) -> Outcome<Polygons<'_>> {
+        let Self { polygon_count, loops_per_polygon, vertices_per_loop, indices, .. } = *self;
+        // SAFETY: the caller's promise.
+        unsafe {
+            if vertices_per_loop.is_null() {
+                triangles(polygon_count, loops_per_polygon, indices)
+            } else {
+                polygons(polygon_count, loops_per_polygon, vertices_per_loop, indices)
+            }
+        }
+    }
+
+    /// # Safety
     /// `points` is NULL or holds what the other members say.
     #[inline(always)]
     unsafe fn read_points(&self) -> Outcome<Points<'_>> {
@@ -250,41 +267,40 @@ pub unsafe extern "C" fn trireme_triangulate(
     options: *const trireme_triangulate_options,
     result: *mut trireme_triangulation,
 ) -> trireme_status {
-    status("trireme_triangulate", || {
-        // SAFETY: the caller passes NULL or these structs, and arrays as long as their counts say.
-        with_default_float_mode(move || unsafe { triangulate(input, options, result) })
+    // SAFETY: the caller passes NULL or these structs, and arrays as long as their counts say.
+    status("trireme_triangulate", || unsafe {
+        replace_result(input, options, result, |triangulator, points, polygons, options, draft| {
+            Ok(triangulator.triangulate(points, polygons, options, draft)?)
+        })
     })
 }
 
+/// Reads the arguments, and makes what `work` leaves in its draft the current result if it succeeds.
+///
 /// # Safety
 /// As for [`trireme_triangulate`].
-#[inline(always)]
-unsafe fn triangulate(
+#[inline]
+pub(super) unsafe fn replace_result(
     input: *const trireme_polygons,
     options: *const trireme_triangulate_options,
     result: *mut trireme_triangulation,
+    work: impl FnOnce(&mut Triangulator, Points, Polygons, &Options, &mut Triangulation) -> Outcome<()>,
 ) -> Outcome<()> {
     // SAFETY: the caller's promise.
-    unsafe {
+    with_default_float_mode(move || unsafe {
         let input = pointers::reference(input, "input")?;
-        let points = input.read_points()?;
-        let polygons = polygons(
-            input.polygon_count,
-            input.loops_per_polygon,
-            input.vertices_per_loop,
-            input.indices,
-        )?;
+        let (points, polygons) = (input.read_points()?, input.read_polygons()?);
         let options = match options.is_null() {
             true => bytemuck::Zeroable::zeroed(),
             false => trireme_triangulate_options::read(options)?,
         };
         let result = pointers::reference_mut(result, "result")?;
         let draft = &mut result.results[usize::from(!result.current)];
-        result.triangulator.triangulate(points, polygons, &options.convert()?, draft)?;
+        work(&mut result.triangulator, points, polygons, &options.convert()?, draft)?;
         result.current = !result.current;
         result.twins.take();
-    }
-    Ok(())
+        Ok(())
+    })
 }
 
 /// The body of a call that reads a result.

@@ -38,3 +38,27 @@ pub unsafe fn polygons<'a>(
     let indices = optional(indices, corner_count, "indices")?;
     Ok(Polygons::trusted(indices, loop_sizes, loop_counts, corner_count))
 }
+
+/// As [`polygons`], where each polygon is one loop of three corners.
+///
+/// # Safety
+/// As for [`polygons`].
+pub unsafe fn triangles<'a>(
+    polygon_count: usize,
+    loops_per_polygon: *const u32,
+    indices: *const u32,
+) -> Outcome<Polygons<'a>> {
+    let corner_count = within_limit(within_limit(polygon_count)?.saturating_mul(3))?;
+    // SAFETY: the caller's promise.
+    let optional = |start: *const u32, count, name| unsafe {
+        (!start.is_null()).then(|| pointers::slice(start, count, name)).transpose()
+    };
+    let loop_counts = optional(loops_per_polygon, polygon_count, "loops_per_polygon")?;
+    if loop_counts.is_some_and(|counts| counts.iter().any(|&count| count != 1)) {
+        return Err("vertices_per_loop is NULL, but not every polygon has one loop".into());
+    }
+    Ok(match optional(indices, corner_count, "indices")? {
+        Some(indices) => Polygons::triangles(indices.as_chunks().0),
+        None => Polygons::consecutive_triangles(polygon_count),
+    })
+}

@@ -45,7 +45,7 @@ pub struct LightBlock {
 }
 
 /// NCAR's defaults. Its `right` is the negative of what TDINIT computes from this pose.
-const DEFAULT_VIEW: ViewBlock = {
+pub const DEFAULT_VIEW: ViewBlock = {
     const fn plane(normal: Vec3, at_eye: f32) -> ViewPlane {
         ViewPlane { normal, at_origin: 0.0, at_eye }
     }

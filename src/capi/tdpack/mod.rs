@@ -7,6 +7,7 @@
 mod common;
 mod fortran;
 mod grids;
+mod last_view;
 mod list;
 mod markers;
 mod ncar;

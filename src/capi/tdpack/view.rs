@@ -4,6 +4,7 @@ use glam::vec3;
 
 use super::common::tdcom1_;
 use super::fortran::fortran;
+use super::last_view::LAST_FRAMING;
 use crate::capi::support::boundary::{Outcome, warning};
 use crate::capi::support::float_mode::with_default_float_mode;
 use crate::depth::camera::{Camera, Conventions, Pose};
@@ -63,6 +64,8 @@ fn init(
         };
         let pose = Pose { midpoint, target, above, eye_offset: otep };
         (view.pose, view.camera) = (pose, Camera::new(&pose, conventions));
+        // SAFETY: no other thread is using the view.
+        unsafe { LAST_FRAMING = (view.field_of_view, view.viewport) };
         if view.calls_set == 0 {
             return Ok(None);
         }
