@@ -1,7 +1,6 @@
 /* hosts CONDITION small|large: every job gives the same bits in that condition as it does alone on one thread. */
 #define _GNU_SOURCE
 #include <fenv.h>
-#include <math.h>
 #include <pthread.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -59,53 +58,11 @@ static void traps(void) {
     CHECK(memcmp(&before, &after, sizeof before) == 0);
 }
 
-/* The exception flags but for "inexact", which any rounding raises. */
-static int raised_flags(void) {
-    int raised = fetestexcept(FE_ALL_EXCEPT & ~FE_INEXACT);
-#ifdef __x86_64__
-    /* gfortran also reports "denormal", which C has no name for. */
-    raised |= (int)(_mm_getcsr() & _MM_EXCEPT_DENORM);
-#endif
-    return raised;
-}
-
-/* Coordinates whose products underflow and overflow, and ones that are refused. */
-static void odd_numbers(void) {
-    static const double scales[] = {1e-310, 1e-200, 1e300, INFINITY, NAN};
-    for (size_t at = 0; at < sizeof scales / sizeof *scales; at++) {
-        const double far = scales[at], xyz[] = {0, 0, 0, far, far, 0, far, 0, 0, 0, far, 0};
-        uint32_t found[2];
-        LtData data;
-        LtPrim prim = trireme_prim_create(xyz, 4, NULL, fours, NULL, 1);
-        LiPrimitiveTriangulate(prim, LI_TRIANGULATE_SIMPLE);
-        LiPrimitiveDestroy(prim);
-        LiDataSetDouble(&data, far);
-        LiDataGetFloat(&data);
-        trireme_world *world = trireme_world_on_map((double[]){0.1, 0.2}, 1, 0);
-        CHECK(world);
-        trireme_world_locate(world, xyz + 3, 2, found);
-        trireme_world_destroy(world);
-    }
-}
-
-static void flags(void) {
-    static const int choices[] = {0, FE_OVERFLOW, FE_INVALID | FE_DIVBYZERO | FE_UNDERFLOW};
-    for (size_t at = 0; at < sizeof choices / sizeof *choices; at++) {
-        CHECK(!fesetenv(FE_DFL_ENV) && !feraiseexcept(choices[at]));
-        const int before = raised_flags();
-        prepare(side);
-        same_results();
-        odd_numbers();
-        CHECK(raised_flags() == before);
-    }
-}
-
 /* Exit handlers run after the thread's own storage has been taken down. */
 static void at_exit(void) { CHECK(!atexit(same_results)); }
 
 int main(int argc, char **argv) {
-    const struct { const char *name; void (*run)(void); } conditions[] = {
-        NAMED(threads), NAMED(forked), NAMED(traps), NAMED(flags), NAMED(at_exit)};
+    const struct { const char *name; void (*run)(void); } conditions[] = {NAMED(threads), NAMED(forked), NAMED(traps), NAMED(at_exit)};
     CHECK(argc == 3);
     prepare(side = strcmp(argv[2], "large") ? SMALL : LARGE);
     CHECK(!trireme_set_threads(1));

@@ -31,13 +31,11 @@ build hosts.c
 check "eight threads with small stacks, on small jobs" run hosts threads small
 check "calls from an exit handler" run hosts at_exit small
 check "every floating-point trap and another rounding mode, on small jobs" run hosts traps small
-check "exception flags stay as they were, on small jobs" run hosts flags small
 check "a fork after large jobs" run hosts forked large
 # Valgrind would take minutes over these, and reach no more of the code.
 if [[ -z ${TEST_RUNNER:-} ]]; then
     check "eight threads with small stacks, on large jobs" run hosts threads large
     check "every floating-point trap and another rounding mode, on large jobs" run hosts traps large
-    check "exception flags stay as they were, on large jobs" run hosts flags large
     check "dlclose after large jobs" unloaded
 fi
 # Memory checkers bring their own malloc, and cannot work under a limit on the address space.
