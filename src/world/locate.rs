@@ -173,7 +173,6 @@ impl<S: Site + Sync> Locator<S> {
             }
             C::place(&mut targets, &sought[..lanes]);
             start(&sought[..lanes], &targets, &mut triangles[..lanes]);
-            mesh.approach(&self.sites, &targets, &mut triangles, lanes);
             for lane in 0..lanes {
                 let found =
                     walk_for(mesh, &self.sites, triangles[lane], targets[lane], &mut { patience });

@@ -46,16 +46,8 @@ impl Metric for DVec3 {
 }
 
 /// Twice the angle of a slope whose `rise` is positive.
-#[inline]
 fn twice_angle(rise: f64, run: f64) -> f64 {
-    // Nearly all angles of a fine mesh are small enough for a few terms of the series.
-    if rise < 0.02 * run {
-        let (slope, square) = (rise / run, (rise / run).powi(2));
-        let tail = 1.0 / 5.0 - square * (1.0 / 7.0 - square * (1.0 / 9.0));
-        2.0 * slope * (1.0 - square * (1.0 / 3.0 - square * tail))
-    } else {
-        2.0 * libm::atan2(rise, run)
-    }
+    2.0 * libm::atan2(rise, run)
 }
 
 impl World {
