@@ -1,7 +1,8 @@
-//! The Delaunay mesh of the globe.
+//! Builds the Delaunay mesh of the globe, which is the convex hull of the points.
 //!
-//! A stereographic projection keeps circles, so it makes the globe's test the plane's. One of the
-//! points is the projection's pole, and is joined to the hull of all the others.
+//! A stereographic projection maps circles to circles, so the mesh is the planar Delaunay mesh of the
+//! projected points. The first point is the projection's pole. It is left out of that mesh, and then joined to
+//! each edge of its hull. After Brown, "Voronoi diagrams from convex hulls" (1979).
 
 use glam::{DVec2, DVec3};
 
@@ -76,7 +77,7 @@ fn close(delaunay: Delaunay, pole: u32) -> Result<TriangleMesh, OutOfMemory> {
     };
     let mut mesh = delaunay.mesh;
     let (first, mut edge) = (mesh.corners.len() as u32, start);
-    // The pole's triangles make the count 2V - 4.
+    // A closed mesh of V vertices has 2V - 4 triangles.
     let end = 3 * (2 * pole - 2);
     mesh.reserve((end - first) as usize / 3)?;
     for twin in (first..end).step_by(3) {
@@ -91,7 +92,9 @@ fn close(delaunay: Delaunay, pole: u32) -> Result<TriangleMesh, OutOfMemory> {
     Ok(mesh)
 }
 
-/// Whether there is a point well inside each octant, which soon shows that no hemisphere has all.
+/// Whether each octant has a point well inside it. That proves that no hemisphere holds them all,
+/// usually after a few dozen points, and spares a pass over every triangle. Benchmark row: "World
+/// on the globe, 1e5 random points".
 fn fill_all_octants(mut points: impl Iterator<Item = DVec2>) -> bool {
     let mut filled = 0u8;
     points.any(|point| {

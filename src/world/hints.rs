@@ -1,4 +1,7 @@
-//! A triangle near any point of the oval, from a grid that has finer grids where vertices crowd.
+//! Finds a triangle near any point of the oval, from which a walk to the point is short.
+//!
+//! It is a uniform grid of about two vertices a cell, and each cell stores the triangle at its centre. A crowded
+//! cell has a finer grid of its own. Benchmark row: "locate, map of 1e5 points in one town".
 
 use glam::{DVec2, UVec2};
 
@@ -13,8 +16,9 @@ const CROWD: u32 = 32;
 /// Marks a cell that holds the index of a finer grid, not of a triangle.
 const FINER: u32 = 1 << 31;
 
+/// One grid, whose cells are a range of [`Hints::cells`].
 #[derive(Clone, Debug)]
-struct Grid {
+struct HintGrid {
     low: DVec2,
     cell_size: DVec2,
     shape: UVec2,
@@ -23,7 +27,7 @@ struct Grid {
     around: u32,
 }
 
-impl Grid {
+impl HintGrid {
     /// About `cells` cells, as square as they can be, that cover a box.
     fn new((low, high): (DVec2, DVec2), cells: usize, first_cell: usize, around: u32) -> Self {
         let (size, cells) = ((high - low).max(DVec2::splat(1e-100)), cells as f64);
@@ -36,7 +40,8 @@ impl Grid {
         self.shape.element_product() as usize
     }
 
-    /// The cell that holds `point`, or has it just past its far sides.
+    /// The cell that holds `point`. A point up to one cell beyond the high sides gets the last
+    /// cell.
     #[inline]
     fn cell(&self, point: DVec2) -> Option<usize> {
         let place = ((point - self.low) / self.cell_size).as_uvec2();
@@ -47,10 +52,10 @@ impl Grid {
     }
 }
 
-/// Where to start walking.
+/// The grids, coarsest first, and the cells of them all.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Hints {
-    grids: Vec<Grid>,
+    grids: Vec<HintGrid>,
     cells: Vec<u32>,
 }
 
@@ -85,12 +90,12 @@ impl Hints {
         mut find: impl FnMut(u32, DVec2) -> u32,
     ) -> Result<Vec<(usize, Vec<DVec2>)>, OutOfMemory> {
         let cells = points.len().div_ceil(VERTICES_PER_CELL);
-        let grid = Grid::new(bounds, cells, self.cells.len(), around);
+        let grid = HintGrid::new(bounds, cells, self.cells.len(), around);
         self.cells.try_reserve(grid.cell_count())?;
         self.cells.resize(grid.first_cell + grid.cell_count(), 0);
         let cells = &mut self.cells[grid.first_cell..];
 
-        // Until they get their triangles, the cells count their points and then name their crowds.
+        // For now, each cell holds its count of points, and then its index in `crowds`.
         points.iter().filter_map(|&point| grid.cell(point)).for_each(|cell| cells[cell] += 1);
         let mut crowds = Vec::new();
         for (index, cell) in (grid.first_cell..).zip(&mut *cells) {
@@ -107,6 +112,7 @@ impl Hints {
             }
         }
 
+        // Rows alternate in direction, so that each walk starts from the cell next to its goal.
         let mut triangle = around;
         for (row, cells) in (0..).zip(cells.chunks_mut(grid.shape.x as usize)) {
             for step in 0..grid.shape.x {

@@ -1,11 +1,16 @@
-//! Which triangle holds a point.
+//! Point location: which triangle of a world holds a point.
+//!
+//! The answer always comes from a visibility walk with exact predicates, which ends on any Delaunay mesh
+//! (Devillers, Pion and Teillaud, "Walking in a triangulation", 2002). It starts from a triangle that `hints`
+//! names. A walk that runs out of steps is among thin triangles, and starts again from one that `partition`
+//! names. Both indexes are built on first use; nothing else in the world changes.
 
 use std::sync::OnceLock;
 
 use glam::{DVec2, DVec3};
 
 use super::hints::Hints;
-use super::outline::Outline;
+use super::outline::MapOutline;
 use super::partition::Partition;
 use super::projection::{fill_positions, flushed, is_in_oval, to_sphere};
 use super::seam::Seam;
@@ -23,23 +28,23 @@ pub const NOWHERE: u32 = u32::MAX;
 /// The points that a thread takes at a time.
 const SHARE: usize = 256 * LANES;
 
-/// A walk of more steps than this is among thin triangles, which the partition is quicker through.
-const PATIENCE: usize = 128;
+/// A walk from a hint is given up after this many steps, and the partition is used instead.
+const STEP_BUDGET: usize = 128;
 
-/// Hints whose walks take more steps than this for each vertex are of no use.
+/// Building the hints is given up after this many steps of walking for each vertex.
 const STEPS_PER_VERTEX: usize = 16;
 
 /// Stands for the answer to a point whose walk was given up.
 const PENDING: u32 = NOWHERE - 1;
 
 /// The first edge of a triangle that `point` is beyond.
-#[inline(always)]
-fn exit<S: Site>([a, b, c]: [S; 3], point: S) -> Option<usize> {
+#[inline]
+fn exit_edge<S: Site>([a, b, c]: [S; 3], point: S) -> Option<usize> {
     [point.side(a, b), point.side(b, c), point.side(c, a)].iter().position(|&side| side < 0.0)
 }
 
 /// Walks from `triangle` to the one that holds `point`. `None` if its `steps` run out.
-#[inline(always)]
+#[inline]
 fn walk_for<S: Site>(
     mesh: &TriangleMesh,
     sites: &[S],
@@ -49,14 +54,16 @@ fn walk_for<S: Site>(
 ) -> Option<u32> {
     while *steps > 0 {
         *steps -= 1;
-        let Some(corner) = exit(mesh.sites(sites, triangle), point) else { return Some(triangle) };
+        let Some(corner) = exit_edge(mesh.sites(sites, triangle), point) else {
+            return Some(triangle);
+        };
         triangle = mesh.twins[3 * triangle as usize + corner] / 3;
     }
     None
 }
 
 /// The contents of `cell`, which `build` makes if it has none.
-fn built<T>(
+fn get_or_try_init<T>(
     cell: &OnceLock<T>,
     build: impl FnOnce() -> Result<T, OutOfMemory>,
 ) -> Result<&T, OutOfMemory> {
@@ -66,7 +73,7 @@ fn built<T>(
     }
 }
 
-/// How points of the oval become sites of a mesh.
+/// What differs between searching the map and searching the globe.
 trait Chart: Sync {
     type Site: Site + Sync;
 
@@ -76,11 +83,11 @@ trait Chart: Sync {
     /// A ray from the origin through `site`, such that edges lie in planes through the origin.
     fn ray(site: Self::Site) -> DVec3;
 
-    /// The answer for a point that no walk may be sent after.
+    /// For a point that is not strictly inside the mesh, the triangle beside it.
     fn beside(&self, point: DVec2) -> Option<u32>;
 }
 
-struct Map<'a>(&'a Outline, &'a Seam);
+struct Map<'a>(&'a MapOutline, &'a Seam);
 
 impl Chart for Map<'_> {
     type Site = DVec2;
@@ -120,13 +127,13 @@ impl Chart for Globe {
     }
 }
 
-/// What the first search of a world works out, and later ones use.
+/// The indexes of one world.
 #[derive(Clone, Debug)]
 pub(super) struct Locator<S> {
     sites: Vec<S>,
-    /// None if most triangles are thin.
+    /// `None` if building them was given up, because most triangles are thin.
     hints: Option<Hints>,
-    /// Left until the hints fail a point.
+    /// Built only when a walk from a hint is first given up.
     partition: OnceLock<Partition>,
 }
 
@@ -134,7 +141,7 @@ impl<S: Site + Sync> Locator<S> {
     fn new<C: Chart<Site = S>>(world: &World, chart: &C) -> Result<Self, OutOfMemory> {
         let mut sites = memory::filled(S::default(), world.points.len())?;
         C::place(&mut sites, &world.points);
-        let mut steps = STEPS_PER_VERTEX * sites.len() + PATIENCE;
+        let mut steps = STEPS_PER_VERTEX * sites.len() + STEP_BUDGET;
         let hints = Hints::new(&world.points, |near, point| {
             if steps == 0 {
                 return near;
@@ -149,34 +156,35 @@ impl<S: Site + Sync> Locator<S> {
         Ok(Self { sites, hints, partition: OnceLock::new() })
     }
 
-    /// Gives the answers that are [`PENDING`], by walks of up to `patience` steps.
+    /// Fills in the answers that are [`PENDING`], by walks of up to `step_budget` steps.
     ///
-    /// `start` sets the triangles to walk from, given some points and their sites.
+    /// Points go in groups of [`LANES`]. For each group, `start` sets the triangles to walk from.
     fn locate<C: Chart<Site = S>>(
         &self,
         (mesh, chart): (&TriangleMesh, &C),
         (points, answers): (&[DVec2], &mut [u32]),
         start: impl Fn(&[DVec2], &[S; LANES], &mut [u32]),
-        patience: usize,
+        step_budget: usize,
     ) {
         let (mut targets, mut triangles) = ([S::default(); LANES], [0; LANES]);
         for (points, answers) in points.chunks(LANES).zip(answers.chunks_mut(LANES)) {
-            let (mut lanes, mut askers, mut sought) = (0, [0; LANES], [DVec2::ZERO; LANES]);
-            for (asker, &point) in points.iter().enumerate() {
-                if answers[asker] != PENDING {
+            let (mut lanes, mut indices, mut sought) = (0, [0; LANES], [DVec2::ZERO; LANES]);
+            for (index, &point) in points.iter().enumerate() {
+                if answers[index] != PENDING {
                     continue;
                 }
                 match if is_in_oval(point) { chart.beside(point) } else { Some(NOWHERE) } {
-                    Some(answer) => answers[asker] = answer,
-                    None => (askers[lanes], sought[lanes], lanes) = (asker, point, lanes + 1),
+                    Some(answer) => answers[index] = answer,
+                    None => (indices[lanes], sought[lanes], lanes) = (index, point, lanes + 1),
                 }
             }
             C::place(&mut targets, &sought[..lanes]);
             start(&sought[..lanes], &targets, &mut triangles[..lanes]);
             for lane in 0..lanes {
-                let found =
-                    walk_for(mesh, &self.sites, triangles[lane], targets[lane], &mut { patience });
-                answers[askers[lane]] = found.unwrap_or(PENDING);
+                let found = walk_for(mesh, &self.sites, triangles[lane], targets[lane], &mut {
+                    step_budget
+                });
+                answers[indices[lane]] = found.unwrap_or(PENDING);
             }
         }
     }
@@ -214,7 +222,7 @@ impl World {
         triangles: &mut [u32],
         threads: Threads,
     ) -> Result<(), OutOfMemory> {
-        let (mesh, locator) = (&self.mesh, built(locator, || Locator::new(self, chart))?);
+        let (mesh, locator) = (&self.mesh, get_or_try_init(locator, || Locator::new(self, chart))?);
         triangles.fill(PENDING);
         if let Some(hints) = &locator.hints {
             let near = |points: &[DVec2], _: &_, triangles: &mut [u32]| {
@@ -224,12 +232,12 @@ impl World {
                     .for_each(|(near, &point)| *near = hints.near(point));
             };
             let shares = points.chunks(SHARE).zip(triangles.chunks_mut(SHARE));
-            threads.map(shares, |share| locator.locate((mesh, chart), share, near, PATIENCE));
+            threads.map(shares, |share| locator.locate((mesh, chart), share, near, STEP_BUDGET));
         }
         if triangles.contains(&PENDING) {
             let ray = |vertex: u32| C::ray(locator.sites[vertex as usize]);
-            // With no memory for it, long walks give answers as right, and none is left half written.
-            let partition = built(&locator.partition, || Partition::new(mesh, ray)).ok();
+            // If there is no memory for the partition, longer walks give the same answers.
+            let partition = get_or_try_init(&locator.partition, || Partition::new(mesh, ray)).ok();
             let near = |_: &[_], sites: &[C::Site; LANES], triangles: &mut [u32]| {
                 if let Some(partition) = partition {
                     partition.near(mesh, ray, &sites.map(C::ray), triangles);
@@ -248,10 +256,11 @@ impl World {
         Ok(is_in_oval(point)
             && match &self.surface {
                 Surface::Map { outline, seam } => {
-                    exit(corners.map(flushed).map(mirrored), mirrored(flushed(point))).is_none()
+                    exit_edge(corners.map(flushed).map(mirrored), mirrored(flushed(point)))
+                        .is_none()
                         || Map(outline, seam).beside(point) == Some(triangle)
                 }
-                Surface::Globe => exit(corners.map(to_sphere), to_sphere(point)).is_none(),
+                Surface::Globe => exit_edge(corners.map(to_sphere), to_sphere(point)).is_none(),
             })
     }
 }

@@ -1,4 +1,4 @@
-//! The areas of triangles and the lengths of edges.
+//! The areas of a world's triangles and the lengths of its edges, on the map or on the unit sphere.
 
 use glam::{DVec2, DVec3};
 
@@ -11,6 +11,7 @@ use crate::mesh::site::Site;
 /// The triangles that a thread takes at a time.
 const SHARE: usize = 1 << 15;
 
+/// A point of a surface on which triangles can be measured.
 trait Metric: Site + Sync {
     fn area(corners: [Self; 3]) -> f64;
     fn length_to(self, other: Self) -> f64;
@@ -30,7 +31,8 @@ impl Metric for DVec3 {
     fn area([a, b, c]: [Self; 3]) -> f64 {
         // Van Oosterom and Strackee, "The Solid Angle of a Plane Triangle" (1983).
         let whole = |a: Self, b: Self, c: Self| twice_angle(c.side(a, b), (a + b).dot(a + c));
-        // That nears 0 / 0 as an edge's ends near antipodes, so such an edge is cut in two.
+        // The formula nears 0 / 0 when the ends of an edge are almost antipodes, so such an edge is
+        // halved.
         match [(a, b, c), (b, c, a), (c, a, b)].into_iter().find(|(a, b, _)| a.dot(*b) < -0.99) {
             Some((a, b, c)) => {
                 let middle = (a + b).normalize();

@@ -55,6 +55,7 @@ pub const WELD_ANGLE: f64 = 1e-7;
 
 /// Why a request was refused.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 #[allow(missing_docs, reason = "each message says what its variant and fields mean")]
 pub enum Error {
     #[error("point {index} has a coordinate that is NaN")]
@@ -82,7 +83,7 @@ pub enum Error {
 /// What a mesh is Delaunay on.
 #[derive(Clone, Debug)]
 enum Surface {
-    Map { outline: outline::Outline, seam: seam::Seam },
+    Map { outline: outline::MapOutline, seam: seam::Seam },
     Globe,
 }
 
@@ -104,15 +105,15 @@ pub fn check_count(count: usize) -> Result<(), Error> {
 }
 
 impl World {
-    /// The world of `mesh`, whose vertex `v` is `points[names[v]]`.
+    /// The world of `mesh`, whose vertex `v` is `points[vertex_of[v]]`.
     fn new(
         points: Vec<DVec2>,
         welded: Vec<u32>,
         mut mesh: TriangleMesh,
-        names: &[u32],
+        vertex_of: &[u32],
         surface: Surface,
     ) -> Self {
-        mesh.corners.iter_mut().for_each(|vertex| *vertex = names[*vertex as usize]);
+        mesh.corners.iter_mut().for_each(|vertex| *vertex = vertex_of[*vertex as usize]);
         debug_assert_eq!(mesh.check_welded_links(|vertex| welded[vertex as usize]), Ok(()));
         let (map_locator, globe_locator) = Default::default();
         Self { points, welded, mesh, surface, map_locator, globe_locator }
@@ -156,7 +157,8 @@ impl World {
         self.mesh.corners.as_chunks().0
     }
 
-    /// The opposed edge of each directed edge, whose third is the neighbouring triangle.
+    /// The opposed edge of each directed edge. The neighbour across edge `e` is triangle `twins[e]
+    /// / 3`.
     pub fn twins(&self) -> &[u32] {
         &self.mesh.twins
     }

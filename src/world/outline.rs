@@ -1,4 +1,7 @@
-//! The outline of a map: a convex polygon on the ellipse, whose two sides mirror each other.
+//! The outline of a map: a convex polygon with its corners on the ellipse.
+//!
+//! Invariants: the left side mirrors the right, the poles are corners, and no point of the map is outside.
+//! A *level* is a height at which there are corners: one at a pole, and otherwise a mirrored pair.
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
@@ -12,24 +15,28 @@ use crate::geometry::predicates::orient;
 const NORTH: DVec2 = DVec2::new(0.0, FRAC_PI_2);
 const SOUTH: DVec2 = DVec2::new(0.0, -FRAC_PI_2);
 
-/// The right-hand corner at each level, from the south pole to the north pole.
+/// The right-hand corner of each level, from the south pole to the north pole.
 ///
-/// Corners are ranked against the clock: from the south pole, up the right and down the left.
+/// A corner's *rank* counts counter-clockwise from the south pole: up the right side and down the
+/// left.
 #[derive(Clone, Debug)]
-pub(super) struct Outline {
+pub(super) struct MapOutline {
     levels: Vec<DVec2>,
 }
 
-/// Where `point` is in the mesh. Nothing is beside a pole, so what rounding put there is at it.
-#[inline(always)]
+/// Where `point` is meshed. One that is level with a pole is only off it by rounding, and is moved
+/// onto it.
+#[inline]
 pub(super) fn site(point: DVec2) -> DVec2 {
     if point.y.abs() < FRAC_PI_2 { flushed(point) } else { NORTH.copysign(point) }
 }
 
-impl Outline {
-    /// The outline with `pairs` evenly spread levels, and those that `points` need to be in it.
+impl MapOutline {
+    /// The outline with `pairs` evenly spread levels, and any more that it needs to hold `points`.
+    /// Fails if one is not in the oval.
     pub fn around(points: &[DVec2], pairs: usize) -> Result<Self, Error> {
         let step = PI / (pairs + 1) as f64;
+        // Points within this squared radius are inside the evenly spread corners.
         let clear = direction(0.52 * step).x.powi(2) - 2.0 * ROUNDING;
         let (mut on_rim, mut near_rim) = (Vec::new(), Vec::new());
         for (index, &point) in points.iter().enumerate() {
@@ -56,16 +63,17 @@ impl Outline {
         let mut levels = memory::with_capacity(pairs + 2)?;
         levels.extend([SOUTH].into_iter().chain((1..=pairs).map(even)).chain([NORTH]));
         let mut outline = Self { levels };
-        outline.give_way_to(&on_rim, even, 0.005 * step);
-        outline.widen(&on_rim)?;
+        outline.snap_corners_to(&on_rim, even, 0.005 * step);
+        outline.add_corners(&on_rim)?;
         near_rim.retain(|&point| !outline.surrounds(point));
         near_rim.iter_mut().for_each(|point| point.x = half_width(point.y));
-        outline.widen(&near_rim)?;
+        outline.add_corners(&near_rim)?;
         Ok(outline)
     }
 
-    /// Moves each corner whose `even` place is within `reach` of one of `points` onto that point.
-    fn give_way_to(&mut self, points: &[DVec2], even: impl Fn(usize) -> DVec2, reach: f64) {
+    /// Moves each corner whose `even` position is within `reach` of one of `points` onto that
+    /// point, so that no side is tiny.
+    fn snap_corners_to(&mut self, points: &[DVec2], even: impl Fn(usize) -> DVec2, reach: f64) {
         let pairs = 1..self.side_count();
         for &point in points {
             let below = self.level_below(point.y);
@@ -78,7 +86,7 @@ impl Outline {
     }
 
     /// Adds `corners`, except any that rounding has put inside the rest: it must stay convex.
-    fn widen(&mut self, corners: &[DVec2]) -> Result<(), OutOfMemory> {
+    fn add_corners(&mut self, corners: &[DVec2]) -> Result<(), OutOfMemory> {
         if corners.is_empty() {
             return Ok(());
         }
@@ -110,7 +118,7 @@ impl Outline {
         orient(self.levels[below], self.levels[below + 1], point.with_x(point.x.abs())) > 0.0
     }
 
-    /// How many sides it has on each hand.
+    /// How many sides its right half has.
     pub fn side_count(&self) -> usize {
         self.levels.len() - 1
     }

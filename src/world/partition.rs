@@ -1,11 +1,12 @@
-//! The triangle of a point, however thin the triangles are: a binary search among their edges.
+//! A binary space partition of a mesh's edges, which finds a triangle near a point in logarithmic time
+//! however thin the triangles are. Benchmark row: "locate, map of 1e5 points along a coast".
 //!
-//! A random sample of the edges cuts the surface into convex cells, each along its whole line. Few
-//! other edges cross a cell that none of the sample does. See Paterson and Yao, "Efficient Binary
-//! Space Partitions for Hidden-Surface Removal and Solid Modeling" (1990).
+//! The lines of a random sample of the edges cut the surface into convex cells. Few edges cross a cell that
+//! none of the sample crosses, so a straight walk within it is short. After Paterson and Yao, "Efficient
+//! binary space partitions for hidden-surface removal and solid modeling" (1990).
 //!
-//! Points are rays from the origin, so that one sum serves the map and the globe. Rounding can only
-//! make the answer less near.
+//! Points are rays from the origin and cuts are planes through it, so the same code serves the map and the
+//! globe. The arithmetic is not exact: rounding can only make the triangle that is found less near.
 
 use std::hint::select_unpredictable;
 
@@ -23,10 +24,11 @@ const SPARSENESS: usize = 16;
 /// Marks a branch that is the index of a cut, not of a triangle.
 const CUT: u32 = 1 << 31;
 
+/// An inner node of the tree: a plane through the origin.
 #[derive(Clone, Debug)]
-struct Cut {
+struct PartitionNode {
     normal: DVec3,
-    /// What lies behind it, and in front.
+    /// What lies behind it, and in front: a triangle, or [`CUT`] with the index of the next cut.
     branches: [u32; 2],
 }
 
@@ -43,8 +45,8 @@ struct Fragment {
 }
 
 impl Fragment {
-    /// How far in front of a cut its ends are: 0 if rounding leaves the side in doubt.
-    #[inline(always)]
+    /// How far in front of a cut its ends are, or 0 where that is within the error bound.
+    #[inline]
     fn heights(&self, normal: DVec3) -> [f64; 2] {
         let error = 32.0 * f64::EPSILON * normal.abs().element_sum();
         self.ends
@@ -52,7 +54,7 @@ impl Fragment {
             .map(|height| if height.abs() > error { height } else { 0.0 })
     }
 
-    /// What there is of it behind a cut, and in front.
+    /// Its parts behind a cut, and in front.
     #[inline]
     fn split(self, normal: DVec3) -> [Option<Self>; 2] {
         let [from, to] = self.heights(normal);
@@ -66,19 +68,17 @@ impl Fragment {
     }
 }
 
-/// A cut that halves `fragments` and splits few, with the place of one that it touches.
+/// Chooses a cut that halves `fragments` and splits few. Returns the index of a fragment that it
+/// touches, and its normal.
 ///
-/// It tries some that are picked by length, since a short one would only trim a corner off. So would
-/// every side of a convex chain, so it also tries from each of those across to another.
-fn choose(
-    fragments: &[Fragment],
-    along: impl Fn(u32) -> DVec3,
-    dice: &mut Pcg32,
-) -> (usize, DVec3) {
+/// Candidates are the lines of fragments picked in proportion to length, since a short one would
+/// only trim off a corner. So would every edge of a convex chain, so chords between two fragments
+/// are candidates too. Each is scored on a sample.
+fn choose(fragments: &[Fragment], along: impl Fn(u32) -> DVec3, rng: &mut Pcg32) -> (usize, DVec3) {
     let length = |fragment: &Fragment| (fragment.ends[0] - fragment.ends[1]).abs().element_sum();
     let candidates = fragments.len().ilog2().max(1);
     let stride = fragments.iter().map(length).sum::<f64>() / f64::from(candidates);
-    let mut left = stride * f64::from(dice.next_u32()) / f64::from(u32::MAX);
+    let mut left = stride * f64::from(rng.next_u32()) / f64::from(u32::MAX);
     let picked = (0..fragments.len()).filter(|&at| {
         left -= length(&fragments[at]);
         let is_reached = left < 0.0;
@@ -87,9 +87,9 @@ fn choose(
         }
         is_reached
     });
-    let witnesses = fragments.iter().step_by(fragments.len().div_ceil(8 * candidates as usize));
+    let sample = fragments.iter().step_by(fragments.len().div_ceil(8 * candidates as usize));
     let sides = |normal: DVec3| {
-        witnesses.clone().map(|it| it.heights(normal)).fold(
+        sample.clone().map(|it| it.heights(normal)).fold(
             [0, 0],
             |[behind, in_front], [from, to]| {
                 [behind + u32::from(from.min(to) < 0.0), in_front + u32::from(from.max(to) > 0.0)]
@@ -107,17 +107,19 @@ fn choose(
         };
         offer(along(fragments[at].edge), 0);
         if fragments.len() > 16 {
-            // It has no triangle to name, so it must leave more to cut on both sides.
-            let other = fragments[dice.next_u32() as usize % fragments.len()];
+            // A chord has no triangle beside it to be a leaf, so it must leave fragments on both
+            // sides.
+            let other = fragments[rng.next_u32() as usize % fragments.len()];
             offer(normal([fragments[at].ends[0], other.ends[0]]), 2);
         }
     }
     (best.1, best.2)
 }
 
+/// The tree, whose root is the first cut.
 #[derive(Clone, Debug)]
 pub(super) struct Partition {
-    cuts: Vec<Cut>,
+    cuts: Vec<PartitionNode>,
     /// For each cut, a point of its edge that is in the cells on both sides.
     middles: Vec<DVec3>,
 }
@@ -125,23 +127,24 @@ pub(super) struct Partition {
 impl Partition {
     /// The partition of a closed `mesh`, given the ray of each vertex.
     pub fn new(mesh: &TriangleMesh, ray: impl Fn(u32) -> DVec3) -> Result<Self, OutOfMemory> {
-        let mut dice = Pcg32::seed_from_u64(0);
+        let mut rng = Pcg32::seed_from_u64(0);
         let ends = |edge: u32| [edge, next(edge)].map(|edge| ray(mesh.origin(edge)));
-        // Each edge is there in both directions.
+        // Each edge is listed in both directions, so twice as many are skipped.
         let mut fragments = memory::with_capacity(mesh.twins.len() / SPARSENESS)?;
         for first in (0..mesh.twins.len()).step_by(2 * SPARSENESS) {
             let edge = (first
-                + dice.next_u32() as usize % (2 * SPARSENESS).min(mesh.twins.len() - first))
+                + rng.next_u32() as usize % (2 * SPARSENESS).min(mesh.twins.len() - first))
                 as u32;
             fragments.try_push(Fragment { ends: ends(edge), edge })?;
         }
 
-        let (mut cuts, mut middles, mut in_front) = (Vec::<Cut>::new(), Vec::new(), Vec::new());
-        // The cells that are yet to be cut: where their fragments start, and the branch to each.
+        let (mut cuts, mut middles, mut in_front) =
+            (Vec::<PartitionNode>::new(), Vec::new(), Vec::new());
+        // A stack of the cells still to be cut: where their fragments start, and the branch that
+        // leads to each.
         let (mut cell, mut cells) = (Some((0, None::<(usize, usize)>)), Vec::new());
         while let Some((start, branch)) = cell {
-            let (chosen, normal) =
-                choose(&fragments[start..], |edge| normal(ends(edge)), &mut dice);
+            let (chosen, normal) = choose(&fragments[start..], |edge| normal(ends(edge)), &mut rng);
             let Fragment { edge, ends: [from, to] } = fragments.swap_remove(start + chosen);
             middles.try_push(from.midpoint(to))?;
             if let Some((cut, side)) = branch {
@@ -163,13 +166,16 @@ impl Partition {
                     cells.try_push((range.start, Some((cuts.len(), side))))?;
                 }
             }
-            cuts.try_push(Cut { normal, branches: [mesh.twins[edge as usize] / 3, edge / 3] })?;
+            cuts.try_push(PartitionNode {
+                normal,
+                branches: [mesh.twins[edge as usize] / 3, edge / 3],
+            })?;
             cell = cells.pop();
         }
         Ok(Self { cuts, middles })
     }
 
-    /// Sets each of `triangles` to that of its target, but for rounding.
+    /// Sets each of `triangles` to the one that holds its target, or to one near it.
     #[inline]
     pub fn near(
         &self,
@@ -180,7 +186,7 @@ impl Partition {
     ) {
         triangles.fill(CUT);
         let (mut any, mut last_cuts) = (CUT, [0; LANES]);
-        // The searches go in step, so that their waits for memory overlap.
+        // The searches advance together, so that their cache misses overlap.
         while any & CUT != 0 {
             any = 0;
             for ((branch, last), &target) in triangles.iter_mut().zip(&mut last_cuts).zip(targets) {
@@ -196,7 +202,8 @@ impl Partition {
     }
 }
 
-/// Follows a segment that starts in `triangle`. A walk that left the cell might go round a whole fan.
+/// Walks along a segment that starts in `triangle`, to its end. Unlike a visibility walk, this
+/// cannot leave the cell and go round a whole fan.
 #[inline]
 fn walk_straight(
     mesh: &TriangleMesh,
@@ -205,7 +212,7 @@ fn walk_straight(
     segment: [DVec3; 2],
 ) -> u32 {
     let rightwards = normal(segment);
-    // Rounding could lead it round in a circle.
+    // The steps are bounded, since rounding could lead the walk round in a circle.
     for _ in 0..64 * SPARSENESS {
         let corners = mesh.vertices(triangle).map(&ray);
         let [a, b, c] = corners.map(|corner| rightwards.dot(corner) > 0.0);

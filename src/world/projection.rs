@@ -1,7 +1,8 @@
 //! The oval as a Mollweide map of the unit sphere.
 //!
-//! The way to the sphere uses power series, not the system's trigonometry: they vectorise, keep
-//! their precision at the poles, and make the mesh the same on every machine.
+//! Conversion to the sphere uses power series in place of trigonometric calls: they vectorise, keep their
+//! precision at the poles, and give the same bits on every machine. What [`to_sphere`] calls is inlined into
+//! the vector dispatch of [`fill_positions`].
 
 use crate::base::simd::vector_level;
 use std::f64::consts::{FRAC_2_PI, FRAC_PI_2, PI, SQRT_2, TAU};
@@ -29,8 +30,9 @@ const fn alternating_factorials(mut power: f64) -> [f64; 12] {
     terms
 }
 
-/// The cap within `t` half-heights of a pole has the depth (4/π) ∫ √(2t − t²) dt on the sphere.
-/// These are the terms of that over t√t, from the binomial series.
+/// The polar cap within `t` half-heights of a pole on the map has the depth (4/π) ∫ √(2t − t²) dt
+/// on the sphere. These are the coefficients of that depth divided by t√t, from the binomial
+/// series.
 const CAP: [f64; 40] = {
     let (mut terms, mut binomial, mut rank) = ([0.0; 40], 4.0 * SQRT_2 / PI, 0);
     while rank < terms.len() {
@@ -42,7 +44,8 @@ const CAP: [f64; 40] = {
     terms
 };
 
-/// Sums the even and odd terms apart, which halves the wait for each product.
+/// Evaluates a polynomial by Horner's rule on its even and odd terms apart, which halves the
+/// latency.
 #[inline(always)]
 fn series<const N: usize>(terms: &[f64; N], x: f64) -> f64 {
     let (pairs, square) = (terms.as_chunks::<2>().0, x * x);
@@ -60,19 +63,19 @@ pub(super) fn direction(angle: f64) -> DVec2 {
 }
 
 /// The square of the distance from the centre, in units that make the ellipse a unit circle.
-#[inline(always)]
+#[inline]
 pub(super) fn squared_radius(point: DVec2) -> f64 {
     (point * DVec2::new(1.0 / PI, FRAC_2_PI)).length_squared()
 }
 
 /// Whether `point` is in the oval, to within rounding.
-#[inline(always)]
+#[inline]
 pub fn is_in_oval(point: DVec2) -> bool {
     squared_radius(point) <= 1.0 + ROUNDING
 }
 
 /// Refuses `point`, the one at `index`, unless it is in the oval.
-#[inline(always)]
+#[inline]
 pub(super) fn check(index: usize, point: DVec2) -> Result<(), Error> {
     match is_in_oval(point) {
         true => Ok(()),
@@ -86,7 +89,7 @@ pub(super) fn check_all(points: &[DVec2]) -> Result<(), Error> {
     points.iter().enumerate().try_for_each(|(index, &point)| check(index, point))
 }
 
-/// `point` without coordinates so small that the predicates' products would underflow.
+/// `point`, with zero for any coordinate so small that the predicates' products would underflow.
 #[inline(always)]
 pub(super) fn flushed(point: DVec2) -> DVec2 {
     DVec2::select(point.abs().cmplt(DVec2::splat(1e-60)), DVec2::ZERO, point)
@@ -111,6 +114,7 @@ pub(super) fn half_width(y: f64) -> f64 {
     PI * (t * (2.0 - t)).sqrt()
 }
 
+/// The depth on the sphere of the cap within `t` half-heights of a pole.
 #[inline(always)]
 fn cap_depth(t: f64) -> f64 {
     t * t.sqrt() * series(&CAP, t)

@@ -1,9 +1,13 @@
-//! The seam of a map: its two sides, and the vertices that keep the mesh simple once they are one.
+//! Prepares a map's seam for closing: pairs off the edges of the outline, left with right.
+//!
+//! Closing welds each corner of the outline to its mirror image. Near the poles, or in a coarse mesh, that could
+//! give two edges the same ends (a *clash*), or one edge the same vertex at both ends. Such edges are removed by
+//! inserting vertices inside the outline, so the mesh stays Delaunay and the outline does not change.
 
 use glam::DVec2;
 
 use super::Error;
-use super::outline::Outline;
+use super::outline::MapOutline;
 use super::projection::flushed;
 use super::sites::mirrored;
 use crate::base::memory::{self, Grow, OutOfMemory};
@@ -15,19 +19,19 @@ use crate::mesh::{TriangleMesh, next, previous};
 /// The right-hand and left-hand edge of each side of the outline, from south to north.
 pub(super) type Seam = Vec<[u32; 2]>;
 
-/// An edge, with its ends to tell whether it is still there.
+/// An edge and the ends that it had, to tell whether an insertion has since removed it.
 #[derive(Clone, Copy)]
-struct Witness {
+struct EdgeSnapshot {
     edge: u32,
     ends: [u32; 2],
 }
 
-impl Witness {
+impl EdgeSnapshot {
     fn of(mesh: &TriangleMesh, edge: u32) -> Self {
         Self { edge, ends: [mesh.origin(edge), mesh.origin(next(edge))] }
     }
 
-    fn holds(self, mesh: &TriangleMesh) -> bool {
+    fn still_exists(self, mesh: &TriangleMesh) -> bool {
         Self::of(mesh, self.edge).ends == self.ends
     }
 
@@ -42,7 +46,7 @@ impl Witness {
 /// The first vertices are the outline's corners, which have `ranks`.
 pub(super) fn prepare(
     delaunay: &mut Delaunay,
-    outline: &Outline,
+    outline: &MapOutline,
     ranks: &[u32],
 ) -> Result<Seam, Error> {
     let weld = |vertex: u32| {
@@ -55,18 +59,18 @@ pub(super) fn prepare(
             return Ok(seam);
         }
         // A vertex that breaks a long edge breaks many of the shorter ones too.
-        let length = |clash: &[Witness; 2]| clash[0].length_squared(delaunay.sites());
+        let length = |clash: &[EdgeSnapshot; 2]| clash[0].length_squared(delaunay.sites());
         clashes.sort_unstable_by(|a, b| length(b).total_cmp(&length(a)));
         for clash in clashes {
-            if clash.iter().all(|witness| witness.holds(&delaunay.mesh)) {
+            if clash.iter().all(|snapshot| snapshot.still_exists(&delaunay.mesh)) {
                 break_edge(delaunay, outline, clash[0])?;
             }
         }
     }
 }
 
-/// Goes round the open edges.
-fn trace(delaunay: &Delaunay, outline: &Outline) -> Result<Seam, OutOfMemory> {
+/// Lists the open edges, which are the sides of the outline.
+fn trace(delaunay: &Delaunay, outline: &MapOutline) -> Result<Seam, OutOfMemory> {
     let (mesh, sites) = (&delaunay.mesh, delaunay.sites());
     let (triangle, Place::At(south)) = mesh.walk(sites, 0, outline.corner(0)) else {
         unreachable!("the south pole is a vertex");
@@ -76,7 +80,7 @@ fn trace(delaunay: &Delaunay, outline: &Outline) -> Result<Seam, OutOfMemory> {
         edge += 1;
     }
     edge = mesh.open_edge_after(previous(edge));
-    // Against the clock from the south pole: up the right-hand sides and down the left.
+    // Counter-clockwise from the south pole: up the right-hand sides and down the left.
     let mut seam = memory::filled([0; 2], outline.side_count())?;
     let rights = (0..seam.len()).map(|side| (side, 0));
     for (side, hand) in rights.chain((0..seam.len()).rev().map(|side| (side, 1))) {
@@ -91,7 +95,7 @@ fn clashes(
     delaunay: &Delaunay,
     seam: &Seam,
     weld: impl Fn(u32) -> usize,
-) -> Result<Vec<[Witness; 2]>, OutOfMemory> {
+) -> Result<Vec<[EdgeSnapshot; 2]>, OutOfMemory> {
     let (mesh, sites) = (&delaunay.mesh, delaunay.sites());
     // For each welded vertex, one more than the last edge that was seen to end there.
     let mut arrivals: Vec<u32> = memory::zeroed(sites.len())?;
@@ -102,8 +106,8 @@ fn clashes(
             let earlier = std::mem::replace(&mut arrivals[end], edge + 1).checked_sub(1);
             // The two directions of an edge from one copy to the other clash in the same way.
             if let Some(earlier) = earlier.filter(|&other| weld(mesh.origin(other)) == level) {
-                let [a, b] = [earlier, edge].map(|edge| Witness::of(mesh, edge));
-                let is_open = |witness: Witness| mesh.free_twin(witness.edge).is_none();
+                let [a, b] = [earlier, edge].map(|edge| EdgeSnapshot::of(mesh, edge));
+                let is_open = |snapshot: EdgeSnapshot| mesh.free_twin(snapshot.edge).is_none();
                 let is_longer = a.length_squared(sites) >= b.length_squared(sites);
                 let a_goes = is_open(b) || is_longer && !is_open(a);
                 clashes.try_push(if a_goes { [a, b] } else { [b, a] })?;
@@ -113,12 +117,12 @@ fn clashes(
     Ok(clashes)
 }
 
-/// Adds a vertex that takes the place of an edge, and its mirror image, which keeps edges on their
-/// own side of the map.
+/// Inserts a vertex that removes an edge. Also inserts its mirror image, if there is room, so that
+/// new edges stay on their own half of the map.
 fn break_edge(
     delaunay: &mut Delaunay,
-    outline: &Outline,
-    Witness { edge, ends }: Witness,
+    outline: &MapOutline,
+    EdgeSnapshot { edge, ends }: EdgeSnapshot,
 ) -> Result<(), Error> {
     let (mesh, sites) = (&delaunay.mesh, delaunay.sites());
     let triangles = [edge, mesh.twins[edge as usize]].map(|edge| mesh.sites(sites, edge / 3));
@@ -126,8 +130,9 @@ fn break_edge(
         outline.surrounds(point)
             && triangles.iter().all(|&[a, b, c]| in_circle(a, b, c, point) > 0.0)
     };
-    // The edge goes if the point is in both triangles' circles. Half way from the edge to the
-    // limit of those, towards the centre of the map, it is well clear of every other vertex.
+    // The edge is removed if the point is in both triangles' circumcircles. A point half way from
+    // the edge to where that stops being true is well clear of every other vertex. The side towards
+    // the centre of the map is tried first.
     let [from, to] = ends.map(|vertex| sites[vertex as usize]);
     let (middle, across) = (from.midpoint(to), (to - from).perp().normalize());
     let inwards = if across.dot(middle) > 0.0 { -across } else { across };

@@ -1,4 +1,8 @@
-//! Which points of the globe are too close together to be vertices of their own.
+//! Welds points of the globe that are within [`WELD_ANGLE`] of an earlier one.
+//!
+//! A first pass, with a Bloom filter over coarse cells of space, finds the *suspects*: points in a cell that
+//! another point may reach. It has no false negatives. Only suspects go into the hash grid of fine cells in which
+//! distances are tested. Benchmark row, for the first pass: "World on the globe, 1e5 random points".
 
 use glam::{DVec2, DVec3, UVec3};
 use hashbrown::HashMap;
@@ -10,22 +14,24 @@ use crate::base::memory::{self, Grow, OutOfMemory};
 /// Coordinates are counted in units of 2^-30, and this many cover the weld angle.
 const REACH: u32 = (WELD_ANGLE * (1 << 30) as f64) as u32 + 2;
 
-/// The bits of a coordinate within a cell: cells that few points touch two of, for the sieve,
+/// A coarse cell is 2 to this power units wide: so wide that few points are within reach of two.
 const COARSE: u32 = 16;
-/// and cells that have room for few vertices, for the search.
+/// A fine cell is 2 to this power units wide: so narrow that it has room for few vertices.
 const FINE: u32 = 10;
 
 const NONE: u32 = u32::MAX;
 
-#[inline(always)]
+/// `position` in fixed point, in units of 2^-30.
+#[inline]
 fn units(position: DVec3) -> UVec3 {
-    // The sum has its units in its low bits. The odd fraction keeps 0 and ±1 off cells' walls.
+    // Adding 2^22 puts the fixed-point value in the low bits. The odd fraction keeps the common
+    // coordinates 0 and ±1 off the walls of cells.
     let shifted = position + ((1 << 22) as f64 + 1.37);
     UVec3::from_array(shifted.to_array().map(|coordinate| coordinate.to_bits() as u32))
 }
 
-/// Visits each cell that has a place within the weld angle of `units`.
-#[inline(always)]
+/// Visits each cell of 2^`bits` units that comes within the weld angle of `units`.
+#[inline]
 fn for_cells_near(units: UVec3, bits: u32, mut visit: impl FnMut(UVec3)) {
     let (low, high) = ((units - REACH) >> bits, (units + REACH) >> bits);
     if low == high {
@@ -39,13 +45,13 @@ fn for_cells_near(units: UVec3, bits: u32, mut visit: impl FnMut(UVec3)) {
 }
 
 /// A hash of a coarse cell.
-#[inline(always)]
+#[inline]
 fn hash(cell: UVec3) -> u32 {
     let packed = u64::from(cell.x) << 32 | u64::from(cell.y << 16 | cell.z);
     ((packed ^ packed >> 23).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
 }
 
-/// Finds the points that may be near another: a small part of them, unless they crowd.
+/// The Bloom filter that finds the suspects.
 pub(super) struct Sieve {
     /// Each word has sixteen bits for cells that were touched, and sixteen for those touched again.
     words: Vec<u32>,
@@ -61,8 +67,8 @@ impl Sieve {
         Ok(Self { words, hashes: memory::with_capacity(count)? })
     }
 
-    /// The word of a cell, and its two bits there, which others match more rarely than one.
-    #[inline(always)]
+    /// The word of a cell, and the two bits that stand for it there.
+    #[inline]
     fn place(words: usize, hash: u32) -> (usize, u32) {
         (hash as usize & (words - 1), 1 << (hash >> 28) | 1 << (hash >> 24 & 15))
     }
@@ -94,6 +100,7 @@ impl Sieve {
     }
 }
 
+/// Sets `welded` for each of `suspects`, which are in ascending order.
 fn weld_suspects(
     points: &[DVec2],
     suspects: &[u32],
@@ -102,7 +109,7 @@ fn weld_suspects(
     let mut places = memory::with_capacity(suspects.len())?;
     places.extend(suspects.iter().map(|&index| points[index as usize]));
     let positions = all_to_sphere(&places)?;
-    // The vertices of each cell are a chain of suspects, each with a link to the one before.
+    // The unwelded suspects of each cell are a linked list, latest first.
     let mut last_in_cell = HashMap::<UVec3, u32>::new();
     last_in_cell.try_reserve(suspects.len())?;
     let mut links = memory::filled(NONE, suspects.len())?;

@@ -29,6 +29,8 @@ const _: () = assert!(
 #[allow(non_camel_case_types)]
 pub struct trireme_world(pub(super) World);
 
+/// The body of an export that makes a world by `build`.
+///
 /// # Safety
 /// `xy` is NULL, or points to `count` points.
 unsafe fn create(
@@ -44,7 +46,7 @@ unsafe fn create(
     })
 }
 
-/// What `query` says of `world`, or `failed`.
+/// The body of an export that reads `world`. Returns `failed` on an error.
 ///
 /// # Safety
 /// `world` is NULL or live.
