@@ -1,8 +1,8 @@
 //! Keeps hierarchies free of cycles, mostly without searching them.
 //!
-//! Invariant: each node has a level, and every edge leads to a deeper level. So there is no cycle, and
-//! a new edge that already leads deeper needs no search: many instances of one assembly cost one search
-//! of it, not one each.
+//! Invariant: each node has a level, and every edge leads to a deeper level. So there is no cycle,
+//! and a new edge that already leads deeper needs no search: many instances of one assembly cost
+//! one search of it, not one each.
 //!
 //! The invariant holds at every moment, even while several threads add edges:
 //! - A node's level changes only under its lock, so it is steady while an edge from it is checked.

@@ -1,12 +1,14 @@
-//! Counts and walks the instances of a hierarchy: each path from the root to a node is one instance.
+//! Counts and walks the instances of a hierarchy: each path from the root to a node is one
+//! instance.
 //!
 //! Sharing can make exponentially many instances, so they are counted without being listed. The
-//! hierarchy is cut at each node that has several parents or lies too deep to recurse to. Each tree that
-//! this leaves is an *assembly*: a flat list of what it draws and of the assemblies that it holds.
-//! Counting takes time linear in the hierarchy, and a walk takes time linear in what it finds.
+//! hierarchy is cut at each node that has several parents or lies too deep to recurse to. Each tree
+//! that this leaves is an *assembly*: a flat list of what it draws and of the assemblies that it
+//! holds. Counting takes time linear in the hierarchy, and a walk takes time linear in what it
+//! finds.
 //!
-//! Invariant: all transforms here are in the root's unit, so they compose by plain multiplication. The
-//! hierarchy is only read.
+//! Invariant: all transforms here are in the root's unit, so they compose by plain multiplication.
+//! The hierarchy is only read.
 
 use std::ops::Range;
 

@@ -1,7 +1,7 @@
 //! Prefetches the nodes and geometries that a walk is about to read.
 //!
-//! The objects of a large hierarchy are scattered over the heap, so each would cost a full cache miss.
-//! Prefetching changes no result. Benchmark row: "100000 nodes, boxes".
+//! The objects of a large hierarchy are scattered over the heap, so each would cost a full cache
+//! miss. Prefetching changes no result. Benchmark row: "100000 nodes, boxes".
 
 use super::{Edge, Geometry, Model, Part};
 use crate::base::memory::prefetch_bytes;

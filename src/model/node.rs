@@ -1,7 +1,9 @@
-//! The nodes and edges of a hierarchy, which is a directed acyclic graph of reference-counted nodes.
+//! The nodes and edges of a hierarchy, which is a directed acyclic graph of reference-counted
+//! nodes.
 //!
-//! A node's flags and unit are fixed, and its name, parts and edges are behind its lock. Locks are only ever
-//! taken from ancestor to descendant. Invariant: a node's count of parents is the number of edges to it.
+//! A node's flags and unit are fixed, and its name, parts and edges are behind its lock. Locks are
+//! only ever taken from ancestor to descendant. Invariant: a node's count of parents is the number
+//! of edges to it.
 
 use std::mem;
 use std::ops::Deref;

@@ -1,7 +1,8 @@
-//! Transforms positions and normals in double precision, eight at a time, and rounds them to floats.
+//! Transforms positions and normals in double precision, eight at a time, and rounds them to
+//! floats.
 //!
-//! No fused multiply-add is used, so the bits are the same at every vector width. Everything here is inlined
-//! into the caller's vector dispatch. Benchmark row: "2CylinderEngine.glb".
+//! No fused multiply-add is used, so the bits are the same at every vector width. Everything here
+//! is inlined into the caller's vector dispatch. Benchmark row: "2CylinderEngine.glb".
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, f32x16, f64x8, mask32x16, u8x64};

@@ -1,7 +1,7 @@
 //! Numbers the nodes under a model by breadth-first search, and sorts them topologically.
 //!
-//! Each node is visited once, however many edges lead to it. The sort is from Kahn, "Topological sorting of
-//! large networks" (1962). The hierarchy is only read.
+//! Each node is visited once, however many edges lead to it. The sort is from Kahn, "Topological
+//! sorting of large networks" (1962). The hierarchy is only read.
 
 use std::ops::Range;
 

@@ -1,8 +1,8 @@
 //! Builds the Delaunay mesh of the globe, which is the convex hull of the points.
 //!
-//! A stereographic projection maps circles to circles, so the mesh is the planar Delaunay mesh of the
-//! projected points. The first point is the projection's pole. It is left out of that mesh, and then joined to
-//! each edge of its hull. After Brown, "Voronoi diagrams from convex hulls" (1979).
+//! A stereographic projection maps circles to circles, so the mesh is the planar Delaunay mesh of
+//! the projected points. The first point is the projection's pole. It is left out of that mesh, and
+//! then joined to each edge of its hull. After Brown, "Voronoi diagrams from convex hulls" (1979).
 
 use glam::{DVec2, DVec3};
 

@@ -1,7 +1,8 @@
 //! Finds a triangle near any point of the oval, from which a walk to the point is short.
 //!
-//! It is a uniform grid of about two vertices a cell, and each cell stores the triangle at its centre. A crowded
-//! cell has a finer grid of its own. Benchmark row: "locate, map of 1e5 points in one town".
+//! It is a uniform grid of about two vertices a cell, and each cell stores the triangle at its
+//! centre. A crowded cell has a finer grid of its own. Benchmark row: "locate, map of 1e5 points in
+//! one town".
 
 use glam::{DVec2, UVec2};
 

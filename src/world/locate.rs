@@ -1,9 +1,10 @@
 //! Point location: which triangle of a world holds a point.
 //!
-//! The answer always comes from a visibility walk with exact predicates, which ends on any Delaunay mesh
-//! (Devillers, Pion and Teillaud, "Walking in a triangulation", 2002). It starts from a triangle that `hints`
-//! names. A walk that runs out of steps is among thin triangles, and starts again from one that `partition`
-//! names. Both indexes are built on first use; nothing else in the world changes.
+//! The answer always comes from a visibility walk with exact predicates, which ends on any Delaunay
+//! mesh (Devillers, Pion and Teillaud, "Walking in a triangulation", 2002). It starts from a
+//! triangle that `hints` names. A walk that runs out of steps is among thin triangles, and starts
+//! again from one that `partition` names. Both indexes are built on first use; nothing else in the
+//! world changes.
 
 use std::sync::OnceLock;
 

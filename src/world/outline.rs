@@ -1,7 +1,8 @@
 //! The outline of a map: a convex polygon with its corners on the ellipse.
 //!
-//! Invariants: the left side mirrors the right, the poles are corners, and no point of the map is outside.
-//! A *level* is a height at which there are corners: one at a pole, and otherwise a mirrored pair.
+//! Invariants: the left side mirrors the right, the poles are corners, and no point of the map is
+//! outside. A *level* is a height at which there are corners: one at a pole, and otherwise a
+//! mirrored pair.
 
 use std::f64::consts::{FRAC_PI_2, PI};
 

@@ -1,12 +1,13 @@
-//! A binary space partition of a mesh's edges, which finds a triangle near a point in logarithmic time
-//! however thin the triangles are. Benchmark row: "locate, map of 1e5 points along a coast".
+//! A binary space partition of a mesh's edges, which finds a triangle near a point in logarithmic
+//! time however thin the triangles are. Benchmark row: "locate, map of 1e5 points along a coast".
 //!
-//! The lines of a random sample of the edges cut the surface into convex cells. Few edges cross a cell that
-//! none of the sample crosses, so a straight walk within it is short. After Paterson and Yao, "Efficient
-//! binary space partitions for hidden-surface removal and solid modeling" (1990).
+//! The lines of a random sample of the edges cut the surface into convex cells. Few edges cross a
+//! cell that none of the sample crosses, so a straight walk within it is short. After Paterson and
+//! Yao, "Efficient binary space partitions for hidden-surface removal and solid modeling" (1990).
 //!
-//! Points are rays from the origin and cuts are planes through it, so the same code serves the map and the
-//! globe. The arithmetic is not exact: rounding can only make the triangle that is found less near.
+//! Points are rays from the origin and cuts are planes through it, so the same code serves the map
+//! and the globe. The arithmetic is not exact: rounding can only make the triangle that is found
+//! less near.
 
 use std::hint::select_unpredictable;
 

@@ -1,8 +1,8 @@
 //! The oval as a Mollweide map of the unit sphere.
 //!
-//! Conversion to the sphere uses power series in place of trigonometric calls: they vectorise, keep their
-//! precision at the poles, and give the same bits on every machine. What [`to_sphere`] calls is inlined into
-//! the vector dispatch of [`fill_positions`].
+//! Conversion to the sphere uses power series in place of trigonometric calls: they vectorise, keep
+//! their precision at the poles, and give the same bits on every machine. What [`to_sphere`] calls
+//! is inlined into the vector dispatch of [`fill_positions`].
 
 use crate::base::simd::vector_level;
 use std::f64::consts::{FRAC_2_PI, FRAC_PI_2, PI, SQRT_2, TAU};

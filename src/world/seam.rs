@@ -1,8 +1,9 @@
 //! Prepares a map's seam for closing: pairs off the edges of the outline, left with right.
 //!
-//! Closing welds each corner of the outline to its mirror image. Near the poles, or in a coarse mesh, that could
-//! give two edges the same ends (a *clash*), or one edge the same vertex at both ends. Such edges are removed by
-//! inserting vertices inside the outline, so the mesh stays Delaunay and the outline does not change.
+//! Closing welds each corner of the outline to its mirror image. Near the poles, or in a coarse
+//! mesh, that could give two edges the same ends (a *clash*), or one edge the same vertex at both
+//! ends. Such edges are removed by inserting vertices inside the outline, so the mesh stays
+//! Delaunay and the outline does not change.
 
 use glam::DVec2;
 

@@ -1,5 +1,5 @@
-//! The positions at which a world's clockwise triangles are counter-clockwise, as `mesh` needs them:
-//! the map in a mirror, and the globe from inside.
+//! The positions at which a world's clockwise triangles are counter-clockwise, as `mesh` needs
+//! them: the map in a mirror, and the globe from inside.
 
 use glam::{DVec2, DVec3};
 

@@ -1,7 +1,8 @@
 //! A world as a solid: triangles on the unit sphere that all face outward.
 //!
-//! The map's projection bends straight lines, so a triangle that is right on the map may be inside out on
-//! the sphere. Three remedies are tried in turn, each changing more triangles than the one before:
+//! The map's projection bends straight lines, so a triangle that is right on the map may be inside
+//! out on the sphere. Three remedies are tried in turn, each changing more triangles than the one
+//! before:
 //!
 //! 1. Flip the concave edges of such triangles. This mends the slivers, which are nearly all of them.
 //! 2. Replace the patches round those that remain, mostly at the poles, by the same patches of the

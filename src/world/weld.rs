@@ -1,8 +1,9 @@
 //! Welds points of the globe that are within [`WELD_ANGLE`] of an earlier one.
 //!
-//! A first pass, with a Bloom filter over coarse cells of space, finds the *suspects*: points in a cell that
-//! another point may reach. It has no false negatives. Only suspects go into the hash grid of fine cells in which
-//! distances are tested. Benchmark row, for the first pass: "World on the globe, 1e5 random points".
+//! A first pass, with a Bloom filter over coarse cells of space, finds the *suspects*: points in a
+//! cell that another point may reach. It has no false negatives. Only suspects go into the hash
+//! grid of fine cells in which distances are tested. Benchmark row, for the first pass: "World on
+//! the globe, 1e5 random points".
 
 use glam::{DVec2, DVec3, UVec3};
 use hashbrown::HashMap;

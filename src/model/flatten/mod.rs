@@ -1,11 +1,13 @@
-//! Bakes every instance of a hierarchy into one part for each way of drawing. The input is only read.
+//! Bakes every instance of a hierarchy into one part for each way of drawing. The input is only
+//! read.
 //!
 //! 1. List the parts as `piece`s, sort them into `draws`, and count their instances.
 //! 2. Allocate each draw's arrays at their exact size.
 //! 3. Cut the walk over the instances into `shares` for threads, and transform the vertices.
 //! 4. If floats have distorted a part, bake again about a better `origin`.
 //!
-//! Each instance has a fixed range of its draw's arrays, so the result is the same for any number of threads.
+//! Each instance has a fixed range of its draw's arrays, so the result is the same for any number
+//! of threads.
 
 mod draws;
 mod origin;

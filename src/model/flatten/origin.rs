@@ -1,9 +1,10 @@
-//! Chooses the point that baked positions are relative to, so that floats keep small parts in shape.
+//! Chooses the point that baked positions are relative to, so that floats keep small parts in
+//! shape.
 //!
-//! That is the model's own origin, unless rounding would distort a part by more than [`TOLERANCE`] and
-//! the centre of the scene would do much better. A part's *distortion* is the furthest that rounding
-//! moves a vertex, as a share of the part's longest edge. Its whole extent would be too lax a measure:
-//! a town in one mesh is wide, but its houses are small.
+//! That is the model's own origin, unless rounding would distort a part by more than [`TOLERANCE`]
+//! and the centre of the scene would do much better. A part's *distortion* is the furthest that
+//! rounding moves a vertex, as a share of the part's longest edge. Its whole extent would be too
+//! lax a measure: a town in one mesh is wide, but its houses are small.
 
 use glam::{DAffine3, DVec3};
 

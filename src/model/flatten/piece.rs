@@ -1,7 +1,7 @@
 //! Copies one part into a flattened model, with only the vertices that its batch uses.
 //!
-//! Invariant: once a piece is compacted, its batch uses every vertex of one range of its geometry and no
-//! others. A batch whose vertices are scattered gets a compact copy of its geometry first.
+//! Invariant: once a piece is compacted, its batch uses every vertex of one range of its geometry
+//! and no others. A batch whose vertices are scattered gets a compact copy of its geometry first.
 
 use std::ops::Range;
 

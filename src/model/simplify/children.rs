@@ -1,4 +1,5 @@
-//! Step 7: sorts a node's children by name, then by most parts, then by most children. Ties keep their order.
+//! Step 7: sorts a node's children by name, then by most parts, then by most children. Ties keep
+//! their order.
 
 use std::cmp::Reverse;
 use std::ops::Range;

@@ -1,8 +1,8 @@
 //! Steps 2 and 6 for the children of one node: which are dropped, dissolved or adopted.
 //!
-//! A dissolved child gives its parts and edges to its parent. An adopted child gives its name too. Either
-//! chain the child is copied from and not changed, since it may have other parents. The edges that it gives are
-//! examined in turn, so a whole chain is gathered from the top down in one visit.
+//! A dissolved child gives its parts and edges to its parent. An adopted child gives its name too.
+//! Either way the child is copied from and not changed, since it may have other parents. The edges
+//! that it gives are examined in turn, so a whole chain is gathered from the top down in one visit.
 
 use glam::{DAffine3, DVec3};
 use hashbrown::HashMap;

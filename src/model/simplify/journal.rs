@@ -1,7 +1,8 @@
 //! An undo log for simplify: every edit to a model is made through it.
 //!
-//! Invariants: an edit is either made and logged, or not made. Undoing needs no memory, so it cannot fail.
-//! What an edit removes is kept until the journal is dropped, so no node is freed during a call.
+//! Invariants: an edit is either made and logged, or not made. Undoing needs no memory, so it
+//! cannot fail. What an edit removes is kept until the journal is dropped, so no node is freed
+//! during a call.
 
 use std::mem::replace;
 

@@ -1,9 +1,9 @@
 //! Tidies a hierarchy in place, by the seven steps of Tinman 3D's `IModel.Simplify`.
 //!
-//! Taken literally, the steps repeat until nothing changes and move a chain's parts up one level at a time,
-//! which is quadratic. Here a `round` goes down the hierarchy once. Each node that survives gathers all that
-//! is joined to it, using a `removal_prediction` of what the steps will do to its children. Every edit goes
-//! through a `journal`, which undoes them all if the call fails.
+//! Taken literally, the steps repeat until nothing changes and move a chain's parts up one level at
+//! a time, which is quadratic. Here a `round` goes down the hierarchy once. Each node that survives
+//! gathers all that is joined to it, using a `removal_prediction` of what the steps will do to its
+//! children. Every edit goes through a `journal`, which undoes them all if the call fails.
 //!
 //! Invariant: each node draws what it drew, even one that is joined to its parent.
 

@@ -1,7 +1,7 @@
 //! Predicts whether a node will lose its parts or be dropped, before the steps have run on it.
 //!
-//! That lets a parent decide on its children on the way down. Searches are memoised, so all of a round's
-//! predictions together take linear time. The hierarchy is only read.
+//! That lets a parent decide on its children on the way down. Searches are memoised, so all of a
+//! round's predictions together take linear time. The hierarchy is only read.
 
 use hashbrown::{HashMap, HashSet};
 

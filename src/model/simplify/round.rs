@@ -1,7 +1,8 @@
 //! One depth-first pass over a hierarchy, which runs the steps on each node that the flags reach.
 //!
-//! A shared node is processed once. The pass holds the write locks of the nodes on its path, and recursion is
-//! bounded: the children of a node at [`MAX_RECURSION`] are left for a pass of their own.
+//! A shared node is processed once. The pass holds the write locks of the nodes on its path, and
+//! recursion is bounded: the children of a node at [`MAX_RECURSION`] are left for a pass of their
+//! own.
 
 use super::SimplifyFlags;
 use super::children::SortKeys;

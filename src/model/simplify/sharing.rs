@@ -1,8 +1,9 @@
 //! Decides which nodes are *shared*: several edges under the root lead to them.
 //!
-//! A node knows only how many parents it has in all hierarchies together. A round assumes that one with several
-//! is shared, which is always safe, and counts the edges by which it then reaches it. If the counts do not
-//! confirm the assumption, the edges under the root are recounted, and another round joins what that allows.
+//! A node knows only how many parents it has in all hierarchies together. A round assumes that one
+//! with several is shared, which is always safe, and counts the edges by which it then reaches it.
+//! If the counts do not confirm the assumption, the edges under the root are recounted, and another
+//! round joins what that allows.
 
 use hashbrown::{HashMap, HashSet};
 

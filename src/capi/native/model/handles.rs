@@ -1,8 +1,8 @@
 //! The four kinds of model handle.
 //!
 //! A handle is the address of a reference-counted object, with its kind in the three low bits that
-//! alignment leaves free. So a handle that is read back needs no allocation, two handles to one object are
-//! equal, and one of the wrong kind is refused without being followed.
+//! alignment leaves free. So a handle that is read back needs no allocation, two handles to one
+//! object are equal, and one of the wrong kind is refused without being followed.
 
 use std::ffi::c_void;
 use std::mem::ManuallyDrop;
