@@ -1,7 +1,7 @@
 //! Notices, which are how Performer's calls report bad input.
 
 use std::ffi::{CStr, c_char, c_int};
-use std::io::{IoSlice, Write};
+use std::io::Write;
 use std::sync::atomic::{AtomicI32, Ordering};
 
 use parking_lot::Mutex;
@@ -51,7 +51,9 @@ fn notify(severity: c_int, pferrno: c_int, message: &CStr) {
     let label = labels.get(severity as usize).unwrap_or(&labels[0]).as_bytes();
     let text = message.to_bytes();
     let line = [label, text.strip_suffix(b"\n").unwrap_or(text), b"\n"];
-    let _ = std::io::stderr().write_vectored(&line.map(IoSlice::new));
+    let mut stderr = std::io::stderr().lock();
+    let _ = line.iter().try_for_each(|part| stderr.write_all(part));
+    drop(stderr);
     if severity == PFNFY_FATAL {
         std::process::exit(1);
     }
