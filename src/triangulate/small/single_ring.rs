@@ -5,15 +5,18 @@
 
 use std::ops::Range;
 
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 
-use super::ears::{self, EarClipper, Outcome};
+use super::ears::{self, EarClipper};
 use crate::base::memory::{Grow, OutOfMemory};
 use crate::geometry::plane::Plane;
 use crate::geometry::predicates::orient;
 use crate::mesh::{OPEN, TriangleMesh};
 use crate::triangulate::FillRule;
 use crate::triangulate::sweep::before;
+
+/// Loops with fewer corners fit one vector, where clipping ears costs less than a test for convexity.
+const MIN_CONVEX: usize = 17;
 
 /// The `corners` of a loop without a last that repeats the first, and the label of both.
 #[inline(always)]
@@ -75,45 +78,39 @@ pub fn triangulate(
                 triangles.extend_from_slice(&[[j, k, l], [i, j, l]]);
             }
         }
-        5.. => {
-            let mut outcome = Outcome::Failed;
-            if count <= ears::MOST_CORNERS {
-                ears.start(point(0));
-                ears.add_loop(0..count as u32, point, label, first);
-                outcome = ears.clip(FillRule::EvenOdd, triangles);
-            }
-            if outcome == Outcome::Convex
-                || outcome == Outcome::Failed && is_convex(count as u32, point)
-            {
-                fill_convex(count as u32, relabel, triangles);
-            }
+        MIN_CONVEX.. if is_convex(count as u32, point) => {
+            fill_convex(count as u32, relabel, triangles);
+        }
+        5..=ears::MOST_CORNERS => {
+            ears.start(point(0));
+            ears.add_loop(0..count as u32, point, label, first);
+            ears.clip(FillRule::EvenOdd, triangles);
         }
         _ => {}
     }
     Ok(triangles.len() > start)
 }
 
-/// Whether the loop turns the same way at every corner, and goes round once.
+/// Whether the loop turns clearly the same way at every corner, and goes round once.
 #[inline(never)]
 fn is_convex(count: u32, point: impl Fn(u32) -> DVec3) -> bool {
-    #[inline(always)]
-    fn in_plane(count: u32, point: impl Fn(u32) -> DVec2) -> bool {
-        let (mut a, mut b, mut reversals) = (point(count - 2), point(count - 1), 0);
-        let mut was_rightwards = before(a, b);
-        for c in (0..count).map(point) {
-            if orient(a, b, c) <= 0.0 {
-                return false;
-            }
-            reversals +=
-                u32::from(std::mem::replace(&mut was_rightwards, before(b, c)) != was_rightwards);
-            (a, b) = (b, c);
+    let normal = (point(count / 3) - point(0)).cross(point(count / 3 * 2) - point(0));
+    let (plane, corners) = (Plane::facing(normal), f64::from(count));
+    // A straight side that rounding has bent must not count, or its middle would tip a sliver.
+    // A regular polygon turns about a hundred times as much as this.
+    let least_turn = normal.abs().max_element() * (1.0 / (corners * corners * corners)).min(1e-5);
+    let point = |corner| plane.project(point(corner));
+    let (mut a, mut b, mut reversals) = (point(count - 2), point(count - 1), 0);
+    let mut was_rightwards = before(a, b);
+    for c in (0..count).map(point) {
+        if orient(a, b, c) <= least_turn {
+            return false;
         }
-        reversals == 2
+        reversals +=
+            u32::from(std::mem::replace(&mut was_rightwards, before(b, c)) != was_rightwards);
+        (a, b) = (b, c);
     }
-    match Plane::facing((point(count / 3) - point(0)).cross(point(count / 3 * 2) - point(0))) {
-        Plane::XY => in_plane(count, |corner| point(corner).truncate()),
-        plane => in_plane(count, |corner| plane.project(point(corner))),
-    }
+    reversals == 2
 }
 
 /// From coarse to fine, which leaves no vertex with many edges and little for flips to do.

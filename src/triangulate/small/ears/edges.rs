@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, f32x16};
 
-use super::flat::{Flat, among};
+use super::flat::Flat;
 use super::{LANES, MOST_CORNERS, bits, lane};
 
 /// Edges as the sum and the difference of their ends.
@@ -74,25 +74,6 @@ impl<'a, S: Simd, const BLOCKS: usize> Edges<'a, S, BLOCKS> {
             }
         }
         Self { flat, blocks }
-    }
-
-    /// Whether a lone loop turns left at every corner, and goes round once.
-    #[inline(always)]
-    pub fn are_convex(&self) -> bool {
-        let (simd, count, first) = (self.flat.simd, self.flat.corners.count, self.flat.corner(1));
-        let (mut lefts, mut reversals, all) = (0, 0, bits(0..count));
-        for (rank, Block { along, .. }) in self.blocks.iter().enumerate() {
-            let mut next = self.blocks[(rank + 1) % BLOCKS].along;
-            for axis in 0..2 {
-                next[axis] = among(simd, 1 << (count - 1), rank)
-                    .select(f32x16::splat(simd, first[axis]), along[axis].slide::<1>(next[axis]));
-            }
-            lefts |=
-                cross(*along, next).simd_gt(self.flat.error_bound).to_bitmask() << (LANES * rank);
-            reversals |=
-                (along[0].simd_gt(0.0) ^ next[0].simd_gt(0.0)).to_bitmask() << (LANES * rank);
-        }
-        lefts & all == all && (reversals & all).count_ones() == 2
     }
 
     /// Whether no edge meets any but its two neighbours.

@@ -78,8 +78,6 @@ impl Corners {
 pub enum Outcome {
     /// Its triangles were appended.
     Clipped,
-    /// It is one convex loop, which needs no tests.
-    Convex,
     /// Two of its edges may meet.
     Touches,
     Failed,
@@ -148,9 +146,6 @@ impl EarClipper {
         let (corners, holes) = (&self.corners, self.corners.holes());
         let flat = Flat::<S, BLOCKS>::new(simd, corners);
         let edges = Edges::new(&flat, &mut self.repeated);
-        if holes == 0 && edges.are_convex() {
-            return Outcome::Convex;
-        }
         if !edges.are_apart(&self.repeated) {
             return Outcome::Touches;
         }
