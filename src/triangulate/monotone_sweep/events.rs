@@ -157,7 +157,7 @@ impl<S: Sink> Sweep<'_, S> {
             || !is_done(self.fill_beside(upper, LOW, point))?
             || !self.is_inside(lower, LOW, point)
             || !self.is_inside(upper, HIGH, point)
-            || self.is_wary && self.is_seam(lower, upper, point)
+            || self.is_seam(lower, upper, point)
         {
             return Ok(false);
         }

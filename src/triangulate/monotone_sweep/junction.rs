@@ -58,7 +58,6 @@ impl<S: Sink> Sweep<'_, S> {
         let nearest = self
             .regions
             .search(self.region_near(first), |region| region.starts_below(points, point));
-        self.is_wary = true;
         scratch.waiting.clear();
         loop {
             let outcome = match scratch.waiting.last() {
@@ -203,9 +202,8 @@ impl<S: Sink> Sweep<'_, S> {
             let [left, right] = bound.filled().edge(self.points);
             orient(left, right, point)
         });
-        if !before(funnel.rightmost.point, point) {
-            return Err(Stop::Late);
-        }
+        // Edges that overlap can hide a contact until the region has been filled past it.
+        require(before(funnel.rightmost.point, point))?;
         require(over >= 0.0 && under <= 0.0).map(|()| [over > 0.0, under < 0.0])
     }
 

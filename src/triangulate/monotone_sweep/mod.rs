@@ -39,8 +39,6 @@ const CACHED_TURNS: usize = 1 << 17;
 enum Stop {
     /// The corner at `place` must be passed first. It touches another chain, in `region` or above it.
     Contact { place: u32, region: u32 },
-    /// A contact was found only after a region had been filled past it.
-    Late,
     /// The outline needs the careful sweep.
     Hopeless,
 }
@@ -99,23 +97,6 @@ impl MonotoneSweep {
     ) -> Result<bool, OutOfMemory> {
         let place = |turn: u32| self.turns[turn as usize].point;
         self.schedule.arrange(self.turns.len(), outline.bounds, place)?;
-        // Wariness costs a twentieth, and is seldom needed before the first contact.
-        for is_wary in [false, true] {
-            match self.attempt(outline, settings, is_wary, sink)? {
-                Err(Stop::Late) => sink.clear(),
-                outcome => return Ok(outcome.is_ok()),
-            }
-        }
-        Ok(false)
-    }
-
-    fn attempt(
-        &mut self,
-        outline: &Outline,
-        settings: SweepOptions,
-        is_wary: bool,
-        sink: &mut impl Sink,
-    ) -> Result<Result<(), Stop>, OutOfMemory> {
         let (points, turns) = (&outline.points[..], self.turns.len());
         let corners = outline.ends.last().map_or(0, |&end| end as usize);
         self.owners.try_refill(OUTSIDE, turns)?;
@@ -137,14 +118,13 @@ impl MonotoneSweep {
             regions,
             funnels,
             sink,
-            is_wary,
             step_budget: 4 * corners,
             has_seams: false,
             windings_seen: [false; 2],
         };
         let outcome = dispatch!(vector_level(), _simd => sweep.run(&schedule.events, junction));
         self.has_seams = sweep.has_seams;
-        Ok(outcome.and_then(|()| sweep.apply_fill_rule()))
+        Ok(outcome.and_then(|()| sweep.apply_fill_rule()).is_ok())
     }
 }
 
@@ -159,9 +139,6 @@ struct Sweep<'a, S> {
     regions: &'a mut Status<Region>,
     funnels: &'a mut Funnels,
     sink: &'a mut S,
-    /// Whether no region is filled farther than its gaps are checked. Then a contact is late only
-    /// if it is hidden behind edges that overlap.
-    is_wary: bool,
     /// How many more regions junctions may visit. Deep piles of edges are for the careful sweep.
     step_budget: usize,
     has_seams: bool,

@@ -116,9 +116,7 @@ impl<S: Sink> Sweep<'_, S> {
         side: usize,
         limit: DVec2,
     ) -> Result<(), Stop> {
-        if self.is_wary {
-            self.check_gap(if side == LOW { region } else { self.regions.below(region) }, limit)?;
-        }
+        self.check_gap(if side == LOW { region } else { self.regions.below(region) }, limit)?;
         self.fill(region, limit)
     }
 
