@@ -41,8 +41,6 @@ const MAX_CROSSINGS: u32 = 4_000_000;
 struct Active {
     ends: [DVec2; 2],
     segment: u32,
-    /// Whether another active may pass through its right end, or end there too.
-    is_touched: bool,
     /// The winding number just above it.
     winding: i32,
     /// The region just above it, where that is inside.
@@ -280,10 +278,9 @@ impl GeneralSweep {
         self.leaving.try_push((points[right as usize], segment))
     }
 
-    /// Whether the active at `lower` is above the next one by the time that either ends. Notes if
-    /// they only touch there.
+    /// Whether the active at `lower` is above the next one by the time that either ends.
     #[inline(always)]
-    fn is_crossed(&mut self, lower: u32) -> bool {
+    fn is_crossed(&self, lower: u32) -> bool {
         let upper = self.actives.above(lower);
         let ([a, b], [c, d]) = (self.actives[lower].ends, self.actives[upper].ends);
         if lower == OUTSIDE
@@ -292,11 +289,6 @@ impl GeneralSweep {
         {
             return false;
         }
-        let overlap = if before(b, d) { orient(c, d, b) } else { orient(b, a, d) };
-        if overlap == 0.0 {
-            self.actives[lower].is_touched = true;
-            self.actives[upper].is_touched = true;
-        }
-        overlap > 0.0
+        (if before(b, d) { orient(c, d, b) } else { orient(b, a, d) }) > 0.0
     }
 }

@@ -34,13 +34,6 @@ impl GeneralSweep {
         sink: &mut MeshSink,
     ) -> Result<[u32; 2], OutOfMemory> {
         let point = corner.point;
-        if let [(right, segment)] = self.leaving[..]
-            && self.purpose != Purpose::FindBounds
-            && arrival != OUTSIDE
-            && !self.actives[arrival].is_touched
-        {
-            return Ok(self.pass_through(corner, arrival, right, segment, sink));
-        }
         let mut below = match arrival {
             OUTSIDE => self
                 .actives
@@ -96,7 +89,6 @@ impl GeneralSweep {
                 segment,
                 winding: under + piece.winding,
                 funnel: over,
-                is_touched: false,
             };
             if self.purpose == Purpose::FindBounds
                 && self.rule.fills(under) != self.rule.fills(active.winding)
@@ -124,45 +116,8 @@ impl GeneralSweep {
         Ok([below, top])
     }
 
-    /// As `visit`, where one segment arrives, one leaves, and no other is near.
-    #[inline(always)]
-    fn pass_through(
-        &mut self,
-        corner: Corner,
-        place: u32,
-        right: DVec2,
-        segment: u32,
-        sink: &mut MeshSink,
-    ) -> [u32; 2] {
-        let below = self.actives.below(place);
-        let sound = if self.is_filling_above(place) {
-            self.funnels.add(&mut self.actives[place].funnel, LOW, corner, OPEN, sink)
-        } else {
-            !self.is_filling_above(below)
-                || self.funnels.add(&mut self.actives[below].funnel, HIGH, corner, OPEN, sink)
-        };
-        if !sound {
-            self.purpose = Purpose::Cut;
-        }
-        let active = &mut self.actives[place];
-        (active.ends, active.segment) = ([corner.point, right], segment);
-        self.arrivals[self.segments.all[segment as usize].ends[1] as usize] = place;
-        [below, place]
-    }
-
     /// Sorts `leaving` from the bottom up, and makes one segment of any that overlap.
     fn sort_leaving(&mut self, points: &[DVec2], point: DVec2) -> Result<(), OutOfMemory> {
-        if let [first, second] = &mut self.leaving[..] {
-            let spread = orient(first.0, second.0, point);
-            if spread != 0.0 {
-                (*first, *second) = std::hint::select_unpredictable(
-                    spread > 0.0,
-                    (*first, *second),
-                    (*second, *first),
-                );
-                return Ok(());
-            }
-        }
         self.leaving.sort_unstable_by(|a, b| {
             let spread = orient(a.0, b.0, point);
             (spread < 0.0).cmp(&(spread > 0.0)).then(order(a.0, b.0))

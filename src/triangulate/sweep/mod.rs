@@ -80,11 +80,7 @@ impl Schedule {
                 rest[first..].iter().take_while(|event| event.key() == rest[first].key()).count();
             let ties;
             (ties, rest) = rest[first..].split_at_mut(count);
-            match ties {
-                [a, b] if before(place(b.index()), place(a.index())) => std::mem::swap(a, b),
-                [_, _] => {}
-                _ => ties.sort_unstable_by(|a, b| order(place(a.index()), place(b.index()))),
-            }
+            ties.sort_unstable_by(|a, b| order(place(a.index()), place(b.index())));
         }
         Ok(())
     }
