@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::general_sweep::GeneralSweep;
+use super::general_sweep::{GeneralSweep, flushed};
 use super::outline::{NEW_VERTEX, Outline};
 use super::polygons::Polygon;
 use super::subdivide::Cut;
@@ -32,6 +32,7 @@ pub fn triangulate(
     {
         return Err(Error::Unresolved { polygon: polygon.number });
     }
+    outline.points.iter_mut().for_each(|point| *point = flushed(*point));
     general_sweep.sweep(outline, settings, polygon.number, linked)?;
 
     let publish = |outline: &mut Outline, point: u32, output: &mut Triangulation| {

@@ -2,12 +2,16 @@
 
 use std::f64::consts::PI;
 
+use proptest::collection::vec;
+use proptest::prelude::{Strategy, prop_oneof, proptest};
+use proptest::sample::select;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 use trireme::geometry::{DVec2, DVec3};
 use trireme::triangulate::{Error, FillRule, Options, Triangulation, Triangulator};
 
 use super::oracle::Flat;
+use super::random::config;
 use super::shapes::{Done, Loop, Mesh, rectangle};
 
 /// `count` thin bow ties of radius 1 whose edges all cross at `centre`.
@@ -126,4 +130,30 @@ fn a_polygon_with_too_many_crossings_is_refused() {
     });
     let outcome = Mesh::flat(&bars.collect::<Vec<_>>()).try_triangulate(&Options::DEFAULT);
     assert_eq!(outcome.err(), Some(Error::TooManyCrossings { polygon: 0, limit: 4_000_000 }));
+}
+
+/// A small whole number or, one time in three, a number of a very different size.
+fn wild_coordinate() -> impl Strategy<Value = f64> {
+    let wild = select(vec![1e150, -1e150, 1e-300, 5e-324, 1.0 + 1e-15, 0.1, 1e-120, 1e20]);
+    prop_oneof![2 => (0..=5).prop_map(f64::from), 1 => wild]
+}
+
+proptest! {
+    #![proptest_config(config(3000))]
+
+    #[test]
+    fn coordinates_of_wildly_different_sizes_settle(
+        loops in vec(vec([wild_coordinate(), wild_coordinate()].prop_map(DVec2::from), 3..8), 1..3),
+        fill_rule in select(vec![FillRule::EvenOdd, FillRule::NonZero]),
+    ) {
+        let options = Options { fill_rule, normal: Some(DVec3::Z), ..Options::DEFAULT };
+        let done = Mesh::flat(&loops).triangulate(&options);
+        // The oracle's own products must not overflow.
+        let size = loops.iter().flatten().map(|point| point.abs().max_element()).fold(1.0, f64::max);
+        let scaled = |corners: &Loop| corners.iter().map(|point| point / size).collect();
+        let loops: Vec<Loop> = loops.iter().map(scaled).collect();
+        let triangles = done.corners().map(|corners| corners.map(|p| p.truncate() / size)).collect();
+        let flat = Flat { loops: &loops, done: &done, triangles, rounding: 64.0 * f64::EPSILON };
+        flat.covers_once(fill_rule);
+    }
 }

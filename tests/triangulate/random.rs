@@ -1,17 +1,27 @@
 //! Seeded random polygons, from the tidy to the absurd.
 
+use proptest::collection::vec;
+use proptest::prelude::{Strategy, proptest};
+use proptest::sample::select;
+use proptest::test_runner::{Config, RngSeed};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 use trireme::geometry::DVec2;
 use trireme::triangulate::{FillRule, Options};
 
 use super::oracle;
-use super::poses::{POSES, check_named, modes};
+use super::poses::{POSES, check, check_named, modes};
 use super::shapes::{Loop, radial, rectangle};
 
 /// The seeds of so many `cases`, or of `TRIREME_EFFORT` times as many.
 pub fn seeds(cases: u64) -> std::ops::Range<u64> {
     0..cases * std::env::var("TRIREME_EFFORT").map_or(1, |effort| effort.parse().unwrap())
+}
+
+/// For a seeded property test of as many cases as [`seeds`] gives.
+pub fn config(cases: u64) -> Config {
+    let cases = seeds(cases).end as u32;
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
 /// Checks some `cases` of polygons, each in one pose and in every mode.
@@ -46,14 +56,29 @@ fn simple_loops_of_every_small_size() {
     });
 }
 
-#[test]
-fn loops_on_a_coarse_grid_that_touch_overlap_and_cross() {
-    check_many(1500, |random| {
-        let size = random.random_range(2..8);
-        (0..random.random_range(1..4))
-            .map(|_| (0..random.random_range(1..10)).map(|_| on_grid(random, size)).collect())
-            .collect()
-    });
+/// Up to three loops of up to nine corners, on a grid of 3 to 8 points a side.
+fn loops_on_a_grid() -> impl Strategy<Value = Vec<Loop>> {
+    (2..8).prop_flat_map(|size: i32| {
+        let corner = [0..=size, 0..=size].prop_map(|corner| DVec2::from(corner.map(f64::from)));
+        vec(vec(corner, 1..10), 1..4)
+    })
+}
+
+proptest! {
+    #![proptest_config(config(1500))]
+
+    #[test]
+    fn loops_on_a_coarse_grid_that_touch_overlap_and_cross(
+        loops in loops_on_a_grid(),
+        pose in select(POSES.to_vec()),
+        fill_rule in select(vec![FillRule::EvenOdd, FillRule::EvenOdd, FillRule::NonZero]),
+        limit in 0.7..4.0,
+    ) {
+        let area = oracle::area(&loops, fill_rule);
+        for options in modes(limit) {
+            check(&loops, area, pose, &Options { fill_rule, ..options });
+        }
+    }
 }
 
 #[test]

@@ -4,6 +4,11 @@ use glam::DVec2;
 
 use crate::geometry::predicates::orient;
 
+/// `point`, with any coordinate so small that the predicates' products would underflow taken as 0.
+pub fn flushed(point: DVec2) -> DVec2 {
+    DVec2::select(point.abs().cmplt(DVec2::splat(1e-100)), DVec2::ZERO, point)
+}
+
 /// Whether the edges cross at a point that is inside both.
 pub fn cross(one: [DVec2; 2], other: [DVec2; 2]) -> bool {
     let straddles = |[a, b]: [DVec2; 2], [c, d]: [DVec2; 2]| {
@@ -59,5 +64,5 @@ pub fn crossing(one: [DVec2; 2], other: [DVec2; 2]) -> DVec2 {
     } else {
         b + (a - b) * from_b / (from_a + from_b)
     };
-    point.max(a.min(b).max(c.min(d))).min(a.max(b).min(c.max(d)))
+    flushed(point).max(a.min(b).max(c.min(d))).min(a.max(b).min(c.max(d)))
 }

@@ -16,6 +16,7 @@ use std::collections::BinaryHeap;
 use glam::DVec2;
 
 use self::crossing::Tolerance;
+pub use self::crossing::flushed;
 use self::overlaps::merge_overlaps;
 use self::segments::{NO_SEGMENT, Segments};
 use super::outline::Outline;
