@@ -42,8 +42,8 @@ impl_heap_size!(Outline: points, vertices, ends; plane, is_reversed, height, bou
 
 /// What one pass over the loops tells.
 struct Survey {
-    /// Twice the signed area of the largest loop, unless rounding leaves its sign in doubt.
-    area: Option<f64>,
+    /// Whether the loop of largest area runs clockwise, unless that is too close to call.
+    is_clockwise: Option<bool>,
     /// Whether some corner is at the same place as the next.
     repeats: bool,
     bounds: [DVec2; 2],
@@ -83,8 +83,7 @@ impl Outline {
         if survey.repeats {
             self.merge_repeats();
         }
-        let is_clockwise =
-            survey.area.map_or_else(|| self.runs_clockwise_exactly(), |area| area < 0.0);
+        let is_clockwise = survey.is_clockwise.unwrap_or_else(|| self.runs_clockwise_exactly());
         if is_clockwise && !is_given {
             self.mirror();
         } else if is_clockwise && self.ends.len() == 1 {
@@ -253,7 +252,7 @@ impl Outline {
     fn survey_with<S: Simd>(&self, simd: S) -> Survey {
         let splat = |value: f64| f64x8::splat(simd, value);
         let (mut low, mut high) = ([splat(f64::MAX); 2], [splat(f64::MIN); 2]);
-        let (mut area, mut terms, mut repeats) = (0.0f64, splat(0.0), 0);
+        let (mut most, mut least, mut terms, mut repeats) = (0.0, 0.0, splat(0.0), 0);
         for range in self.loops().filter(|range| !range.is_empty()) {
             let (origin, mut sum) = (self.points[range.start], splat(0.0));
             for at in range.clone().step_by(WIDTH) {
@@ -269,14 +268,19 @@ impl Outline {
                 }
             }
             let sum = sum.reduce_sum();
-            area = if sum.abs() > area.abs() { sum } else { area };
+            (most, least) = (sum.max(most), sum.min(least));
         }
         let bounds = [
             DVec2::new(low[0].reduce_min(), low[1].reduce_min()),
             DVec2::new(high[0].reduce_max(), high[1].reduce_max()),
         ];
+        let lead: f64 = most + least;
         let error_bound = terms.reduce_sum() * (self.points.len() + 4) as f64 * f64::EPSILON;
-        Survey { area: (area.abs() > error_bound).then_some(area), repeats: repeats != 0, bounds }
+        Survey {
+            is_clockwise: (lead.abs() > error_bound).then_some(lead < 0.0),
+            repeats: repeats != 0,
+            bounds,
+        }
     }
 
     /// Twice the signed area of the loop of largest area, the first on a tie, with an exact sign.
@@ -305,7 +309,7 @@ impl Outline {
 
     /// If no loop has area, so that the first turn decides the winding, the last corner of that turn.
     pub fn end_of_deciding_turn(&self) -> Option<usize> {
-        let has_area = self.survey().area.is_some() || self.largest_area_exactly() != 0.0;
+        let has_area = self.survey().is_clockwise.is_some() || self.largest_area_exactly() != 0.0;
         if has_area { None } else { self.first_turn().map(|(_, corner)| corner) }
     }
 

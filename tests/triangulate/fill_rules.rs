@@ -48,7 +48,9 @@ fn check(loops: &[Loop], side: f64, rule: FillRule, done: &Done) -> f64 {
 }
 
 fn check_every_viewpoint(loops: &[Loop], options: &Options) {
-    let (mesh, rule, largest) = (Mesh::flat(loops), options.fill_rule, oracle::winding(loops));
+    let (mesh, rule) = (Mesh::flat(loops), options.fill_rule);
+    let is_tied = options.pre_split && oracle::areas_nearly_cancel(loops);
+    let largest = if is_tied { 0.0 } else { oracle::winding(loops) };
     assert!(check(loops, 1.0, rule, &in_2d(loops, options)) * largest >= 0.0);
     for side in [1.0, -1.0] {
         let options = Options { normal: Some(DVec3::Z * side), ..*options };

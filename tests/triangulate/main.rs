@@ -8,6 +8,7 @@ mod fill_rules;
 mod limits;
 mod meshes;
 mod oracle;
+mod oracle_rejects;
 mod polygons;
 mod poses;
 mod random;

@@ -2,11 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
+use num_bigint::{BigInt, Sign};
 use robust::Coord;
 use trireme::geometry::{DVec2, DVec3};
 use trireme::triangulate::FillRule;
 
 use super::shapes::{Done, Loop};
+
+type Edge = (DVec2, DVec2);
 
 fn coord(point: DVec2) -> Coord<f64> {
     Coord { x: point.x, y: point.y }
@@ -82,24 +85,71 @@ pub fn area(loops: &[Loop], rule: FillRule) -> f64 {
     area
 }
 
-/// 1 if the loop of largest area is counter-clockwise, -1 if clockwise, and 0 if that is too close to call.
+/// `value` times 2¹⁰⁷⁴, which is a whole number.
+fn whole(value: f64) -> BigInt {
+    let (exponent, fraction) = (value.to_bits() >> 52 & 0x7ff, value.to_bits() & ((1 << 52) - 1));
+    let size = BigInt::from(fraction | u64::from(exponent > 0) << 52) << exponent.saturating_sub(1);
+    if value < 0.0 { -size } else { size }
+}
+
+/// Which way the triangles of `loops` must turn: 1 for counter-clockwise and -1 for clockwise.
+///
+/// That is, exactly, the way of the loop of largest area, the first on a tie, or if none has area that
+/// of the first turn. It is 0 if there is no turn, or if opposed areas differ but round to one double.
 pub fn winding(loops: &[Loop]) -> f64 {
-    let fan = |corners: &Loop| {
-        corners.windows(2).map(|pair| turn(corners[0], pair[0], pair[1])).collect::<Vec<_>>()
+    let term = |(a, b): (DVec2, DVec2)| whole(a.x) * whole(b.y) - whole(a.y) * whole(b.x);
+    let areas: Vec<BigInt> = loops.chunks(1).map(|own| edges(own).map(term).sum()).collect();
+    let Some(largest) = areas.iter().rev().max_by_key(|area| area.magnitude()) else { return 0.0 };
+    let is_rival = |area: &BigInt| {
+        let margin = (area + largest).into_parts().1;
+        margin.bits() > 0 && margin << 50 < *largest.magnitude()
     };
-    let areas: Vec<f64> = loops.iter().map(|corners| fan(corners).iter().sum()).collect();
-    // A turn's sign is exact, but its size is only as good as the products in it.
-    let sizes = |corners: &Loop| -> f64 {
-        let spokes =
-            corners.windows(2).map(|pair| [pair[0], pair[1]].map(|end| (end - corners[0]).abs()));
-        spokes.map(|[a, b]| (a.x + b.x) * (a.y + b.y)).sum()
+    let first_turn = |corners: &Loop| {
+        let mut corners = corners.repeat(2);
+        corners.dedup();
+        corners.windows(3).map(|three| turn(three[0], three[1], three[2])).find(|&turn| turn != 0.0)
     };
-    let products = loops.iter().map(sizes);
-    let noise = 1e-7 * loops.iter().flat_map(fan).map(f64::abs).sum::<f64>()
-        + 4.0 * f64::EPSILON * products.sum::<f64>();
-    let (most, least) =
-        areas.iter().fold((0.0, 0.0), |(most, least), &area| (area.max(most), area.min(least)));
-    if (most + least).abs() <= noise { 0.0 } else { (most + least).signum() }
+    match largest.sign() {
+        _ if areas.iter().any(is_rival) => 0.0,
+        Sign::Plus => 1.0,
+        Sign::Minus => -1.0,
+        Sign::NoSign => loops.iter().find_map(first_turn).map_or(0.0, f64::signum),
+    }
+}
+
+/// Whether moving the corners of `loops` by a rounding could change their [`winding`].
+pub fn areas_nearly_cancel(loops: &[Loop]) -> bool {
+    let area = |own: &[Loop]| edges(own).map(|(a, b)| turn(own[0][0], a, b)).sum::<f64>();
+    let (most, least) = loops
+        .chunks(1)
+        .map(area)
+        .fold((0.0, 0.0), |(most, least), area| (area.max(most), area.min(least)));
+    let noise: f64 = edges(loops).map(|(a, b)| a.distance(b) * a.abs().max(b.abs()).length()).sum();
+    (most + least).abs() <= 8.0 * f64::EPSILON * noise
+}
+
+/// Whether two edges cross at a point that is inside both.
+fn cross((a, b): Edge, (c, d): Edge) -> bool {
+    let straddles = |a, b, c, d| {
+        turn(a, b, c).min(turn(a, b, d)) < 0.0 && turn(a, b, c).max(turn(a, b, d)) > 0.0
+    };
+    straddles(a, b, c, d) && straddles(c, d, a, b)
+}
+
+/// Some pair of `edges` whose boxes meet, and for which `is_wanted` holds.
+fn find_pair(mut edges: Vec<Edge>, is_wanted: impl Fn(Edge, Edge) -> bool) -> Option<[Edge; 2]> {
+    edges.sort_by(|one, other| one.0.x.min(one.1.x).total_cmp(&other.0.x.min(other.1.x)));
+    edges.iter().enumerate().find_map(|(rank, &(a, b))| {
+        let near = edges[rank + 1..].iter().take_while(|(c, d)| c.x.min(d.x) <= a.x.max(b.x));
+        let mut near =
+            near.filter(|(c, d)| c.y.min(d.y) <= a.y.max(b.y) && a.y.min(b.y) <= c.y.max(d.y));
+        near.find(|&&other| is_wanted((a, b), other)).map(|&other| [(a, b), other])
+    })
+}
+
+/// Whether any two edges of `loops` cross, exactly. Only then may a triangulation round anything.
+pub fn has_crossings(loops: &[Loop]) -> bool {
+    find_pair(edges(loops).collect(), cross).is_some()
 }
 
 /// Whether `point` is a corner of the even-odd region, even if edges within `rounding` cancel: whether
@@ -165,32 +215,60 @@ impl Flat<'_> {
             .collect()
     }
 
-    /// Checks, exactly, that no vertex is inside an edge with only one triangle, and no two such cross.
-    pub fn has_no_t_junction(&self) {
+    /// The edges that have a triangle on only one side. Checks that none has two on one side.
+    fn rim(&self) -> Vec<Edge> {
         let walked: HashSet<_> = self.sides().map(|(a, b, _)| [key(a), key(b)]).collect();
         assert_eq!(walked.len(), 3 * self.triangles.len(), "two triangles on one side of an edge");
         let sides = self.sides().map(|(a, b, _)| (a, b));
-        let mut rim: Vec<_> = sides.filter(|&(a, b)| !walked.contains(&[key(b), key(a)])).collect();
-        rim.sort_by(|one, other| one.0.x.min(one.1.x).total_cmp(&other.0.x.min(other.1.x)));
-        for (rank, &(a, b)) in rim.iter().enumerate() {
-            let near = rim[rank + 1..].iter().take_while(|(c, d)| c.x.min(d.x) <= a.x.max(b.x));
-            for &(c, d) in
-                near.filter(|(c, d)| c.y.min(d.y) <= a.y.max(b.y) && a.y.min(b.y) <= c.y.max(d.y))
-            {
-                let touches = is_within(c, a, b)
-                    || is_within(d, a, b)
-                    || is_within(a, c, d)
-                    || is_within(b, c, d);
-                let straddles = |a, b, c, d| {
-                    turn(a, b, c).min(turn(a, b, d)) < 0.0 && turn(a, b, c).max(turn(a, b, d)) > 0.0
-                };
-                assert!(!touches, "T-junction of {a} {b} and {c} {d}");
-                assert!(
-                    !(straddles(a, b, c, d) && straddles(c, d, a, b)),
-                    "{a} {b} crosses {c} {d}"
-                );
+        sides.filter(|&(a, b)| !walked.contains(&[key(b), key(a)])).collect()
+    }
+
+    /// Checks, exactly, that no vertex is inside an edge with only one triangle, and no two such cross.
+    pub fn has_no_t_junction(&self) {
+        let touches = |(a, b): Edge, (c, d): Edge| is_within(c, a, b) || is_within(d, a, b);
+        let clash = find_pair(self.rim(), |one, other| {
+            touches(one, other) || touches(other, one) || cross(one, other)
+        });
+        assert!(clash.is_none(), "T-junction or crossing of {clash:?}");
+    }
+
+    /// Checks that the edges with only one triangle are `length` long in all, to rounding. A T-junction
+    /// would add an edge twice over.
+    ///
+    /// This is for refined triangles, whose new points may be rounded across a gap of no width.
+    pub fn has_no_crack(&self, length: f64) {
+        let (rim, own) = (self.rim().len() as f64, self.rim_length());
+        assert!(
+            (own - length).abs() <= self.rounding * rim + 1e-12 * length,
+            "a crack: the rim is {own} long, not {length}"
+        );
+    }
+
+    pub fn rim_length(&self) -> f64 {
+        self.rim().iter().map(|&(a, b)| a.distance(b)).sum()
+    }
+
+    /// Checks, exactly, that the rim is what is left of `loops` when overlapping edges cancel in pairs,
+    /// as it must be under the even-odd rule, and that every corner of `loops` on it is a vertex.
+    ///
+    /// Edges cancel if and only if an even number end at each point along each line through it.
+    pub fn is_bounded_by(&self, loops: &[Loop]) {
+        let (rim, mut unpaired) = (self.rim(), HashMap::<_, (DVec2, Vec<DVec2>)>::new());
+        let all = edges(loops).chain(rim.iter().copied()).filter(|(a, b)| a != b);
+        for (point, toward) in all.flat_map(|(a, b)| [(a, b), (b, a)]) {
+            let (_, others) = unpaired.entry(key(point)).or_insert((point, Vec::new()));
+            match others.iter().position(|&other| turn(point, toward, other) == 0.0) {
+                Some(partner) => _ = others.swap_remove(partner),
+                None => others.push(toward),
             }
         }
+        let stray = unpaired.values().find(|(_, others)| !others.is_empty());
+        assert!(stray.is_none(), "the rim leaves the loops at {stray:?}");
+        let corners = loops.iter().flatten().map(|&corner| (corner, corner));
+        let skipped = find_pair(corners.chain(rim).collect(), |(a, b), (c, d)| {
+            a == b && is_within(a, c, d) || c == d && is_within(c, a, b)
+        });
+        assert!(skipped.is_none(), "a corner on the rim is not used: {skipped:?}");
     }
 
     /// Checks, exactly, that no triangle's circle holds the apex of a neighbour.
@@ -204,7 +282,8 @@ impl Flat<'_> {
         }
     }
 
-    /// Checks that the angles that face each edge add up to no more than π, or that its quad is a hair.
+    /// Checks that the angles that face each edge add up to no more than π, or that its quad is no
+    /// thicker than rounding.
     pub fn is_delaunay_to_rounding(&self) {
         for [a, b, c, d] in self.quads() {
             let shortest = [c - a, c - b, d - a, d - b]
@@ -212,9 +291,9 @@ impl Flat<'_> {
                 .into_iter()
                 .fold(f64::MAX, f64::min);
             let sum = (a - c).angle_to(b - c).abs() + (a - d).angle_to(b - d).abs();
-            let is_hair = distance(c, a, b).max(distance(d, a, b)).min(shortest) <= self.rounding;
+            let is_sliver = distance(c, a, b).max(distance(d, a, b)).min(shortest) <= self.rounding;
             assert!(
-                is_hair || sum <= std::f64::consts::PI + 1e-7 + self.rounding / shortest,
+                is_sliver || sum <= std::f64::consts::PI + 1e-7 + self.rounding / shortest,
                 "{a} {b} {c} encircle {d}"
             );
         }
@@ -224,7 +303,7 @@ impl Flat<'_> {
         let area: f64 = self.triangles.iter().map(|&[a, b, c]| turn(a, b, c).abs() / 2.0).sum();
         let perimeter: f64 = edges(self.loops).map(|(a, b)| a.distance(b)).sum();
         assert!(
-            (area - expected).abs() <= 1e-11 * expected + self.rounding * perimeter,
+            (area - expected).abs() <= 1e-12 * expected + self.rounding * perimeter,
             "area {area}, not {expected}"
         );
     }
@@ -270,6 +349,7 @@ impl Flat<'_> {
     }
 
     /// Checks that each corner on the rim of the even-odd region is a vertex, or within rounding of one.
+    /// This allows for what crossings may round away; without them, [`Self::is_bounded_by`] is exact.
     pub fn uses_the_rim(&self) {
         let used: HashSet<_> = self.triangles.iter().flatten().map(|&point| key(point)).collect();
         let mut by_x: Vec<DVec2> = self.triangles.iter().flatten().copied().collect();

@@ -96,17 +96,31 @@ pub fn check(loops: &[Loop], area: f64, pose: Pose, options: &Options) -> Done {
         upright.has_area(area);
         return done;
     }
-    let (way, outer) =
-        (exact.winding(), oracle::winding(loops) * if pose == Pose::Reversed { -1.0 } else { 1.0 });
-    assert!(
-        way * outer >= 0.0 || area <= rounding * size / pose.scale(),
-        "the winding is not the outer loop's"
-    );
+    let shadow = |corners: &Vec<u32>| {
+        corners.iter().map(|&vertex| pose.shadow(mesh.points[vertex as usize])).collect()
+    };
+    let shadows: Vec<Loop> = mesh.polygons[0].iter().map(shadow).collect();
+    let (way, wanted) = (exact.winding(), oracle::winding(&shadows));
+    // Splitting rounds the loops, which may break a tie.
+    let is_tied = options.pre_split && oracle::areas_nearly_cancel(&shadows);
+    assert!(way * wanted >= 0.0 || is_tied, "the winding is not the outer loop's");
     oracle::uses_the_lowest_indices(&done, &mesh.points);
     upright.has_area(area);
     upright.covers_once(options.fill_rule);
     if options.method == Method::Simple {
         exact.has_no_t_junction();
+    } else if !options.pre_split {
+        let plain = mesh.triangulate(&Options { method: Method::Simple, ..options });
+        let triangles = plain.corners().map(|corners| corners.map(|p| pose.shadow(p))).collect();
+        let length = Flat { done: &plain, triangles, ..exact }.rim_length();
+        Flat { triangles: exact.triangles.clone(), rounding: rounding * pose.scale(), ..exact }
+            .has_no_crack(length);
+    }
+    if options.method == Method::Simple && !oracle::has_crossings(&shadows) {
+        assert_eq!(done.points.len(), mesh.points.len(), "a new point, where no edges cross");
+        if options.fill_rule == FillRule::EvenOdd {
+            exact.is_bounded_by(&shadows);
+        }
     }
     if options.fill_rule == FillRule::EvenOdd {
         upright.uses_the_rim();
