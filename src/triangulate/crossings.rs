@@ -1,4 +1,8 @@
-//! A polygon that needs the careful sweep, and what its crossings and cuts mean for the caller's vertices.
+//! Runs the general sweep on one polygon, and records what it did in the caller's terms.
+//!
+//! Each crossing that a triangle uses becomes a new point of the result, with its parents. If polygons
+//! may share edges, each vertex that was put on an edge is recorded as a cut, so that the edge's other
+//! faces can be given it too.
 
 use glam::{DVec2, DVec3};
 
@@ -11,10 +15,11 @@ use super::{Error, Parents, Points, Triangulation};
 use crate::base::memory::Grow;
 use crate::geometry::plane::Plane;
 
-/// Products of smaller coordinates underflow. Only a polygon far smaller than the others can have such.
-const LEAST_MAGNITUDE: f64 = 1e-70;
+/// A polygon whose coordinates are all smaller than this is refused, as their products underflow.
+/// Input is scaled beforehand, so only one that is far smaller than the others can be.
+const MIN_MAGNITUDE: f64 = 1e-70;
 
-/// Triangulates any outline into `linked`, and gives the crossings their indices.
+/// Triangulates any outline into `linked`, and adds its crossings and cuts to `output`.
 #[inline(never)]
 pub fn triangulate(
     points: Points,
@@ -27,7 +32,7 @@ pub fn triangulate(
 ) -> Result<(), Error> {
     outline.restore(points, polygon);
     let corners = outline.points.len();
-    if outline.points.iter().all(|point| point.abs().max_element() < LEAST_MAGNITUDE)
+    if outline.points.iter().all(|point| point.abs().max_element() < MIN_MAGNITUDE)
         && outline.points.iter().any(|&point| point != DVec2::ZERO)
     {
         return Err(Error::Unresolved { polygon: polygon.number });
@@ -56,34 +61,41 @@ pub fn triangulate(
                 Cut::new(outline.edge(edge), publish(outline, point, output)?, polygon.number);
             Ok::<_, Error>(output.cuts.try_push(cut)?)
         })?;
-        reroute_steps(points, polygon, outline, &general_sweep.duplicates, &mut output.cuts)?;
+        reroute_through_merged_vertices(
+            points,
+            polygon,
+            outline,
+            &general_sweep.duplicates,
+            &mut output.cuts,
+        )?;
     }
     Ok(())
 }
 
-/// Where a corner is hidden behind another that then stands for it, sends the neighbours' edges by way
-/// of that one too, so that no gap opens. `duplicates` pairs the hidden points with those that are shown.
-fn reroute_steps(
+/// Two corners may project to one point but differ in height. The triangles use only one of them,
+/// so this cuts the edges of the other at that one, and the neighbouring faces then leave no gap.
+/// `duplicates` pairs each corner that is left out with the one that is used.
+fn reroute_through_merged_vertices(
     points: Points,
     polygon: Polygon,
     outline: &Outline,
     duplicates: &[(u32, u32)],
     cuts: &mut Vec<Cut>,
 ) -> Result<(), Error> {
-    let mut steps = Vec::new();
+    let mut merged = Vec::new();
     for &(hidden, shown) in duplicates {
         let [hidden, shown] = [hidden, shown].map(|point| outline.vertices[point as usize]);
         if (hidden as usize) < points.count() && points.get(hidden) != points.get(shown) {
-            steps.try_push((hidden, shown))?;
+            merged.try_push((hidden, shown))?;
         }
     }
-    steps.sort_unstable();
-    for edge in polygon.edges().take_while(|_| !steps.is_empty()) {
-        let found = edge.map(|end| steps.binary_search_by_key(&end, |step| step.0));
+    merged.sort_unstable();
+    for edge in polygon.edges().take_while(|_| !merged.is_empty()) {
+        let found = edge.map(|end| merged.binary_search_by_key(&end, |pair| pair.0));
         for shown in found
             .into_iter()
             .flatten()
-            .map(|step| steps[step].1)
+            .map(|pair| merged[pair].1)
             .filter(|shown| !edge.contains(shown))
         {
             cuts.try_push(Cut::new(edge, shown, polygon.number))?;

@@ -1,4 +1,4 @@
-//! The edges of a loop, eight at a time.
+//! Loads eight consecutive edges of a loop into vectors, for passes that look at every edge once.
 
 use std::ops::Range;
 
@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Simd, f64x8, mask64x8};
 use glam::DVec2;
 
-/// The edges in a [`Strip`].
+/// How many edges an [`EdgeLanes`] holds.
 pub const WIDTH: usize = 8;
 
 /// Consecutive edges of a loop. Lanes past its last edge have its first corner at both ends.
@@ -49,7 +49,7 @@ impl<S: Simd> EdgeLanes<S> {
     }
 }
 
-/// The x and the y of the first points in `numbers`.
+/// Splits the first eight (x, y) pairs of `numbers` into a vector of x and one of y.
 #[inline(always)]
 fn part<S: Simd>(simd: S, numbers: &[f64]) -> [f64x8<S>; 2] {
     let first = f64x8::from_slice(simd, &numbers[..WIDTH]);

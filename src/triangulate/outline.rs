@@ -1,7 +1,10 @@
-//! One polygon, flattened so that its triangles are to be counter-clockwise.
+//! One polygon projected to two dimensions, which is the form that both sweeps take.
+//!
+//! Projecting drops one coordinate, so it is exact. After [`Outline::normalize`], no corner is at the
+//! same point as the next, and the polygon's triangles are to be counter-clockwise in the outline's
+//! coordinates. A polygon's own plane is found by Newell's method.
 
 use crate::base::heap_size::impl_heap_size;
-use crate::base::simd::vector_level;
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
@@ -13,11 +16,12 @@ use super::points::{Points, with_reader};
 use super::polygons::Polygon;
 use super::small::single_ring::without_closing_point;
 use crate::base::memory::OutOfMemory;
+use crate::base::simd::vector_level;
 use crate::geometry::area::exact_area;
 use crate::geometry::plane::Plane;
 use crate::geometry::predicates::{orient, rough_orient};
 
-/// The index of a point that the caller has not been given yet.
+/// Stands in `vertices` for a point that has not been added to the result yet.
 pub const NEW_VERTEX: u32 = u32::MAX;
 
 /// The loops of a polygon in two dimensions.
@@ -29,19 +33,20 @@ pub struct Outline {
     pub vertices: Vec<u32>,
     /// Where each loop ends in `points`.
     pub ends: Vec<u32>,
+    /// How the caller's points were projected.
     pub plane: Plane,
     /// Whether its one loop has been reversed, to run counter-clockwise in a plane that was given.
     pub is_reversed: bool,
     /// The dropped coordinate, if all corners have the same.
     pub height: Option<f64>,
-    /// The lowest and the highest corner of the box round the points.
+    /// The lower and upper corner of the bounding box. Set by [`Outline::normalize`].
     pub bounds: [DVec2; 2],
 }
 
 impl_heap_size!(Outline: points, vertices, ends; plane, is_reversed, height, bounds);
 
-/// What one pass over the loops tells.
-struct Survey {
+/// What [`Outline::normalize`] needs to know, found in one pass over the loops.
+struct LoopSummary {
     /// Whether the loop of largest area runs clockwise, unless that is too close to call.
     is_clockwise: Option<bool>,
     /// Whether some corner is at the same place as the next.
@@ -50,7 +55,7 @@ struct Survey {
 }
 
 impl Outline {
-    /// The place of each loop in `points`.
+    /// The range of each loop in `points`.
     #[inline]
     pub fn loops(&self) -> impl Iterator<Item = Range<usize>> {
         self.ends
@@ -58,7 +63,7 @@ impl Outline {
             .scan(0, |start, &end| Some(std::mem::replace(start, end as usize)..end as usize))
     }
 
-    /// Flattens `polygon` into the `given` plane, or else into its own, which may yet be mirrored.
+    /// Loads `polygon`, projected to the `given` plane or else to its own.
     #[inline]
     pub fn flatten(
         &mut self,
@@ -75,27 +80,30 @@ impl Outline {
         Ok(())
     }
 
-    /// Merges each corner that is at the same place as the one before it with that one, under the lower
-    /// index, and mirrors the plane if need be, unless it `is_given`. True if that has changed a loop.
+    /// Merges consecutive corners at one point under their lowest index, and makes the largest loop
+    /// counter-clockwise by mirroring the plane. A plane that `is_given` stays as it is, and a
+    /// single loop is reversed instead. Returns whether any loop has changed.
     pub fn normalize(&mut self, is_given: bool) -> bool {
-        let survey = self.survey();
-        self.bounds = survey.bounds;
-        if survey.repeats {
+        let summary = self.summary();
+        self.bounds = summary.bounds;
+        if summary.repeats {
             self.merge_repeats();
         }
-        let is_clockwise = survey.is_clockwise.unwrap_or_else(|| self.runs_clockwise_exactly());
+        let is_clockwise = summary.is_clockwise.unwrap_or_else(|| self.runs_clockwise_exactly());
         if is_clockwise && !is_given {
             self.mirror();
         } else if is_clockwise && self.ends.len() == 1 {
-            // The sweeps take loops either way, but a lone loop's triangles wind as it does.
+            // The sweeps take loops either way round, but the single-ring methods wind their
+            // triangles as the loop does.
             self.points.reverse();
             self.vertices.reverse();
             self.is_reversed = true;
             return true;
         }
-        survey.repeats
+        summary.repeats
     }
 
+    /// Exchanges x and y, which turns every loop the other way.
     #[inline]
     pub fn mirror(&mut self) {
         self.plane = self.plane.mirrored();
@@ -104,7 +112,7 @@ impl Outline {
         }
     }
 
-    /// Merges the last corner of a lone loop with its first, if they are at the same place.
+    /// If there is one loop, and its last corner repeats its first, merges the two.
     #[inline]
     pub fn drop_closing_point(&mut self) {
         if let [end @ (2..)] = &mut self.ends[..] {
@@ -117,7 +125,8 @@ impl Outline {
         }
     }
 
-    /// Goes back to the corners of `polygon` as the caller gave them, in the same plane.
+    /// Undoes all merging and reversing, and drops the points that a sweep appended. The plane
+    /// stays.
     pub fn restore(&mut self, points: Points, polygon: Polygon) {
         let count = polygon.corners.count();
         if self.ends.len() > 1 && self.ends.last() == Some(&(count as u32)) {
@@ -128,7 +137,8 @@ impl Outline {
         }
     }
 
-    /// Whether corners were merged that may differ in the dropped coordinate.
+    /// Whether corners were merged that may differ in the dropped coordinate. Faces that share
+    /// their edges would then have to follow, or a gap would open.
     pub fn may_have_merged_heights(&self, polygon: Polygon) -> bool {
         self.height.is_none() && self.points.len() < polygon.corners.count()
     }
@@ -154,6 +164,7 @@ impl Outline {
         [corner, after]
     }
 
+    /// The work of [`Outline::flatten`], for one format of points.
     #[inline(always)]
     fn gather(&mut self, read: impl Fn(u32) -> DVec3, polygon: Polygon, given: Option<Plane>) {
         self.is_reversed = false;
@@ -168,7 +179,8 @@ impl Outline {
             self.plane = given.unwrap_or_default();
             return self.project(read, self.plane);
         };
-        // Most input lies in the xy plane; trying that is cheaper than finding a normal.
+        // Most input lies in the xy plane, and trying that first is cheaper than finding a normal:
+        // up to 1.2 times on the benchmark's "flower with a hole".
         if given.is_none() && read(first).z == read(last).z {
             self.project(&read, Plane::XY);
             if self.height.is_some() {
@@ -179,6 +191,7 @@ impl Outline {
         self.project(read, plane);
     }
 
+    /// Fills `points` from `vertices`, and sets `plane` and `height`.
     #[inline(always)]
     fn project(&mut self, read: impl Fn(u32) -> DVec3, plane: Plane) {
         let height_of = |point: DVec3| point.to_array()[plane.dropped_axis()];
@@ -217,6 +230,7 @@ impl Outline {
         }
     }
 
+    /// Makes one corner of each run of corners at the same point, under their lowest index.
     fn merge_repeats(&mut self) {
         let (mut from, mut kept) = (0, 0);
         for end in &mut self.ends {
@@ -244,12 +258,12 @@ impl Outline {
         self.vertices.truncate(kept);
     }
 
-    fn survey(&self) -> Survey {
-        dispatch!(vector_level(), simd => self.survey_with(simd))
+    fn summary(&self) -> LoopSummary {
+        dispatch!(vector_level(), simd => self.summary_with(simd))
     }
 
     #[inline(always)]
-    fn survey_with<S: Simd>(&self, simd: S) -> Survey {
+    fn summary_with<S: Simd>(&self, simd: S) -> LoopSummary {
         let splat = |value: f64| f64x8::splat(simd, value);
         let (mut low, mut high) = ([splat(f64::MAX); 2], [splat(f64::MIN); 2]);
         let (mut most, mut least, mut terms, mut repeats) = (0.0, 0.0, splat(0.0), 0);
@@ -276,7 +290,7 @@ impl Outline {
         ];
         let lead: f64 = most + least;
         let error_bound = terms.reduce_sum() * (self.points.len() + 4) as f64 * f64::EPSILON;
-        Survey {
+        LoopSummary {
             is_clockwise: (lead.abs() > error_bound).then_some(lead < 0.0),
             repeats: repeats != 0,
             bounds,
@@ -309,7 +323,7 @@ impl Outline {
 
     /// If no loop has area, so that the first turn decides the winding, the last corner of that turn.
     pub fn end_of_deciding_turn(&self) -> Option<usize> {
-        let has_area = self.survey().is_clockwise.is_some() || self.largest_area_exactly() != 0.0;
+        let has_area = self.summary().is_clockwise.is_some() || self.largest_area_exactly() != 0.0;
         if has_area { None } else { self.first_turn().map(|(_, corner)| corner) }
     }
 

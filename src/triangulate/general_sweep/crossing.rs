@@ -1,4 +1,4 @@
-//! Where to part two edges that cross.
+//! The geometry of two edges that cross: whether they do, where, and how far rounding may bend them.
 
 use glam::DVec2;
 

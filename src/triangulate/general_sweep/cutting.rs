@@ -1,21 +1,25 @@
-//! Parting the segments that the careful sweep finds to cross.
+//! Cuts the segments that the general sweep finds to cross.
+//!
+//! Both are bent through one point: an end of either, if that is within rounding of the other, or else
+//! their rounded crossing. The pass goes on making triangles only if the bend changes no earlier test.
 
 use glam::DVec2;
 
 use super::crossing::{are_nearly_parallel, cross, crossing, is_beside};
 use super::segments::NO_SEGMENT;
-use super::{Active, Ahead, GeneralSweep, Purpose};
+use super::{Active, GeneralSweep, PassMode, PendingPoint};
 use crate::base::memory::{Grow, OutOfMemory};
 use crate::geometry::predicates::orient;
 use crate::triangulate::outline::{NEW_VERTEX, Outline};
 use crate::triangulate::sweep::before;
 use crate::triangulate::sweep::status::OUTSIDE;
 
-/// Another pass costs about as much as looking at each point this many times.
-const REVIEWS_A_POINT: usize = 32;
+/// Another pass costs about as much as testing each point this many times.
+const RECHECKS_PER_POINT: usize = 32;
 
 impl GeneralSweep {
-    /// Cuts or reorders the `unchecked` actives until each stays below the next.
+    /// Cuts or reorders the `unchecked` segments until each stays below the next. `sweep` is the
+    /// current point.
     #[cold]
     pub(super) fn cut_crossings(
         &mut self,
@@ -29,7 +33,7 @@ impl GeneralSweep {
                 continue;
             }
             if !before(sweep, one.ends[1]) || !before(sweep, other.ends[1]) {
-                self.purpose = Purpose::Cut;
+                self.mode = PassMode::Cut;
                 continue;
             }
             if cross(one.ends, other.ends) {
@@ -37,7 +41,7 @@ impl GeneralSweep {
                 for place in pair {
                     self.bend(&outline.points, sweep, place, point)?;
                 }
-                // Only edges that have shrunk are looked at again in this pass, so that it ends.
+                // Look at the pair again only if both have got shorter, so that this loop ends.
                 let place = outline.points[point as usize];
                 if [one, other]
                     .iter()
@@ -47,7 +51,7 @@ impl GeneralSweep {
                 }
             } else {
                 // Rounding has left them in the wrong order.
-                self.purpose = Purpose::Cut;
+                self.mode = PassMode::Cut;
                 (self.actives[pair[0]], self.actives[pair[1]]) = (other, one);
                 for place in pair {
                     self.arrivals[self.segments.all[self.actives[place].segment as usize].ends[1]
@@ -91,34 +95,37 @@ impl GeneralSweep {
         self.arrivals.try_push(OUTSIDE)?;
         if before(sweep, place) {
             self.ahead.try_reserve(1)?;
-            self.ahead.push(Ahead(place, point));
+            self.ahead.push(PendingPoint(place, point));
         }
         Ok(point)
     }
 
-    /// Whether the pass would have gone the same way so far had the active at `place` led to `bend`.
-    fn bends_unseen(&mut self, place: u32, bend: DVec2) -> bool {
+    /// Whether the pass would have gone the same way so far, had the segment at `place` led to
+    /// `bend`. Saving the extra pass makes the benchmark's "earcut/water" 2 times as fast.
+    fn can_bend_in_this_pass(&mut self, place: u32, bend: DVec2) -> bool {
         let [left, right] = self.actives[place].ends;
         let since = &self.passed[self.passed.partition_point(|&point| !before(left, point))..];
-        self.reviewed += since.len();
+        self.rechecked += since.len();
         let (low, high) = (left.y.min(right.y).min(bend.y), left.y.max(right.y).max(bend.y));
         let keeps_side = |&point: &DVec2| {
             (point.y < low) | (point.y > high)
                 || orient(left, right, point).partial_cmp(&0.0)
                     == orient(left, bend, point).partial_cmp(&0.0)
         };
-        // Edges that overlap from one point are made one as they leave it, which is past.
+        // Segments that overlap from a common start are merged at that start, which the sweep has
+        // passed.
         let stays_apart = |beside: u32| {
             let [from, to] = self.actives[beside].ends;
             beside == OUTSIDE || from != left || orient(from, to, bend) != 0.0
         };
-        self.reviewed <= REVIEWS_A_POINT * self.arrivals.len()
+        self.rechecked <= RECHECKS_PER_POINT * self.arrivals.len()
             && since.iter().all(keeps_side)
             && stays_apart(self.actives.below(place))
             && stays_apart(self.actives.above(place))
     }
 
-    /// Makes the active at `place` pass through `point`, and keeps the piece that the sweep is on.
+    /// Makes the segment at `place` pass through `point`. The piece that the sweep line crosses
+    /// stays active.
     fn bend(
         &mut self,
         points: &[DVec2],
@@ -130,10 +137,12 @@ impl GeneralSweep {
         if ends.contains(&bend) {
             return Ok(());
         }
-        if self.purpose != Purpose::Cut
-            && !(before(sweep, bend) && before(bend, ends[1]) && self.bends_unseen(place, bend))
+        if self.mode != PassMode::Cut
+            && !(before(sweep, bend)
+                && before(bend, ends[1])
+                && self.can_bend_in_this_pass(place, bend))
         {
-            self.purpose = Purpose::Cut;
+            self.mode = PassMode::Cut;
         }
         let active = &mut self.actives[place];
         let rest = self.segments.cut(points, active.segment, point)?;

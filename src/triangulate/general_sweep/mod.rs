@@ -1,8 +1,15 @@
-//! The careful sweep, which stops at every point and takes loops that touch, overlap or cross.
+//! Triangulates any loops, even if they touch, overlap or cross, by a plane sweep that stops at every point.
 //!
-//! Touching and overlapping are exact, and are dealt with in passing. Crossings are found after Bentley
-//! and Ottmann (1979). One has to be rounded, which moves edges that the sweep has partly passed. If
-//! that takes an edge across a point, the pass is spoilt and only goes on to cut the other crossings.
+//! Touching and exact overlapping need no rounding, and are handled at the point where they begin.
+//! Crossings are found between neighbours in the status, after Bentley and Ottmann, "Algorithms for
+//! reporting and counting geometric intersections" (1979).
+//!
+//! A crossing has to be rounded, which bends edges that the sweep has partly passed. If that takes an edge
+//! across a point, the pass has failed: it goes on only to cut the remaining crossings, and another pass
+//! follows. Invariant: triangles come only from a pass whose every test agrees with the final segments.
+//!
+//! Only the even-odd region is filled directly. For another rule, one pass first finds the segments that
+//! bound its region, and the rest are dropped.
 
 mod crossing;
 mod cutting;
@@ -20,19 +27,20 @@ pub use self::crossing::flushed;
 use self::overlaps::merge_overlaps;
 use self::segments::{NO_SEGMENT, Segments};
 use super::outline::Outline;
-use super::sweep::funnel::{Corner, Funnel, Funnels, Margins};
+use super::sweep::funnel::{Corner, Funnel, Funnels, OrientationFilter};
 use super::sweep::sink::{MeshSink, Sink};
-use super::sweep::status::{OUTSIDE, Status};
-use super::sweep::{Schedule, SweepOptions, before, order};
+use super::sweep::status::{OUTSIDE, SweepStatus};
+use super::sweep::{SortedEvents, SweepOptions, before, order};
 use super::{Error, FillRule, MAX_TRIANGLES, Options};
 use crate::base::heap_size::impl_heap_size;
 use crate::base::memory::{Grow, OutOfMemory};
 use crate::geometry::predicates::orient;
 
-/// The tolerance doubles every four passes. Once it is wider than a cluster of crossings, the cluster
-/// gets no more points and its edges only get shorter, so it settles. By this pass the tolerance is
-/// wider than the polygon, and only products that underflow can still be at fault.
-const MOST_PASSES: i32 = 256;
+/// The tolerance doubles every four passes. Once it is wider than a cluster of crossings, the
+/// cluster gets no more points and its edges only get shorter, so it settles. By this pass the
+/// tolerance is wider than the polygon, so the limit only guards against a fault. A starburst takes
+/// about 15.
+const MAX_PASSES: i32 = 256;
 
 /// The most crossings in one polygon, unless the triangle limit is raised. Each takes about 350 bytes.
 const MAX_CROSSINGS: u32 = 4_000_000;
@@ -48,19 +56,20 @@ struct Active {
     funnel: Funnel,
 }
 
-/// A crossing that lies ahead. The greatest is the nearest.
+/// A point that is still to be visited, and its index. Ordered so that a max-heap gives the next
+/// one first.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Ahead(DVec2, u32);
+struct PendingPoint(DVec2, u32);
 
-impl Eq for Ahead {}
+impl Eq for PendingPoint {}
 
-impl Ord for Ahead {
+impl Ord for PendingPoint {
     fn cmp(&self, other: &Self) -> Ordering {
         order(other.0, self.0).then(other.1.cmp(&self.1))
     }
 }
 
-impl PartialOrd for Ahead {
+impl PartialOrd for PendingPoint {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
@@ -68,40 +77,42 @@ impl PartialOrd for Ahead {
 
 /// What a pass is for.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-enum Purpose {
+enum PassMode {
     /// Triangulating the even-odd region.
     #[default]
     Fill,
-    /// Finding the segments that bound the non-zero region.
+    /// Finding the segments that bound the region of another rule.
     FindBounds,
-    /// Only cutting: the pass is spoilt.
+    /// Only cutting at crossings, because the pass has failed.
     Cut,
 }
 
-/// The careful sweep, with its scratch memory.
+/// The scratch memory of the sweep, and what the last one found.
 #[derive(Debug, Default)]
 pub struct GeneralSweep {
     pub segments: Segments,
     /// The two edges that cross at each point that was added to the outline.
     pub crossings: Vec<[u32; 2]>,
-    /// Points that are at the same place as another, with the one that stands for them.
+    /// Each point that is at the same position as another, with the one that triangles use instead.
     pub duplicates: Vec<(u32, u32)>,
-    schedule: Schedule,
-    ahead: BinaryHeap<Ahead>,
-    actives: Status<Active>,
-    /// For each point, the place of an active segment that was headed there.
+    schedule: SortedEvents,
+    /// Crossings that this pass has made and not yet visited.
+    ahead: BinaryHeap<PendingPoint>,
+    actives: SweepStatus<Active>,
+    /// For each point, the place in `actives` of a segment that ends there. It may be out of date.
     arrivals: Vec<u32>,
     funnels: Funnels,
     /// The segments that leave the current point, with their right ends.
     leaving: Vec<(DVec2, u32)>,
-    /// Actives that are still to be compared with the one above.
+    /// Active segments that are still to be compared with the one above.
     unchecked: Vec<u32>,
+    /// The segments that [`PassMode::FindBounds`] has found.
     bounds: Vec<u32>,
     /// The points that this pass has visited.
     passed: Vec<DVec2>,
-    /// How many of those have been looked at again.
-    reviewed: usize,
-    purpose: Purpose,
+    /// How many of those have been tested again, against edges that were bent.
+    rechecked: usize,
+    mode: PassMode,
     /// The bits of a winding number that the fill rule looks at.
     winding_bits: i32,
     rule: FillRule,
@@ -117,7 +128,7 @@ pub struct GeneralSweep {
 
 impl_heap_size!(
     GeneralSweep: segments, crossings, duplicates, schedule, ahead, actives, arrivals, funnels, leaving, unchecked, bounds, passed;
-    reviewed, purpose, winding_bits, rule, input_rounding, tolerance, overlaps, overlap_limit
+    rechecked, mode, winding_bits, rule, input_rounding, tolerance, overlaps, overlap_limit
 );
 
 impl GeneralSweep {
@@ -133,7 +144,7 @@ impl GeneralSweep {
         let rule = settings.fill.in_plane_of(outline);
         self.segments.load(outline)?;
         self.crossings.clear();
-        self.funnels.margins = Margins::new(outline.bounds, settings.sliver_tolerance);
+        self.funnels.filter = OrientationFilter::new(outline.bounds, settings.sliver_tolerance);
         (self.rule, self.input_rounding) = (rule, settings.relative_rounding);
         self.tolerance.largest = low.abs().max(high.abs());
         // Merging all overlaps at once costs about as much as repairing this many.
@@ -142,10 +153,10 @@ impl GeneralSweep {
             raised if raised > Options::DEFAULT.triangle_limit => raised.min(MAX_TRIANGLES),
             _ => MAX_CROSSINGS,
         };
-        for pass in 0..MOST_PASSES {
-            (self.purpose, self.winding_bits) = match self.rule {
-                FillRule::EvenOdd => (Purpose::Fill, 1),
-                _ => (Purpose::FindBounds, !0),
+        for pass in 0..MAX_PASSES {
+            (self.mode, self.winding_bits) = match self.rule {
+                FillRule::EvenOdd => (PassMode::Fill, 1),
+                _ => (PassMode::FindBounds, !0),
             };
             self.tolerance.relative = 2f64.powi(1 + pass / 4) * f64::EPSILON;
             self.pass(outline, limit, sink)?;
@@ -162,21 +173,22 @@ impl GeneralSweep {
                 (self.rule, self.overlap_limit) = (rule, usize::MAX);
                 continue;
             }
-            match self.purpose {
-                Purpose::Fill => return Ok(()),
-                Purpose::FindBounds => {
+            match self.mode {
+                PassMode::Fill => return Ok(()),
+                PassMode::FindBounds => {
                     self.segments.all.iter_mut().for_each(|segment| segment.winding = 0);
                     self.bounds
                         .iter()
                         .for_each(|&bound| self.segments.all[bound as usize].winding = 1);
                     self.rule = FillRule::EvenOdd;
                 }
-                Purpose::Cut => {}
+                PassMode::Cut => {}
             }
         }
         Err(Error::Unresolved { polygon })
     }
 
+    /// Sweeps once. Stops early at more than `crossing_limit` crossings, or too many overlaps.
     fn pass(
         &mut self,
         outline: &mut Outline,
@@ -185,13 +197,13 @@ impl GeneralSweep {
     ) -> Result<(), OutOfMemory> {
         let (count, bits) = (outline.points.len(), self.winding_bits);
         self.segments.queue_all(count, |winding| winding & bits != 0)?;
-        self.schedule.arrange(count, outline.bounds, |point| outline.points[point as usize])?;
+        self.schedule.sort(count, outline.bounds, |point| outline.points[point as usize])?;
         self.arrivals.try_refill(OUTSIDE, count)?;
         self.ahead.clear();
         self.bounds.clear();
         self.duplicates.clear();
         self.passed.clear();
-        self.reviewed = 0;
+        self.rechecked = 0;
         self.actives.clear()?;
         self.funnels.clear();
         sink.clear();
@@ -200,6 +212,7 @@ impl GeneralSweep {
         let mut taken = 0;
         let mut next = self.take_next(&outline.points, &mut taken);
         while let Some((point, mut label)) = next {
+            // Gather all points at this position, and the segments that leave them.
             let (mut arrival, first, duplicates) = (OUTSIDE, label, self.duplicates.len());
             self.leaving.clear();
             while let Some((_, duplicate)) = next.filter(|&(place, _)| place == point) {
@@ -237,7 +250,7 @@ impl GeneralSweep {
                 // A new crossing may come before the point that was already taken.
                 if let Some((place, point)) = next {
                     self.ahead.try_reserve(1)?;
-                    self.ahead.push(Ahead(place, point));
+                    self.ahead.push(PendingPoint(place, point));
                 }
                 next = self.take_next(&outline.points, &mut taken);
             }
@@ -248,7 +261,7 @@ impl GeneralSweep {
     /// Makes room for a pass over `count` points.
     fn reserve(&mut self, count: usize, sink: &mut MeshSink) -> Result<(), OutOfMemory> {
         self.passed.try_reserve(count - self.passed.len())?;
-        if self.purpose != Purpose::Fill {
+        if self.mode != PassMode::Fill {
             return Ok(());
         }
         // A plane graph has at most three edges and two triangles a point.
@@ -256,6 +269,7 @@ impl GeneralSweep {
         sink.reserve(2 * count, count)
     }
 
+    /// The next point to visit: the earlier of the next sorted event and the next pending crossing.
     #[inline(always)]
     fn take_next(&mut self, points: &[DVec2], taken: &mut usize) -> Option<(DVec2, u32)> {
         let planned = self
@@ -263,7 +277,7 @@ impl GeneralSweep {
             .events
             .get(*taken)
             .map(|event| (points[event.index() as usize], event.index()));
-        if let Some(&Ahead(place, point)) = self.ahead.peek()
+        if let Some(&PendingPoint(place, point)) = self.ahead.peek()
             && planned.is_none_or(|(planned, _)| before(place, planned))
         {
             self.ahead.pop();
@@ -279,7 +293,7 @@ impl GeneralSweep {
         self.leaving.try_push((points[right as usize], segment))
     }
 
-    /// Whether the active at `lower` is above the next one by the time that either ends.
+    /// Whether the active segment at `lower` is above the next one where the first of the two ends.
     #[inline(always)]
     fn is_crossed(&self, lower: u32) -> bool {
         let upper = self.actives.above(lower);

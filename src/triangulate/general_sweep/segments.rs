@@ -1,4 +1,7 @@
-//! The edges of an outline, as the careful sweep cuts and combines them.
+//! The edges of an outline, as the general sweep cuts them into segments and merges those that coincide.
+//!
+//! Each segment remembers its *origin*: one input edge, or a *bundle* of two origins that were merged. So
+//! a cut can be traced back to every edge that it lies on.
 
 use std::cmp::Ordering;
 
@@ -12,7 +15,7 @@ use crate::triangulate::sweep::order;
 /// The end of a list of segments.
 pub const NO_SEGMENT: u32 = u32::MAX;
 
-/// Marks an origin that is a place in `Segments::bundles`.
+/// Set in an origin that is an index into `Segments::bundles`.
 const BUNDLE: u32 = 1 << 31;
 
 /// A piece of one edge, or of several that coincide.
@@ -22,13 +25,13 @@ pub struct Segment {
     pub ends: [u32; 2],
     /// How many more of those edges run to the right than to the left.
     pub winding: i32,
-    /// The edge that it is a piece of, by the place of that edge's first corner; or a bundle.
+    /// The edge that it is a piece of, as the index of that edge's first corner; or a bundle.
     pub origin: u32,
-    /// The next segment that waits at the same left point.
+    /// The next segment that starts at the same point.
     pub next: u32,
 }
 
-/// All segments, and where each waits for the sweep.
+/// All segments, with a list of those that start at each point.
 #[derive(Debug, Default)]
 pub struct Segments {
     pub all: Vec<Segment>,
@@ -59,7 +62,8 @@ impl Segments {
         Ok(())
     }
 
-    /// Drops the segments that bound nothing, and has the rest wait at their left points.
+    /// Drops the segments whose winding no longer `counts`, and lists the rest at their left
+    /// points.
     pub fn queue_all(
         &mut self,
         points: usize,
@@ -71,7 +75,7 @@ impl Segments {
         Ok(())
     }
 
-    /// Has `segment` wait at its left point.
+    /// Adds `segment` to the list at its left point.
     #[inline]
     pub fn queue(&mut self, segment: u32) {
         let Segment { ends: [left, _], next, .. } = &mut self.all[segment as usize];
@@ -89,7 +93,7 @@ impl Segments {
         Ok(self.all.len() as u32 - 1)
     }
 
-    /// Makes `other`, which lies on `segment`, part of it.
+    /// Merges `other` into `segment`, which has the same ends. `other` is left with a winding of 0.
     pub fn absorb(&mut self, segment: u32, other: u32) -> Result<(), OutOfMemory> {
         let winding = std::mem::take(&mut self.all[other as usize].winding);
         let origins = [segment, other].map(|segment| self.all[segment as usize].origin);

@@ -1,8 +1,9 @@
-//! What the careful sweep does at one point.
+//! The general sweep's step at one point: it ends the segments that reach the point, makes the triangles
+//! that the point completes, and starts the segments that leave it.
 
 use glam::DVec2;
 
-use super::{Active, GeneralSweep, Purpose};
+use super::{Active, GeneralSweep, PassMode};
 use crate::base::memory::{Grow, OutOfMemory};
 use crate::geometry::predicates::orient;
 use crate::mesh::OPEN;
@@ -18,13 +19,15 @@ impl GeneralSweep {
         place != OUTSIDE && (!before(point, right) || orient(left, right, point) == 0.0)
     }
 
+    /// Whether this pass makes triangles in the region just above the active segment at `place`.
     #[inline(always)]
     fn is_filling_above(&self, place: u32) -> bool {
-        self.purpose == Purpose::Fill && self.actives[place].winding & 1 == 1
+        self.mode == PassMode::Fill && self.actives[place].winding & 1 == 1
     }
 
-    /// Replaces the segments that reach `corner` by those that leave it. Returns the places of the
-    /// active below them and of the highest.
+    /// Replaces the active segments that reach `corner` by those in `leaving`. `arrival` is one
+    /// that ends there, or [`OUTSIDE`] if none is known. Returns the places of the segment below
+    /// the point, and of the highest that leaves it.
     #[inline(always)]
     pub(super) fn visit(
         &mut self,
@@ -44,7 +47,8 @@ impl GeneralSweep {
             below = self.actives.below(below);
         }
 
-        let (mut highest, mut above, mut sound) = (below, self.actives.above(below), true);
+        // End the segments that reach the point, and the regions between them.
+        let (mut highest, mut above, mut is_consistent) = (below, self.actives.above(below), true);
         while self.reaches(above, point) {
             let Active { ends: [_, right], segment, .. } = self.actives[above];
             if before(point, right) {
@@ -52,7 +56,8 @@ impl GeneralSweep {
                 self.add_leaving(points, rest)?;
             }
             if highest != below && self.is_filling_above(highest) {
-                sound &= self.funnels.close(&self.actives[highest].funnel, corner, [OPEN; 2], sink);
+                is_consistent &=
+                    self.funnels.close(&self.actives[highest].funnel, corner, [OPEN; 2], sink);
             }
             (highest, above) = (above, self.actives.above(above));
         }
@@ -63,20 +68,21 @@ impl GeneralSweep {
             }
         } else {
             if self.is_filling_above(below) {
-                sound &=
+                is_consistent &=
                     self.funnels.add(&mut self.actives[below].funnel, HIGH, corner, OPEN, sink);
             }
             if self.is_filling_above(highest) {
-                sound &= self.funnels.add(&mut over, LOW, corner, OPEN, sink);
+                is_consistent &= self.funnels.add(&mut over, LOW, corner, OPEN, sink);
             }
         }
-        if !sound {
-            self.purpose = Purpose::Cut;
+        if !is_consistent {
+            self.mode = PassMode::Cut;
         }
 
         if self.leaving.len() > 1 {
             self.sort_leaving(points, point)?;
         }
+        // Start the new segments, in the places of the old ones while those last.
         let mut top = below;
         for rank in 0..self.leaving.len() {
             let (right, segment) = self.leaving[rank];
@@ -90,7 +96,7 @@ impl GeneralSweep {
                 winding: under + piece.winding,
                 funnel: over,
             };
-            if self.purpose == Purpose::FindBounds
+            if self.mode == PassMode::FindBounds
                 && self.rule.fills(under) != self.rule.fills(active.winding)
             {
                 self.bounds.try_push(segment)?;
@@ -107,6 +113,7 @@ impl GeneralSweep {
         }
         while self.actives.above(top) != above {
             let spare = self.actives.above(top);
+            // `arrivals` may still name this place, and must not find a match there.
             self.actives[spare].ends[1] = DVec2::NAN;
             self.actives.remove(spare);
         }

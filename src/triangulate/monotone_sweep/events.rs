@@ -1,4 +1,7 @@
-//! Turns that nothing touches. Each step returns false, having only caught up, if something does.
+//! The monotone sweep's steps at turns that no other chain touches.
+//!
+//! Each step first fills and checks the regions and gaps round its point. If it then finds a contact, it
+//! returns false with nothing else changed, and `junction` takes over.
 
 use glam::DVec2;
 
@@ -12,7 +15,7 @@ use crate::triangulate::sweep::sink::Sink;
 use crate::triangulate::sweep::status::OUTSIDE;
 
 impl<S: Sink> Sweep<'_, S> {
-    /// Begins two chains: a new region, or a notch in an old one.
+    /// Begins two chains. In a gap they bound a new region; inside a region they split it in two.
     #[inline(always)]
     pub(super) fn start(&mut self, turn: Turn, leaving: u32, corner: Corner) -> Result<bool, Stop> {
         let (points, point) = (self.points, corner.point);
@@ -26,7 +29,7 @@ impl<S: Sink> Sweep<'_, S> {
         let below = self
             .regions
             .search(self.region_near(leaving), |region| region.starts_below(points, point));
-        if !is_done(self.span_gap(below, point))? {
+        if !is_clear_of_contacts(self.span_gap(below, point))? {
             return Ok(false);
         }
         let mut side = 1.0;
@@ -38,7 +41,7 @@ impl<S: Sink> Sweep<'_, S> {
             self.note_winding([lower, upper])?;
             Region::new(points, [lower, upper], Funnel::open(corner))
         } else {
-            if !is_done(self.fill_beside(below, HIGH, point))?
+            if !is_clear_of_contacts(self.fill_beside(below, HIGH, point))?
                 || side == 0.0
                 || !self.is_inside(below, LOW, point)
             {
@@ -51,7 +54,8 @@ impl<S: Sink> Sweep<'_, S> {
             Region::new(points, [upper, std::mem::replace(&mut old.bounds[HIGH], lower)], over)
         };
         let place = self.regions.insert(below, region);
-        // In a notch the lower chain stays with the old region; in a new region it is set again.
+        // After a split the lower chain belongs to the old region. For a new region, the loop below
+        // overwrites this.
         self.owners[lower.chain as usize] = below;
         for bound in region.bounds {
             self.owners[bound.chain as usize] = place;
@@ -59,8 +63,9 @@ impl<S: Sink> Sweep<'_, S> {
         Ok(true)
     }
 
-    /// Takes two turns as one, if they are the foot and the head of an upright edge in a bound that
-    /// otherwise runs on to the right. Plans and traced images are full of those.
+    /// Passes two turns at once, if they are the foot and the head of a vertical edge in a boundary
+    /// that otherwise runs to the right. That saves inserting and removing a region: 1.5 times on
+    /// the benchmark's "comb", and 1.8 on the traced image "earcut/rain".
     #[inline(always)]
     pub(super) fn step(&mut self, numbers: [u32; 2], foot: Corner) -> Result<bool, Stop> {
         let (points, [start, end]) = (self.points, numbers.map(|turn| self.turns[turn as usize]));
@@ -83,7 +88,7 @@ impl<S: Sink> Sweep<'_, S> {
         let place = self.owners[old as usize];
         let side = usize::from(self.regions[place].bounds[HIGH].chain == old);
         let gap = if side == LOW { self.regions.below(place) } else { place };
-        if !is_done(
+        if !is_clear_of_contacts(
             self.check_gap(gap, foot.point)
                 .and_then(|()| self.fill_beside(place, side, foot.point)),
         )? {
@@ -128,15 +133,15 @@ impl<S: Sink> Sweep<'_, S> {
         orient(self.points[floor.filled as usize], self.points[roof.filled as usize], point) == 0.0
     }
 
-    /// Ends two chains: those of one region, or those between two.
+    /// Ends two chains. That closes the region between them, or merges the regions on either side.
     #[inline(always)]
     pub(super) fn end(&mut self, turn: Turn, leaving: u32, corner: Corner) -> Result<bool, Stop> {
         let point = corner.point;
         let (one, other) = (self.owners[turn.arriving as usize], self.owners[leaving as usize]);
         if one == other {
-            if !is_done(self.check_gap(self.regions.below(one), point))?
-                || !is_done(self.check_gap(one, point))?
-                || !is_done(self.fill(one, point))?
+            if !is_clear_of_contacts(self.check_gap(self.regions.below(one), point))?
+                || !is_clear_of_contacts(self.check_gap(one, point))?
+                || !is_clear_of_contacts(self.fill(one, point))?
                 || !self.is_outside(self.regions.below(one), HIGH, point)
                 || !self.is_outside(self.regions.above(one), LOW, point)
             {
@@ -152,9 +157,9 @@ impl<S: Sink> Sweep<'_, S> {
         if self.regions.above(lower) != upper
             || !ends_here(self.regions[lower].bounds[HIGH].chain)
             || !ends_here(self.regions[upper].bounds[LOW].chain)
-            || !is_done(self.check_gap(lower, point))?
-            || !is_done(self.fill_beside(lower, HIGH, point))?
-            || !is_done(self.fill_beside(upper, LOW, point))?
+            || !is_clear_of_contacts(self.check_gap(lower, point))?
+            || !is_clear_of_contacts(self.fill_beside(lower, HIGH, point))?
+            || !is_clear_of_contacts(self.fill_beside(upper, LOW, point))?
             || !self.is_inside(lower, LOW, point)
             || !self.is_inside(upper, HIGH, point)
             || self.is_seam(lower, upper, point)
@@ -175,9 +180,9 @@ impl<S: Sink> Sweep<'_, S> {
     }
 }
 
-/// False if a contact is in the way. The junction that then takes over finds it again.
+/// Turns a contact into `false`. The junction that then takes over finds it again.
 #[inline(always)]
-fn is_done(outcome: Result<(), Stop>) -> Result<bool, Stop> {
+fn is_clear_of_contacts(outcome: Result<(), Stop>) -> Result<bool, Stop> {
     match outcome {
         Err(Stop::Contact { .. }) => Ok(false),
         _ => outcome.map(|()| true),

@@ -1,8 +1,10 @@
-//! Points at which chains touch.
+//! The monotone sweep's step at a *junction*: a point where chains touch, or where several turn.
 //!
-//! Chains keep their order through such a point, and those that run along each other stay, with a
-//! region or gap of no width between them. So a contact that is found behind the sweep line changes
-//! only funnels. A wary sweep has not taken those past it.
+//! Chains keep their order through such a point. Those that overlap stay in the status, with a region or
+//! gap of no width between them. So a contact that is found behind the sweep line changes only funnels,
+//! and those have not been filled past it.
+//!
+//! Benchmark rows: "earcut/rain" and "earcut/water2", 4 and 2 times as fast as by the general sweep.
 
 use glam::DVec2;
 
@@ -19,13 +21,15 @@ use crate::triangulate::sweep::funnel::{Funnel, HIGH, LOW};
 use crate::triangulate::sweep::sink::Sink;
 use crate::triangulate::sweep::status::OUTSIDE;
 
-/// Putting the chains at a point in order is quadratic, so more turns are left to the careful sweep.
-const MOST_TURNS: usize = 256;
+/// Ordering the chains at one point is quadratic, so a point with more turns goes to the general
+/// sweep.
+const MAX_TURNS: usize = 256;
 
-/// Scratch memory.
+/// The scratch memory for junctions.
 #[derive(Debug, Default)]
 pub struct Junction {
-    /// Contacts that wait for an earlier one, each as its place and a region that it touches.
+    /// A stack of contacts that wait for an earlier one: each is a corner, and a region that it
+    /// touches.
     waiting: Vec<(u32, u32)>,
     /// The bounds of the regions at the point, from the bottom up.
     bounds: Vec<Bound>,
@@ -33,26 +37,27 @@ pub struct Junction {
 
 impl_heap_size!(Junction: waiting, bounds);
 
-/// The regions that hold or touch a point: those strictly between two places.
+/// The regions that hold or touch a point: those strictly between `below` and `above` in the
+/// status.
 #[derive(Clone, Copy)]
 struct Span {
     below: u32,
     above: u32,
     count: usize,
-    /// Whether the outermost bound on each side passes the point by.
+    /// Whether the lowest bound passes strictly below the point, and the highest strictly above it.
     is_wide: [bool; 2],
 }
 
 impl<S: Sink> Sweep<'_, S> {
-    /// Passes the `events` at one point, whatever touches it or was found to touch before it.
+    /// Passes the `events` at one point, after any contacts that turn up before it.
     #[inline(never)]
-    pub(super) fn pass_slowly(
+    pub(super) fn pass_touched_point(
         &mut self,
         events: &[Keyed],
         scratch: &mut Junction,
     ) -> Result<(), Stop> {
         // Where products underflow, everything seems to touch.
-        require(events.len() <= MOST_TURNS && self.funnels.margins.error_bound.is_normal())?;
+        require(events.len() <= MAX_TURNS && self.funnels.filter.error_bound.is_normal())?;
         let (points, first) = (self.points, events[0].index());
         let Turn { point, places: [place, _], .. } = self.turns[first as usize];
         let nearest = self
@@ -76,7 +81,8 @@ impl<S: Sink> Sweep<'_, S> {
         }
     }
 
-    /// Passes the point at `place`, which is in `region` or, if it has `events`, perhaps above it.
+    /// Passes the corner at `place`. It touches `region` or, if it has `events`, may be in the gap
+    /// above. Fails with an earlier contact, having changed no region, if there is one.
     fn pass_junction(
         &mut self,
         place: u32,
@@ -104,7 +110,8 @@ impl<S: Sink> Sweep<'_, S> {
         self.replace_regions(span, bounds, funnels)
     }
 
-    /// Moves `bounds` on to their corners at the same point as `place`. Returns the senior of all.
+    /// Moves each of `bounds` that has a corner at the same point as `place` on to that corner.
+    /// Returns the one of all these corners with the lowest index.
     fn advance(&self, bounds: &mut [Bound], mut place: u32) -> Result<u32, Stop> {
         for bound in bounds {
             let ahead = bound.filled().ahead();
@@ -135,7 +142,8 @@ impl<S: Sink> Sweep<'_, S> {
         require(bounds.len() + ended == before)
     }
 
-    /// Puts in the chains that start at `events`, in order. So many bounds at each end are `wide`.
+    /// Inserts the chains that start at `events` into `bounds`, in order. `wide` says how many
+    /// bounds at each end do not pass through the point.
     fn insert_started(&self, bounds: &mut Vec<Bound>, wide: [usize; 2], events: &[Keyed]) {
         let turns = events.iter().map(|event| (self.turns[event.index() as usize], event.index()));
         for (turn, leaving) in
@@ -150,9 +158,10 @@ impl<S: Sink> Sweep<'_, S> {
         }
     }
 
-    /// Finds the regions at `point`, starting from `region`, and has them catch up with it.
+    /// Finds the regions that hold or touch `point`, starting from `region`, and fills them up to
+    /// it.
     fn span(&mut self, point: DVec2, region: u32, is_in_region: bool) -> Result<Span, Stop> {
-        // A gap that has passed the point has found nothing there.
+        // If a gap has been checked past the point, nothing touches it there.
         let is_apart = |this: &Self, region: u32, side: usize| {
             region == OUTSIDE
                 || !before(this.points[this.regions[region].bounds[side].checked as usize], point)
@@ -179,15 +188,15 @@ impl<S: Sink> Sweep<'_, S> {
         Ok(Span { below, above, count, is_wide })
     }
 
-    /// Has `region` and its `unchecked` gaps catch up with `point`, which must be in it. Returns
-    /// which bounds pass it by.
+    /// Fills `region`, and checks its `unchecked` gaps, up to `point`, which must be in it or on
+    /// its boundary. Returns whether each bound misses the point.
     fn reach(
         &mut self,
         region: u32,
         unchecked: [bool; 2],
         point: DVec2,
     ) -> Result<[bool; 2], Stop> {
-        self.step_budget = self.step_budget.checked_sub(1).ok_or(Stop::Hopeless)?;
+        self.step_budget = self.step_budget.checked_sub(1).ok_or(Stop::GiveUp)?;
         for (side, gap) in [(LOW, self.regions.below(region)), (HIGH, region)] {
             if unchecked[side] {
                 self.span_gap(gap, point)?;
@@ -207,21 +216,23 @@ impl<S: Sink> Sweep<'_, S> {
         require(over >= 0.0 && under <= 0.0).map(|()| [over > 0.0, under < 0.0])
     }
 
-    /// The one of two places at the same point that stands for both.
+    /// Of two corners at the same point, the one whose vertex has the lower index.
     fn lowest_index(&self, one: u32, other: u32) -> Result<u32, Stop> {
         let [first, second] = [one, other].map(|place| self.outline.vertices[place as usize]);
-        // They may differ in the dropped coordinate, which the neighbours would have to hear of.
+        // They may differ in the dropped coordinate, and then the neighbouring faces need a cut.
         require(first == second || !self.settings.keeps_cuts || self.outline.height.is_some())?;
         Ok(if second < first { other } else { one })
     }
 
-    /// Brings the funnels of `span` to the point at `place`. Returns the lowest and highest that go on.
+    /// Brings the funnels of `span` to the corner at `place`. Returns those that go on below and
+    /// above it.
     fn end_funnels(&mut self, span: Span, place: u32) -> Result<[Funnel; 2], Stop> {
         let corner = self.corner(place);
         let mut ends = [Funnel::open(corner); 2];
         self.funnels.reserve(self.points.len() + self.turns.len())?;
         self.sink.reserve(2 * self.points.len(), self.turns.len() + span.count)?;
-        // The left end of the highest edge so far, and its link: one that runs along it bounds nothing.
+        // The left end of the previous region's upper edge, and the link across that edge. If the
+        // next region's lower edge overlaps it, the two cancel, and their triangles are joined.
         let (mut floor, mut link) = (corner.point, OPEN);
         let (mut at, mut is_lowest) = (self.regions.above(span.below), true);
         while at != span.above {
@@ -238,24 +249,24 @@ impl<S: Sink> Sweep<'_, S> {
             ];
             let roof = if at == span.above { OPEN } else { self.sink.diagonal() };
             let (funnels, sink) = (&mut *self.funnels, &mut *self.sink);
-            let is_sound = match is_wide {
+            let is_consistent = match is_wide {
                 [true, true] => return Ok(funnels.split(&funnel, corner, sink)),
-                [false, false] if funnel.is_bare() => continue,
+                [false, false] if funnel.is_single_point() => continue,
                 [false, false] => funnels.close(&funnel, corner, [link, roof], sink),
                 [goes_under, _] => {
                     let (side, link) = if goes_under { (HIGH, roof) } else { (LOW, link) };
-                    let is_sound = funnels.add(&mut funnel, side, corner, link, sink);
+                    let is_consistent = funnels.add(&mut funnel, side, corner, link, sink);
                     ends[1 - side] = funnel;
-                    is_sound
+                    is_consistent
                 }
             };
-            require(is_sound)?;
+            require(is_consistent)?;
             (floor, link) = (high, roof);
         }
         Ok(ends)
     }
 
-    /// Puts the regions between each two of `bounds` in the place of `span`.
+    /// Replaces the regions of `span` by one between each pair of `bounds`.
     fn replace_regions(
         &mut self,
         span: Span,

@@ -1,8 +1,16 @@
-//! The quick sweep, which stops only where a loop turns back or is touched.
+//! Triangulates loops that do not cross, by a plane sweep over monotone chains.
 //!
-//! Between turns a loop is a monotone chain. A region between two chains is filled, and the gap
-//! between two regions is checked, only when a turn is about to change it. If neighbouring chains
-//! never cross then none do; if they do, the sweep gives up.
+//! Events are only the *turns*, where a loop changes from running right to running left or back, so the
+//! sort is small. Between two turns a loop is a monotone *chain*. The sweep line is divided into *regions*,
+//! which are inside the polygon and lie between two chains, and the *gaps* between them.
+//!
+//! The work is lazy: a region is filled, and a gap is checked, only when a turn is about to change it.
+//! Invariants: the chains on the sweep line are in order from the bottom up, and no region is filled
+//! farther than the gaps beside it are checked. If neighbouring chains never cross then none do. If two
+//! are found to, the sweep gives up, and the caller falls back to `general_sweep`.
+//!
+//! After Hertel and Mehlhorn, "Fast triangulation of simple polygons" (1983). Benchmark rows: "plate",
+//! "spiral" and most public files, which are 2 to 4 times as fast as by the general sweep.
 
 mod events;
 mod junction;
@@ -11,7 +19,6 @@ mod turns;
 mod walk;
 
 use crate::base::heap_size::impl_heap_size;
-use crate::base::simd::vector_level;
 use std::collections::TryReserveError;
 
 use fearless_simd::dispatch;
@@ -20,58 +27,59 @@ use glam::DVec2;
 use self::junction::Junction;
 use self::region::{Bound, Region};
 use self::turns::{Turn, find_turns};
-use super::sweep::funnel::{Corner, Funnels, Margins};
-use super::sweep::sink::Sink;
-use super::sweep::status::{OUTSIDE, Status};
-use super::sweep::{Schedule, SweepOptions, prefetch};
-
-use crate::base::memory::{Grow, OutOfMemory};
-use crate::base::sort::Keyed;
-
 use super::FillRule;
 use super::outline::Outline;
+use super::sweep::funnel::{Corner, Funnels, OrientationFilter};
+use super::sweep::sink::Sink;
+use super::sweep::status::{OUTSIDE, SweepStatus};
+use super::sweep::{SortedEvents, SweepOptions, prefetch};
+use crate::base::memory::{Grow, OutOfMemory};
+use crate::base::simd::vector_level;
+use crate::base::sort::Keyed;
 
-/// With more turns than this, taking them in the sweep's order misses the cache.
+/// With more turns than this, taking them in the sweep's order misses the cache, and prefetching
+/// pays: 1.8 times on the benchmark's "star, 1M".
 const CACHED_TURNS: usize = 1 << 17;
 
 /// Why a step was not taken.
 #[derive(Clone, Copy, Debug)]
 enum Stop {
-    /// The corner at `place` must be passed first. It touches another chain, in `region` or above it.
+    /// The corner at `place` in the outline touches another chain, in `region` or in the gap above
+    /// it. That point must be passed first.
     Contact { place: u32, region: u32 },
-    /// The outline needs the careful sweep.
-    Hopeless,
+    /// The outline needs the general sweep, or memory has run out.
+    GiveUp,
 }
 
 impl From<OutOfMemory> for Stop {
     fn from(_: OutOfMemory) -> Self {
-        Self::Hopeless
+        Self::GiveUp
     }
 }
 
 impl From<TryReserveError> for Stop {
     fn from(_: TryReserveError) -> Self {
-        Self::Hopeless
+        Self::GiveUp
     }
 }
 
 #[inline(always)]
 fn require(condition: bool) -> Result<(), Stop> {
-    if condition { Ok(()) } else { Err(Stop::Hopeless) }
+    if condition { Ok(()) } else { Err(Stop::GiveUp) }
 }
 
-/// The quick sweep, with its scratch memory.
+/// The scratch memory of the sweep.
 #[derive(Debug, Default)]
 pub struct MonotoneSweep {
-    /// Whether the last sweep joined triangles across edges that cancel.
+    /// Whether the last sweep joined triangles across overlapping edges that cancel.
     pub has_seams: bool,
     turns: Vec<Turn>,
-    schedule: Schedule,
-    /// The region that each chain bounds.
+    schedule: SortedEvents,
+    /// For each chain, the place in `regions` of the region that it bounds.
     owners: Vec<u32>,
     /// A bit for each chain that the sweep line crosses.
     crossed: Vec<u64>,
-    regions: Status<Region>,
+    regions: SweepStatus<Region>,
     funnels: Funnels,
     junction: Junction,
 }
@@ -82,12 +90,13 @@ impl_heap_size!(
 );
 
 impl MonotoneSweep {
-    /// Readies `outline` for the sweep.
+    /// Finds the turns of `outline`, and appends points to it so that every chain is contiguous.
     pub fn prepare(&mut self, outline: &mut Outline) -> Result<(), OutOfMemory> {
         dispatch!(vector_level(), simd => find_turns(simd, outline, &mut self.turns))
     }
 
-    /// Triangulates the prepared `outline`. False if it needs the careful sweep.
+    /// Triangulates the prepared `outline`. Returns false if it needs the general sweep; `sink`
+    /// must then be cleared.
     #[inline(never)]
     pub fn sweep(
         &mut self,
@@ -96,14 +105,14 @@ impl MonotoneSweep {
         sink: &mut impl Sink,
     ) -> Result<bool, OutOfMemory> {
         let place = |turn: u32| self.turns[turn as usize].point;
-        self.schedule.arrange(self.turns.len(), outline.bounds, place)?;
+        self.schedule.sort(self.turns.len(), outline.bounds, place)?;
         let (points, turns) = (&outline.points[..], self.turns.len());
         let corners = outline.ends.last().map_or(0, |&end| end as usize);
         self.owners.try_refill(OUTSIDE, turns)?;
         self.crossed.try_refill(0, turns.div_ceil(64))?;
         self.regions.clear()?;
         self.regions.reserve(turns / 2)?;
-        self.funnels.margins = Margins::new(outline.bounds, settings.sliver_tolerance);
+        self.funnels.filter = OrientationFilter::new(outline.bounds, settings.sliver_tolerance);
         self.funnels.clear();
         self.funnels.reserve(corners + turns)?;
         sink.reserve(corners + turns, turns / 2)?;
@@ -128,7 +137,7 @@ impl MonotoneSweep {
     }
 }
 
-/// The sweep under way.
+/// One run of the sweep. Fields are as in [`MonotoneSweep`].
 struct Sweep<'a, S> {
     outline: &'a Outline,
     points: &'a [DVec2],
@@ -136,10 +145,11 @@ struct Sweep<'a, S> {
     settings: SweepOptions,
     owners: &'a mut [u32],
     crossed: &'a mut [u64],
-    regions: &'a mut Status<Region>,
+    regions: &'a mut SweepStatus<Region>,
     funnels: &'a mut Funnels,
     sink: &'a mut S,
-    /// How many more regions junctions may visit. Deep piles of edges are for the careful sweep.
+    /// How many more regions may be visited at points of contact. Many overlapping edges would make
+    /// that quadratic, so they are left to the general sweep.
     step_budget: usize,
     has_seams: bool,
     /// Whether some region has had the winding number -1, and whether some has had +1.
@@ -147,6 +157,8 @@ struct Sweep<'a, S> {
 }
 
 impl<S: Sink> Sweep<'_, S> {
+    /// Passes all `events`. Each is tried as an upright step, then as a turn that nothing touches,
+    /// and last as a junction.
     #[inline(always)]
     fn run(&mut self, mut events: &[Keyed], junction: &mut Junction) -> Result<(), Stop> {
         let turns = self.turns;
@@ -183,7 +195,7 @@ impl<S: Sink> Sweep<'_, S> {
                 let here;
                 (here, events) = events
                     .split_at(1 + later.iter().take_while(|next| point_of(next) == point).count());
-                self.pass_slowly(here, junction)?;
+                self.pass_touched_point(here, junction)?;
                 here.iter().for_each(|event| {
                     self.toggle([turns[event.index() as usize].arriving, event.index()])
                 });
@@ -192,6 +204,7 @@ impl<S: Sink> Sweep<'_, S> {
         Ok(())
     }
 
+    /// Notes that `chains` have started or ended.
     #[inline(always)]
     fn toggle(&mut self, chains: [u32; 2]) {
         for chain in chains {
@@ -229,7 +242,8 @@ impl<S: Sink> Sweep<'_, S> {
         Ok(())
     }
 
-    /// Asks for what the `coming` events will need, each thing some events before what it leads to.
+    /// Prefetches for the `coming` events in stages, since each load gives the address for the
+    /// next.
     #[inline(always)]
     fn prefetch(&self, coming: &[Keyed]) {
         let Some(coming) = coming.first_chunk::<16>() else { return };
@@ -245,7 +259,8 @@ impl<S: Sink> Sweep<'_, S> {
         self.regions.prefetch_neighbours(self.region_near(coming[3].index()));
     }
 
-    /// The region of a chain that is near `chain` along the loops, and so probably in the plane too.
+    /// A hint for searching: the region of a live chain that is near `chain` along the loops, and
+    /// so probably in the plane too. It makes the benchmark's "star" 1.7 to 2.2 times as fast.
     #[inline(always)]
     fn region_near(&self, chain: u32) -> u32 {
         let around = self.crossed[chain as usize / 64].rotate_right(chain % 64);

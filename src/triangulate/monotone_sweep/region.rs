@@ -1,4 +1,4 @@
-//! The stretches of the sweep line that are inside the polygon, and the chains that bound them.
+//! The regions of the monotone sweep, and the cursors that record how far each has got along its chains.
 
 use std::hint::select_unpredictable;
 
@@ -8,15 +8,17 @@ use crate::geometry::predicates::orient;
 use crate::triangulate::sweep::before;
 use crate::triangulate::sweep::funnel::{Funnel, LOW};
 
-/// A place on a chain: the left end of one of its edges.
+/// A position on a chain.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cursor {
+    /// The index in the outline of the left end of the current edge.
     pub at: u32,
-    /// 1 if the loop runs to the right here, else -1.
+    /// What to add to `at` to move right: 1 if the loop runs to the right here, or else -1.
     pub step: i32,
 }
 
 impl Cursor {
+    /// The right end of the current edge.
     #[inline(always)]
     pub fn ahead(self) -> u32 {
         self.at.wrapping_add_signed(self.step)
@@ -27,7 +29,7 @@ impl Cursor {
         [points[self.at as usize], points[self.ahead() as usize]]
     }
 
-    /// This place or `other`, whichever is farther along the chain.
+    /// This cursor, moved on to the corner `other` if that is farther along the chain.
     #[inline(always)]
     pub fn farther(self, other: u32) -> Self {
         Self {
@@ -46,14 +48,14 @@ impl Cursor {
     }
 }
 
-/// A chain as the bound of a region.
+/// A chain, as the lower or upper boundary of a region.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Bound {
     pub chain: u32,
     pub step: i32,
-    /// How far the region has been filled along it.
+    /// The corner up to which the region has been filled.
     pub filled: u32,
-    /// How far the gap on its other side has been checked.
+    /// The corner up to which the gap on its other side has been checked for crossings.
     pub checked: u32,
 }
 
@@ -78,8 +80,9 @@ impl Bound {
 /// A stretch of the sweep line that is inside the polygon.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Region {
-    /// The edge of the lower bound that the last search met, and its place.
+    /// The edge of the lower bound that the last search compared with.
     probe: [DVec2; 2],
+    /// The left end of that edge, from which the next search moves on.
     probed: u32,
     pub bounds: [Bound; 2],
     pub funnel: Funnel,

@@ -1,4 +1,4 @@
-//! Loops as monotone chains.
+//! Cuts loops into monotone chains, by finding the corners at which they turn back in the sweep's order.
 
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
@@ -15,11 +15,13 @@ use crate::triangulate::sweep::before;
 #[derive(Clone, Copy, Debug)]
 pub struct Turn {
     pub point: DVec2,
-    /// Its place in the outline, as the chain that arrives and the chain that leaves know it.
+    /// Its index in the outline, on the chain that arrives and on the chain that leaves. They
+    /// differ where one of those chains is a copy.
     pub places: [u32; 2],
-    /// The chain that arrives. The one that leaves has the turn's own number. In a loop of one
-    /// point they are the same, and there is no chain.
+    /// The number of the chain that arrives; the one that leaves has the turn's own number. For a
+    /// loop of one point the two are equal, and there is no chain.
     pub arriving: u32,
+    /// Whether both chains lie to its right.
     pub is_start: bool,
 }
 
@@ -32,7 +34,8 @@ impl Turn {
     }
 }
 
-/// Finds the turns of `outline`, and appends a copy of each chain that runs past the end of its loop.
+/// Finds the turns of `outline`. A chain that wraps round the end of its loop is copied to the end
+/// of the outline, so that every chain can be walked by adding 1 or -1.
 #[inline(always)]
 pub fn find_turns(
     simd: impl Simd,
@@ -48,6 +51,7 @@ pub fn find_turns(
         let mut rightwards = before(last, corners[0]);
         let range = start..end as usize;
         for offset in range.clone().step_by(64) {
+            // A bit for each of 64 edges, set if it runs to the right.
             let (count, mut ways) = ((range.end - offset).min(64), 0);
             for bit in (0..count).step_by(WIDTH) {
                 let EdgeLanes { from, to, .. } =

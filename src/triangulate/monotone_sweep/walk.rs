@@ -1,4 +1,7 @@
-//! Catching up with the sweep line between two neighbouring chains.
+//! Walks two neighbouring chains up to the sweep line, to fill the region or check the gap between them.
+//!
+//! Corners are taken in the sweep's order, and each is tested against the other chain's current edge.
+//! That is where the monotone sweep finds every contact and crossing.
 
 use glam::DVec2;
 
@@ -7,16 +10,17 @@ use super::{Stop, Sweep};
 use crate::geometry::predicates::orient;
 use crate::mesh::OPEN;
 use crate::triangulate::sweep::before;
-use crate::triangulate::sweep::funnel::{Corner, HIGH, LOW, Margins};
+use crate::triangulate::sweep::funnel::{Corner, HIGH, LOW, OrientationFilter};
 use crate::triangulate::sweep::sink::Sink;
 use crate::triangulate::sweep::status::OUTSIDE;
 
-/// Moves two cursors of `region`, or of the gap above it, past the corners before `limit`, and shows
-/// each corner to `visit` with its side. Stops short of one that is not clear of the other chain.
+/// Moves the cursors on both sides of `region`, or of the gap above it, past all corners before
+/// `limit`. Calls `visit` with each corner's side, index and point. Stops at a corner that touches
+/// or crosses the other chain.
 #[inline(always)]
 fn walk(
     points: &[DVec2],
-    margins: Margins,
+    filter: OrientationFilter,
     region: u32,
     [low, high]: &mut [Cursor; 2],
     limit: DVec2,
@@ -28,7 +32,7 @@ fn walk(
             if !before(under[1], limit) {
                 return Ok(());
             }
-            if !margins.turn_left(over[1], over[0], under[1]) {
+            if !filter.turn_left(over[1], over[0], under[1]) {
                 break (low.ahead(), [over[1], over[0]]);
             }
             low.at = low.ahead();
@@ -38,7 +42,7 @@ fn walk(
             if !before(over[1], limit) {
                 return Ok(());
             }
-            if !margins.turn_left(under[0], under[1], over[1]) {
+            if !filter.turn_left(under[0], under[1], over[1]) {
                 break (high.ahead(), under);
             }
             high.at = high.ahead();
@@ -46,11 +50,11 @@ fn walk(
             visit(HIGH, high.at, over[0])
         };
         if !went_on {
-            return Err(Stop::Hopeless);
+            return Err(Stop::GiveUp);
         }
     };
     let touches = orient(left, right, points[place as usize]) == 0.0;
-    Err(if touches { Stop::Contact { place, region } } else { Stop::Hopeless })
+    Err(if touches { Stop::Contact { place, region } } else { Stop::GiveUp })
 }
 
 impl<S: Sink> Sweep<'_, S> {
@@ -63,14 +67,14 @@ impl<S: Sink> Sweep<'_, S> {
         }
         let mut cursors =
             [self.regions[lower].bounds[HIGH].checked(), self.regions[upper].bounds[LOW].checked()];
-        let outcome =
-            walk(points, self.funnels.margins, lower, &mut cursors, limit, |_, _, _| true);
+        let outcome = walk(points, self.funnels.filter, lower, &mut cursors, limit, |_, _, _| true);
         self.regions[lower].bounds[HIGH].checked = cursors[LOW].at;
         self.regions[upper].bounds[LOW].checked = cursors[HIGH].at;
         outcome
     }
 
-    /// As [`Sweep::check_gap`], and where the gap has only one bound, has that keep up too.
+    /// As [`Sweep::check_gap`], but also advances the one bound of the lowest or highest gap, so
+    /// that points can be tested against it.
     #[inline(always)]
     pub(super) fn span_gap(&mut self, lower: u32, limit: DVec2) -> Result<(), Stop> {
         let upper = self.regions.above(lower);
@@ -85,7 +89,7 @@ impl<S: Sink> Sweep<'_, S> {
         Ok(())
     }
 
-    /// Fills `place` with the corners before `limit`.
+    /// Triangulates the region at `place` with its corners before `limit`.
     #[inline(always)]
     pub(super) fn fill(&mut self, place: u32, limit: DVec2) -> Result<(), Stop> {
         let Self { points, regions, funnels, sink, .. } = self;
@@ -93,7 +97,7 @@ impl<S: Sink> Sweep<'_, S> {
         let (mut cursors, mut funnel) = (region.bounds.map(|bound| bound.filled()), region.funnel);
         let outcome = walk(
             points,
-            funnels.margins,
+            funnels.filter,
             place,
             &mut cursors,
             limit,
@@ -108,7 +112,8 @@ impl<S: Sink> Sweep<'_, S> {
         outcome
     }
 
-    /// Fills `region`, whose gap at `side` has reached `limit`. A wary sweep checks the other first.
+    /// Fills `region` up to `limit`. Its gap at `side` is already checked; this checks the other
+    /// first.
     #[inline(always)]
     pub(super) fn fill_beside(
         &mut self,
@@ -125,10 +130,11 @@ impl<S: Sink> Sweep<'_, S> {
     fn is_beyond(&self, cursor: Cursor, side: usize, point: DVec2) -> bool {
         let [left, right] = cursor.edge(self.points);
         let [from, to] = if side == HIGH { [left, right] } else { [right, left] };
-        self.funnels.margins.turn_left(from, to, point)
+        self.funnels.filter.turn_left(from, to, point)
     }
 
-    /// Whether `point` is strictly outside the bound at `side` of a region whose gap has reached it.
+    /// Whether `point` is strictly outside the bound at `side` of `region`. The gap there must have
+    /// been checked up to the point.
     #[inline(always)]
     pub(super) fn is_outside(&self, region: u32, side: usize, point: DVec2) -> bool {
         region == OUTSIDE

@@ -1,7 +1,10 @@
-//! Polygons of one loop that need no sweep: small simple ones, and convex ones of any size.
+//! Triangulates one loop without a sweep, if it is small and simple, or convex.
 //!
-//! The triangles wind as the loop does. Each starts at its tip, and comes after the one that its
-//! base lies on.
+//! The triangles wind as the loop does. Read backward, they are ears in the order in which they could be
+//! clipped, each starting at its tip; [`link`] relies on that.
+//!
+//! Benchmark rows: "quads" for the cases of three and four corners (2.3 times as fast as clipping), and
+//! "discs" (2.8) and "circle" (2.3 times as fast as the sweep) for convex loops.
 
 use std::ops::Range;
 
@@ -18,7 +21,8 @@ use crate::triangulate::sweep::before;
 /// Loops with fewer corners fit one vector, where clipping ears costs less than a test for convexity.
 const MIN_CONVEX: usize = 17;
 
-/// The `corners` of a loop without a last that repeats the first, and the label of both.
+/// The `corners` of a loop, less the last if it repeats the first. Also returns the label for the
+/// first corner, which is then the lower of the two.
 #[inline(always)]
 pub fn without_closing_point(
     mut corners: Range<u32>,
@@ -33,8 +37,9 @@ pub fn without_closing_point(
     (corners, first)
 }
 
-/// Appends the triangles of the loop through `count` points, whose corners are called `label`.
-/// Returns false, having appended nothing, if it is not of such a kind.
+/// Appends the triangles of a loop of `count` corners. `point` gives a corner's position, and
+/// `label` the index that triangles use for it. Returns false, having appended nothing, if the loop
+/// needs a sweep.
 #[inline(always)]
 pub fn triangulate(
     count: usize,
@@ -70,11 +75,12 @@ pub fn triangulate(
             let [a, b, c, d] =
                 [plane.project(a), plane.project(b), plane.project(c), plane.project(d)];
             let [i, j, k, l] = [first, label(1), label(2), label(3)];
-            // A corner that only rounding has taken off a side is not cut off.
-            let are_sound = |one: f64, other: f64| one > 1e-4 * other && other > 1e-4 * one;
-            if are_sound(orient(a, b, c), orient(c, d, a)) {
+            // Refuse a diagonal that makes one triangle a sliver, as it does beside a corner that
+            // only rounding has taken off a straight side.
+            let are_balanced = |one: f64, other: f64| one > 1e-4 * other && other > 1e-4 * one;
+            if are_balanced(orient(a, b, c), orient(c, d, a)) {
                 triangles.extend_from_slice(&[[i, j, k], [l, i, k]]);
-            } else if are_sound(orient(b, c, d), orient(d, a, b)) {
+            } else if are_balanced(orient(b, c, d), orient(d, a, b)) {
                 triangles.extend_from_slice(&[[j, k, l], [i, j, l]]);
             }
         }
@@ -113,7 +119,8 @@ fn is_convex(count: u32, point: impl Fn(u32) -> DVec3) -> bool {
     reversals == 2
 }
 
-/// From coarse to fine, which leaves no vertex with many edges and little for flips to do.
+/// Triangulates a convex loop by halving its arcs again and again. Unlike a fan, that gives no
+/// vertex many edges, and leaves Delaunay flips little to do.
 #[inline(never)]
 fn fill_convex(count: u32, label: impl Fn(u32) -> u32, triangles: &mut Vec<[u32; 3]>) {
     for step in (0..(count - 1).ilog2()).rev().map(|level| 1 << level) {
@@ -124,7 +131,8 @@ fn fill_convex(count: u32, label: impl Fn(u32) -> u32, triangles: &mut Vec<[u32;
     }
 }
 
-/// Makes `mesh` of such `triangles`, whose corners are called 0, 1, 2, ...
+/// Builds `mesh`, with its twins, from `triangles` that [`triangulate`] made with the labels 0, 1,
+/// 2, ... `across` is scratch memory.
 #[inline]
 pub fn link(
     triangles: &[[u32; 3]],
@@ -134,7 +142,8 @@ pub fn link(
     mesh.corners.clear();
     mesh.corners.try_extend(triangles.as_flattened().iter().copied())?;
     mesh.twins.try_refill(OPEN, mesh.corners.len())?;
-    // For each corner, the edge across the side that leaves it once the later triangles are cut off.
+    // Clip the ears again. For each corner, `across` holds the half-edge on the far side of the
+    // edge that now leaves it.
     across.clear();
     across.try_pad(OPEN, triangles.len() + 2)?;
     for (triangle, corners) in triangles.iter().enumerate().rev() {

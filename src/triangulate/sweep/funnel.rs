@@ -1,8 +1,11 @@
-//! The part of a region that the sweep has passed but not yet filled.
+//! Makes the triangles of a sweep, from the part of each region that it has passed but not yet filled.
 //!
-//! On its left are two reflex chains, which run back from its rightmost point to the region's lower
-//! and upper edge. Each new point takes all the triangles that it can see. A point on one of those
-//! edges must see the whole chain on its side.
+//! That part is a *funnel*. Its left side is two reflex chains, which run back from its rightmost point to
+//! the region's lower and upper edge. Each new point makes a triangle with every side of a chain that it
+//! can see. A point on the region's lower or upper edge must see the whole chain on that side; if it does
+//! not, the edges have crossed, and the step returns false.
+//!
+//! After Hertel and Mehlhorn, "Fast triangulation of simple polygons" (1983).
 
 use glam::DVec2;
 
@@ -19,7 +22,8 @@ pub const HIGH: usize = 1;
 
 const NO_NODE: u32 = u32::MAX;
 
-/// A point with the name that triangles know it by. Packed, so that a region fits two cache lines.
+/// A point, with the index that triangles use for it. Packed, so that a region fits two cache
+/// lines.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, packed(4))]
 pub struct Corner {
@@ -27,12 +31,12 @@ pub struct Corner {
     pub label: u32,
 }
 
-/// The rest of a chain.
+/// The rest of a chain, as a linked list.
 #[derive(Clone, Copy, Debug, Default)]
 struct Tail {
-    /// Its first node. Free nodes are listed through this too.
+    /// Its first node. Free nodes are linked through this too.
     node: u32,
-    /// What lies across the side that leads there.
+    /// The sink's link for what lies across the side that leads to that node.
     link: u32,
 }
 
@@ -66,31 +70,32 @@ impl Funnel {
     }
 
     /// Whether it is a single point.
-    pub fn is_bare(&self) -> bool {
+    pub fn is_single_point(&self) -> bool {
         self.tails.iter().all(|tail| tail.node == NO_NODE)
     }
 }
 
 /// The upper and the lower end of the side from `near` to `far` of the chain at `SIDE`.
 #[inline(always)]
-fn from_the_top<const SIDE: usize>(near: Corner, far: Corner) -> (Corner, Corner) {
+fn upper_then_lower<const SIDE: usize>(near: Corner, far: Corner) -> (Corner, Corner) {
     if SIDE == LOW { (near, far) } else { (far, near) }
 }
 
-/// How thin a triangle may be.
+/// Orientation tests with one error bound for the whole polygon, and the rule for avoiding slivers.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Margins {
+pub struct OrientationFilter {
     /// A bound on the error of [`rough_orient`].
     pub error_bound: f64,
-    /// A triangle that is no thicker than this is left for a later point, where there is a choice.
-    /// Such slivers come of straight sides that rounding has bent. Above zero the chains are not
-    /// quite reflex.
+    /// A triangle no thicker than this is put off, in the hope that a later point makes a better
+    /// one. Such slivers come from straight sides that rounding has bent. If this is above 0, the
+    /// chains may be slightly convex.
     sliver_tolerance: f64,
-    /// An orientation above this is neither in doubt nor a sliver's.
-    ample: f64,
+    /// A triangle with a rough orientation above this is certainly counter-clockwise, and no
+    /// sliver.
+    clear_area: f64,
 }
 
-impl Margins {
+impl OrientationFilter {
     /// For points in the box from `low` to `high`.
     #[inline]
     pub fn new([low, high]: [DVec2; 2], sliver_tolerance: f64) -> Self {
@@ -98,7 +103,7 @@ impl Margins {
         Self {
             error_bound,
             sliver_tolerance,
-            ample: error_bound + sliver_tolerance * size.element_sum(),
+            clear_area: error_bound + sliver_tolerance * size.element_sum(),
         }
     }
 
@@ -111,15 +116,16 @@ impl Margins {
     /// Whether `new` is in front of the side from `near` to `far` of the chain at `SIDE`.
     #[inline(always)]
     fn sees<const SIDE: usize>(&self, new: Corner, near: Corner, far: Corner) -> bool {
-        let (upper, lower) = from_the_top::<SIDE>(near, far);
+        let (upper, lower) = upper_then_lower::<SIDE>(near, far);
         self.turn_left(upper.point, lower.point, new.point)
     }
 
-    /// Whether `point` makes a triangle worth having with the side from `upper` to `lower`.
+    /// Whether `upper`, `lower` and `point` make a counter-clockwise triangle that is no sliver.
+    /// `far` is whichever of the first two is farther back along the chain.
     #[inline(always)]
-    fn is_worth_having(&self, upper: DVec2, lower: DVec2, point: DVec2, far: DVec2) -> bool {
+    fn is_thick_enough(&self, upper: DVec2, lower: DVec2, point: DVec2, far: DVec2) -> bool {
         let rough = rough_orient(upper, lower, point);
-        rough > self.ample
+        rough > self.clear_area
             || rough >= -self.error_bound && {
                 let (area, length) =
                     (orient(upper, lower, point), (far - point).abs().element_sum());
@@ -135,18 +141,18 @@ fn turn_left_exactly(a: DVec2, b: DVec2, c: DVec2) -> bool {
     orient(a, b, c) > 0.0
 }
 
-/// The nodes of all chains.
+/// The storage for the chains of all funnels.
 #[derive(Debug, Default)]
 pub struct Funnels {
     nodes: Vec<Node>,
     free: u32,
-    pub margins: Margins,
+    pub filter: OrientationFilter,
 }
 
-impl_heap_size!(Funnels: nodes; free, margins);
+impl_heap_size!(Funnels: nodes; free, filter);
 
-/// Adds the triangle between `new` and a side of the chain at `SIDE`, across which lies `base`.
-/// Returns its own sides that lead to `near` and to `far`.
+/// Adds the triangle between `new` and the side from `near` to `far` of the chain at `SIDE`. `base`
+/// is the link across that side. Returns the triangle's sides from `new` to `near` and to `far`.
 #[inline(always)]
 fn cover<const SIDE: usize>(
     new: Corner,
@@ -155,7 +161,7 @@ fn cover<const SIDE: usize>(
     base: u32,
     sink: &mut impl Sink,
 ) -> [u32; 2] {
-    let (upper, lower) = from_the_top::<SIDE>(near, far);
+    let (upper, lower) = upper_then_lower::<SIDE>(near, far);
     let side = sink.triangle([new.label, upper.label, lower.label]);
     sink.join(side + 1, base);
     if SIDE == LOW { [side, side + 2] } else { [side + 2, side] }
@@ -187,8 +193,9 @@ impl Funnels {
         }
     }
 
-    /// Covers the whole chain at `SIDE` from `new`, whose last side has `link` across it. Returns
-    /// what lies across the side from `new` to the rightmost, unless some of the chain is unseen.
+    /// Makes a triangle of `new` with every side of the chain at `SIDE`, and frees the chain.
+    /// `link` lies across the side from `new` to the chain's far end. Returns the link across the
+    /// side from `new` to the rightmost point, or `None` if `new` cannot see the whole chain.
     #[inline(always)]
     fn drain<const SIDE: usize>(
         &mut self,
@@ -201,10 +208,10 @@ impl Funnels {
         let (mut first, mut last) = (link, OPEN);
         while let Some(node) = self.nodes.get_mut(tail.node as usize) {
             let far = *node;
-            if !self.margins.sees::<SIDE>(new, near, far.corner) {
+            if !self.filter.sees::<SIDE>(new, near, far.corner) {
                 let chain = self.store(Node { corner: near, tail });
-                tail = self.straighten::<SIDE>(chain, sink);
-                if !self.margins.sees::<SIDE>(new, near, self.nodes[tail.node as usize].corner) {
+                tail = self.clip_slivers::<SIDE>(chain, sink);
+                if !self.filter.sees::<SIDE>(new, near, self.nodes[tail.node as usize].corner) {
                     return None;
                 }
                 continue;
@@ -224,16 +231,18 @@ impl Funnels {
         Some(first)
     }
 
-    /// Cuts the slivers off a `chain`, as they may hide part of it. Returns what follows its first node.
+    /// Makes the slivers that were put off in `chain`, as they may hide part of it from a new
+    /// point. Returns what then follows the chain's first node.
     #[cold]
     #[inline(never)]
-    fn straighten<const SIDE: usize>(&mut self, chain: u32, sink: &mut impl Sink) -> Tail {
+    fn clip_slivers<const SIDE: usize>(&mut self, chain: u32, sink: &mut impl Sink) -> Tail {
         let (mut oldest, mut at) = (NO_NODE, chain);
         while let Some(node) = self.nodes.get_mut(at as usize) {
             (oldest, at) = (at, std::mem::replace(&mut node.tail.node, oldest));
         }
-        let margins = self.margins;
-        self.margins = Margins { sliver_tolerance: 0.0, ample: margins.error_bound, ..margins };
+        let filter = self.filter;
+        self.filter =
+            OrientationFilter { sliver_tolerance: 0.0, clear_area: filter.error_bound, ..filter };
         let (mut funnel, mut at) = (Funnel::open(Corner::default()), oldest);
         while let Some(node) = self.nodes.get_mut(at as usize) {
             let Node { corner, tail } = *node;
@@ -243,12 +252,13 @@ impl Funnels {
             }
             (funnel.rightmost, at) = (corner, tail.node);
         }
-        self.margins = margins;
+        self.filter = filter;
         funnel.tails[SIDE]
     }
 
-    /// Covers as much of the chain at `SIDE` as `new` sees. Across the side from `new` to the
-    /// rightmost lies `link`. Returns the chain that is left behind `new`.
+    /// Makes a triangle of `new` with each side of the chain at `SIDE`, for as long as it sees
+    /// them. `link` lies across the side from `new` to the rightmost point. Returns the chain that
+    /// is left behind `new`.
     #[inline(always)]
     fn trim<const SIDE: usize>(
         &mut self,
@@ -259,9 +269,8 @@ impl Funnels {
     ) -> Tail {
         let (mut near, mut tail, mut kept) = (funnel.rightmost, funnel.tails[SIDE], NO_NODE);
         while let Some(&far) = self.nodes.get(tail.node as usize) {
-            let (upper, lower) = from_the_top::<SIDE>(near, far.corner);
-            if !self.margins.is_worth_having(upper.point, lower.point, new.point, far.corner.point)
-            {
+            let (upper, lower) = upper_then_lower::<SIDE>(near, far.corner);
+            if !self.filter.is_thick_enough(upper.point, lower.point, new.point, far.corner.point) {
                 break;
             }
             let [to_near, to_far] = cover::<SIDE>(new, near, far.corner, tail.link, sink);
@@ -277,7 +286,8 @@ impl Funnels {
         }
     }
 
-    /// Goes on along the region's edge at `side` to `corner`. False if the region's edges have met.
+    /// Follows the region's edge at `side` to `corner`, with `link` across that edge. Returns false
+    /// if the region's edges have crossed.
     #[inline(always)]
     pub fn add(
         &mut self,
@@ -298,7 +308,8 @@ impl Funnels {
         true
     }
 
-    /// Ends a region at `corner`, with `links` across its last sides. False if its edges have met.
+    /// Ends a region at `corner`, with `links` across its lower and upper edge. Returns false if
+    /// those have crossed.
     #[inline(always)]
     pub fn close(
         &mut self,
@@ -319,7 +330,7 @@ impl Funnels {
         true
     }
 
-    /// Parts a region at `corner`, which is inside it, into the lower and the upper one.
+    /// Splits a region at `corner`, which is inside it, into a lower and an upper one.
     #[inline(always)]
     pub fn split(&mut self, funnel: &Funnel, corner: Corner, sink: &mut impl Sink) -> [Funnel; 2] {
         let diagonal = sink.diagonal();

@@ -1,8 +1,9 @@
-//! Triangulation by a sweep from left to right, after Hertel and Mehlhorn, "Fast Triangulation of
-//! Simple Polygons" (1983).
+//! What the two plane sweeps share: the order of events, the status, the funnels and the sinks.
 //!
-//! Points with equal x are taken from the bottom up, as if the plane were sheared a little.
-//! `monotone_sweep` is the quick sweep, for loops that do not cross; `general_sweep` takes anything.
+//! Both sweep from left to right and make triangles as they go, after Hertel and Mehlhorn, "Fast
+//! triangulation of simple polygons" (1983). Points with equal x are taken from the bottom up, as if the
+//! plane were sheared a little. `monotone_sweep` takes loops that do not cross, and `general_sweep`
+//! takes anything.
 
 pub mod funnel;
 pub mod sink;
@@ -18,17 +19,19 @@ use crate::base::heap_size::impl_heap_size;
 use crate::base::memory::{Grow, OutOfMemory, prefetch_bytes};
 use crate::base::sort::{self, Keyed};
 
-/// What a sweep is to make.
+/// What a sweep needs to know of the request.
 #[derive(Clone, Copy)]
 pub struct SweepOptions {
     pub fill: Fill,
-    /// The caller's limit, from which that on crossings follows.
+    /// The caller's limit on triangles, from which the limit on crossings follows.
     pub triangle_limit: u32,
     /// The error that the caller's number format leaves in a coordinate, as a fraction of it.
     pub relative_rounding: f64,
-    /// The thickness of a triangle that is better avoided. It is 0 if flips are to follow in order.
+    /// Triangles thinner than this are avoided where there is a choice. It must be 0 if Delaunay
+    /// flips follow, as they rely on the order in which triangles are made.
     pub sliver_tolerance: f64,
-    /// Whether other polygons must hear of edges that are cut, which takes the careful sweep.
+    /// Whether each vertex that is put on an edge must be recorded for the edge's other faces. Only
+    /// the general sweep does that.
     pub keeps_cuts: bool,
 }
 
@@ -50,19 +53,21 @@ pub fn prefetch<T>(items: &[T], place: u32) {
     prefetch_bytes(items.as_ptr().wrapping_add(place as usize).cast(), size_of::<T>());
 }
 
-/// Puts things in the order in which the sweep meets them.
+/// Events in the order in which the sweep meets them, with the scratch memory for sorting.
 #[derive(Debug, Default)]
-pub struct Schedule {
+pub struct SortedEvents {
     pub events: Vec<Keyed>,
     scratch: Vec<Keyed>,
 }
 
-impl_heap_size!(Schedule: events, scratch);
+impl_heap_size!(SortedEvents: events, scratch);
 
-impl Schedule {
-    /// Fills `events` with the numbers below `count`, in the order of their `place` in a box.
+impl SortedEvents {
+    /// Fills `events` with the numbers below `count`, ordered by their `place`, which is in the box
+    /// from `low` to `high`. They are sorted on x rounded to 32 bits, and then ties are settled
+    /// exactly.
     #[inline]
-    pub fn arrange(
+    pub fn sort(
         &mut self,
         count: usize,
         [low, high]: [DVec2; 2],

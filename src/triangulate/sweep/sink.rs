@@ -1,32 +1,35 @@
-//! Where a sweep puts its triangles.
+//! Where a sweep puts its triangles: in a plain list, or in a mesh whose half-edges know their twins.
+//!
+//! The sweeps are generic over the sink, so plain output pays nothing for linking.
 
 use crate::base::heap_size::impl_heap_size;
 use crate::base::memory::OutOfMemory;
 use crate::mesh::{FIXED, OPEN, TriangleMesh};
 
-/// A receiver of triangles. A *link* names what lies across a side: [`OPEN`] for nothing, or a
-/// value that the sink gave out.
+/// A receiver of triangles. A *link* names what lies across a side of a triangle: [`OPEN`] for
+/// nothing, or a value that the sink gave out.
 pub trait Sink {
     /// Forgets the triangles of this polygon.
     fn clear(&mut self);
 
-    /// Makes room for `triangles`, of which `diagonals` pairs are joined by [`Sink::diagonal`].
+    /// Makes room for so many `triangles`, and so many calls of [`Sink::diagonal`].
     fn reserve(&mut self, triangles: usize, diagonals: usize) -> Result<(), OutOfMemory>;
 
-    /// What triangles call the outline's `point`.
+    /// The index that triangles use for the outline's `point`.
     fn label(&self, point: u32) -> u32;
 
     /// Says that the label of `point` will soon be wanted.
     fn prefetch(&self, _point: u32) {}
 
-    /// Adds a triangle whose first corner is the newest point. Returns the link to its first side;
-    /// the other two follow it.
+    /// Adds a triangle whose first corner is the sweep's current point. Returns the link to its
+    /// first side; those of the other two are the next numbers.
     fn triangle(&mut self, corners: [u32; 3]) -> u32;
 
     /// Says that `link` lies across `side` of the newest triangle.
     fn join(&mut self, side: u32, link: u32);
 
-    /// A link for both sides of an edge that has no triangle yet.
+    /// A link for an edge that has no triangle on either side yet. The two sides that are later
+    /// joined to it become twins.
     fn diagonal(&mut self) -> u32;
 }
 
@@ -76,7 +79,8 @@ impl Sink for ListSink<'_> {
 #[derive(Debug, Default)]
 pub struct MeshSink {
     pub mesh: TriangleMesh,
-    /// The first side to arrive at each diagonal.
+    /// For each diagonal, the first side that was joined to it. Its link is its number, with
+    /// [`FIXED`] set.
     diagonals: Vec<u32>,
 }
 

@@ -1,8 +1,8 @@
-//! What the sweep line crosses, from the bottom up: a linked list with a search tree over it.
+//! The sweep status: what the sweep line crosses, from the bottom up, as a linked list with a search tree.
 //!
-//! The tree is a treap (Seidel and Aragon, "Randomized Search Trees", 1996). It needs no keys, since
-//! each item is put in next to a known one. It holds only some of the items that searches have
-//! walked past, so most short-lived ones cost it nothing.
+//! The tree is a treap (Seidel and Aragon, "Randomized search trees", 1996). It needs no keys, since each
+//! item is inserted next to a known one. An item joins the tree only when a search has had to walk past
+//! it, so most short-lived items never do. An item's *place* is its index, which is fixed while it lives.
 
 use std::hint::select_unpredictable;
 use std::ops::{Index, IndexMut};
@@ -13,7 +13,7 @@ use crate::base::memory::{Grow, OutOfMemory};
 /// The place that is both below the first item and above the last. It holds a default value.
 pub const OUTSIDE: u32 = 0;
 
-/// How far from its hint a search looks.
+/// How many items a search walks from its hint before it uses the tree.
 const STEPS: usize = 8;
 /// Of the items that a search walks past, one in so many is put in the tree.
 const SPACING: usize = 5;
@@ -30,18 +30,19 @@ struct Node<T> {
     above: u32,
 }
 
-/// A sequence whose items keep their places. The tree's root is the upper child of [`OUTSIDE`].
+/// The list and its tree. The root is the upper child of [`OUTSIDE`].
 #[derive(Debug, Default)]
-pub struct Status<T> {
+pub struct SweepStatus<T> {
     nodes: Vec<Node<T>>,
-    /// Free nodes, listed through `above`.
+    /// The first free node. The rest are linked through `above`.
     free: u32,
+    /// The state of the generator of priorities.
     random: u32,
 }
 
-impl_heap_size!(Status<T>: nodes; free, random);
+impl_heap_size!(SweepStatus<T>: nodes; free, random);
 
-impl<T: Copy + Default> Status<T> {
+impl<T: Copy + Default> SweepStatus<T> {
     /// Empties the sequence.
     #[inline]
     pub fn clear(&mut self) -> Result<(), OutOfMemory> {
@@ -84,8 +85,8 @@ impl<T: Copy + Default> Status<T> {
         }
     }
 
-    /// The last item for which `is_below` holds, or [`OUTSIDE`]. It is probably near `hint`, unless
-    /// that is [`OUTSIDE`].
+    /// The highest item for which `is_below` holds, or [`OUTSIDE`] if there is none. The search
+    /// starts at `hint`, unless that is [`OUTSIDE`].
     #[inline(always)]
     pub fn search(&mut self, hint: u32, mut is_below: impl FnMut(&mut T) -> bool) -> u32 {
         if hint != OUTSIDE {
@@ -114,11 +115,11 @@ impl<T: Copy + Default> Status<T> {
                 }
                 found = beyond;
             }
-            self.graft(found, std::mem::replace(&mut floor, found), roof);
+            self.tree_insert(found, std::mem::replace(&mut floor, found), roof);
         }
     }
 
-    /// Puts `value` in just above `below`, and returns its place.
+    /// Inserts `value` just above `below`, and returns its place. Room must have been reserved.
     #[inline(always)]
     pub fn insert(&mut self, below: u32, value: T) -> u32 {
         let above = self.above(below);
@@ -142,7 +143,7 @@ impl<T: Copy + Default> Status<T> {
     #[inline(always)]
     pub fn remove(&mut self, place: u32) {
         if self.node(place).priority != 0 {
-            self.prune(place);
+            self.tree_remove(place);
         }
         let (below, above) = (self.below(place), self.above(place));
         self.node(below).above = above;
@@ -151,7 +152,7 @@ impl<T: Copy + Default> Status<T> {
     }
 
     /// Adds `place` to the tree, in which `below` and `above` are its neighbours.
-    fn graft(&mut self, place: u32, below: u32, above: u32) {
+    fn tree_insert(&mut self, place: u32, below: u32, above: u32) {
         // Of two neighbours, one has no child on the side that faces the other.
         let side = usize::from(self.node(below).children[1] == OUTSIDE);
         let parent = [above, below][side];
@@ -159,14 +160,15 @@ impl<T: Copy + Default> Status<T> {
         (self.node(place).parent, self.node(place).priority) = (parent, self.random | 1);
         self.node(parent).children[side] = place;
         while self.nodes[self.nodes[place as usize].parent as usize].priority < self.random {
-            self.lift(place);
+            self.rotate_up(place);
         }
     }
 
-    fn prune(&mut self, place: u32) {
+    /// Rotates `place` down until it has at most one child, and takes it out of the tree.
+    fn tree_remove(&mut self, place: u32) {
         while let [low @ (1..), high @ (1..)] = self.node(place).children {
             let first = if self.node(low).priority > self.node(high).priority { low } else { high };
-            self.lift(first);
+            self.rotate_up(first);
         }
         let Node { children: [low, high], parent, .. } = *self.node(place);
         self.replace_child(parent, place, low | high);
@@ -174,7 +176,7 @@ impl<T: Copy + Default> Status<T> {
 
     /// Rotates `place` above its parent.
     #[inline(always)]
-    fn lift(&mut self, place: u32) {
+    fn rotate_up(&mut self, place: u32) {
         let parent = self.node(place).parent;
         let Node { parent: grandparent, children, .. } = *self.node(parent);
         let side = usize::from(children[1] == place);
@@ -193,7 +195,7 @@ impl<T: Copy + Default> Status<T> {
     }
 }
 
-impl<T> Index<u32> for Status<T> {
+impl<T> Index<u32> for SweepStatus<T> {
     type Output = T;
 
     #[inline(always)]
@@ -202,7 +204,7 @@ impl<T> Index<u32> for Status<T> {
     }
 }
 
-impl<T> IndexMut<u32> for Status<T> {
+impl<T> IndexMut<u32> for SweepStatus<T> {
     #[inline(always)]
     fn index_mut(&mut self, place: u32) -> &mut T {
         &mut self.nodes[place as usize].value

@@ -1,18 +1,22 @@
-//! Joining a small polygon's holes to its outer loop, from left to right.
+//! Joins a small polygon's holes to its outer loop, so that one ring is left to clip.
+//!
+//! Holes are taken from left to right. A bridge runs from a hole's leftmost corner to the nearest corner
+//! that it can see among those already joined.
 
 use fearless_simd::Simd;
 
-use super::edges::Edges;
-use super::flat::Flat;
-use super::ring::Ring;
+use super::edges::EdgeBlocks;
+use super::flat::ProjectedLanes;
+use super::ring::ClipRing;
 use super::{bits, lane};
 use crate::triangulate::FillRule;
 
-/// Makes one circle of `ring`, with the holes clockwise. False if that is in doubt.
+/// Links all loops of `ring` into one, with the holes clockwise. Returns false if a hole's winding
+/// is uncertain, or it has no clear bridge. Only the even-odd `rule` allows a hole to be reversed.
 #[inline(always)]
 pub fn join_holes<S: Simd, const BLOCKS: usize>(
-    ring: &mut Ring,
-    edges: &Edges<S, BLOCKS>,
+    ring: &mut ClipRing,
+    edges: &EdgeBlocks<S, BLOCKS>,
     rule: FillRule,
 ) -> bool {
     let (flat, corners) = (edges.flat, edges.flat.corners);
@@ -69,15 +73,22 @@ pub fn join_holes<S: Simd, const BLOCKS: usize>(
     true
 }
 
+/// The orientation of three corners, as rounding leaves it.
 #[inline(always)]
-fn turn<S: Simd, const BLOCKS: usize>(flat: &Flat<S, BLOCKS>, a: usize, b: usize, c: usize) -> f32 {
+fn turn<S: Simd, const BLOCKS: usize>(
+    flat: &ProjectedLanes<S, BLOCKS>,
+    a: usize,
+    b: usize,
+    c: usize,
+) -> f32 {
     (flat.corner(b) - flat.corner(a)).perp_dot(flat.corner(c) - flat.corner(a))
 }
 
-/// Whether `corner` is within the angle at `node`.
+/// Whether `corner` is within the interior angle at `node`. Where bridges share a corner, this
+/// picks the node for the next.
 fn faces<S: Simd, const BLOCKS: usize>(
-    ring: &Ring,
-    flat: &Flat<S, BLOCKS>,
+    ring: &ClipRing,
+    flat: &ProjectedLanes<S, BLOCKS>,
     node: usize,
     corner: usize,
 ) -> bool {
@@ -87,9 +98,9 @@ fn faces<S: Simd, const BLOCKS: usize>(
     if turn(flat, a, b, c) > 0.0 { first && second } else { first || second }
 }
 
-/// Goes from node `outer` to node `inner`, round its circle, and back.
+/// Splices the ring of node `inner` in after node `outer`, with a copy of both for the way back.
 #[inline(always)]
-fn bridge(ring: &mut Ring, outer: usize, inner: usize) {
+fn bridge(ring: &mut ClipRing, outer: usize, inner: usize) {
     let ([_, after], [before, _]) = (ring.around(outer), ring.around(inner));
     let (inner_again, outer_again) = (lane(ring.count), lane(ring.count + 1));
     ring.corners[inner_again] = ring.corners[lane(inner)];

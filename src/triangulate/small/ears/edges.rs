@@ -1,30 +1,34 @@
-//! Proof that a small polygon's edges do not meet, by separating axes.
+//! Proves that a small polygon's edges do not meet, by the separating axis test.
+//!
+//! Two edges are apart if their projections on the normal of either, or on x or y, do not overlap. All
+//! pairs are covered by comparing the edges with themselves shifted by 1, 2, ... lanes.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, f32x16};
 
-use super::flat::Flat;
+use super::flat::ProjectedLanes;
 use super::{LANES, MOST_CORNERS, bits, lane};
 
-/// Edges as the sum and the difference of their ends.
+/// Sixteen edges, each as the sum and the difference of its ends.
 #[derive(Clone, Copy)]
 struct Block<S: Simd> {
     sum: [f32x16<S>; 2],
     along: [f32x16<S>; 2],
 }
 
-/// The four numbers of all edges, twice over, so that a load from any lane on goes round the polygon.
+/// The fields of every [`Block`], stored twice in a row, so that a load from any offset wraps round
+/// the polygon.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
-pub struct Repeated([[f32; 2 * MOST_CORNERS]; 4]);
+pub struct WrappedEdges([[f32; 2 * MOST_CORNERS]; 4]);
 
-impl Default for Repeated {
+impl Default for WrappedEdges {
     fn default() -> Self {
         Self([[0.0; _]; _])
     }
 }
 
-impl Repeated {
+impl WrappedEdges {
     #[inline(always)]
     fn store<S: Simd>(&mut self, at: usize, Block { sum, along }: Block<S>) {
         for (row, values) in self.0.iter_mut().zip([sum[0], sum[1], along[0], along[1]]) {
@@ -53,16 +57,17 @@ fn cross<S: Simd>(one: [f32x16<S>; 2], other: [f32x16<S>; 2]) -> f32x16<S> {
     one[0] * other[1] - one[1] * other[0]
 }
 
-/// The edge that leaves each corner.
-pub struct Edges<'a, S: Simd, const BLOCKS: usize> {
-    pub flat: &'a Flat<'a, S, BLOCKS>,
+/// All edges of a polygon. The edge that leaves a corner is in that corner's lane.
+pub struct EdgeBlocks<'a, S: Simd, const BLOCKS: usize> {
+    pub flat: &'a ProjectedLanes<'a, S, BLOCKS>,
     blocks: [Block<S>; BLOCKS],
 }
 
-impl<'a, S: Simd, const BLOCKS: usize> Edges<'a, S, BLOCKS> {
+impl<'a, S: Simd, const BLOCKS: usize> EdgeBlocks<'a, S, BLOCKS> {
+    /// Also stores the edges in `wrapped`, for [`EdgeBlocks::are_apart`].
     #[inline(always)]
-    pub fn new(flat: &'a Flat<'a, S, BLOCKS>, repeated: &mut Repeated) -> Self {
-        let Flat { x, y, .. } = flat;
+    pub fn new(flat: &'a ProjectedLanes<'a, S, BLOCKS>, wrapped: &mut WrappedEdges) -> Self {
+        let ProjectedLanes { x, y, .. } = flat;
         let mut blocks = [Block { sum: [x.from[0]; 2], along: [x.from[0]; 2] }; BLOCKS];
         for (rank, block) in blocks.iter_mut().enumerate() {
             block.sum = [x.to[rank] + x.from[rank], y.to[rank] + y.from[rank]];
@@ -70,7 +75,7 @@ impl<'a, S: Simd, const BLOCKS: usize> Edges<'a, S, BLOCKS> {
         }
         for start in [0, flat.corners.count.min(MOST_CORNERS)] {
             for (rank, &block) in blocks.iter().enumerate() {
-                repeated.store(start + LANES * rank, block);
+                wrapped.store(start + LANES * rank, block);
             }
         }
         Self { flat, blocks }
@@ -78,10 +83,11 @@ impl<'a, S: Simd, const BLOCKS: usize> Edges<'a, S, BLOCKS> {
 
     /// Whether no edge meets any but its two neighbours.
     #[inline(always)]
-    pub fn are_apart(&self, repeated: &Repeated) -> bool {
+    pub fn are_apart(&self, wrapped: &WrappedEdges) -> bool {
         let corners = self.flat.corners;
         let (count, has_holes) = (corners.count, corners.holes() > 0);
         for shift in 2 - usize::from(has_holes)..count / 2 + 1 {
+            // Leave out the pairs that are neighbours in a loop.
             let mut wanted = if shift == 1 { corners.lasts } else { bits(0..count) };
             if has_holes {
                 for range in corners.loops() {
@@ -92,7 +98,7 @@ impl<'a, S: Simd, const BLOCKS: usize> Edges<'a, S, BLOCKS> {
             for rank in 0..BLOCKS {
                 if self.may_meet(
                     rank,
-                    repeated.load(self.flat.simd, LANES * rank + lane(shift)),
+                    wrapped.load(self.flat.simd, LANES * rank + lane(shift)),
                     wanted,
                 ) {
                     return false;
@@ -124,13 +130,15 @@ impl<'a, S: Simd, const BLOCKS: usize> Edges<'a, S, BLOCKS> {
         let between = [other.sum[0] - sum[0], other.sum[1] - sum[1]];
         let clearance = cross(along, between).abs().max(cross(other.along, between).abs())
             - cross(along, other.along).abs();
-        // That errs by under 176 half-units of width times height.
+        // The error of `clearance` is under 88 epsilons times the extents in x and y, and three
+        // error bounds are 96.
         let mut suspects = wanted & !clearance.simd_gt(3.0 * self.flat.error_bound).to_bitmask();
         if suspects != 0 {
-            // Edges on one line are parted by their boxes, which err by under 32.
+            // Only x or y can separate edges on one line. The error of `gap` is under 16 epsilons
+            // times the extent.
             for axis in 0..2 {
                 let gap = between[axis].abs() - along[axis].abs() - other.along[axis].abs();
-                suspects &= !gap.simd_gt(20.0 * f32::EPSILON * self.flat.reach[axis]).to_bitmask();
+                suspects &= !gap.simd_gt(20.0 * f32::EPSILON * self.flat.extent[axis]).to_bitmask();
             }
         }
         suspects != 0

@@ -1,18 +1,19 @@
-//! A small polygon's corners, flattened so that its outer loop is counter-clockwise.
+//! A small polygon projected along an axis, so that its outer loop is counter-clockwise, and the
+//! orientation tests that compare all its corners with one line at once.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, f32x16, mask32x16};
 use glam::{DVec3, Vec2};
 
-use super::{Corners, LANES, Lanes, bits, lane};
+use super::{LANES, LanePolygon, Lanes, bits, lane};
 use crate::geometry::plane::Plane;
 
 /// One number for each corner.
 pub type Blocks<S, const BLOCKS: usize> = [f32x16<S>; BLOCKS];
 
-/// The lanes of `block` that are among these `corners`.
+/// The part of the bit mask `corners` that falls in `block`, as a vector mask.
 #[inline(always)]
-pub fn among<S: Simd>(simd: S, corners: u64, block: usize) -> mask32x16<S> {
+pub fn lane_mask<S: Simd>(simd: S, corners: u64, block: usize) -> mask32x16<S> {
     mask32x16::from_bitmask(simd, corners >> (LANES * block))
 }
 
@@ -25,10 +26,10 @@ pub struct Axis<S: Simd, const BLOCKS: usize> {
 
 impl<S: Simd, const BLOCKS: usize> Axis<S, BLOCKS> {
     #[inline(always)]
-    fn new(simd: S, corners: &Corners, axis: usize) -> Self {
+    fn new(simd: S, corners: &LanePolygon, axis: usize) -> Self {
         let (Lanes(values), mut from) = (&corners.axes[axis], [f32x16::splat(simd, 0.0); BLOCKS]);
         for (block, lanes) in values.as_chunks().0[..BLOCKS].iter().enumerate() {
-            from[block] = among(simd, bits(0..corners.count), block)
+            from[block] = lane_mask(simd, bits(0..corners.count), block)
                 .select(f32x16::load_array_ref(simd, lanes), from[block]);
         }
         let mut to = from;
@@ -39,7 +40,7 @@ impl<S: Simd, const BLOCKS: usize> Axis<S, BLOCKS> {
             for range in corners.loops() {
                 let first = f32x16::splat(simd, values[lane(range.start)]);
                 for (block, to) in to.iter_mut().enumerate() {
-                    *to = among(simd, 1 << (range.end - 1), block).select(first, *to);
+                    *to = lane_mask(simd, 1 << (range.end - 1), block).select(first, *to);
                 }
             }
         }
@@ -48,48 +49,51 @@ impl<S: Simd, const BLOCKS: usize> Axis<S, BLOCKS> {
 
     /// The largest magnitude.
     #[inline(always)]
-    fn reach(&self) -> f32 {
-        let mut reach = self.from[0].abs();
+    fn extent(&self) -> f32 {
+        let mut extent = self.from[0].abs();
         for block in &self.from[1..] {
-            reach = reach.max(block.abs());
+            extent = extent.max(block.abs());
         }
-        reach.reduce_max()
+        extent.reduce_max()
     }
 
-    /// Twice the signed area of the loops of these `corners`, along this axis and the `other`.
+    /// Twice the signed area of the loops in the mask `corners`, in the plane of this axis and the
+    /// `other`.
     #[inline(always)]
     fn area(&self, other: &Self, corners: u64) -> f64 {
         let mut sum = f32x16::splat(self.from[0].simd, -0.0);
         for block in 0..BLOCKS {
             let terms = self.from[block] * other.to[block] - other.from[block] * self.to[block];
-            sum = among(sum.simd, corners, block).select(sum + terms, sum);
+            sum = lane_mask(sum.simd, corners, block).select(sum + terms, sum);
         }
         sum.reduce_sum().into()
     }
 }
 
-/// The lanes that are certainly on each side of a line.
+/// Bit masks of the corners that are certainly on each side of a line.
 #[derive(Clone, Copy, Default)]
 pub struct Sides {
     pub left: u64,
     pub right: u64,
 }
 
-pub struct Flat<'a, S: Simd, const BLOCKS: usize> {
+/// The projected corners, with the bound on the error of tests on them.
+pub struct ProjectedLanes<'a, S: Simd, const BLOCKS: usize> {
     pub simd: S,
-    pub corners: &'a Corners,
+    pub corners: &'a LanePolygon,
+    /// The two coordinates that are kept, for reading one corner at a time.
     lanes: [&'a Lanes; 2],
     pub x: Axis<S, BLOCKS>,
     pub y: Axis<S, BLOCKS>,
     /// The largest magnitude of each coordinate.
-    pub reach: Vec2,
+    pub extent: Vec2,
     /// A bound on the error of an orientation.
     pub error_bound: f32,
 }
 
-impl<'a, S: Simd, const BLOCKS: usize> Flat<'a, S, BLOCKS> {
+impl<'a, S: Simd, const BLOCKS: usize> ProjectedLanes<'a, S, BLOCKS> {
     #[inline(always)]
-    pub fn new(simd: S, corners: &'a Corners) -> Self {
+    pub fn new(simd: S, corners: &'a LanePolygon) -> Self {
         let (mut x, mut y) = (Axis::new(simd, corners, 0), Axis::new(simd, corners, 1));
         let ([mut u, mut v], z, area) = ([0, 1], Axis::new(simd, corners, 2), x.area(&y, u64::MAX));
         if z.from.iter().any(|block| block.simd_ne(0.0).any_true()) {
@@ -98,33 +102,34 @@ impl<'a, S: Simd, const BLOCKS: usize> Flat<'a, S, BLOCKS> {
         } else if area < 0.0 {
             (x, y, u, v) = (y, x, v, u);
         }
-        let reach = Vec2::new(x.reach(), y.reach());
-        // Rounding the points, their differences, two products and a sum errs by under 48
-        // half-units of width times height. Out of `f32`'s range, all is in doubt.
-        let in_range = reach.min_element() > 1e-15 && reach.max_element() < 1e15;
-        let reach = if in_range { reach } else { Vec2::NAN };
-        let error_bound = 32.0 * f32::EPSILON * reach.x * reach.y;
+        let extent = Vec2::new(x.extent(), y.extent());
+        // Rounding the points, their differences, two products and a sum errs by under 24 epsilons
+        // times the two extents. Outside the range of `f32`, NaN makes every test fail.
+        let in_range = extent.min_element() > 1e-15 && extent.max_element() < 1e15;
+        let extent = if in_range { extent } else { Vec2::NAN };
+        let error_bound = 32.0 * f32::EPSILON * extent.x * extent.y;
         Self {
             simd,
             corners,
             lanes: [&corners.axes[u], &corners.axes[v]],
             x,
             y,
-            reach,
+            extent,
             error_bound,
         }
     }
 
     /// The two axes along which the largest loop has the most area, ordered to make it positive.
     #[inline(always)]
-    fn best_axes([x, y, z]: [&Axis<S, BLOCKS>; 3], corners: &Corners) -> [usize; 2] {
+    fn best_axes([x, y, z]: [&Axis<S, BLOCKS>; 3], corners: &LanePolygon) -> [usize; 2] {
         let mut normal = DVec3::ZERO;
         for own in corners.loops().map(bits) {
             let own = DVec3::new(y.area(z, own), z.area(x, own), x.area(y, own));
             normal = if own.length_squared() > normal.length_squared() { own } else { normal };
         }
 
-        // Areas that cancel leave a normal that is only noise. One axis twice proves nothing.
+        // Areas that cancel leave a normal that is only noise. Keeping one axis twice then makes
+        // every test fail.
         let [x, y, z] = [x.from[0], y.from[0], z.from[0]];
         let size = f64::from((x * x + y * y + z * z).reduce_max());
         if normal.length_squared() > 1e-8 * size * size {
@@ -154,12 +159,12 @@ impl<'a, S: Simd, const BLOCKS: usize> Flat<'a, S, BLOCKS> {
         sides
     }
 
-    /// The first of these `corners` with the least of `values`.
+    /// The corner in the mask `corners` with the least of `values`; the first on a tie.
     #[inline(always)]
     pub fn least(&self, values: &Blocks<S, BLOCKS>, corners: u64) -> usize {
         let mut least = f32x16::splat(self.simd, f32::INFINITY);
         for (block, &values) in values.iter().enumerate() {
-            least = among(self.simd, corners, block).select(least.min(values), least);
+            least = lane_mask(self.simd, corners, block).select(least.min(values), least);
         }
         let (least, mut found) = (least.reduce_min(), 0);
         for (block, values) in values.iter().enumerate() {

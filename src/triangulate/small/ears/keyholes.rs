@@ -1,18 +1,21 @@
-//! Small polygons whose loops come back to a point: with keyholes, or repeated corners.
+//! Turns the keyholes of a small polygon back into holes, so that its edges no longer touch.
+//!
+//! A loop that comes back to a point is split there into two. A bridge leaves a part of two corners,
+//! which bounds nothing and is dropped. Benchmark row: "faces with keyholes".
 
-use crate::base::simd::vector_level;
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, dispatch, f32x16};
 use glam::DVec3;
 
-use super::{Corners, EarClipper, LANES, MOST_CORNERS, lane};
+use super::{EarClipper, LANES, LanePolygon, MOST_CORNERS, lane};
+use crate::base::simd::vector_level;
 
-impl Corners {
-    /// For each corner, the first that may be at the same place.
+impl LanePolygon {
+    /// For each corner, the first corner that has the same coordinates in `f32`.
     #[inline(always)]
-    fn firsts<S: Simd>(&self, simd: S) -> [u8; MOST_CORNERS] {
-        let mut firsts = [0; MOST_CORNERS];
-        for (corner, first) in firsts[..self.count].iter_mut().enumerate() {
+    fn first_at_each_point<S: Simd>(&self, simd: S) -> [u8; MOST_CORNERS] {
+        let mut first_at_each_point = [0; MOST_CORNERS];
+        for (corner, first) in first_at_each_point[..self.count].iter_mut().enumerate() {
             let mut same = 1 << corner;
             for start in (0..corner).step_by(LANES) {
                 let mut block = u64::MAX;
@@ -25,7 +28,7 @@ impl Corners {
             }
             *first = same.trailing_zeros() as u8;
         }
-        firsts
+        first_at_each_point
     }
 
     /// Adds the loop through these `corners` of `old`.
@@ -40,16 +43,24 @@ impl Corners {
 }
 
 impl EarClipper {
-    /// Parts the loops wherever they come back to a point, and drops the parts that have no area.
-    /// Corners are at the `point` of their label. False unless that leaves a polygon with holes to try.
+    /// Splits the loops wherever they come back to a point, and drops the parts of under three
+    /// corners. `point` gives the exact position for a label. Returns whether that leaves a polygon
+    /// with holes that is worth clipping.
     #[inline(never)]
-    pub fn part_loops(&mut self, point: &dyn Fn(u32) -> DVec3) -> bool {
-        let firsts = dispatch!(vector_level(), simd => self.corners.firsts(simd));
-        if firsts[..self.corners.count].iter().zip(0..).all(|(&first, corner)| first == corner) {
+    pub fn split_keyholes(&mut self, point: &dyn Fn(u32) -> DVec3) -> bool {
+        let first_at_each_point =
+            dispatch!(vector_level(), simd => self.corners.first_at_each_point(simd));
+        if first_at_each_point[..self.corners.count]
+            .iter()
+            .zip(0..)
+            .all(|(&first, corner)| first == corner)
+        {
             return false;
         }
         let (mut old, mut places) = (self.corners, 0u64);
-        for (corner, first) in firsts[..old.count].iter().map(|&first| lane(first)).enumerate() {
+        for (corner, first) in
+            first_at_each_point[..old.count].iter().map(|&first| lane(first)).enumerate()
+        {
             if first != corner && point(old.labels[first]) != point(old.labels[corner]) {
                 return false;
             }
@@ -62,7 +73,9 @@ impl EarClipper {
         for range in old.loops() {
             let (mut path, mut depths, mut depth, mut on_path) =
                 ([0; MOST_CORNERS], [0u8; MOST_CORNERS], 0, 0u64);
-            for place in range.clone().chain([range.start]).map(|corner| firsts[lane(corner)]) {
+            for place in
+                range.clone().chain([range.start]).map(|corner| first_at_each_point[lane(corner)])
+            {
                 if on_path >> place & 1 == 0 {
                     (path[lane(depth)], depths[lane(place)]) = (place, depth as u8);
                     depth += 1;

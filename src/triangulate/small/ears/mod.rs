@@ -1,11 +1,14 @@
-//! Small polygons, by ear clipping on bit masks.
+//! Triangulates polygons of up to 64 corners by ear clipping on bit masks.
 //!
-//! Each corner has a lane, so one vector operation tells which side of a line every corner is on.
-//! The arithmetic is `f32` with a bound on its error, and doubt always counts against.
+//! Each corner has a vector lane, so one operation tells which side of a line every corner is on. The
+//! arithmetic is `f32` with a bound on its error, and a test that is within that bound counts as failed.
 //!
 //! Three things are proved: no two edges meet, every hole is clockwise, and every triangle is
-//! counter-clockwise. So the triangles cover each point as often as the loops wind round it, which is
-//! at most once. The choice of bridges and ears needs no proof, as a bad one cannot be completed.
+//! counter-clockwise. So the triangles cover each point as often as the loops wind round it, which is at
+//! most once. The choice of bridges and ears needs no proof: after a bad one the clipping gets stuck, and
+//! the polygon goes to a sweep.
+//!
+//! After Meisters, "Polygons have ears" (1975). Benchmark row: "footprints" (4 times as fast as the sweep).
 
 mod bridges;
 mod edges;
@@ -13,20 +16,21 @@ mod flat;
 mod keyholes;
 mod ring;
 
-use crate::base::simd::vector_level;
 use std::ops::Range;
 
 use fearless_simd::{Simd, dispatch};
 use glam::DVec3;
 
-use self::edges::{Edges, Repeated};
-use self::flat::Flat;
-use self::ring::Ring;
+use self::edges::{EdgeBlocks, WrappedEdges};
+use self::flat::ProjectedLanes;
+use self::ring::ClipRing;
+use crate::base::simd::vector_level;
 use crate::triangulate::FillRule;
 
+/// The corners in one vector, which is called a block.
 const LANES: usize = 16;
 
-/// The most corners that a polygon may have, with two more for each hole.
+/// The most corners that a polygon may have, counting two more for the bridge to each hole.
 pub const MOST_CORNERS: usize = 64;
 
 /// One coordinate of each corner.
@@ -34,29 +38,30 @@ pub const MOST_CORNERS: usize = 64;
 #[repr(align(64))]
 struct Lanes([f32; MOST_CORNERS]);
 
-/// The lane of `corner`, in a form that needs no bounds check.
+/// `corner` as an index that the compiler can see is in range.
 #[inline(always)]
 fn lane(corner: impl Into<usize>) -> usize {
     corner.into() % MOST_CORNERS
 }
 
-/// A bit for each of some `corners`, of which there is at least one.
+/// A mask with a bit set for each of `corners`, which must not be empty.
 #[inline(always)]
 fn bits(corners: Range<usize>) -> u64 {
     u64::MAX >> (64 - corners.len()) << corners.start
 }
 
-/// A small polygon, relative to its first corner.
+/// The corners of all loops, relative to the first corner.
 #[derive(Clone, Copy, Debug)]
-struct Corners {
+struct LanePolygon {
     axes: [Lanes; 3],
+    /// The index that triangles use for each corner.
     labels: [u32; MOST_CORNERS],
     count: usize,
     /// A bit for the last corner of each loop.
     lasts: u64,
 }
 
-impl Corners {
+impl LanePolygon {
     #[inline(always)]
     fn loops(&self) -> impl Iterator<Item = Range<usize>> + use<> {
         let (mut start, mut lasts) = (0, self.lasts);
@@ -80,21 +85,23 @@ pub enum Outcome {
     Clipped,
     /// Two of its edges may meet.
     Touches,
+    /// Its edges are apart, but a hole or an ear could not be proved.
     Failed,
 }
 
 /// The ear clipper, with the polygon that it is to work on.
 #[derive(Clone, Copy, Debug)]
 pub struct EarClipper {
-    corners: Corners,
+    corners: LanePolygon,
     origin: DVec3,
-    repeated: Repeated,
+    wrapped: WrappedEdges,
 }
 
 impl Default for EarClipper {
     fn default() -> Self {
-        let corners = Corners { axes: [Lanes([0.0; _]); 3], labels: [0; _], count: 0, lasts: 0 };
-        Self { corners, origin: DVec3::ZERO, repeated: Repeated::default() }
+        let corners =
+            LanePolygon { axes: [Lanes([0.0; _]); 3], labels: [0; _], count: 0, lasts: 0 };
+        Self { corners, origin: DVec3::ZERO, wrapped: WrappedEdges::default() }
     }
 }
 
@@ -105,7 +112,8 @@ impl EarClipper {
         (self.origin, self.corners.count, self.corners.lasts) = (origin, 0, 0);
     }
 
-    /// Adds the loop through at least three `corners`, which are called `first` and then `label`.
+    /// Adds a loop of at least three `corners`. The first is labelled `first`, and the others by
+    /// `label`.
     #[inline(always)]
     pub fn add_loop(
         &mut self,
@@ -114,7 +122,7 @@ impl EarClipper {
         label: impl Fn(u32) -> u32,
         first: u32,
     ) {
-        let Corners { axes: [Lanes(xs), Lanes(ys), Lanes(zs)], labels, count, lasts } =
+        let LanePolygon { axes: [Lanes(xs), Lanes(ys), Lanes(zs)], labels, count, lasts } =
             &mut self.corners;
         let (start, origin) = (*count, self.origin);
         *count += corners.len();
@@ -126,7 +134,8 @@ impl EarClipper {
         *lasts |= 1 << (*count - 1);
     }
 
-    /// Appends the polygon's triangles, for which there is room. They wind as its outer loop does.
+    /// Appends the polygon's triangles, which wind as its outer loop does. The caller must have
+    /// reserved room for them.
     #[inline]
     pub fn clip(&mut self, rule: FillRule, triangles: &mut Vec<[u32; 3]>) -> Outcome {
         dispatch!(vector_level(), simd => match self.corners.count.div_ceil(LANES) {
@@ -136,6 +145,7 @@ impl EarClipper {
         })
     }
 
+    /// [`EarClipper::clip`], for a polygon that fits in `BLOCKS` vectors.
     #[inline(always)]
     fn clip_in_blocks<S: Simd, const BLOCKS: usize>(
         &mut self,
@@ -144,12 +154,12 @@ impl EarClipper {
         triangles: &mut Vec<[u32; 3]>,
     ) -> Outcome {
         let (corners, holes) = (&self.corners, self.corners.holes());
-        let flat = Flat::<S, BLOCKS>::new(simd, corners);
-        let edges = Edges::new(&flat, &mut self.repeated);
-        if !edges.are_apart(&self.repeated) {
+        let flat = ProjectedLanes::<S, BLOCKS>::new(simd, corners);
+        let edges = EdgeBlocks::new(&flat, &mut self.wrapped);
+        if !edges.are_apart(&self.wrapped) {
             return Outcome::Touches;
         }
-        let (mut ring, start) = (Ring::IN_ORDER, triangles.len());
+        let (mut ring, start) = (ClipRing::IN_ORDER, triangles.len());
         ring.close(corners);
         if holes > 0 && !bridges::join_holes(&mut ring, &edges, rule) {
             return Outcome::Failed;

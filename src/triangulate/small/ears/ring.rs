@@ -1,13 +1,18 @@
-//! The one ring that a small polygon's ears are cut from.
+//! The circular list of a small polygon's corners, and the loop that clips ears from it.
+//!
+//! A convex corner is an ear if every other corner is certainly outside one side of its triangle.
 
 use fearless_simd::Simd;
 
-use super::flat::Flat;
-use super::{Corners, MOST_CORNERS, lane};
+use super::flat::ProjectedLanes;
+use super::{LanePolygon, MOST_CORNERS, lane};
 
-/// Nodes in a circle. The first are the corners; a bridge adds another node at each of its ends.
-pub struct Ring {
+/// A doubly linked list of nodes. The first nodes are the corners, and each bridge to a hole adds
+/// one more at each of its ends.
+pub struct ClipRing {
+    /// The node after each node.
     pub afters: [u8; MOST_CORNERS],
+    /// The node before each node.
     pub befores: [u8; MOST_CORNERS],
     /// The corner at which each node is.
     pub corners: [u8; MOST_CORNERS],
@@ -23,14 +28,14 @@ const fn counting(from: u8) -> [u8; MOST_CORNERS] {
     numbers
 }
 
-impl Ring {
+impl ClipRing {
     /// Each node at its own corner, between those of the next lower and higher number.
     pub const IN_ORDER: Self =
         Self { afters: counting(1), befores: counting(u8::MAX), corners: counting(0), count: 0 };
 
-    /// Makes a circle of each loop.
+    /// Links the last node of each loop to its first.
     #[inline(always)]
-    pub fn close(&mut self, corners: &Corners) {
+    pub fn close(&mut self, corners: &LanePolygon) {
         self.count = corners.count;
         corners.loops().for_each(|range| self.link(range.end - 1, range.start));
     }
@@ -46,16 +51,18 @@ impl Ring {
         [lane(self.befores[lane(node)]), lane(self.afters[lane(node)])]
     }
 
-    /// Fills `triangles` from the last to the first. False if it runs out of ears.
+    /// Clips ears into `triangles`, from its last item to its first. Returns false if it runs out
+    /// of ears before that is full.
     #[inline(always)]
     pub fn clip<S: Simd, const BLOCKS: usize, const HAS_BRIDGES: bool>(
         &mut self,
-        flat: &Flat<S, BLOCKS>,
+        flat: &ProjectedLanes<S, BLOCKS>,
         triangles: &mut [[u32; 3]],
     ) -> bool {
         let corners = self.corners;
         let corner = |node: usize| if HAS_BRIDGES { lane(corners[lane(node)]) } else { lane(node) };
-        // The corners right of the edge that leaves each node, and the convex nodes yet to be tried.
+        // `right_of` holds the corners to the right of the edge that leaves each node, and
+        // `waiting` the convex nodes that are yet to be tried.
         let (mut right_of, mut waiting) = ([0; MOST_CORNERS], 0u64);
         for (node, right) in right_of[..self.count].iter_mut().enumerate() {
             let [before, after] = self.around(node);
@@ -67,7 +74,8 @@ impl Ring {
         let mut slots = triangles.iter_mut().rev();
         let Some(mut slot) = slots.next() else { return false };
         while waiting != 0 {
-            // A convex node stays so when a neighbour goes, so these tests need not wait for each other.
+            // A convex node stays convex when a neighbour is clipped, so all of them can be tried
+            // in one round.
             let mut tips = waiting;
             while tips != 0 {
                 let tip = lane(tips.trailing_zeros() as usize);
