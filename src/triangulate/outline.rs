@@ -165,7 +165,7 @@ impl Outline {
     }
 
     /// The work of [`Outline::flatten`], for one format of points.
-    #[inline(always)]
+    #[inline]
     fn gather(&mut self, read: impl Fn(u32) -> DVec3, polygon: Polygon, given: Option<Plane>) {
         self.is_reversed = false;
         self.vertices.clear();
@@ -207,7 +207,7 @@ impl Outline {
     }
 
     /// The plane of the largest loop, by Newell's method.
-    #[inline(always)]
+    #[inline]
     fn own_plane(&self, read: impl Fn(u32) -> DVec3) -> Plane {
         let (mut normal, mut widest) = (DVec3::ZERO, DVec3::ZERO);
         for range in self.loops() {

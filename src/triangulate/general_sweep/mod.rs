@@ -270,7 +270,7 @@ impl GeneralSweep {
     }
 
     /// The next point to visit: the earlier of the next sorted event and the next pending crossing.
-    #[inline(always)]
+    #[inline]
     fn take_next(&mut self, points: &[DVec2], taken: &mut usize) -> Option<(DVec2, u32)> {
         let planned = self
             .schedule
@@ -287,14 +287,14 @@ impl GeneralSweep {
         planned
     }
 
-    #[inline(always)]
+    #[inline]
     fn add_leaving(&mut self, points: &[DVec2], segment: u32) -> Result<(), OutOfMemory> {
         let right = self.segments.all[segment as usize].ends[1];
         self.leaving.try_push((points[right as usize], segment))
     }
 
     /// Whether the active segment at `lower` is above the next one where the first of the two ends.
-    #[inline(always)]
+    #[inline]
     fn is_crossed(&self, lower: u32) -> bool {
         let upper = self.actives.above(lower);
         let ([a, b], [c, d]) = (self.actives[lower].ends, self.actives[upper].ends);

@@ -131,7 +131,7 @@ impl Segments {
 }
 
 impl Segment {
-    #[inline(always)]
+    #[inline]
     fn between(points: &[DVec2], from: u32, to: u32, winding: i32, origin: u32) -> Self {
         let way = order(points[from as usize], points[to as usize]);
         let ends = std::hint::select_unpredictable(way == Ordering::Less, [from, to], [to, from]);

@@ -13,14 +13,14 @@ use crate::triangulate::sweep::{MeshSink, before, order};
 
 impl GeneralSweep {
     /// Whether the active at `place` ends at `point` or passes through it.
-    #[inline(always)]
+    #[inline]
     fn reaches(&self, place: u32, point: DVec2) -> bool {
         let [left, right] = self.actives[place].ends;
         place != OUTSIDE && (!before(point, right) || orient(left, right, point) == 0.0)
     }
 
     /// Whether this pass makes triangles in the region just above the active segment at `place`.
-    #[inline(always)]
+    #[inline]
     fn is_filling_above(&self, place: u32) -> bool {
         self.mode == PassMode::Fill && self.actives[place].winding & 1 == 1
     }
@@ -28,7 +28,7 @@ impl GeneralSweep {
     /// Replaces the active segments that reach `corner` by those in `leaving`. `arrival` is one
     /// that ends there, or [`OUTSIDE`] if none is known. Returns the places of the segment below
     /// the point, and of the highest that leaves it.
-    #[inline(always)]
+    #[inline]
     pub(super) fn visit(
         &mut self,
         points: &[DVec2],

@@ -127,7 +127,7 @@ impl<S: Sink> Sweep<'_, S> {
     }
 
     /// Whether the gap between two regions has no width where it ends at `point`.
-    #[inline(always)]
+    #[inline]
     fn is_seam(&self, lower: u32, upper: u32, point: DVec2) -> bool {
         let [floor, roof] = [self.regions[lower].bounds[HIGH], self.regions[upper].bounds[LOW]];
         orient(self.points[floor.filled as usize], self.points[roof.filled as usize], point) == 0.0
@@ -181,7 +181,7 @@ impl<S: Sink> Sweep<'_, S> {
 }
 
 /// Turns a contact into `false`. The junction that then takes over finds it again.
-#[inline(always)]
+#[inline]
 fn is_clear_of_contacts(outcome: Result<(), Stop>) -> Result<bool, Stop> {
     match outcome {
         Err(Stop::Contact { .. }) => Ok(false),

@@ -63,7 +63,7 @@ impl From<TryReserveError> for Stop {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn require(condition: bool) -> Result<(), Stop> {
     if condition { Ok(()) } else { Err(Stop::GiveUp) }
 }
@@ -205,21 +205,21 @@ impl<S: Sink> Sweep<'_, S> {
     }
 
     /// Notes that `chains` have started or ended.
-    #[inline(always)]
+    #[inline]
     fn toggle(&mut self, chains: [u32; 2]) {
         for chain in chains {
             self.crossed[chain as usize / 64] ^= 1 << (chain % 64);
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn corner(&self, place: u32) -> Corner {
         Corner { point: self.points[place as usize], label: self.sink.label(place) }
     }
 
     /// Notes the winding number of a new region between these `bounds`. The sweep fills the even-odd
     /// region, so under other rules it gives up where the number passes 1 in size.
-    #[inline(always)]
+    #[inline]
     fn note_winding(&mut self, [low, high]: [Bound; 2]) -> Result<(), Stop> {
         if self.settings.fill.rule == FillRule::EvenOdd {
             return Ok(());
@@ -261,7 +261,7 @@ impl<S: Sink> Sweep<'_, S> {
 
     /// A hint for searching: the region of a live chain that is near `chain` along the loops, and
     /// so probably in the plane too. It makes the benchmark's "star" 1.7 to 2.2 times as fast.
-    #[inline(always)]
+    #[inline]
     fn region_near(&self, chain: u32) -> u32 {
         let around = self.crossed[chain as usize / 64].rotate_right(chain % 64);
         let (ahead, behind) = (around.trailing_zeros(), around.leading_zeros() + 1);

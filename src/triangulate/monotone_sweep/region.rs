@@ -19,18 +19,18 @@ pub struct Cursor {
 
 impl Cursor {
     /// The right end of the current edge.
-    #[inline(always)]
+    #[inline]
     pub fn ahead(self) -> u32 {
         self.at.wrapping_add_signed(self.step)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn edge(self, points: &[DVec2]) -> [DVec2; 2] {
         [points[self.at as usize], points[self.ahead() as usize]]
     }
 
     /// This cursor, moved on to the corner `other` if that is farther along the chain.
-    #[inline(always)]
+    #[inline]
     pub fn farther(self, other: u32) -> Self {
         Self {
             at: select_unpredictable((self.at > other) == (self.step > 0), self.at, other),
@@ -39,7 +39,7 @@ impl Cursor {
     }
 
     /// Moves on to the edge that spans `point`, and returns it.
-    #[inline(always)]
+    #[inline]
     pub fn seek(&mut self, points: &[DVec2], point: DVec2) -> [DVec2; 2] {
         while before(points[self.ahead() as usize], point) {
             self.at = self.ahead();
@@ -60,18 +60,18 @@ pub struct Bound {
 }
 
 impl Bound {
-    #[inline(always)]
+    #[inline]
     pub fn filled(&self) -> Cursor {
         Cursor { at: self.filled, step: self.step }
     }
 
     /// The first corner that the region has not been filled to.
-    #[inline(always)]
+    #[inline]
     pub fn next_corner(&self, points: &[DVec2]) -> DVec2 {
         points[self.filled().ahead() as usize]
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn checked(&self) -> Cursor {
         Cursor { at: self.checked, step: self.step }
     }
@@ -89,7 +89,7 @@ pub struct Region {
 }
 
 impl Region {
-    #[inline(always)]
+    #[inline]
     pub fn new(points: &[DVec2], bounds: [Bound; 2], funnel: Funnel) -> Self {
         let cursor = bounds[LOW].filled();
         Self { probe: cursor.edge(points), probed: cursor.at, bounds, funnel }

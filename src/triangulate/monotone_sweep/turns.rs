@@ -27,7 +27,7 @@ pub struct Turn {
 
 impl Turn {
     /// The two chains that start here, given the turn's own number.
-    #[inline(always)]
+    #[inline]
     pub fn bounds(self, leaving: u32) -> [Bound; 2] {
         let bound = |chain, step, at| Bound { chain, step, filled: at, checked: at };
         [bound(self.arriving, -1, self.places[0]), bound(leaving, 1, self.places[1])]

@@ -135,14 +135,14 @@ impl<S: Sink> Sweep<'_, S> {
 
     /// Whether `point` is strictly outside the bound at `side` of `region`. The gap there must have
     /// been checked up to the point.
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_outside(&self, region: u32, side: usize, point: DVec2) -> bool {
         region == OUTSIDE
             || self.is_beyond(self.regions[region].bounds[side].checked(), side, point)
     }
 
     /// Whether `point` is strictly inside the bound at `side` of a region that is filled up to it.
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_inside(&self, region: u32, side: usize, point: DVec2) -> bool {
         self.is_beyond(self.regions[region].bounds[side].filled(), 1 - side, point)
     }

@@ -58,13 +58,13 @@ pub struct Funnel {
 
 impl Funnel {
     /// A region that starts at `corner`.
-    #[inline(always)]
+    #[inline]
     pub fn open(corner: Corner) -> Self {
         Self { rightmost: corner, tails: [NO_TAIL; 2] }
     }
 
     /// One region made of two that have just reached the same point.
-    #[inline(always)]
+    #[inline]
     pub fn merge(lower: Self, upper: Self) -> Self {
         Self { tails: [lower.tails[LOW], upper.tails[HIGH]], ..lower }
     }
@@ -76,7 +76,7 @@ impl Funnel {
 }
 
 /// The upper and the lower end of the side from `near` to `far` of the chain at `SIDE`.
-#[inline(always)]
+#[inline]
 fn upper_then_lower<const SIDE: usize>(near: Corner, far: Corner) -> (Corner, Corner) {
     if SIDE == LOW { (near, far) } else { (far, near) }
 }
@@ -108,7 +108,7 @@ impl OrientationFilter {
     }
 
     /// Whether `a`, `b`, `c` turn counter-clockwise. It is quickest when they do.
-    #[inline(always)]
+    #[inline]
     pub fn turn_left(&self, a: DVec2, b: DVec2, c: DVec2) -> bool {
         rough_orient(a, b, c) > self.error_bound || turn_left_exactly(a, b, c)
     }

@@ -36,19 +36,19 @@ pub struct SweepOptions {
 }
 
 /// Whether the sweep meets `a` before `b`.
-#[inline(always)]
+#[inline]
 pub fn before(a: DVec2, b: DVec2) -> bool {
     (a.x < b.x) | ((a.x == b.x) & (a.y < b.y))
 }
 
 /// The order in which the sweep meets `a` and `b`.
-#[inline(always)]
+#[inline]
 pub fn order(a: DVec2, b: DVec2) -> Ordering {
     if before(a, b) { Ordering::Less } else { before(b, a).cmp(&false) }
 }
 
 /// Asks for the item at `place`, which need not exist, to be brought into the cache.
-#[inline(always)]
+#[inline]
 pub fn prefetch<T>(items: &[T], place: u32) {
     prefetch_bytes(items.as_ptr().wrapping_add(place as usize).cast(), size_of::<T>());
 }

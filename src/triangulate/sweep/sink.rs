@@ -50,12 +50,12 @@ impl Sink for ListSink<'_> {
         Ok(self.triangles.try_reserve(triangles)?)
     }
 
-    #[inline(always)]
+    #[inline]
     fn label(&self, point: u32) -> u32 {
         self.vertices[point as usize]
     }
 
-    #[inline(always)]
+    #[inline]
     fn prefetch(&self, point: u32) {
         super::prefetch(self.vertices, point);
     }
@@ -69,7 +69,7 @@ impl Sink for ListSink<'_> {
     #[inline(always)]
     fn join(&mut self, _: u32, _: u32) {}
 
-    #[inline(always)]
+    #[inline]
     fn diagonal(&mut self) -> u32 {
         0
     }
@@ -99,7 +99,7 @@ impl Sink for MeshSink {
         self.mesh.reserve(triangles)
     }
 
-    #[inline(always)]
+    #[inline]
     fn label(&self, point: u32) -> u32 {
         point
     }

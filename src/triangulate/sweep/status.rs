@@ -57,27 +57,27 @@ impl<T: Copy + Default> SweepStatus<T> {
         Ok(self.nodes.try_reserve(more)?)
     }
 
-    #[inline(always)]
+    #[inline]
     fn node(&mut self, place: u32) -> &mut Node<T> {
         &mut self.nodes[place as usize]
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn below(&self, place: u32) -> u32 {
         self.nodes[place as usize].below
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn above(&self, place: u32) -> u32 {
         self.nodes[place as usize].above
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn prefetch(&self, place: u32) {
         super::prefetch(&self.nodes, place);
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn prefetch_neighbours(&self, place: u32) {
         let Node { below, above, parent, .. } = self.nodes[place as usize];
         for neighbour in [below, above, parent] {
@@ -175,7 +175,7 @@ impl<T: Copy + Default> SweepStatus<T> {
     }
 
     /// Rotates `place` above its parent.
-    #[inline(always)]
+    #[inline]
     fn rotate_up(&mut self, place: u32) {
         let parent = self.node(place).parent;
         let Node { parent: grandparent, children, .. } = *self.node(parent);
@@ -187,7 +187,7 @@ impl<T: Copy + Default> SweepStatus<T> {
         self.replace_child(grandparent, parent, place);
     }
 
-    #[inline(always)]
+    #[inline]
     fn replace_child(&mut self, parent: u32, old: u32, new: u32) {
         let children = &mut self.node(parent).children;
         children[usize::from(children[1] == old)] = new;
@@ -198,14 +198,14 @@ impl<T: Copy + Default> SweepStatus<T> {
 impl<T> Index<u32> for SweepStatus<T> {
     type Output = T;
 
-    #[inline(always)]
+    #[inline]
     fn index(&self, place: u32) -> &T {
         &self.nodes[place as usize].value
     }
 }
 
 impl<T> IndexMut<u32> for SweepStatus<T> {
-    #[inline(always)]
+    #[inline]
     fn index_mut(&mut self, place: u32) -> &mut T {
         &mut self.nodes[place as usize].value
     }

@@ -39,13 +39,13 @@ pub const MOST_CORNERS: usize = 64;
 struct Lanes([f32; MOST_CORNERS]);
 
 /// `corner` as an index that the compiler can see is in range.
-#[inline(always)]
+#[inline]
 fn lane(corner: impl Into<usize>) -> usize {
     corner.into() % MOST_CORNERS
 }
 
 /// A mask with a bit set for each of `corners`, which must not be empty.
-#[inline(always)]
+#[inline]
 fn bits(corners: Range<usize>) -> u64 {
     u64::MAX >> (64 - corners.len()) << corners.start
 }
@@ -62,7 +62,7 @@ struct LanePolygon {
 }
 
 impl LanePolygon {
-    #[inline(always)]
+    #[inline]
     fn loops(&self) -> impl Iterator<Item = Range<usize>> + use<> {
         let (mut start, mut lasts) = (0, self.lasts);
         std::iter::from_fn(move || {
@@ -72,7 +72,7 @@ impl LanePolygon {
         })
     }
 
-    #[inline(always)]
+    #[inline]
     fn holes(&self) -> usize {
         self.lasts.count_ones() as usize - 1
     }
@@ -107,7 +107,7 @@ impl Default for EarClipper {
 
 impl EarClipper {
     /// Starts a polygon whose first corner is at `origin`.
-    #[inline(always)]
+    #[inline]
     pub fn start(&mut self, origin: DVec3) {
         (self.origin, self.corners.count, self.corners.lasts) = (origin, 0, 0);
     }

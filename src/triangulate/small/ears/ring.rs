@@ -40,13 +40,13 @@ impl ClipRing {
         corners.loops().for_each(|range| self.link(range.end - 1, range.start));
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn link(&mut self, before: usize, after: usize) {
         (self.afters[lane(before)], self.befores[lane(after)]) = (after as u8, before as u8);
     }
 
     /// The nodes before and after `node`.
-    #[inline(always)]
+    #[inline]
     pub fn around(&self, node: usize) -> [usize; 2] {
         [lane(self.befores[lane(node)]), lane(self.afters[lane(node)])]
     }
