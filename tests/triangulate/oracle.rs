@@ -232,14 +232,14 @@ impl Flat<'_> {
         assert!(clash.is_none(), "T-junction or crossing of {clash:?}");
     }
 
-    /// Checks that the edges with only one triangle are `length` long in all, to rounding. A T-junction
-    /// would add an edge twice over.
+    /// Checks that the edges with only one triangle are at most `length` long in all, to rounding. A
+    /// T-junction would add an edge twice over. They may be shorter, as a gap or spike of no width may close.
     ///
     /// This is for refined triangles, whose new points may be rounded across a gap of no width.
     pub fn has_no_crack(&self, length: f64) {
         let (rim, own) = (self.rim().len() as f64, self.rim_length());
         assert!(
-            (own - length).abs() <= self.rounding * rim + 1e-12 * length,
+            own - length <= self.rounding * rim + 1e-12 * length,
             "a crack: the rim is {own} long, not {length}"
         );
     }

@@ -19,6 +19,7 @@ pub struct ClipRing {
     pub count: usize,
 }
 
+/// `from`, `from + 1`, and so on.
 const fn counting(from: u8) -> [u8; MOST_CORNERS] {
     let (mut numbers, mut rank) = ([0; _], 0);
     while rank < MOST_CORNERS {
