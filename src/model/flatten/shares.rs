@@ -98,5 +98,10 @@ pub fn bake(
             Ok(())
         },
     )?;
+    let is_full = |output: &ArraysMut| output.positions.is_empty() && output.indices.is_empty();
+    debug_assert!(
+        share.outputs.iter().all(|(output, _)| is_full(output)),
+        "a share was miscounted"
+    );
     Ok(baked)
 }

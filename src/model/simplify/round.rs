@@ -69,7 +69,10 @@ impl Round<'_> {
             fetch_first_children(edges);
             self.joins.run(model, node, seen_from, self.journal)?;
         }
-        self.part_steps.run(node, self.journal)
+        self.part_steps.run(node, self.journal)?;
+        debug_assert!(node.children.iter().all(|edge| model.level().is_above(edge.child.level())));
+        debug_assert_eq!(node.draws, node.parts.iter().any(|part| !part.is_empty()));
+        Ok(())
     }
 
     /// Processes the children of a node at `depth`, and then runs step 7 on it.
