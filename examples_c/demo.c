@@ -1,11 +1,9 @@
 /* demo OUTPUT.svg: a trireme, cut out of plates with concave, holed faces that pass through each
-   other. LiPrimitiveTriangulate makes the triangles, and c_tdotri the order to paint them in. */
+   other. One call of trireme_paint_order, in scene.h, makes the triangles and orders them. */
 #include "picture.h"
-#include "scene.h"
 
-enum { HULL, TIMBER, SAIL, GOLD, RED, DEEP, WAVE, FOAM };
-static const unsigned colours[] = {0xb5602f, 0xf0c88a, 0xfff6e4, 0xffc83d,
-                                   0xe8483a, 0x2f74c9, 0x2ea6d6, 0x62d6dc};
+enum { HULL = 0xb5602f, TIMBER = 0xf0c88a, SAIL = 0xfff6e4, GOLD = 0xffc83d, RED = 0xe8483a };
+enum { DEEP = 0x2f74c9, WAVE = 0x2ea6d6, FOAM = 0x62d6dc };
 
 typedef struct { double u, v, w; } Vector;
 static const Vector U = {1, 0, 0}, V = {0, 1, 0}, W = {0, 0, 1};
@@ -46,30 +44,28 @@ static void star(double x, double y, double outer, double inner, int corners) {
 }
 
 /* Makes a solid of the outline, laid out from `at` along `x` and `y`, and starts a new outline. */
-static void extrude(Vector at, Vector x, Vector y, double thickness, int style) {
-    static double xyz[2 * MOST][3];
-    static uint32_t indices[6 * MOST], sizes[3 * MOST], loops[MOST + 2];
+static void extrude(Vector at, Vector x, Vector y, double thickness, unsigned colour) {
     Vector z = {x.v * y.w - x.w * y.v, x.w * y.u - x.u * y.w, x.u * y.v - x.v * y.u};
-    uint32_t count = point_count, *side = indices + 2 * count;
-    for (uint32_t n = 0; n < 2 * count; n++) {
-        double a = outline[n % count][0], b = outline[n % count][1], c = thickness * (n < count ? 0.5 : -0.5);
-        xyz[n][0] = at.u + a * x.u + b * y.u + c * z.u;
-        xyz[n][1] = at.v + a * x.v + b * y.v + c * z.v;
-        xyz[n][2] = at.w + a * x.w + b * y.w + c * z.w;
-    }
+    const uint32_t front = scene.point_count, back = front + point_count;
     /* The front, the back, and a quad for each edge. */
-    loops[0] = loops[1] = loop_count;
-    for (uint32_t loop = 0, first = 0; loop < loop_count; first += loop_sizes[loop++]) {
-        uint32_t size = sizes[loop] = sizes[loop_count + loop] = loop_sizes[loop];
-        for (uint32_t n = first; n < first + size; n++) {
-            uint32_t next = first + (n + 1 - first) % size;
-            indices[n] = n;
-            indices[count + n] = count + 2 * first + size - 1 - n;
-            *side++ = next, *side++ = n, *side++ = count + n, *side++ = count + next;
-            sizes[2 * loop_count + n] = 4, loops[2 + n] = 1;
+    for (double c = thickness / 2; c > -thickness; c -= thickness) {
+        scene_polygon(&scene, colour);
+        for (uint32_t loop = 0, n = 0; loop < loop_count; loop++) {
+            if (loop > 0) scene_loop(&scene);
+            for (uint32_t end = n + loop_sizes[loop]; n < end; n++) {
+                double a = outline[n][0], b = outline[n][1];
+                scene_corner(&scene, scene_point(&scene, at.u + a * x.u + b * y.u + c * z.u, at.v + a * x.v + b * y.v + c * z.v,
+                                                 at.w + a * x.w + b * y.w + c * z.w));
+            }
         }
     }
-    scene_add(&scene, trireme_prim_create(*xyz, 2 * count, indices, sizes, loops, 2 + count), style);
+    for (uint32_t loop = 0, first = 0; loop < loop_count; first += loop_sizes[loop++])
+        for (uint32_t n = first; n < first + loop_sizes[loop]; n++) {
+            uint32_t next = first + (n + 1 - first) % loop_sizes[loop];
+            scene_polygon(&scene, colour);
+            scene_corner(&scene, front + next), scene_corner(&scene, front + n);
+            scene_corner(&scene, back + n), scene_corner(&scene, back + next);
+        }
     point_count = loop_count = 0;
 }
 
@@ -124,28 +120,29 @@ static void rig(double u, double height) {
     extrude(head, (Vector){-0.6, 0.8, 0}, W, 2.25 * half, HULL);
 }
 
-static void waves(double v, double w, double shift, int style) {
+static void waves(double v, double w, double shift, unsigned colour) {
     move_to(shift - 9, -1);
     line_to(shift + 9, -1), line_to(shift + 9, 0);
     for (double x = shift + 9; x > shift - 8; x -= 2) {
         curve_to(x - 0.9, -0.05, x - 0.75, 0.35), curve_to(x - 0.65, 0.55, x - 0.35, 0.45);
         curve_to(x - 0.7, 1, x - 1.15, 0.55), curve_to(x - 1.5, 0.05, x - 2, 0);
     }
-    extrude((Vector){0, v, w}, U, W, 0.3, style);
+    extrude((Vector){0, v, w}, U, W, 0.3, colour);
 }
 
 int main(int argc, char **argv) {
     if (argc != 2) return fputs("usage: demo OUTPUT.svg\n", stderr), 2;
-    scene_use_delaunay(1.3);
     hull(), oars(), rig(-0.9, 8), rig(4.3, 4.6);
     waves(1.9, -0.3, -0.5, DEEP), waves(-0.62, -0.8, -0.2, DEEP);
     waves(-2, -1, 0.6, WAVE), waves(-3.3, -1.25, 0.1, FOAM);
 
-    PictureView view = {.from = {0.45, -1, 0.27}, .width = 1200, .height = 800, .colours = colours, .edges = 0.16};
+    const trireme_triangulate_options options = {
+        .size = sizeof options, .method = TRIREME_METHOD_MAX_EDGE_LENGTH, .max_edge_length = 1.3, .swapping = TRIREME_SWAP_NEW};
+    PictureView view = {.from = {0.45, -1, 0.27}, .width = 1200, .height = 800, .edges = 0.16};
     FILE *svg = picture_open(argv[1], 1200, 800, "A trireme");
-    int pieces = picture_draw(svg, scene.rtri, scene.ntri, &view);
+    size_t pieces = picture_draw(svg, &scene, &options, &view);
     picture_close(svg);
-    printf("%zu polygons, %d triangles, %d after cuts: %s\n", scene.polygons, scene.ntri, pieces, argv[1]);
-    free(scene.rtri);
-    return LiTerminate();
+    printf("%u polygons, %lu pieces: %s\n", (unsigned)scene.polygon_count, (unsigned long)pieces, argv[1]);
+    scene_free(&scene);
+    return 0;
 }

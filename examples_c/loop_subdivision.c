@@ -95,15 +95,15 @@ static pfMesh *make_vase(void) {
 
 static void draw(FILE *svg, pfMesh *mesh, double x) {
     PictureView view = {.from = {3, -4, 2}, .x = x, .width = 400, .height = 520, .edges = 0.3};
-    int count = pfGetMeshNumFaces(mesh);
-    float *rtri = picture_allocate(count, 10 * sizeof(float));
-    for (int t = 0; t < count; t++) {
+    Scene scene = {0};
+    for (int v = 0; v < pfGetMeshNumVertices(mesh); v++) scene_point(&scene, at(mesh, v)[0], at(mesh, v)[1], at(mesh, v)[2]);
+    for (int t = 0; t < pfGetMeshNumFaces(mesh); t++) {
         pfMeshFace *face = pfGetMeshFace(mesh, t);
-        for (int k = 0; k < 3; k++) pfCopyVec3(rtri + 10 * t + 3 * k, at(mesh, pfGetMeshFaceVertex(face, k)));
-        rtri[10 * t + 9] = (float)pfGetMeshFacePart(face);
+        scene_polygon(&scene, picture_palette(pfGetMeshFacePart(face)));
+        for (int k = 0; k < 3; k++) scene_corner(&scene, pfGetMeshFaceVertex(face, k));
     }
-    picture_draw(svg, rtri, count, &view);
-    free(rtri);
+    picture_draw(svg, &scene, NULL, &view);
+    scene_free(&scene);
 }
 
 static void describe(pfMesh *mesh) {

@@ -1,8 +1,8 @@
-/* Orders, shades and writes a TDPACK triangle list as SVG, one <polygon> a triangle.
+/* Orders, shades and writes a scene as SVG, one element a piece.
  *
  *     FILE *svg = picture_open("out.svg", 800, 600, "A title");
  *     PictureView view = {.from = {3, -4, 2}, .width = 800, .height = 600};
- *     picture_draw(svg, rtri, ntri, &view);    (as often as there are views to show)
+ *     picture_draw(svg, &scene, NULL, &view);    (as often as there are views to show)
  *     picture_close(svg);
  *
  * Any failure ends the program with a message.
@@ -10,20 +10,17 @@
 #ifndef PICTURE_H
 #define PICTURE_H
 
-#include <limits.h>
 #include <locale.h>
 #include <math.h>
-#include <ncarg/ncargC.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <wctype.h>
 
+#include "scene.h"
+
 typedef struct {
     double from[3];             /* the direction from the scene to the eye */
-    double up[3];               /* what points up on the page; zeros mean +W */
+    double up[3];               /* what points up on the page; zeros mean +Z */
     double x, y, width, height; /* the part of the page to fill */
-    const unsigned *colours;    /* 0xRRGGBB for each style number; NULL means a palette of eight */
     double edges;               /* how much darker the triangles' outlines are: 0 to 1 */
 } PictureView;
 
@@ -84,48 +81,42 @@ static inline void picture_unit_cross(const double *a, const double *b, double *
     picture_normalise(result);
 }
 
-/* Aims TDPACK's eye at the middle of the list, and gives the page's right, up and out in `axes`. */
-static inline void picture_aim(const float *rtri, int ntri, const PictureView *view, double axes[3][3]) {
-    static const double plus_w[3] = {0, 0, 1};
-    double low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
-    double size[3], middle[3], eye[3], above[3];
-    for (size_t t = 0; t < (size_t)ntri; t++)
-        for (int k = 0; k < 9; k++) {
-            low[k % 3] = fmin(low[k % 3], rtri[10 * t + k]);
-            high[k % 3] = fmax(high[k % 3], rtri[10 * t + k]);
-        }
-    memcpy(axes[2], view->from, sizeof axes[2]);
+/* Puts the `eye` well outside the scene, and gives the page's right, up and inward in `axes`. */
+static inline void picture_aim(const Scene *scene, const PictureView *view, double eye[3], double axes[3][3]) {
+    static const double plus_z[3] = {0, 0, 1};
+    double low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY}, size[3];
+    for (size_t point = 0; point < scene->point_count; point++)
+        for (int k = 0; k < 3; k++)
+            low[k] = fmin(low[k], scene->points[point][k]), high[k] = fmax(high[k], scene->points[point][k]);
+    for (int k = 0; k < 3; k++) size[k] = high[k] - low[k], axes[2][k] = -view->from[k];
     picture_normalise(axes[2]);
-    picture_unit_cross(picture_dot(view->up, view->up) > 0 ? view->up : plus_w, axes[2], axes[0]);
-    picture_unit_cross(axes[2], axes[0], axes[1]);
-    for (int k = 0; k < 3; k++) size[k] = high[k] - low[k];
-    double distance = 2 * sqrt(picture_dot(size, size));
-    for (int k = 0; k < 3; k++) {
-        middle[k] = (low[k] + high[k]) / 2;
-        eye[k] = middle[k] + distance * axes[2][k];
-        above[k] = middle[k] + distance * axes[1][k];
-    }
-    c_tdseti((char *)"SET", 0);
-    c_tdinit(eye[0], eye[1], eye[2], middle[0], middle[1], middle[2], above[0], above[1], above[2], 0);
+    picture_unit_cross(axes[2], picture_dot(view->up, view->up) > 0 ? view->up : plus_z, axes[0]);
+    picture_unit_cross(axes[0], axes[2], axes[1]);
+    for (int k = 0; k < 3; k++) eye[k] = (low[k] + high[k]) / 2 - 2 * sqrt(picture_dot(size, size)) * axes[2][k];
 }
 
-/* The colour of a triangle under a warm light from the upper left and a cool one from the right. */
-static inline unsigned picture_shade(const float *triangle, const PictureView *view, double axes[3][3]) {
-    static const unsigned palette[8] = {0xf2b544, 0xe4604e, 0x3fb8af, 0x5b8def,
-                                        0xe8e4d8, 0x9bc53d, 0xb07cd8, 0xf08a4b};
-    static const double key[3] = {-0.36, 0.52, 0.775}, fill[3] = {0.85, -0.1, 0.52};
+/* Where `point` is seen from `eye`, as the tangents of the angles to the right and upward. */
+static inline void picture_project(const double *point, const double *eye, double axes[3][3], double image[2]) {
+    const double ray[3] = {point[0] - eye[0], point[1] - eye[1], point[2] - eye[2]};
+    for (int k = 0; k < 2; k++) image[k] = picture_dot(ray, axes[k]) / picture_dot(ray, axes[2]);
+}
+
+static inline unsigned picture_palette(unsigned number) {
+    static const unsigned palette[8] = {0xf2b544, 0xe4604e, 0x3fb8af, 0x5b8def, 0xe8e4d8, 0x9bc53d, 0xb07cd8, 0xf08a4b};
+    return palette[number % 8];
+}
+
+/* A triangle's `base` colour under a warm light from the upper left and a cool one from the right. */
+static inline unsigned picture_shade(unsigned base, const double *corners[3], double axes[3][3]) {
+    static const double key[3] = {-0.36, 0.52, -0.775}, fill[3] = {0.85, -0.1, -0.52};
     static const double key_tint[3] = {1.12, 1.06, 0.96}, fill_tint[3] = {0.13, 0.17, 0.27};
     double first[3], second[3], normal[3], seen[3];
-    for (int k = 0; k < 3; k++) {
-        first[k] = (double)triangle[3 + k] - triangle[k];
-        second[k] = (double)triangle[6 + k] - triangle[k];
-    }
+    unsigned colour = 0;
+    for (int k = 0; k < 3; k++) first[k] = corners[1][k] - corners[0][k], second[k] = corners[2][k] - corners[0][k];
     picture_unit_cross(first, second, normal);
     /* Either side may face the eye. */
     for (int k = 0; k < 3; k++)
-        seen[k] = picture_dot(normal, axes[k]) * copysign(1, picture_dot(normal, axes[2]));
-    size_t style = (size_t)fabsf(triangle[9]);
-    unsigned base = view->colours ? view->colours[style] : palette[style % 8], colour = 0;
+        seen[k] = picture_dot(normal, axes[k]) * copysign(1, -picture_dot(normal, axes[2]));
     for (int k = 0; k < 3; k++) {
         double light = 0.07 + key_tint[k] * pow(fmax(0, 0.2 + 0.8 * picture_dot(seen, key)), 1.6) +
                        fill_tint[k] * fmax(0, picture_dot(seen, fill));
@@ -141,55 +132,41 @@ static inline unsigned picture_darken(unsigned colour, double amount) {
     return darker;
 }
 
-/* A copy of the list, cut where it must be, with its painting order in `order`. Each piece has its
-   triangle's index as its style, because a sliver's own normal is too rough to shade by. */
-static inline float *picture_order(const float *rtri, int ntri, int *count, int **order) {
-    picture_require(ntri <= 1 << 24, "more triangles than a float can number");
-    for (int mtri = 2 * ntri + 1000;; mtri *= 2) {
-        float *pieces = (float *)picture_allocate(mtri, 10 * sizeof(float));
-        float *scratch = (float *)picture_allocate(mtri, 2 * sizeof(float));
-        *order = (int *)picture_allocate(mtri, sizeof(int));
-        memcpy(pieces, rtri, 10 * sizeof(float) * ntri);
-        for (int t = 0; t < ntri; t++) pieces[10 * (size_t)t + 9] = (float)t;
-        *count = ntri;
-        c_tdotri(pieces, mtri, count, scratch, *order, 1);
-        free(scratch);
-        if (*count < mtri) return pieces;
-        picture_require(mtri <= INT_MAX / 2, "too many pieces");
-        free(pieces);
-        free(*order);
-    }
-}
+/* Paints `scene`, triangulated with `options`, which may be NULL. Returns the number of pieces. */
+static inline size_t picture_draw(FILE *svg, const Scene *scene, const trireme_triangulate_options *options,
+                                  const PictureView *view) {
+    double eye[3], axes[3][3], image[2], low[2] = {INFINITY, INFINITY}, high[2] = {-INFINITY, -INFINITY};
+    picture_aim(scene, view, eye, axes);
+    trireme_triangulation *pieces = scene_paint_order(scene, options, eye, axes[2]);
+    const size_t count = trireme_triangulation_triangle_count(pieces);
 
-/* Paints the `ntri` records of `rtri`, which stay as they are. Returns how many polygons that took. */
-static inline int picture_draw(FILE *svg, const float *rtri, int ntri, const PictureView *view) {
-    double axes[3][3], low[2] = {INFINITY, INFINITY}, high[2] = {-INFINITY, -INFINITY};
-    int count, *order;
-    if (ntri <= 0) return 0;
-    picture_aim(rtri, ntri, view, axes);
-    float *pieces = picture_order(rtri, ntri, &count, &order);
-
-    /* Each vertex's U and V give way to its place in the image. */
-    for (size_t corner = 0; corner < 3 * (size_t)count; corner++) {
-        float *point = pieces + corner / 3 * 10 + corner % 3 * 3;
-        c_tdprpt(point[0], point[1], point[2], &point[0], &point[1]);
-        for (int k = 0; k < 2; k++) low[k] = fmin(low[k], point[k]), high[k] = fmax(high[k], point[k]);
+    for (size_t corner = 0; corner < 3 * count; corner++) {
+        picture_project(scene_piece_corner(scene, pieces, corner), eye, axes, image);
+        for (int k = 0; k < 2; k++) low[k] = fmin(low[k], image[k]), high[k] = fmax(high[k], image[k]);
     }
     double scale = 0.92 * fmin(view->width / (high[0] - low[0]), view->height / (high[1] - low[1]));
     double x = view->x + (view->width - scale * (low[0] + high[0])) / 2;
     double y = view->y + (view->height + scale * (low[1] + high[1])) / 2;
 
-    for (int rank = 0; rank < count; rank++) {
-        const float *piece = pieces + 10 * (size_t)(order[rank] - 1);
-        unsigned colour = picture_shade(rtri + 10 * (size_t)piece[9], view, axes);
+    for (size_t piece = 0; piece < count; piece++) {
+        const double *corners[3];
+        unsigned colour = scene->colours[trireme_triangulation_source_polygons(pieces)[piece]];
         fputs("<polygon points='", svg);
-        for (int k = 0; k < 9; k += 3)
-            fprintf(svg, "%s%.2f,%.2f", k ? " " : "", x + scale * piece[k], y - scale * piece[k + 1]);
+        for (int k = 0; k < 3; k++) {
+            corners[k] = scene_piece_corner(scene, pieces, 3 * piece + k);
+            picture_project(corners[k], eye, axes, image);
+            fprintf(svg, "%s%.2f,%.2f", k ? " " : "", x + scale * image[0], y - scale * image[1]);
+        }
+        /* A line is (a, b, b) and a dot (a, a, a). */
+        if (corners[1] == corners[2]) {
+            fprintf(svg, "' stroke='#%06x' stroke-width='2' stroke-linecap='round'/>\n", colour);
+            continue;
+        }
         /* An outline, even of the same colour, closes the seams that antialiasing leaves. */
+        colour = picture_shade(colour, corners, axes);
         fprintf(svg, "' fill='#%06x' stroke='#%06x'/>\n", colour, picture_darken(colour, view->edges));
     }
-    free(pieces);
-    free(order);
+    trireme_triangulation_destroy(pieces);
     return count;
 }
 

@@ -182,49 +182,47 @@ static unsigned paint(const Planet *planet, size_t triangle) {
     return blend(colour, slope > 0 ? 0xfffbe8 : 0x10203a, fabs(slope));
 }
 
-/* Puts a vertex on the page, and says how squarely it faces the reader. */
-typedef double View(const Planet *planet, uint32_t vertex, double page[2]);
+/* Adds a vertex to the scene: x and y on the page, and z into it. */
+typedef void View(const Planet *planet, uint32_t vertex, Scene *scene);
 
-static double map_view(const Planet *planet, uint32_t vertex, double page[2]) {
-    page[0] = 430 + 125 * planet->xy[2 * vertex];
-    page[1] = 230 - 125 * planet->xy[2 * vertex + 1];
-    return 1;
+static void map_view(const Planet *planet, uint32_t vertex, Scene *scene) {
+    scene_point(scene, 430 + 125 * planet->xy[2 * vertex], 230 - 125 * planet->xy[2 * vertex + 1], 0);
 }
 
 /* The globe has the seam on the reader's side. */
-static double globe_view(const Planet *planet, uint32_t vertex, double page[2]) {
-    static const double right[3] = {0.8, -0.6, 0}, up[3] = {0.168, 0.224, 0.96},
-                        out[3] = {-0.576, -0.768, 0.28};
-    page[0] = 1065 + 196 * picture_dot(planet->position[vertex], right);
-    page[1] = 230 - 196 * picture_dot(planet->position[vertex], up);
-    return picture_dot(planet->position[vertex], out);
+static void globe_view(const Planet *planet, uint32_t vertex, Scene *scene) {
+    static const double right[3] = {0.8, -0.6, 0}, up[3] = {0.168, 0.224, 0.96}, in[3] = {0.576, 0.768, -0.28};
+    const double *at = planet->position[vertex];
+    scene_point(scene, 1065 + 196 * picture_dot(at, right), 230 - 196 * picture_dot(at, up), 196 * picture_dot(at, in));
 }
 
+/* Paints the triangles, and the coasts as lines on them, in a parallel view. */
 static void draw(FILE *svg, const Planet *planet, const trireme_loops *coasts, View *view) {
+    Scene scene = {0};
+    for (uint32_t vertex = 0; vertex < planet->vertex_count; vertex++) view(planet, vertex, &scene);
     for (size_t triangle = 0; triangle < planet->triangle_count; triangle++) {
-        double page[3][2], facing = 0;
-        for (int k = 0; k < 3; k++) facing += view(planet, planet->corners[3 * triangle + k], page[k]);
-        if (facing < 0) continue;
-        unsigned colour = paint(planet, triangle);
-        fprintf(svg, "<polygon points='%.1f,%.1f %.1f,%.1f %.1f,%.1f' fill='#%06x' stroke='#%06x'/>\n", page[0][0],
-                page[0][1], page[1][0], page[1][1], page[2][0], page[2][1], colour, picture_darken(colour, 0.07));
+        scene_polygon(&scene, paint(planet, triangle));
+        for (int k = 0; k < 3; k++) scene_corner(&scene, planet->corners[3 * triangle + k]);
     }
-    const uint32_t *starts = trireme_loops_starts(coasts), *edges = trireme_loops_edges(coasts);
-    for (size_t loop = 0; loop < trireme_loops_count(coasts); loop++) {
-        uint32_t pen = UINT32_MAX;
-        fputs("<path fill='none' stroke='#fdf3cf' stroke-width='1.1' d='", svg);
-        for (uint32_t rank = starts[loop]; rank < starts[loop + 1]; rank++) {
-            uint32_t edge = edges[rank], from = planet->corners[edge];
-            uint32_t to = planet->corners[edge / 3 * 3 + (edge + 1) % 3];
-            double start[2], end[2];
-            if (view(planet, from, start) + view(planet, to, end) < 0) continue;
-            /* At the seam, the loop goes on from the vertex's other copy. */
-            if (from != pen) fprintf(svg, "M%.1f,%.1f", start[0], start[1]);
-            fprintf(svg, "L%.1f,%.1f", end[0], end[1]);
-            pen = to;
-        }
-        fputs("'/>\n", svg);
+    for (uint32_t rank = 0; rank < trireme_loops_starts(coasts)[trireme_loops_count(coasts)]; rank++) {
+        uint32_t edge = trireme_loops_edges(coasts)[rank];
+        scene_polygon(&scene, 0xfdf3cf);
+        scene_corner(&scene, planet->corners[edge]), scene_corner(&scene, planet->corners[edge / 3 * 3 + (edge + 1) % 3]);
     }
+    trireme_triangulation *pieces = scene_paint_order(&scene, NULL, NULL, (double[]){0, 0, 1});
+    for (size_t piece = 0; piece < trireme_triangulation_triangle_count(pieces); piece++) {
+        const double *a = scene_piece_corner(&scene, pieces, 3 * piece), *b = scene_piece_corner(&scene, pieces, 3 * piece + 1);
+        const double *c = scene_piece_corner(&scene, pieces, 3 * piece + 2);
+        unsigned colour = scene.colours[trireme_triangulation_source_polygons(pieces)[piece]];
+        if (b == c)
+            fprintf(svg, "<path d='M%.1f,%.1fL%.1f,%.1f' stroke='#%06x' stroke-width='1.1' stroke-linecap='round'/>\n",
+                    a[0], a[1], b[0], b[1], colour);
+        else
+            fprintf(svg, "<polygon points='%.1f,%.1f %.1f,%.1f %.1f,%.1f' fill='#%06x' stroke='#%06x'/>\n",
+                    a[0], a[1], b[0], b[1], c[0], c[1], colour, picture_darken(colour, 0.07));
+    }
+    trireme_triangulation_destroy(pieces);
+    scene_free(&scene);
 }
 
 int main(int argc, char **argv) {
