@@ -18,7 +18,7 @@ fn on_lattice(tape: &mut Tape, reach: i32) -> Vec3 {
     Vec3::from([(); 3].map(|()| tape.random_range(-reach..=reach) as f32)) / reach as f32
 }
 
-/// A point that is often one of the `earlier` ones, or between two of them, or a hair from one.
+/// A point that is often one of the `earlier` ones, or between two of them, or very near one.
 fn corner(tape: &mut Tape, earlier: &[Vec3], reach: i32) -> Vec3 {
     const ODD: [f32; 6] = [f32::NAN, f32::INFINITY, f32::MAX, 9.97e36, -1e20, -9999.0];
     match if earlier.is_empty() { 0 } else { tape.random_range(0..32) } {

@@ -193,10 +193,12 @@ impl UnitBox {
         let all = points.iter().chain(result.points.iter().copied());
         all.for_each(|point| moved.push(((point - self.centre) / self.unit).as_vec3()));
         let mut records = Vec::new();
-        records.try_extend(result.triangles.iter().map(|vertices| Triangle {
-            corners: vertices.map(|vertex| moved[vertex as usize]),
+        let corner = |vertex: u32| moved[vertex as usize];
+        let record = |&[a, b, c]: &[u32; 3]| Triangle {
+            corners: [corner(a), corner(b), corner(c)],
             style: 0.0,
-        }))?;
+        };
+        records.try_extend(result.triangles.iter().map(record))?;
         Ok(records)
     }
 
@@ -228,19 +230,15 @@ fn rearrange(
     let sources = std::mem::replace(&mut result.sources, memory::with_capacity(count)?);
     let mut output = Pieces { result, points, new_vertices: HashMap::new() };
     for (index, piece) in placement.iter() {
-        match piece {
-            None => output.result.triangles.push(triangles[index]),
-            Some((corners, _)) => {
-                let whole = Whole {
-                    index,
-                    vertices: triangles[index],
-                    corners: exact::corners(&records[index]),
-                };
-                output.add(&whole, corners)?;
-            }
-        }
-        let Triangulation { triangles: painted, sources: painted_sources, .. } = output.result;
-        painted_sources.resize(painted.len(), sources[index]);
+        let Some((corners, _)) = piece else {
+            output.result.triangles.push(triangles[index]);
+            output.result.sources.push(sources[index]);
+            continue;
+        };
+        let whole =
+            Whole { index, vertices: triangles[index], corners: exact::corners(&records[index]) };
+        output.add(&whole, corners)?;
+        output.result.sources.resize(output.result.triangles.len(), sources[index]);
     }
     Ok(())
 }

@@ -6,6 +6,7 @@ source c_tests/depth/original.sh
 declare -r SOURCE=benches/suites/depth/measure.c
 "${CC:-cc}" $BENCH_FLAGS "$SOURCE" $BENCH_LINK -o "$OUT/depth"
 build_original "$SOURCE" "$OUT/depth_original"
+"${CC:-cc}" $BENCH_FLAGS benches/suites/depth/painting.c $BENCH_LINK -o "$OUT/painting"
 
 # row FEATURE MODE LABEL SCENE...: PEER_MODE, if set, is the original's mode instead.
 row() {
@@ -17,6 +18,15 @@ row() {
         "NCAR${PEER_MODE:+, inexact IORD $PEER_MODE}" "$peer_seconds"
 }
 
+# painting_row FEATURE PEER KIND LABEL SCENE...: the peer is TDOTRI +1 on the scene's triangles alone.
+painting_row() {
+    local seconds megabytes given returned peer_seconds program=depth
+    [[ $2 == NCAR ]] && program=depth_original
+    read -r seconds megabytes given returned < <("$OUT/painting" "$3" "${@:5}")
+    read -r peer_seconds _ < <("$OUT/$program" 1 "${@:5}")
+    printf '%s\t%s\t%s\t%s\t%s\t%s\n' "$1" "$4, $given to $returned" "$seconds" "$megabytes" "$2" "$peer_seconds"
+}
+
 # A surface is "reversed" so that it does not take the shortcut for TDSTRI's lists.
 declare feature="TDOTRI +1"
 row "$feature" 1 "smooth surface" smooth 10000 reversed
@@ -26,6 +36,22 @@ row "$feature" 1 "interlocked tori" tori 100000
 row "$feature" 1 "isosurface" isosurface 100000
 row "$feature" 1 "terrain and a water level" flooded 10000
 row "$feature" 1 "random soup" soup 10000
+
+feature=trireme_paint_order
+painting_row "$feature" NCAR faces "smooth surface" smooth 100000 reversed
+painting_row "$feature" NCAR faces "interlocked tori" tori 100000
+
+# These show what doubles, indices and lines cost beside our own TDOTRI.
+feature="trireme_paint_order, beside our TDOTRI"
+painting_row "$feature" c_tdotri faces "smooth surface" smooth 100000 reversed
+painting_row "$feature" c_tdotri parallel "the same in a parallel view" smooth 100000 reversed
+painting_row "$feature" c_tdotri faces "rough surface" rough 100000 reversed
+painting_row "$feature" c_tdotri faces "interlocked tori" tori 100000
+painting_row "$feature" c_tdotri faces "isosurface" isosurface 100000
+painting_row "$feature" c_tdotri faces "smooth surface" smooth 1000000 reversed
+painting_row "$feature" c_tdotri wireframe "a surface and its wireframe" smooth 100000 reversed
+painting_row "$feature" c_tdotri wireframe "a surface and its wireframe" smooth 1000000 reversed
+painting_row "$feature" c_tdotri lines "long lines through a few faces" stack 100000
 
 # The original's exact mode is too slow to run at this size.
 PEER_MODE=-1 row "TDOTRI +1, a million" 1 "smooth surface" smooth 1000000 reversed

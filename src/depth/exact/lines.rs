@@ -1,7 +1,8 @@
 //! How a line or a dot stands to a face: behind it, in front of it, or on it.
 //!
 //! Each test clips the line's parameter to half-spaces, as in Cyrus and Beck, "Generalized two- and
-//! three-dimensional clipping" (1978). A dot is a line whose ends are equal.
+//! three-dimensional clipping" (1978). A dot is a line whose ends are equal. Lines exist only where
+//! contacts are ordered, so the tolerance is the same at all points.
 
 use glam::DVec3;
 
@@ -24,7 +25,8 @@ impl Span {
     const WHOLE: Self = Self { from: 0.0, to: 1.0 };
 
     /// The part where a linear function is positive, given its values at the line's two ends.
-    fn where_positive(self, [start, end]: [f64; 2]) -> Option<Self> {
+    #[inline]
+    fn where_positive(self, start: f64, end: f64) -> Option<Self> {
         let zero = || start / (start - end);
         let part = match (start > 0.0, end > 0.0) {
             (true, true) => self,
@@ -36,8 +38,10 @@ impl Span {
     }
 
     /// The part of the line with these `ends` that is surely in front of `plane`.
-    fn in_front_of(self, plane: &ThickPlane, ends: [DVec3; 2]) -> Option<Self> {
-        self.where_positive(ends.map(|end| plane.height(end) - plane.error_bound(end)))
+    #[inline]
+    fn in_front_of(self, plane: &ThickPlane, [start, end]: [DVec3; 2]) -> Option<Self> {
+        let band = plane.half_thickness();
+        self.where_positive(plane.height(start) - band, plane.height(end) - band)
     }
 }
 
@@ -50,6 +54,7 @@ pub struct LineAndFace<'a> {
 }
 
 impl<'a> LineAndFace<'a> {
+    #[inline]
     pub fn new(scene: &'a Scene, ends: [DVec3; 2], face: Id) -> Self {
         Self { scene, ends, face, plane: scene.plane(face) }
     }
@@ -61,6 +66,10 @@ impl<'a> LineAndFace<'a> {
 
     /// The part of the line that must be painted after the face.
     pub fn over(&self) -> Option<Span> {
+        let corners = self.scene.corners(self.face);
+        if corners.contains(&self.ends[0]) && corners.contains(&self.ends[1]) {
+            return Some(Span::WHOLE);
+        }
         self.overlap(1.0).or_else(|| self.contact().filter(|_| self.under().is_none()))
     }
 
@@ -70,14 +79,16 @@ impl<'a> LineAndFace<'a> {
         edge_planes(&corners, &self.plane, self.scene.screen.eye).any(|edge| self.lies_in(&edge))
     }
 
+    #[inline]
     fn lies_in(&self, plane: &ThickPlane) -> bool {
-        self.ends.iter().all(|&end| plane.height(end).abs() <= plane.error_bound(end))
+        let [start, end] = self.ends;
+        plane.height(start).abs().max(plane.height(end).abs()) <= plane.half_thickness()
     }
 
     /// The part that overlaps the face on the screen, and is nearer if `side` is 1 or farther if -1.
     fn overlap(&self, side: f64) -> Option<Span> {
         let screen = &self.scene.screen;
-        if self.plane.height(screen.eye).abs() <= self.plane.error_bound(DVec3::ZERO) {
+        if self.plane.height(screen.eye).abs() <= self.plane.half_thickness() {
             // The face is edge-on, or has the eye on it.
             return None;
         }

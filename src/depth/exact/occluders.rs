@@ -196,7 +196,12 @@ impl Occluders {
 
     /// Whether `other`, which does not occlude the subject, is a later record that lies on it.
     fn lies_on(&mut self, scene: &Scene, other: Id, subject: &Subject) -> bool {
+        // At a steep angle, two faces are close only along a strip too narrow to see.
+        let ours = subject.plane.normal;
+        let is_shallow =
+            |theirs: DVec3| ours.cross(theirs).length_squared() < ours.dot(theirs).powi(2) / 16.0;
         scene.record(other) > scene.record(subject.id)
+            && is_shallow(scene.plane(other).normal)
             && self.clipper.reaches_into(
                 &scene.corners(other),
                 self.frustums[1].aim(subject.corners, &subject.plane, Depths::Level, &scene.screen),
@@ -226,19 +231,22 @@ enum Relation {
 /// Those `suspects` whose extents may hide the subject, and which reach in front of its plane or may
 /// lie on it. The loop has no branch on the outcome, which is hard to predict.
 fn keep_plausible<'a>(scene: &Scene, subject: &Subject, suspects: &'a mut [Id]) -> &'a [Id] {
-    let (extent, is_line) = (scene.extent(subject.id), scene.is_line(subject.id));
-    let face =
-        if scene.screen.has_contacts() { subject.face.including_its_band() } else { subject.face };
-    // A face that is seen exactly edge-on has no front, but a line can still lie on it.
-    let has_no_front = scene.line_count() > 0 && (is_line || face.normal == DVec3::ZERO);
+    let (extent, face, has_contacts) =
+        (scene.extent(subject.id), &subject.face, scene.screen.has_contacts());
+    let (is_line, record) =
+        (scene.is_line(subject.id), if has_contacts { scene.record(subject.id) } else { 0 });
+    let band = face.half_thickness();
     let mut kept = 0;
     for at in 0..suspects.len() {
         let other = suspects[at];
-        let whole = scene.projections[scene.triangle(other) as usize].corners();
+        let height =
+            face.greatest_height(scene.projections[scene.triangle(other) as usize].corners());
+        // The height is 0 if the subject is a line, or is seen exactly edge-on.
+        let may_touch =
+            has_contacts && (is_line | (scene.record(other) > record)) & (height >= -band);
         suspects[kept] = other;
-        kept += usize::from(
-            (has_no_front | face.may_have_in_front(whole)) & scene.extent(other).may_hide(extent),
-        );
+        kept +=
+            usize::from(((height > face.slack) | may_touch) & scene.extent(other).may_hide(extent));
     }
     &suspects[..kept]
 }

@@ -6,7 +6,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, f32x16, u8x64};
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 use super::extent::Extent;
 use super::numbers::greatest;
@@ -99,7 +99,10 @@ impl ProjectedTriangle {
     /// The corners in space.
     #[inline]
     pub fn corners(&self) -> [DVec3; 3] {
-        let corner = |corner: usize| DVec3::from(SPACE.map(|at| f64::from(self.0[at + corner])));
+        let corner = |at: usize| {
+            Vec3::new(self.0[SPACE[0] + at], self.0[SPACE[1] + at], self.0[SPACE[2] + at])
+                .as_dvec3()
+        };
         [corner(0), corner(1), corner(2)]
     }
 }

@@ -139,16 +139,21 @@ impl ThickPlane {
         Self { slack: -3.0 * self.slack, ..self }
     }
 
-    /// False only if no corner is surely in front. It is quicker than `sides`, and less sharp.
+    /// The `error_bound` of every point, where the tolerance is the same at all of them.
     #[inline]
-    pub fn may_have_in_front(&self, corners: [DVec3; 3]) -> bool {
-        let [a, b, c] = corners.map(|corner| self.normal.dot(corner));
-        greatest(greatest(a, b), c) > self.offset + self.slack
+    pub fn half_thickness(&self) -> f64 {
+        self.slack + self.normal.abs().element_sum() * self.tolerance.smallest * UNCERTAINTY
+    }
+
+    /// The greatest `height` of a triangle's corners.
+    #[inline]
+    pub fn greatest_height(&self, [a, b, c]: [DVec3; 3]) -> f64 {
+        greatest(greatest(self.normal.dot(a), self.normal.dot(b)), self.normal.dot(c)) - self.offset
     }
 
     /// The `height` up to which the side of `point` is not sure.
     #[inline]
-    pub fn error_bound(&self, point: DVec3) -> f64 {
+    fn error_bound(&self, point: DVec3) -> f64 {
         self.slack + self.normal.abs().dot(self.tolerance.at(point))
     }
 

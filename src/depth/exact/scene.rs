@@ -318,7 +318,7 @@ impl Lines {
             let extent = screen.extent(&polygon::corners(&records[scattered(sample, first)]));
             extent.far - extent.near
         });
-        let lead = 1.5 * *ranges.select_nth_unstable_by(SAMPLES - 4, f32::total_cmp).1;
+        let lead = 1.1 * *ranges.select_nth_unstable_by(SAMPLES - 2, f32::total_cmp).1;
         Self { first, lead: if lead.is_finite() { lead } else { 0.0 } }
     }
 

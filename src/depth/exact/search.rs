@@ -24,7 +24,7 @@ pub struct Search {
     level: Level,
     grid: ScreenGrid,
     /// The faces alone, if lines far outnumber them. Lines search this, since they need no order
-    /// among themselves (benchmark row "long lines through a cube").
+    /// among themselves (benchmark row "long lines through a few faces").
     face_grid: Option<ScreenGrid>,
     /// Built only if the grid does badly.
     tree: Option<PlaneTree>,
