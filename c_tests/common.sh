@@ -58,7 +58,7 @@ have() {
 
 # build SOURCE [ARGUMENT...]: compiles and links $HERE/SOURCE, by its ending, into $OUT.
 build() {
-    if is_windows && grep -Eq '<(sys/.*|unistd|dlfcn)\.h>|address_space\.h|_GNU_SOURCE' "$HERE/$1"; then exit $NEEDS_POSIX; fi
+    if is_windows && grep -Eq '<(sys/.*|unistd|dlfcn)\.h>|address_space\.h' "$HERE/$1"; then exit $NEEDS_POSIX; fi
     local -a compiler
     case $1 in
         *.c) compiler=("${CC:-cc}" -pedantic) ;;
