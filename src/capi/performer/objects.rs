@@ -50,7 +50,7 @@ fn adopt(block: *mut c_void, kind: Kind) -> Outcome<*mut c_void> {
 
 /// A new object of this `kind`, which `make` builds knowing its address.
 pub fn create<T>(kind: Kind, make: impl FnOnce(*mut T) -> T) -> Outcome<*mut T> {
-    const { assert!(Layout::new::<T>().align() <= align_of::<libc::max_align_t>()) };
+    const { assert!(Layout::new::<T>().align() <= 2 * size_of::<usize>()) };
     // SAFETY: any size may be asked for.
     let object = adopt(unsafe { libc::malloc(size_of::<T>()) }, kind)?.cast::<T>();
     // SAFETY: the block is large enough and aligned for a `T`.
