@@ -6,18 +6,19 @@
 
 void trireme_notify_formatted(int severity, int error, const char *message);
 
-/* If the text cannot be formatted, the notice is the format itself. */
+/* A text of usual length stays on the stack, so a handler that throws or jumps out leaks nothing.
+   A longer one is cut short if there is no memory for it. */
 void trireme_notify_variadic(int severity, int error, const char *format, ...) {
+    char usual[1024], *longer = NULL;
     va_list arguments;
-    char *message = NULL;
     va_start(arguments, format);
-    int length = format ? vsnprintf(NULL, 0, format, arguments) : -1;
+    const int length = format ? vsnprintf(usual, sizeof usual, format, arguments) : -1;
     va_end(arguments);
-    if (length >= 0 && (message = malloc((size_t)length + 1))) {
+    if (length >= (int)sizeof usual && (longer = malloc((size_t)length + 1))) {
         va_start(arguments, format);
-        vsnprintf(message, (size_t)length + 1, format, arguments);
+        vsnprintf(longer, (size_t)length + 1, format, arguments);
         va_end(arguments);
     }
-    trireme_notify_formatted(severity, error, message ? message : format);
-    free(message);
+    trireme_notify_formatted(severity, error, longer ? longer : length < 0 ? format : usual);
+    free(longer);
 }
