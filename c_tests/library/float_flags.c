@@ -36,6 +36,21 @@ static void odd_numbers(void) {
     }
 }
 
+/* A mesh may put off welding until it is read. These coordinates are denormal, tiny and huge. */
+static void odd_meshes(void) {
+    static const float scales[] = {1e-42f, 1e-30f, 3e38f};
+    for (size_t at = 0; at < sizeof scales / sizeof *scales; at++) {
+        pfMesh *mesh = pfNewMesh(NULL);
+        for (int face = 0; face < 100; face++) {
+            pfVec3 corners[] = {{0, 0, (float)face}, {scales[at], 0, (float)face}, {0, scales[at], (float)face}};
+            pfMeshAddTriangle(mesh, corners, corners + 1, corners + 2, NULL, 0, NULL);
+            if (face % 40 == 39) CHECK(pfGetMeshNumVertices(mesh) > 0);
+        }
+        CHECK(pfGetMeshBBox(mesh));
+        pfDelete(mesh);
+    }
+}
+
 int main(void) {
     static const struct { int rounding, flags; } hosts[] = {
         {FE_TONEAREST, 0}, {FE_TONEAREST, FE_OVERFLOW}, {FE_UPWARD, 0}, {FE_TOWARDZERO, FE_INVALID | FE_DIVBYZERO | FE_UNDERFLOW}};
@@ -47,6 +62,7 @@ int main(void) {
         prepare(SMALL);
         CHECK(all_jobs(SMALL, 0) == expected);
         odd_numbers();
+        odd_meshes();
         CHECK(raised_flags() == before && fegetround() == hosts[at].rounding);
     }
     return 0;
