@@ -11,7 +11,7 @@ int main(void) {
     LtPrim plate = LiPrimitiveCreateMesh(1, loops_per_polygon, vertices_per_loop, NULL, 8, 1, &prop, &data);
 
     LtMeshingRefinement refinement = LiMeshingRefinementCreate();
-    LiDataSetEnum(&data, LI_EDGE_SWAP_ALL);
+    LiDataSetEnum(&data, LI_EDGE_SWAP_NEW);
     LiMeshingRefinementSetCriterion(refinement, LI_MESH_CRIT_EDGE_SWAPPING, &data);
     LiDataSetFloat(&data, 1);
     LiMeshingRefinementSetCriterion(refinement, LI_MESH_CRIT_MAX_EDGE_LENGTH, &data);

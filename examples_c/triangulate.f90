@@ -12,7 +12,7 @@ program triangulate
   integer :: t
 
   options = trireme_triangulate_options(method=TRIREME_METHOD_MAX_EDGE_LENGTH, max_edge_length=0.5d0, &
-                                        swapping=TRIREME_SWAP_ALL)
+                                        swapping=TRIREME_SWAP_NEW)
   call trireme_triangulate_polygons(outline, triangles, vertices_per_loop=[4, 4], loops_per_polygon=[2], &
                                     options=options, vertices=vertices)
 

@@ -208,17 +208,19 @@ typedef struct LtGrefNode *LtGref;
 #define LI_MESH_CRIT_POLY_COUNT 204
 
 /**
- * No edges are swapped.
+ * No edges are swapped. This is the default unless the method refines.
  */
 #define LI_EDGE_SWAP_NONE 300
 
 /**
- * Edges inside each polygon are swapped until its triangles are Delaunay.
+ * Edges inside each polygon are swapped until its triangles are Delaunay. This is the default under a
+ * method that refines.
  */
 #define LI_EDGE_SWAP_NEW 301
 
 /**
- * As LI_EDGE_SWAP_NEW, and edges between coplanar polygons may be swapped too.
+ * As LI_EDGE_SWAP_NEW, and edges between coplanar polygons may be swapped too, which moves the
+ * borders between them.
  */
 #define LI_EDGE_SWAP_ALL 302
 

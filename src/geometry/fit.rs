@@ -5,18 +5,30 @@ use glam::{DVec2, DVec3};
 
 /// A normal of the plane through three of `points` that are far apart, facing either way. Unlike a
 /// sum of areas it does not cancel on a bow tie. It is zero if all are on one line.
-pub fn spanning_normal(points: &[DVec3]) -> DVec3 {
-    let Some(&first) = points.first() else { return DVec3::ZERO };
+pub fn spanning_normal(points: impl Iterator<Item = DVec3> + Clone) -> DVec3 {
+    let Some(first) = points.clone().next() else { return DVec3::ZERO };
     let (low, high) =
-        points.iter().fold((first, first), |(low, high), &point| (low.min(point), high.max(point)));
+        points.clone().fold((first, first), |(low, high), point| (low.min(point), high.max(point)));
     let (axis, extent) = ((high - low).max_position(), (high - low).max_element());
-    let at = |end: DVec3| *points.iter().find(|point| point[axis] == end[axis]).unwrap_or(&first);
+    let at = |end: DVec3| points.clone().find(|point| point[axis] == end[axis]).unwrap_or(first);
     // Scaled to the box, so that products neither overflow nor vanish.
     let (start, scale) = (at(low), scale_for(extent));
     let along = (at(high) - start) * scale;
-    let normals = points.iter().map(|&point| along.cross((point - start) * scale));
+    let normals = points.map(|point| along.cross((point - start) * scale));
     let larger = |a: DVec3, b: DVec3| if b.length_squared() > a.length_squared() { b } else { a };
     normals.fold(DVec3::ZERO, larger)
+}
+
+/// The normal of the loop through `corners` by Newell's method, whose length is twice the loop's area.
+pub fn vector_area(mut corners: impl Iterator<Item = DVec3>) -> DVec3 {
+    let (origin, mut spoke) = (corners.next().unwrap_or_default(), DVec3::ZERO);
+    corners.map(|corner| std::mem::replace(&mut spoke, corner - origin).cross(spoke)).sum()
+}
+
+/// A key to sort or hash `point` by, which is equal where points are.
+pub fn position_key(point: DVec3) -> [u64; 3] {
+    // Adding zero turns -0 into +0.
+    (point + 0.0).to_array().map(f64::to_bits)
 }
 
 /// A power of two that brings `size` near to 1, and so scales without rounding.

@@ -1,28 +1,33 @@
-//! Finds which triangles of a list share each edge, by sorting the half-edges on their ends.
+//! Finds which faces share each edge, by sorting all edges on their ends.
 
 use crate::base::memory::{self, OutOfMemory};
 use crate::base::sort::{CountingSort, Keyed};
 
-/// Calls `visit` once for each edge that several half-edges lie on, with those half-edges as the
-/// indices of its items, lowest first. All `corners` are below `vertex_count`.
+/// The ends and the number of each half-edge of the triangles with these `corners`.
+#[inline]
+pub fn half_edges(corners: &[u32]) -> impl Iterator<Item = ([u32; 2], u32)> + Clone {
+    let triangles = corners.as_chunks().0.iter().zip((0..).step_by(3));
+    triangles
+        .flat_map(|(&[a, b, c], first)| [([a, b], first), ([b, c], first + 1), ([c, a], first + 2)])
+}
+
+/// Calls `visit` once for each pair of vertices that several of `edges` join, in either direction. Each
+/// edge comes with a label, and `visit` gets those as the indices of its items, lowest first.
 #[inline]
 pub fn for_each_shared_edge(
-    corners: &[u32],
+    edges: impl Iterator<Item = ([u32; 2], u32)> + Clone,
     vertex_count: usize,
     mut visit: impl FnMut(&[Keyed]) -> Result<(), OutOfMemory>,
 ) -> Result<(), OutOfMemory> {
-    let edges = || {
-        let directed = corners.as_chunks().0.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]);
-        directed.map(|(a, b)| (a.min(b) as usize, a.max(b)))
-    };
     // A counting sort on the lower end leaves only each vertex's few edges to sort on the higher.
-    let mut ends = memory::zeroed::<u32>(vertex_count)?;
-    edges().for_each(|(low, _)| ends[low] += 1);
-    let mut sorted = memory::zeroed(corners.len())?;
+    let (mut ends, mut count) = (memory::zeroed::<u32>(vertex_count)?, 0);
+    edges.clone().for_each(|([a, b], _)| {
+        ends[a.min(b) as usize] += 1;
+        count += 1;
+    });
+    let mut sorted = memory::zeroed(count)?;
     let mut sort = CountingSort::new(&mut ends, &mut sorted);
-    edges()
-        .enumerate()
-        .for_each(|(edge, (low, high))| sort.place(low, Keyed::new(high, edge as u32)));
+    edges.for_each(|([a, b], label)| sort.place(a.min(b) as usize, Keyed::new(a.max(b), label)));
 
     let mut start = 0;
     for end in ends {

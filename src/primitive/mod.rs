@@ -19,7 +19,7 @@ use self::attributes::{Attributes, get_or_allocate};
 use crate::base::heap_size::{HeapSize, impl_heap_size};
 use crate::base::memory::{self, Grow};
 use crate::base::threads::Threads;
-use crate::triangulate::pipeline::{Input, not_finite};
+use crate::triangulate::input::{Input, not_finite};
 use crate::triangulate::points::magnitude;
 use crate::triangulate::reverse::Reversal;
 use crate::triangulate::{Error, Options, Points, Polygons, Triangulation, Triangulator};

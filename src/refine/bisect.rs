@@ -41,7 +41,7 @@ impl<S: Surface> Refiner<'_, S> {
         }
         if link == OPEN {
             self.make_room(1)?;
-            let vertex = self.surface.add_midpoint(middle, ends, &[edge])?;
+            let vertex = self.surface.add_midpoint(self.mesh, middle, ends, &[edge])?;
             let half = self.mesh.split_face(edge, vertex);
             self.scratch.flips.try_extend([previous(edge), half + 1].into_iter())?;
             return self.flip_around_midpoint();
@@ -53,7 +53,7 @@ impl<S: Surface> Refiner<'_, S> {
             return self.bisect_any(edge);
         }
         self.make_room(2)?;
-        let vertex = self.surface.add_midpoint(middle, ends, &[edge, twin])?;
+        let vertex = self.surface.add_midpoint(self.mesh, middle, ends, &[edge, twin])?;
         let halves = [self.mesh.split_face(edge, vertex), self.mesh.split_face(twin, vertex)];
         for (one, other) in [(edge, halves[1]), (twin, halves[0])] {
             self.mesh.twins[one as usize] = other | flag;
@@ -73,7 +73,7 @@ impl<S: Surface> Refiner<'_, S> {
         let (ends, faces) = (self.ends(edge), self.scratch.faces.len());
         let is_free = self.mesh.twins[edge as usize] & FIXED == 0;
         self.make_room(faces)?;
-        let vertex = self.surface.add_midpoint(middle, ends, &self.scratch.faces)?;
+        let vertex = self.surface.add_midpoint(self.mesh, middle, ends, &self.scratch.faces)?;
         // The half-edges on each half of the edge are linked in a circle, which grows face by face.
         // These are the first and the latest member of each circle.
         let mut circles = None;

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::high_valence_edges::{HighValenceEdges, has_high_valence};
 use crate::base::memory::{self, OutOfMemory};
-use crate::mesh::adjacency::for_each_shared_edge;
+use crate::mesh::adjacency::{for_each_shared_edge, half_edges};
 use crate::mesh::{FIXED, OPEN, next};
 
 /// The `twins` array for the triangles with these `corners`, whose vertices are at `positions`.
@@ -18,7 +18,7 @@ pub fn stitch(
     may_flip: impl Fn(u32, u32) -> bool,
 ) -> Result<Vec<u32>, OutOfMemory> {
     let mut twins = memory::filled(OPEN, corners.len())?;
-    for_each_shared_edge(corners, positions.len(), |shared| {
+    for_each_shared_edge(half_edges(corners), positions.len(), |shared| {
         let faces = shared.iter().map(|face| face.index());
         let (first, last) = (shared[0].index(), shared[shared.len() - 1].index());
         if has_high_valence(faces.clone(), corners, positions) {

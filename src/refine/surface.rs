@@ -33,6 +33,7 @@ pub trait Surface {
     /// in that order, straight after this call.
     fn add_midpoint(
         &mut self,
+        mesh: &TriangleMesh,
         position: DVec3,
         ends: [u32; 2],
         faces: &[u32],

@@ -92,6 +92,7 @@ impl Mesh {
 
     #[cold]
     fn roll_back(&mut self, mark: &Mark) {
+        self.scratch.cutter.take_if(|cutter| cutter[0].counted_faces > mark.faces);
         self.rings.withdraw(&self.faces, mark.faces);
         self.rings.truncate(mark.vertices);
         self.faces.truncate(mark.faces);
@@ -233,12 +234,10 @@ impl Batch<'_> {
     ) -> Result<(), Error> {
         let kept = self.mesh.scratch.cutter.take();
         let mut cutter = kept.map_or_else(|| memory::boxed(Cutter::default()), Ok)?;
-        let position = |&vertex: &i32| self.mesh.vertices.records[vertex as usize].position;
-        for triangle in cutter[0].cut(corners.iter().map(position))? {
-            let [a, b, c] = triangle.map(|corner| corners[corner as usize]);
-            if a != b && b != c && c != a {
-                self.push(&[a, b, c], |corner| texture(triangle[corner] as usize))?;
-            }
+        let position = |vertex: u32| self.mesh.vertices.records[vertex as usize].position;
+        for triangle in cutter[0].cut(corners, position, &self.mesh.faces)? {
+            let vertices = triangle.map(|corner| corners[corner as usize]);
+            self.push(&vertices, |corner| texture(triangle[corner] as usize))?;
         }
         self.mesh.scratch.cutter = Some(cutter);
         Ok(())

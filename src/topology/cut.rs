@@ -1,96 +1,97 @@
-//! Cuts a face into triangles that have only its own corners.
+//! Cuts a face into triangles that have only its own corners, for the `TRIANGULATE` option.
 //!
-//! The triangulator would put new points where a face crosses itself. So the corner nearest to each
-//! crossing is first cut off as a triangle, and the rest is tried again. That keeps every edge of
-//! the face, and spoils only the tangled part of it.
+//! It is the triangulator's work, with two differences. A face that would need a new vertex is filled
+//! as a folded one instead. And diagonals can avoid only the edges that the mesh has so far.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
+use super::faces::Faces;
 use super::records::Position;
-use crate::base::memory::{self, Grow, OutOfMemory};
-use crate::triangulate::{Error, Options, Polygons, Triangulation, Triangulator};
+use crate::base::memory::{Grow, OutOfMemory};
+use crate::triangulate::repeated_edges::{AVOIDANCES, DiagonalMender};
+use crate::triangulate::{Error, Format, Options, Polygons, Triangulation, Triangulator};
 
-/// What is still tangled after this many tries becomes a fan.
-const MOST_TRIES: usize = 8;
-
+/// Scratch memory, and the edges of the mesh's faces.
 #[derive(Default)]
 pub struct Cutter {
     triangulator: Triangulator,
     result: Triangulation,
-    /// The corners that are not yet cut off, and where they are.
-    left: Vec<u32>,
     positions: Vec<Position>,
-    triangles: Vec<[u32; 3]>,
+    /// The face's triangles, as places among its corners and as vertices of the mesh.
+    by_corner: Vec<[u32; 3]>,
+    by_vertex: Vec<[u32; 3]>,
+    mender: DiagonalMender,
+    /// How many of the mesh's faces `mender` knows the edges of.
+    pub counted_faces: usize,
 }
 
 impl Cutter {
-    /// The triangles of the face through `positions`, as numbers of its corners, in its winding.
+    /// The triangles of the face through `vertices`, as places among its corners, in its winding. The
+    /// caller must add them to `faces`.
     pub fn cut(
         &mut self,
-        positions: impl ExactSizeIterator<Item = Position>,
+        vertices: &[i32],
+        position: impl Fn(u32) -> Position + Copy,
+        faces: &Faces,
     ) -> Result<&[[u32; 3]], OutOfMemory> {
-        self.left.clear();
         self.positions.clear();
-        self.triangles.clear();
-        self.left.try_extend(0..positions.len() as u32)?;
-        self.positions.try_extend(positions)?;
-        for _ in 0..MOST_TRIES {
-            if self.left.len() <= 3 || !self.triangulate()? {
-                break;
-            }
-            if self.result.new_points().is_empty() {
-                let numbered = |corners: &[u32; 3]| corners.map(|at| self.left[at as usize]);
-                self.triangles.try_extend(self.result.triangles().iter().map(numbered))?;
-                return Ok(&self.triangles);
-            }
-            self.cut_off_tangles()?;
+        self.positions.try_extend(vertices.iter().map(|&vertex| position(vertex as u32)))?;
+        self.triangulate()?;
+        let named = |places: &[u32; 3]| places.map(|place| vertices[place as usize] as u32);
+        self.by_corner
+            .retain(|places| matches!(named(places), [a, b, c] if a != b && b != c && c != a));
+        self.by_vertex.clear();
+        self.by_vertex.try_extend(self.by_corner.iter().map(named))?;
+
+        self.count_edges(faces)?;
+        let position = |vertex| DVec3::from(Vec3::from(position(vertex)));
+        for avoidance in AVOIDANCES {
+            self.mender.mend(
+                &mut self.by_vertex,
+                position,
+                Format::Float3.rounding(),
+                avoidance,
+            )?;
         }
-        let fan = self.left[1..].windows(2).map(|ends| [self.left[0], ends[0], ends[1]]);
-        self.triangles.try_extend(fan)?;
-        Ok(&self.triangles)
+        let place = |vertex: u32| {
+            vertices.iter().take_while(|&&other| other as u32 != vertex).count() as u32
+        };
+        for (places, mended) in self.by_corner.iter_mut().zip(&self.by_vertex) {
+            if named(places) != *mended {
+                *places = mended.map(place);
+            }
+        }
+        Ok(&self.by_corner)
     }
 
-    /// Triangulates what is left. False if that has no area, or is too tangled to mend.
-    fn triangulate(&mut self) -> Result<bool, OutOfMemory> {
-        let count = [self.left.len() as u32];
+    /// Fills `by_corner`.
+    fn triangulate(&mut self) -> Result<(), OutOfMemory> {
+        let (count, points) = ([self.positions.len() as u32], self.positions[..].into());
+        let face = Polygons::trusted(None, &count, None, self.positions.len());
+        // The limit stops a face with very many crossings early; they would not be used.
         let options = Options { triangle_limit: count[0].saturating_mul(8), ..Options::DEFAULT };
-        let outcome = Polygons::new(None, &count, None).and_then(|face| {
-            self.triangulator.triangulate(
-                self.positions[..].into(),
-                face,
-                &options,
-                &mut self.result,
-            )
-        });
-        match outcome {
-            Err(Error::OutOfMemory) => Err(OutOfMemory),
-            _ => Ok(!self.result.triangles().is_empty()),
+        if self.triangulator.triangulate(points, face, &options, &mut self.result)
+            == Err(Error::OutOfMemory)
+        {
+            return Err(OutOfMemory);
         }
+        self.by_corner.clear();
+        if self.result.new_points().is_empty() && !self.result.triangles().is_empty() {
+            return self.by_corner.try_extend(self.result.triangles().iter().copied());
+        }
+        face.iter()
+            .try_for_each(|face| self.triangulator.keep_whole(points, face, &mut self.by_corner))
     }
 
-    fn cut_off_tangles(&mut self) -> Result<(), OutOfMemory> {
-        let count = self.left.len();
-        let mut is_tangled = memory::filled(false, count)?;
-        for (crossing, parents) in self.result.new_points().iter().zip(self.result.parents()) {
-            let distance =
-                |at: usize| Vec3::from(self.positions[at]).as_dvec3().distance_squared(*crossing);
-            let corners = parents.vertices.iter().map(|&at| at as usize).filter(|&at| at < count);
-            if let Some(nearest) = corners.min_by(|&a, &b| distance(a).total_cmp(&distance(b))) {
-                is_tangled[nearest] = true;
-            }
+    /// Tells `mender` of the faces that were added whole since the last cut, and of this face's triangles.
+    fn count_edges(&mut self, faces: &Faces) -> Result<(), OutOfMemory> {
+        if self.counted_faces > faces.len() {
+            (self.mender, self.counted_faces) = Default::default();
         }
-        let mut kept = 0;
-        for (at, is_tangled) in is_tangled.into_iter().enumerate() {
-            if is_tangled && kept + count - at > 3 {
-                let before = self.left[kept.checked_sub(1).unwrap_or(count - 1)];
-                self.triangles.try_push([before, self.left[at], self.left[(at + 1) % count]])?;
-            } else {
-                (self.left[kept], self.positions[kept]) = (self.left[at], self.positions[at]);
-                kept += 1;
-            }
+        for face in (self.counted_faces..faces.len()).filter_map(|face| faces.get(face).ok()) {
+            self.mender.count_loop(bytemuck::cast_slice(faces.corners(face)))?;
         }
-        self.left.truncate(kept);
-        self.positions.truncate(kept);
-        Ok(())
+        self.counted_faces = faces.len() + self.by_vertex.len();
+        self.by_vertex.iter().try_for_each(|triangle| self.mender.count_loop(triangle))
     }
 }

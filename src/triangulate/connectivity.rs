@@ -2,7 +2,7 @@
 
 use super::{Error, Triangulation};
 use crate::base::memory;
-use crate::mesh::adjacency::for_each_shared_edge;
+use crate::mesh::adjacency::{for_each_shared_edge, half_edges};
 use crate::mesh::loops::Loops;
 use crate::mesh::{OPEN, next};
 
@@ -18,7 +18,7 @@ impl Triangulation {
     pub fn twins(&self) -> Result<Vec<u32>, Error> {
         let corners = self.triangles().as_flattened();
         let mut twins = memory::filled(NO_EDGE, corners.len())?;
-        for_each_shared_edge(corners, self.next_point() as usize, |shared| {
+        for_each_shared_edge(half_edges(corners), self.next_point() as usize, |shared| {
             let mut edges =
                 shared.iter().map(|edge| edge.index()).filter(|edge| self.has_area(edge / 3));
             if let (Some(one), Some(other), None) = (edges.next(), edges.next(), edges.next())

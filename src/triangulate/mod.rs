@@ -14,20 +14,28 @@
 //! # Ok::<(), trireme::triangulate::Error>(())
 //! ```
 
+mod bent;
 mod connectivity;
 mod crossings;
 mod edge_lanes;
 mod error;
 mod fill;
+mod flat;
+mod flatness;
 mod general_sweep;
+pub(crate) mod input;
+mod job;
+mod lobes;
 mod monotone_sweep;
 mod options;
 mod outline;
 mod output;
-pub(crate) mod pipeline;
+mod parallel;
+mod pipeline;
 pub(crate) mod points;
 mod polygons;
 mod refinement;
+pub(crate) mod repeated_edges;
 pub(crate) mod reverse;
 mod small;
 mod subdivide;

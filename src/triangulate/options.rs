@@ -9,8 +9,11 @@ use crate::refine;
 /// When to stop adding vertices.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Method {
-    /// Add none but those at crossings.
+    /// What the other options imply: a count refines to that count, and otherwise a length refines to
+    /// that length, unless [`Options::pre_split`] is set.
     #[default]
+    Implied,
+    /// Add none but those of crossings and pre-splitting.
     Simple,
     /// Halve the longest edge until there are [`Options::triangle_count`] triangles.
     TriangleCount,
@@ -21,12 +24,14 @@ pub enum Method {
 /// Which edges may give way to the other diagonal of their quad, to raise the smallest angle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Swapping {
-    /// No edge.
+    /// `New` under a method that refines, and otherwise `None`.
     #[default]
+    Implied,
+    /// No edge. Thin triangles then stay thin, so refining can take very many.
     None,
     /// Edges inside a polygon: each polygon gets its constrained Delaunay triangulation.
     New,
-    /// Also edges between polygons that lie flat.
+    /// Also edges between polygons that lie flat. This moves the borders between those polygons.
     All,
 }
 
@@ -60,8 +65,8 @@ pub struct Options {
 impl Options {
     /// The same as `Options::default()`.
     pub const DEFAULT: Self = Self {
-        method: Method::Simple,
-        swapping: Swapping::None,
+        method: Method::Implied,
+        swapping: Swapping::Implied,
         pre_split: false,
         max_edge_length: f64::INFINITY,
         triangle_count: 0,
@@ -73,6 +78,7 @@ impl Options {
         threads: Threads::ONE,
     };
 
+    /// Refuses values that are out of range.
     #[inline]
     pub(crate) fn validate(&self) -> Result<(), Error> {
         if self.max_edge_length.is_nan() || self.max_edge_length <= 0.0 {
@@ -86,6 +92,35 @@ impl Options {
         }
     }
 
+    /// The method, with `Implied` worked out.
+    #[inline]
+    pub(crate) fn method_in_force(&self) -> Method {
+        match self.method {
+            Method::Implied if self.triangle_count > 0 => Method::TriangleCount,
+            Method::Implied if self.max_edge_length.is_finite() && !self.pre_split => {
+                Method::MaxEdgeLength
+            }
+            Method::Implied => Method::Simple,
+            chosen => chosen,
+        }
+    }
+
+    /// The swapping, with `Implied` worked out.
+    #[inline]
+    pub(crate) fn swapping_in_force(&self) -> Swapping {
+        match (self.swapping, self.method_in_force()) {
+            (Swapping::Implied, Method::Simple) => Swapping::None,
+            (Swapping::Implied, _) => Swapping::New,
+            (chosen, _) => chosen,
+        }
+    }
+
+    /// Whether edges are halved until there is a number of triangles.
+    #[inline]
+    pub(crate) fn refines_to_count(&self) -> bool {
+        self.method_in_force() == Method::TriangleCount && self.triangle_count > 0
+    }
+
     /// The length above which an edge is too long. The slack keeps exact pieces whole.
     pub(crate) fn too_long(&self) -> f64 {
         self.max_edge_length * (1.0 + 1e-12)
@@ -94,13 +129,13 @@ impl Options {
     /// Whether edges are halved until they meet a length limit.
     #[inline]
     pub(crate) fn refines_by_length(&self) -> bool {
-        self.method == Method::MaxEdgeLength && self.max_edge_length.is_finite()
+        self.method_in_force() == Method::MaxEdgeLength && self.max_edge_length.is_finite()
     }
 
     /// The settings for refining one mesh, when the result has `triangles_elsewhere` besides.
     pub(crate) fn refinement(&self, triangles_elsewhere: usize) -> refine::Settings {
         refine::Settings {
-            swaps: self.swapping != Swapping::None,
+            swaps: self.swapping_in_force() != Swapping::None,
             triangle_limit: self.triangle_limit.min(MAX_TRIANGLES),
             triangles_elsewhere,
         }

@@ -39,8 +39,9 @@ pub struct Triangulation {
     /// The index of `points[0]`.
     pub(crate) first_point: u32,
     pub(crate) keeps_parents: bool,
-    /// For the steps that work across polygons: the plane of each, and where their edges were cut.
-    pub(crate) planes: Vec<Plane>,
+    /// For the steps that work across polygons: the plane of each, or `None` if it is bent; and
+    /// where their edges were cut.
+    pub(crate) planes: Vec<Option<Plane>>,
     pub(crate) cuts: Vec<Cut>,
 }
 

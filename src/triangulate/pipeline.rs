@@ -1,18 +1,25 @@
-//! The steps of a triangulation, and which of them a request needs.
-
-use std::sync::{Mutex, PoisonError};
+//! The steps of a triangulation, in order. Each is skipped unless the request needs it.
+//!
+//! 1. Pre-split the polygons' edges (`subdivide`).
+//! 2. Triangulate each polygon by itself (`worker`, `parallel`). If none shares a vertex, refine it too.
+//! 3. Give a vertex that one polygon has put on an edge to the edge's other faces, and go back to 2.
+//! 4. Make the edges of a solid pair: turn reversed `lobes`, and move diagonals (`repeated_edges`).
+//! 5. Swap and refine all polygons as one mesh (`refinement`).
 
 use glam::DVec3;
 
-use super::fill::Fill;
-use super::polygons::Polygons;
+use super::input::Input;
+use super::job::{Diagonals, Job, Neighbours, NextStep};
+use super::lobes::turn_reversed_lobes;
+use super::parallel::{WORK_FOR_A_THREAD, run_in_parallel};
+use super::polygons::{Polygon, Polygons};
 use super::refinement::finish_as_one_mesh;
-use super::subdivide::{pre_split, share_cuts};
-use super::worker::{Job, Worker};
-use super::{Error, Format, Method, Options, Points, Swapping, Triangulation};
+use super::repeated_edges::move_repeated_diagonals;
+use super::subdivide::{Subdivided, pre_split, share_cuts};
+use super::worker::Worker;
+use super::{Error, Method, Options, Points, Swapping, Triangulation};
 use crate::base::heap_size::impl_heap_size;
 use crate::base::memory::{self, OutOfMemory};
-use crate::geometry::plane::Plane;
 use crate::refine::LARGEST_AREA;
 
 /// The predicates multiply four coordinates, so larger or smaller ones are scaled first.
@@ -20,96 +27,6 @@ const SAFE_MAGNITUDES: std::ops::Range<f64> = 1e-30..1e60;
 
 /// Sharing a cut can make a neighbour cut another edge, but only by rounding.
 const MOST_ROUNDS: usize = 8;
-
-/// The work, in corners of plain polygons, that makes a thread worth starting.
-const WORK_FOR_A_THREAD: usize = 20_000;
-
-/// Short runs even out the threads' shares, and their results are still in the cache when joined.
-const RUNS_A_THREAD: usize = 16;
-
-/// Joins the results of runs in order, while later runs are still being worked on.
-struct Assembly<'a> {
-    output: &'a mut Triangulation,
-    /// The first run that is not in the output.
-    next: usize,
-    /// The results of runs that have ended before it.
-    early: Vec<Option<Triangulation>>,
-    /// Results that have been joined, and workers that are between runs, for their memory.
-    spare: Vec<Triangulation>,
-    workers: Vec<Worker>,
-}
-
-impl Assembly<'_> {
-    fn take(&mut self, rank: usize, part: Triangulation) -> Result<(), OutOfMemory> {
-        self.early[rank] = Some(part);
-        while let Some(part) = self.early.get_mut(self.next).and_then(Option::take) {
-            self.output.append(&part)?;
-            self.spare.push(part);
-            self.next += 1;
-        }
-        Ok(())
-    }
-}
-
-/// Polygons that have passed the checks.
-#[derive(Clone, Copy)]
-pub struct Input<'a> {
-    pub points: Points<'a>,
-    pub polygons: Polygons<'a>,
-    /// About the largest magnitude of a coordinate.
-    pub magnitude: f64,
-    /// The relative error of the coordinates as the caller gave them.
-    pub rounding: f64,
-    /// Whether the caller gave two coordinates a point.
-    pub is_2d: bool,
-    /// How many of the points the caller gave; the rest are from earlier calls.
-    pub given: usize,
-    /// The number that each polygon goes by, if not its own.
-    pub origins: &'a [u32],
-    /// Whether to record the parents of new points.
-    pub wants_parents: bool,
-}
-
-impl<'a> Input<'a> {
-    #[inline(always)]
-    fn checked(
-        points: Points<'a>,
-        polygons: Polygons<'a>,
-        wants_parents: bool,
-    ) -> Result<Self, Error> {
-        polygons.check_range(points.count())?;
-        let magnitude = points.magnitude().ok_or_else(move || not_finite(points, polygons))?;
-        let (rounding, given) = (points.format().rounding(), points.count());
-        let is_2d = matches!(points.format(), Format::Float2 | Format::Double2);
-        Ok(Self {
-            points,
-            polygons,
-            magnitude,
-            rounding,
-            is_2d,
-            given,
-            origins: &[],
-            wants_parents,
-        })
-    }
-
-    /// The job of triangulating each polygon, and no more.
-    #[inline(always)]
-    fn job(&self, options: &'a Options) -> Job<'a> {
-        Job {
-            points: self.points,
-            options,
-            plane: options.normal.map(|normal| Plane::facing(normal / normal.abs().max_element())),
-            fill: Fill::new(options.fill_rule, options.normal, self.is_2d),
-            rounding: self.rounding * self.magnitude,
-            relative_rounding: self.rounding,
-            flips: options.swapping != Swapping::None,
-            refines: false,
-            keeps_planes: false,
-            keeps_cuts: false,
-        }
-    }
-}
 
 /// Triangulates polygons, keeping its scratch memory from one call to the next.
 #[derive(Debug, Default)]
@@ -137,7 +54,18 @@ impl Triangulator {
             .inspect_err(|_| output.reset(0, false))
     }
 
-    /// Inlined, and with the rarer steps given copies, so that a small request stays in registers.
+    /// Appends triangles that keep each edge of `polygon` and have no new vertex, whatever its shape.
+    pub(crate) fn keep_whole(
+        &mut self,
+        points: Points,
+        polygon: Polygon,
+        triangles: &mut Vec<[u32; 3]>,
+    ) -> Result<(), OutOfMemory> {
+        self.worker.keep_whole(points, polygon, triangles)
+    }
+
+    /// As `triangulate`, for checked input. One polygon with no refinement needs only step 2. The other
+    /// steps are given a copy of `input`, so that such a request can stay in registers.
     #[inline(always)]
     pub(crate) fn run(
         &mut self,
@@ -151,7 +79,8 @@ impl Triangulator {
         if !SAFE_MAGNITUDES.contains(&magnitude) && magnitude != 0.0 {
             return self.run_scaled(&{ input }, options, output);
         }
-        if options.method != Method::Simple || options.pre_split || polygons.count() > 1 {
+        if options.method_in_force() != Method::Simple || options.pre_split || polygons.count() > 1
+        {
             return self.run_all_steps(&{ input }, options, output);
         }
         self.worker.run(&input.job(options), polygons.iter(), output)
@@ -164,44 +93,85 @@ impl Triangulator {
         options: &Options,
         output: &mut Triangulation,
     ) -> Result<(), Error> {
-        let (Input { points, polygons, .. }, mut job) = (*input, input.job(options));
-        let counts = options.method == Method::TriangleCount && options.triangle_count > 0;
-        let expected = match options.refines_by_length() {
-            true => self.estimate_refined(&job, &polygons, output)?,
-            false if counts => options.admit(options.triangle_count as usize).map(|()| 0)?,
-            false => 0,
+        let Input { points, polygons, .. } = *input;
+        let neighbours = Neighbours::new(polygons, points.count());
+        let mut job = Job {
+            neighbours: polygons.may_share_vertices().then_some(&neighbours),
+            ..input.job(options)
         };
-        let crosses_edges = options.swapping == Swapping::All || options.refines_by_length();
-        let as_one_mesh = counts || crosses_edges && polygons.share_vertices(points.count())?;
-        job.refines = options.refines_by_length() && !as_one_mesh;
-        job.keeps_planes = as_one_mesh;
-        job.keeps_cuts = polygons.may_share_vertices() && !job.refines;
+        let expected = self.expected_triangles(&job, &polygons, output)?;
+        job.next_step = next_step(&job, &polygons)?;
 
         let splits = options.pre_split && options.max_edge_length.is_finite();
         let mut subdivided =
             if splits { pre_split(points, &polygons, options, output)? } else { None };
-        // Any triangles would do, but fans to the new points would be slivers, and slow to refine.
-        job.flips |= subdivided.is_some();
-        for round in 1.. {
-            let current = subdivided
-                .as_ref()
-                .map_or((points, polygons), |more| (more.points(), more.polygons(&polygons)));
-            self.fill(&Job { points: current.0, ..job }, &current.1, expected, output)?;
-            if output.cuts.is_empty() || round == MOST_ROUNDS {
-                break;
+        if subdivided.is_some() {
+            // Any triangles would do, but fans to the new points would be slivers, and slow to refine.
+            job.diagonals = Diagonals::Delaunay;
+        }
+        let cutters =
+            self.fill_and_share_cuts(&job, &polygons, &mut subdivided, expected, output)?;
+        if may_be_solid(input, options) {
+            if let Some(subdivided) = subdivided.as_ref().filter(|_| !cutters.is_empty()) {
+                for polygon in subdivided.polygons(&polygons).iter() {
+                    let has_crossed = polygon.loop_sizes.len() == 1
+                        && cutters.binary_search(&polygon.number).is_ok();
+                    if has_crossed && neighbours.shares_an_edge(polygon.number)? {
+                        turn_reversed_lobes(polygon, output)?;
+                    }
+                }
             }
-            let Some(shared) = share_cuts(points, &current.1, output)? else { break };
-            subdivided = Some(shared);
-            output.discard_triangles();
+            move_repeated_diagonals(points, input.rounding, output)?;
         }
         drop(subdivided);
-        if as_one_mesh {
+        if job.next_step == NextStep::JoinInOneMesh {
             finish_as_one_mesh(input, options, output)?;
         }
         Ok(())
     }
 
-    /// Triangulates each polygon by itself. Refinement is `expected` to make about so many triangles.
+    /// Steps 2 and 3, on `polygons` or, if there is one, on their `subdivided` form, which is kept up to
+    /// date. Returns the polygons, in order, that cut their own edges in the first round.
+    fn fill_and_share_cuts(
+        &mut self,
+        job: &Job,
+        polygons: &Polygons,
+        subdivided: &mut Option<Subdivided>,
+        expected: usize,
+        output: &mut Triangulation,
+    ) -> Result<Vec<u32>, Error> {
+        let mut first_cutters = Vec::new();
+        for round in 1.. {
+            let (points, current) = subdivided
+                .as_ref()
+                .map_or((job.points, *polygons), |more| (more.points(), more.polygons(polygons)));
+            self.fill(&Job { points, ..*job }, &current, expected, output)?;
+            if output.cuts.is_empty() {
+                break;
+            }
+            let mut cutters = memory::with_capacity(output.cuts.len())?;
+            cutters.extend(output.cuts.iter().map(|cut| cut.polygon));
+            let Some(shared) = share_cuts(job.points, &current, output)? else { break };
+            output.discard_triangles();
+            if round == MOST_ROUNDS {
+                // The polygons that are still cutting edges must stop, or the mesh would be left open.
+                self.fill(
+                    &Job { points, kept_whole: &cutters, ..*job },
+                    &current,
+                    expected,
+                    output,
+                )?;
+                break;
+            }
+            if round == 1 {
+                first_cutters = cutters;
+            }
+            *subdivided = Some(shared);
+        }
+        Ok(first_cutters)
+    }
+
+    /// Step 2. Refinement is `expected` to make about so many triangles.
     #[inline]
     fn fill(
         &mut self,
@@ -210,54 +180,30 @@ impl Triangulator {
         expected: usize,
         output: &mut Triangulation,
     ) -> Result<(), Error> {
-        let effort = if job.flips { 3 } else { 1 };
-        let work =
-            effort * polygons.corner_count().saturating_add(if job.refines { expected } else { 0 });
+        let effort = if job.diagonals == Diagonals::Delaunay { 3 } else { 1 };
+        let refined = if job.next_step == NextStep::RefineAlone { expected } else { 0 };
+        let work = effort * polygons.corner_count().saturating_add(refined);
         if polygons.count() < 2 || work < 2 * WORK_FOR_A_THREAD || job.options.threads.count() == 1
         {
             return self.worker.run(job, polygons.iter(), output);
         }
-        self.fill_in_parallel(job, polygons, work, output)
+        run_in_parallel(job, polygons, work, output)
     }
 
-    fn fill_in_parallel(
-        &mut self,
-        job: &Job,
-        polygons: &Polygons,
-        work: usize,
-        output: &mut Triangulation,
-    ) -> Result<(), Error> {
-        let threads = job.options.threads.for_work(work, WORK_FOR_A_THREAD);
-        let runs = polygons.runs(
-            threads.count() * (work / threads.count() / WORK_FOR_A_THREAD).clamp(1, RUNS_A_THREAD),
-        );
-        let (first_point, keeps_parents) = (output.next_point(), output.keeps_parents);
-        output.triangles.try_reserve(polygons.corner_count())?;
-        output.sources.try_reserve(polygons.corner_count())?;
-        let early = memory::filled(None, runs.len())?;
-        let spare = memory::with_capacity(runs.len())?;
-        let workers = memory::with_capacity(threads.count())?;
-        let assembly = Mutex::new(Assembly { output, next: 0, early, spare, workers });
-        let lock = || assembly.lock().unwrap_or_else(PoisonError::into_inner);
-        let outcomes = threads.map(runs.enumerate(), |(rank, run)| {
-            let mut part = lock().spare.pop().unwrap_or_default();
-            let mut worker = lock().workers.pop().unwrap_or_default();
-            part.reset(first_point, keeps_parents);
-            worker.run(job, run, &mut part)?;
-            lock().workers.push(worker);
-            Ok::<_, Error>(lock().take(rank, part)?)
-        });
-        outcomes.into_iter().collect::<Result<(), _>>()?;
-        job.options.admit(lock().output.triangles.len())
-    }
-
-    /// About how many triangles the length limit calls for. Fails if that is surely too many.
-    fn estimate_refined(
+    /// About how many triangles a length limit calls for, or 0 if there is none. Fails if the request
+    /// is sure to pass the triangle limit.
+    fn expected_triangles(
         &mut self,
         job: &Job,
         polygons: &Polygons,
         output: &mut Triangulation,
     ) -> Result<usize, Error> {
+        if job.options.refines_to_count() {
+            job.options.admit(job.options.triangle_count as usize)?;
+        }
+        if !job.options.refines_by_length() {
+            return Ok(0);
+        }
         let limit = job.options.too_long();
         let fewest =
             |area: f64, span: f64| (area / (LARGEST_AREA * limit * limit)).max(span / limit);
@@ -274,8 +220,8 @@ impl Triangulator {
             return Ok(by_boxes);
         }
 
-        // The boxes overrate, so only the true area can condemn the request.
-        self.fill(&Job { flips: false, ..*job }, polygons, 0, output)?;
+        // A polygon's box can be far larger than the polygon, so refuse only by the true area.
+        self.fill(&Job { diagonals: Diagonals::Any, ..*job }, polygons, 0, output)?;
         let (mut triangles, mut total) = (output.triangles.iter(), 0.0);
         for of_one_polygon in output.sources.chunk_by(|a, b| a == b) {
             let (mut area, mut span) = (0.0, 0.0);
@@ -316,8 +262,32 @@ impl Triangulator {
     }
 }
 
-/// The error for `points` of which some are not finite.
-#[cold]
-pub fn not_finite(points: Points, polygons: Polygons) -> Error {
-    polygons.not_finite(points.count(), |vertex| !points.get(vertex).is_finite())
+/// What must follow step 2.
+fn next_step(job: &Job, polygons: &Polygons) -> Result<NextStep, OutOfMemory> {
+    let by_length = job.options.refines_by_length();
+    let changes_edges = by_length || job.options.swapping_in_force() == Swapping::All;
+    Ok(
+        if job.options.refines_to_count()
+            || changes_edges && polygons.share_vertices(job.points.count())?
+            || by_length && polygons.iter().any(|polygon| job.is_bent(polygon))
+        {
+            NextStep::JoinInOneMesh
+        } else if by_length {
+            NextStep::RefineAlone
+        } else if polygons.may_share_vertices() {
+            NextStep::ShareCuts
+        } else {
+            NextStep::Nothing
+        },
+    )
+}
+
+/// Whether step 4 is needed: whether these may be the faces of a solid, and some have diagonals.
+fn may_be_solid(input: &Input, options: &Options) -> bool {
+    let Input { points, polygons, .. } = input;
+    polygons.may_share_vertices()
+        && options.normal.is_none()
+        && !input.is_2d
+        && polygons.iter().any(|polygon| polygon.corners.count() > 3)
+        && points.iter().any(|point| point.z != points.get(0).z)
 }

@@ -260,7 +260,7 @@ impl<'a> Iterator for PolygonIter<'a> {
 impl<'a> Polygon<'a> {
     /// The corners of each loop.
     #[inline]
-    pub fn loops(&self) -> impl Iterator<Item = Corners<'a>> + use<'a> {
+    pub fn loops(&self) -> impl Iterator<Item = Corners<'a>> + Clone + use<'a> {
         let Corners { indices, mut start, .. } = self.corners;
         self.loop_sizes.iter().map(move |&count| {
             start += count;
@@ -269,7 +269,7 @@ impl<'a> Polygon<'a> {
     }
 
     /// The ends of each edge of each loop.
-    pub fn edges(&self) -> impl Iterator<Item = [u32; 2]> + use<'a> {
+    pub fn edges(&self) -> impl Iterator<Item = [u32; 2]> + Clone + use<'a> {
         self.loops().flat_map(Corners::edges)
     }
 }
@@ -306,7 +306,7 @@ impl<'a> Corners<'a> {
     }
 
     /// The ends of each edge of the loop through these corners.
-    pub fn edges(self) -> impl Iterator<Item = [u32; 2]> + use<'a> {
+    pub fn edges(self) -> impl Iterator<Item = [u32; 2]> + Clone + use<'a> {
         let after = move |place| if place + 1 == self.count { 0 } else { place + 1 };
         (0..self.count).map(move |place| [self.vertex(place), self.vertex(after(place))])
     }

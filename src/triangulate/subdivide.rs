@@ -1,4 +1,6 @@
-//! Polygons with more vertices on their edges: from pre-splitting, or from a neighbour's cuts.
+//! Copies polygons with more vertices on their edges: from pre-splitting, or from a neighbour's cuts.
+//!
+//! Invariant: all faces of an edge get the same vertices on it, so no T-junction is made.
 
 use glam::DVec3;
 use hashbrown::HashMap;
@@ -7,6 +9,7 @@ use super::polygons::{Polygon, Polygons};
 use super::{Error, MAX_COUNT, Options, Parents, Points, Triangulation};
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::geometry::double_double::step_between;
+use crate::geometry::fit::position_key;
 
 /// A vertex that one polygon has put on one of its edges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -78,11 +81,6 @@ fn append(
     Ok(if forwards { indices.try_extend(vertices) } else { indices.try_extend(vertices.rev()) }?)
 }
 
-/// A point's bits, equal where the points are.
-fn place(point: DVec3) -> [u64; 3] {
-    (point + 0.0).to_array().map(f64::to_bits)
-}
-
 /// Appends how many pieces each edge of `polygon` needs. A bridge, walked once each way, needs one.
 fn count_pieces(
     points: Points,
@@ -96,7 +94,7 @@ fn count_pieces(
         let [a, b] = ends.map(|end| points.get(end));
         let count = ((a.distance(b) / limit).ceil() as u32).max(1);
         if count > 1 {
-            let (a, b) = (place(a), place(b));
+            let (a, b) = (position_key(a), position_key(b));
             long_edges.try_push(([a.min(b), a.max(b)], a < b, pieces.len()))?;
         }
         pieces.try_push(count)?;
@@ -137,7 +135,7 @@ pub fn pre_split(
             return Ok(());
         }
         // Going by position gives the two sides of a seam the same points.
-        let forwards = place(points.get(from)) < place(points.get(to));
+        let forwards = position_key(points.get(from)) < position_key(points.get(to));
         let ends = if forwards { [from, to] } else { [to, from] };
         let mut first = output.next_point();
         if polygons.may_share_vertices() {

@@ -60,8 +60,9 @@ impl Tessellator {
         normal: Option<DVec3>,
     ) -> Result<Plane, Error> {
         let is_level = || corners.iter().all(|corner| corner.z == corners[0].z);
-        let facing =
-            normal.unwrap_or_else(|| if is_level() { DVec3::Z } else { spanning_normal(corners) });
+        let facing = normal.unwrap_or_else(|| {
+            if is_level() { DVec3::Z } else { spanning_normal(corners.iter().copied()) }
+        });
         let axis = facing.abs().max_position();
         let view = Plane::across(axis);
         self.projected.clear();

@@ -1,80 +1,33 @@
-//! One polygon after another, from corners to finished triangles.
+//! Takes polygons one after another, and sends each to the first way that fits it:
+//!
+//! | Polygon | Way |
+//! |---|---|
+//! | Small or convex, when any triangles will do | `small`, which reads the caller's points in place |
+//! | Not flat | `bent` |
+//! | Any other | `flat` |
 
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 
-use super::crossings;
-use super::fill::Fill;
-use super::general_sweep::GeneralSweep;
-use super::monotone_sweep::MonotoneSweep;
-use super::outline::{NEW_VERTEX, Outline};
+use super::bent::BentFaces;
+use super::bent::quad::{self, Quad};
+use super::flat::FlatFaces;
+use super::flatness::is_flat;
+use super::job::{Job, NextStep};
 use super::points::with_reader;
 use super::polygons::{Polygon, PolygonIter};
-use super::refinement::Face;
-use super::small::ears::EarClipper;
 use super::small::{holed, single_ring};
-use super::sweep::{ListSink, MeshSink, Sink, SweepOptions};
-use super::{Error, Options, Points, Triangulation};
+use super::{Error, Points, Triangulation};
 use crate::base::heap_size::impl_heap_size;
 use crate::base::memory::{Grow, OutOfMemory};
-use crate::geometry::plane::Plane;
-use crate::geometry::predicates::orient;
-use crate::mesh::delaunay::polygon::make_delaunay;
-use crate::refine::{self, Refiner, is_kept};
-
-/// What is to be done with each polygon.
-#[derive(Clone, Copy)]
-pub struct Job<'a> {
-    pub points: Points<'a>,
-    pub options: &'a Options,
-    pub plane: Option<Plane>,
-    /// How far rounding may have put a point from where it was meant to be.
-    pub rounding: f64,
-    /// The same, as a fraction of the point's own coordinates.
-    pub relative_rounding: f64,
-    pub fill: Fill,
-    /// Whether each polygon is made Delaunay.
-    pub flips: bool,
-    /// Whether each polygon is refined by itself.
-    pub refines: bool,
-    pub keeps_planes: bool,
-    pub keeps_cuts: bool,
-}
-
-impl Job<'_> {
-    fn is_plain(&self) -> bool {
-        !self.flips && !self.refines
-    }
-
-    pub fn sweep_options(&self) -> SweepOptions {
-        let sliver_tolerance = if self.flips { 0.0 } else { self.rounding };
-        SweepOptions {
-            fill: self.fill,
-            triangle_limit: self.options.triangle_limit,
-            relative_rounding: self.relative_rounding,
-            sliver_tolerance,
-            keeps_cuts: self.keeps_cuts,
-        }
-    }
-}
 
 /// The scratch memory of one thread.
 #[derive(Debug, Default)]
 pub struct Worker {
-    ears: EarClipper,
-    outline: Outline,
-    monotone_sweep: MonotoneSweep,
-    general_sweep: GeneralSweep,
-    linked: MeshSink,
-    /// The triangles of a lone loop, before they are linked.
-    unlinked: Vec<[u32; 3]>,
-    flips: Vec<u32>,
-    heights: Vec<f64>,
-    refinement: refine::Scratch,
+    flat: FlatFaces,
+    bent: BentFaces,
 }
 
-impl_heap_size!(
-    Worker: outline, monotone_sweep, general_sweep, linked, unlinked, flips, heights, refinement; ears
-);
+impl_heap_size!(Worker: flat, bent);
 
 impl Worker {
     /// Appends the triangles of `polygons` to `output`.
@@ -86,9 +39,8 @@ impl Worker {
     ) -> Result<(), Error> {
         output.triangles.try_reserve(polygons.corners_left())?;
         output.sources.try_reserve(polygons.corners_left())?;
-        let reads_in_place = job.is_plain() && job.plane.is_none() && !job.keeps_planes;
         loop {
-            let next = match reads_in_place {
+            let next = match job.reads_in_place() {
                 true => {
                     with_reader!(job.points, read => self.take_single_rings(job, read, &mut polygons, output)?)
                 }
@@ -96,24 +48,58 @@ impl Worker {
             };
             job.options.admit(output.triangles.len())?;
             let Some(polygon) = next else { return Ok(()) };
-            if !(reads_in_place
-                && holed::triangulate(
-                    job.points,
-                    job.fill,
-                    polygon,
-                    &mut self.ears,
-                    &mut output.triangles,
-                )?)
-            {
-                self.triangulate(job, polygon, reads_in_place, output)?;
-            }
+            self.triangulate(job, polygon, output)?;
             output.credit(polygon.number)?;
         }
     }
 
-    /// Triangulates `polygons` in place while they are lone loops, and returns the first that is not.
+    /// Appends triangles that keep each edge of `polygon` and have no new vertex, whatever its shape.
+    pub fn keep_whole(
+        &mut self,
+        points: Points,
+        polygon: Polygon,
+        triangles: &mut Vec<[u32; 3]>,
+    ) -> Result<(), OutOfMemory> {
+        self.bent.keep_whole(points, polygon, &mut self.flat, triangles)
+    }
+
+    /// Triangulates a polygon that `take_single_rings` has not.
+    #[inline]
+    fn triangulate(
+        &mut self,
+        job: &Job,
+        polygon: Polygon,
+        output: &mut Triangulation,
+    ) -> Result<(), Error> {
+        let plane = if job.kept_whole.binary_search(&polygon.number).is_ok() {
+            self.keep_whole(job.points, polygon, &mut output.triangles)?;
+            None
+        } else if job.is_bent(polygon) {
+            self.bent.triangulate(job, polygon, &mut self.flat, output)?;
+            None
+        } else if job.reads_in_place()
+            && holed::triangulate(
+                job.points,
+                job.fill,
+                polygon,
+                &mut self.flat.ears,
+                &mut output.triangles,
+            )?
+        {
+            return Ok(());
+        } else {
+            self.flat.triangulate(job, polygon, output)?;
+            Some(self.flat.plane())
+        };
+        if job.next_step == NextStep::JoinInOneMesh {
+            output.planes.try_push(plane)?;
+        }
+        Ok(())
+    }
+
+    /// Triangulates `polygons` in place while each is one easy loop, and returns the first that is not.
     ///
-    /// The closures take copies: a borrowed polygon would go through memory, and stall.
+    /// The closures take copies, so that a polygon stays in registers.
     #[inline(never)]
     fn take_single_rings<'a>(
         &mut self,
@@ -124,16 +110,34 @@ impl Worker {
     ) -> Result<Option<Polygon<'a>>, OutOfMemory> {
         for polygon in polygons {
             let (corners, start) = (polygon.corners, output.triangles.len());
-            if polygon.loop_sizes.len() != 1
-                || !single_ring::triangulate(
-                    corners.count(),
-                    #[inline(always)]
-                    move |corner| read(corners.vertex(corner)),
-                    #[inline(always)]
-                    move |corner| corners.vertex(corner),
-                    &mut self.ears,
+            let vertex = by_corner(
+                #[inline(always)]
+                move |corner| corners.vertex(corner),
+            );
+            let point = by_corner(
+                #[inline(always)]
+                move |corner| read(corners.vertex(corner)),
+            );
+            let count = corners.count();
+            let shape = match (polygon.loop_sizes.len(), count) {
+                (1, 4) => {
+                    quad::classify([point(0), point(1), point(2), point(3)], job.relative_rounding)
+                }
+                (1, _) => Quad::Undecided,
+                _ => return Ok(Some(polygon)),
+            };
+            if shape.is_split() {
+                let triangles = shape.triangles([vertex(0), vertex(1), vertex(2), vertex(3)]);
+                output.triangles.try_extend(triangles.into_iter())?;
+            } else if !((shape == Quad::Flat
+                || is_flat(count as u32, point, job.relative_rounding))
+                && single_ring::triangulate(
+                    count,
+                    point,
+                    vertex,
+                    &mut self.flat.ears,
                     &mut output.triangles,
-                )?
+                )?)
             {
                 return Ok(Some(polygon));
             }
@@ -142,132 +146,10 @@ impl Worker {
         }
         Ok(None)
     }
+}
 
-    /// Makes a mesh of the outline, if it is a lone loop of a kind that needs no sweep.
-    #[inline(always)]
-    fn fill_single_ring(&mut self, job: &Job, polygon: Polygon) -> Result<bool, OutOfMemory> {
-        let Self { ears, outline, linked, unlinked, flips, .. } = self;
-        let (points, count) = (&outline.points, outline.points.len());
-        let point = |corner: u32| points[corner as usize].extend(0.0);
-        unlinked.clear();
-        if outline.ends.len() != 1
-            || count == 0
-            || points[0] == points[count - 1]
-            || job.keeps_cuts && outline.may_have_merged_heights(polygon)
-            || !single_ring::triangulate(count, point, |corner| corner, ears, unlinked)?
-        {
-            return Ok(false);
-        }
-        let [a, b, c] = unlinked[0].map(|corner| points[corner as usize]);
-        if orient(a, b, c) < 0.0 {
-            if job.plane.is_some() {
-                return Ok(false);
-            }
-            outline.mirror();
-        }
-        if !job.fill.in_plane_of(outline).fills(1) {
-            unlinked.clear();
-        }
-        single_ring::link(unlinked, flips, &mut linked.mesh).map(|()| true)
-    }
-
-    /// Triangulates any `polygon`. If it `was_tried`, it is known not to be a tidy lone loop.
-    #[inline(never)]
-    fn triangulate(
-        &mut self,
-        job: &Job,
-        polygon: Polygon,
-        was_tried: bool,
-        output: &mut Triangulation,
-    ) -> Result<(), Error> {
-        self.outline.flatten(job.points, polygon, job.plane)?;
-        self.outline.drop_closing_point();
-        self.linked.clear();
-        let mut is_done = false;
-        for is_tidy in [false, true] {
-            let is_new =
-                if is_tidy { self.outline.normalize(job.plane.is_some()) } else { !was_tried };
-            is_done = is_new && self.fill_single_ring(job, polygon)?;
-            if is_done {
-                break;
-            }
-        }
-        if job.keeps_planes {
-            output.planes.try_push(self.outline.plane)?;
-        }
-        let Self { outline, monotone_sweep, general_sweep, linked, flips, .. } = self;
-        let mut has_seams = false;
-        if !(is_done || job.keeps_cuts && outline.may_have_merged_heights(polygon)) {
-            monotone_sweep.prepare(outline)?;
-            if job.is_plain() {
-                let (earlier, triangles) = (output.triangles.len(), &mut output.triangles);
-                let sink = &mut ListSink { triangles, earlier, vertices: &outline.vertices };
-                if monotone_sweep.sweep(outline, job.sweep_options(), sink)? {
-                    return Ok(());
-                }
-                sink.clear();
-            } else {
-                is_done = monotone_sweep.sweep(outline, job.sweep_options(), linked)?;
-                has_seams = is_done && monotone_sweep.has_seams;
-            }
-        }
-        if !is_done {
-            crossings::triangulate(
-                job.points,
-                job.sweep_options(),
-                polygon,
-                outline,
-                general_sweep,
-                linked,
-                output,
-            )?;
-        }
-        if job.flips {
-            make_delaunay(
-                &mut linked.mesh,
-                &outline.points,
-                outline.plane.slope(),
-                has_seams,
-                flips,
-            )?;
-        }
-        if job.refines {
-            self.refine(job, output)?;
-        }
-        let (triangles, vertices) =
-            (self.linked.mesh.corners.as_chunks().0, &self.outline.vertices);
-        let named = |&[a, b, c]: &[u32; 3]| {
-            [vertices[a as usize], vertices[b as usize], vertices[c as usize]]
-        };
-        if job.refines && !triangles.iter().all(is_kept) {
-            output.triangles.try_reserve(triangles.len())?;
-            output.triangles.extend(triangles.iter().filter(|corners| is_kept(corners)).map(named));
-        } else {
-            output.triangles.try_extend(triangles.iter().map(named))?;
-        }
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn refine(&mut self, job: &Job, output: &mut Triangulation) -> Result<(), Error> {
-        let Self { outline, linked, heights, refinement, .. } = self;
-        let (settings, length) =
-            (job.options.refinement(output.triangles.len()), job.options.too_long());
-        if outline.height.is_some() && outline.plane.slope() == DVec2::ZERO {
-            let face = Face::<true> { outline, heights, output };
-            return Ok(
-                Refiner::new(&mut linked.mesh, face, settings, refinement).limit_length(length)?
-            );
-        }
-        let position = |vertex: u32| match vertex {
-            NEW_VERTEX => DVec3::ZERO,
-            _ => output.position(job.points, vertex),
-        };
-        heights.clear();
-        heights.try_extend(
-            outline.vertices.iter().map(|&vertex| position(vertex)[outline.plane.dropped_axis()]),
-        )?;
-        let face = Face::<false> { outline, heights, output };
-        Ok(Refiner::new(&mut linked.mesh, face, settings, refinement).limit_length(length)?)
-    }
+/// Returns `function`. Rust lets a closure have an `inline` attribute only where it is an argument.
+#[inline(always)]
+fn by_corner<T>(function: impl Fn(u32) -> T + Copy) -> impl Fn(u32) -> T + Copy {
+    function
 }

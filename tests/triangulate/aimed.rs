@@ -229,7 +229,7 @@ fn tetrahedra_round_shared_edges_stay_closed() {
                         Method::TriangleCount => {
                             assert!(done.triangles.len() >= triangle_count as usize)
                         }
-                        Method::Simple => {}
+                        Method::Simple | Method::Implied => {}
                     }
                 })
                 .unwrap_or_else(|_| panic!("seed {seed}, {options:?}"));

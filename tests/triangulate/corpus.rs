@@ -53,7 +53,7 @@ fn check_everywhere(name: &str, loops: &[Loop], area: f64) {
         for options in
             modes(span / 7.0).iter().chain((area > 1e-9 * span * span).then_some(&by_count))
         {
-            if !is_blurred || options.method == Method::Simple {
+            if !is_blurred || options.method == Method::Implied {
                 check_named(&name, loops, area, pose, options);
             }
         }
@@ -133,4 +133,21 @@ fn hard_polygons_have_their_counts() {
         }
         check_everywhere(&row[0], &shadow, oracle::area(&shadow, FillRule::EvenOdd));
     }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn other_triangulators_polygons_are_right_in_every_pose() {
+    let more = folder().with_file_name("more-polygons");
+    let files = [
+        "manifold/corpus",
+        "manifold/sponge",
+        "libtessdotnet/clipper",
+        "libtessdotnet/redbook-winding",
+    ];
+    trireme::threads::Threads::available().map(files, |name| {
+        for loops in read(&more.join(name).with_extension("json")).iter().map(|loops| flat(loops)) {
+            check_everywhere(name, &loops, oracle::area(&loops, FillRule::EvenOdd));
+        }
+    });
 }

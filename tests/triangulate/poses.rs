@@ -73,6 +73,15 @@ pub fn modes(limit: f64) -> [Options; 5] {
 
 /// Triangulates the polygon with these `loops` and this `area` in `pose`, and checks all that is promised.
 pub fn check(loops: &[Loop], area: f64, pose: Pose, options: &Options) -> Done {
+    // The checks below go by the method and swapping, which callers leave implied only for plain triangles.
+    let options = &match (options.method, options.swapping) {
+        (Method::Implied, swapping) => {
+            assert!(options.triangle_count == 0 && options.max_edge_length.is_infinite());
+            let swapping = if swapping == Swapping::Implied { Swapping::None } else { swapping };
+            Options { method: Method::Simple, swapping, ..*options }
+        }
+        _ => *options,
+    };
     let mesh = Mesh::flat(loops).moved(|point| pose.place(point));
     let mesh = if pose == Pose::Reversed { mesh.reversed() } else { mesh };
     let options = Options { max_edge_length: options.max_edge_length * pose.scale(), ..*options };

@@ -10,7 +10,10 @@ use parking_lot::Mutex;
 
 use super::criteria::SharedCriteria;
 use crate::base::memory::{self, OutOfMemory};
-use crate::triangulate::Options;
+use crate::triangulate::{Method, Options};
+
+/// In LightWorks a length or a count does not imply a method.
+const DEFAULT_OPTIONS: Options = Options { method: Method::Simple, ..Options::DEFAULT };
 
 pub struct Registry {
     /// The controls that are options of the triangulator.
@@ -23,7 +26,7 @@ pub struct Registry {
 
 impl Registry {
     pub const INITIAL: Self =
-        Self { options: Options::DEFAULT, refinement: None, created_data: BTreeSet::new() };
+        Self { options: DEFAULT_OPTIONS, refinement: None, created_data: BTreeSet::new() };
 }
 
 pub static REGISTRY: Mutex<Registry> = Mutex::new(Registry::INITIAL);

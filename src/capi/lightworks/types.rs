@@ -87,11 +87,13 @@ pub const LI_MESH_CRIT_MAX_EDGE_LENGTH: LtMeshingCriterion = 203;
 /// Nat32: the number of triangles to reach; 0 by default.
 pub const LI_MESH_CRIT_POLY_COUNT: LtMeshingCriterion = 204;
 
-/// No edges are swapped.
+/// No edges are swapped. This is the default unless the method refines.
 pub const LI_EDGE_SWAP_NONE: LtEnum = 300;
-/// Edges inside each polygon are swapped until its triangles are Delaunay.
+/// Edges inside each polygon are swapped until its triangles are Delaunay. This is the default under a
+/// method that refines.
 pub const LI_EDGE_SWAP_NEW: LtEnum = 301;
-/// As LI_EDGE_SWAP_NEW, and edges between coplanar polygons may be swapped too.
+/// As LI_EDGE_SWAP_NEW, and edges between coplanar polygons may be swapped too, which moves the
+/// borders between them.
 pub const LI_EDGE_SWAP_ALL: LtEnum = 302;
 
 /// The criterion is set in this refinement.

@@ -1,4 +1,4 @@
-//! One polygon as a surface to refine, in the coordinates of its outline.
+//! One flat polygon as a surface to refine, in the coordinates of its outline.
 
 use glam::DVec3;
 
@@ -13,9 +13,11 @@ use crate::triangulate::{Parents, Triangulation};
 
 /// A polygon that shares no edge. If it is `LEVEL`, it lies in an axis plane and needs no heights.
 pub struct Face<'a, const LEVEL: bool> {
+    /// It gets the new points, in its own coordinates.
     pub outline: &'a mut Outline,
     /// The dropped coordinate of each point.
     pub heights: &'a mut Vec<f64>,
+    /// It gets the new points, in space.
     pub output: &'a mut Triangulation,
 }
 
@@ -43,6 +45,7 @@ impl<const LEVEL: bool> Surface for Face<'_, LEVEL> {
     #[inline(always)]
     fn add_midpoint(
         &mut self,
+        _: &TriangleMesh,
         position: DVec3,
         ends: [u32; 2],
         _: &[u32],

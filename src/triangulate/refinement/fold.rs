@@ -1,15 +1,23 @@
 //! Whether to swap an edge between triangles that need not lie in one plane.
+//!
+//! An edge is swapped only if that raises the smallest angle, and its triangles are near enough to one
+//! plane that the surface hardly moves. Otherwise it is a fold, and stays.
 
 use glam::DVec3;
 
 /// How far two triangles may be from flat.
 #[derive(Clone, Copy)]
 pub struct Flatness {
+    /// In radians.
     tolerance: f64,
     rounded_to_float: bool,
 }
 
 impl Flatness {
+    /// For the triangles of one bent polygon, whose surface is a matter of choice anyway.
+    pub const WITHIN_A_FACE: Self = Self { tolerance: 20f64.to_radians(), rounded_to_float: false };
+
+    /// Allows `degrees` between two normals, or more if coordinates `rounded_to_float` explain it.
     pub fn new(degrees: f64, rounded_to_float: bool) -> Self {
         Self { tolerance: degrees.to_radians(), rounded_to_float }
     }
@@ -60,6 +68,17 @@ impl Flatness {
         };
         (angle <= self.tolerance || is_rounding()).then_some(None)
     }
+}
+
+/// Whether refinement may swap the diagonal from `a` to `b` of a bent polygon, which has `c` on its left
+/// and `d` on its right. Diagonals stay, so that the surface does, unless one lies nearly flat beside a
+/// thin triangle, which refining would otherwise cut into very many.
+pub fn may_swap_diagonal([a, b, c, d]: [DVec3; 4]) -> bool {
+    const THIN_SINE: f64 = 0.1;
+    let [left, right] = [(b - a).cross(c - a), (a - b).cross(d - b)];
+    smallest_sine([a, b, c], left).min(smallest_sine([b, a, d], right)) < THIN_SINE
+        && libm::atan2(left.cross(right).length(), left.dot(right))
+            <= Flatness::WITHIN_A_FACE.tolerance
 }
 
 /// The sine of the angle between the two longer sides of a triangle.

@@ -3,6 +3,7 @@
 mod face;
 mod fold;
 mod patches;
+mod welding;
 mod whole_mesh;
 
 pub use self::face::Face;

@@ -1,4 +1,5 @@
-//! A fresh start for the large flat patches of a mesh that would take too many flips.
+//! Rebuilds the large flat patches of a mesh from their vertices, where making them Delaunay by flips
+//! alone would take quadratic time. A patch keeps its boundary and its number of triangles.
 
 use glam::{DVec2, DVec3};
 use hashbrown::HashMap;

@@ -36,12 +36,21 @@ enum Way {
     Callers,
 }
 
+/// Where our side gets the polygons. The peers always get them in two dimensions.
+#[derive(Clone, Copy, PartialEq)]
+enum Pose {
+    Level,
+    /// In a tilted plane, with shared vertices welded.
+    Tilted,
+    /// The same, with each vertex pushed off the plane by up to a tenth of a unit.
+    Bent,
+}
+
 /// One row's input. The times of its parts, each against its own best peer, are added up.
 struct Case {
     name: String,
     way: Way,
-    /// Whether our side gets the polygons in a tilted plane, with shared vertices welded.
-    in_space: bool,
+    pose: Pose,
     parts: Box<dyn Fn() -> Vec<Vec<Polygon>>>,
 }
 
@@ -53,15 +62,16 @@ pub fn area(corners: &[Point]) -> f64 {
 }
 
 /// Writes `polygons` in the form that `runner.c` and [`read`] take.
-fn write(file: &str, polygons: &[Polygon], in_space: bool) {
+fn write(file: &str, polygons: &[Polygon], pose: Pose) {
     let loops = || polygons.iter().flatten();
     let mut points: Vec<[f64; 3]> = loops().flatten().map(|&[x, y]| [x, y, 0.0]).collect();
     let mut indices = Vec::new();
-    if in_space {
+    if pose != Pose::Level {
         let mut known = std::collections::HashMap::new();
         for [x, y, _] in std::mem::take(&mut points) {
             indices.push(*known.entry([x, y].map(f64::to_bits)).or_insert_with(|| {
-                points.push([0.8 * x - 0.168 * y, 0.96 * y, 0.6 * x + 0.224 * y]);
+                let lift = if pose == Pose::Bent { 0.1 * (1e3 * x * y).sin() } else { 0.0 };
+                points.push([0.8 * x - 0.168 * y, 0.96 * y, 0.6 * x + 0.224 * y + lift]);
                 points.len() as u32 - 1
             }));
         }
@@ -159,7 +169,7 @@ impl Bench<'_> {
 
     /// Writes the input, and returns its area and the mode that `feature` stands for.
     fn load(&self, feature: &str, polygons: &[Polygon]) -> (f64, Mode) {
-        write(self.file, polygons, false);
+        write(self.file, polygons, Pose::Level);
         let total = self.ours(Way::InPlace, Mode::Plain, 1).extra[1];
         // Small enough for about ten triangles a corner, or a million in all.
         let corners = polygons.iter().flatten().map(Vec::len).sum::<usize>() as f64;
@@ -181,9 +191,9 @@ impl Bench<'_> {
         let (mut sum, mut peer_seconds, mut names) = (Measured::default(), 0.0, Vec::new());
         for polygons in (case.parts)() {
             let (area, mode) = self.load(feature, &polygons);
-            write(self.file, &polygons, case.in_space);
+            write(self.file, &polygons, case.pose);
             let ours = self.ours(case.way, mode, 1);
-            write(self.file, &polygons, false);
+            write(self.file, &polygons, Pose::Level);
             let Some((name, seconds)) = best_peer(self.file, mode, ours, area) else { continue };
             sum.seconds += ours.seconds;
             sum.peak_megabytes = sum.peak_megabytes.max(ours.peak_megabytes);
@@ -202,7 +212,7 @@ impl Bench<'_> {
 const FEATURES: [&str; 3] = ["plain", "Delaunay", "refined"];
 
 fn case(name: &str, way: Way, make: impl Fn() -> Vec<Polygon> + 'static) -> Case {
-    Case { name: name.into(), way, in_space: false, parts: Box::new(move || vec![make()]) }
+    Case { name: name.into(), way, pose: Pose::Level, parts: Box::new(move || vec![make()]) }
 }
 
 fn main_cases() -> Vec<Case> {
@@ -252,14 +262,18 @@ fn other_cases() -> Vec<Case> {
         footprints("no handles", Way::InPlace),
         footprints("no handles, a call each", Way::InPlaceEach),
         footprints("LiExecute", Way::Execute),
-        Case { in_space: true, ..footprints("tilted", Way::Together) },
+        Case { pose: Pose::Tilted, ..footprints("tilted", Way::Together) },
         Case {
-            in_space: true,
+            pose: Pose::Tilted,
             ..case("250k quads, tilted and welded", Way::Together, || inputs::quads(250_000))
         },
         Case {
-            in_space: true,
+            pose: Pose::Tilted,
             ..case("20k pages on one spine", Way::Together, || inputs::pages(20_000))
+        },
+        Case {
+            pose: Pose::Bent,
+            ..case("250k bent quads, welded", Way::Together, || inputs::quads(250_000))
         },
         case("one triangle", Way::Together, || inputs::circle(3)),
         case("one triangle, no handles", Way::InPlace, || inputs::circle(3)),

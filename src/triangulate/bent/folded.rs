@@ -1,0 +1,167 @@
+//! Triangulates a folded face: one that crosses itself in its own view, but must keep each of its
+//! edges, in its own direction, and get no new vertex.
+//!
+//! Holes are first bridged to the loop round them. A small ring then takes its best triangles in
+//! space. From a large one, the corners nearest to the crossings are cut off until the view is simple,
+//! so that only the tangled part is spoiled. Ears are always cut shortest first, so that the result
+//! does not depend on where a loop starts.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use glam::DVec3;
+
+use super::face::{Corner, Face, View};
+use super::optimal_ring::{Avoidance, MOST_CORNERS, OptimalRing};
+use crate::base::memory::{self, Grow, OutOfMemory};
+use crate::geometry::fit::vector_area;
+use crate::triangulate::flat::FlatFaces;
+
+/// A ring that is still tangled after this many rounds loses its shortest ears until it is small.
+const MOST_ROUNDS: usize = 16;
+
+/// The scratch memory that a folded face needs, and where its triangles go.
+pub struct Folded<'a> {
+    pub view: &'a mut View,
+    pub optimal: &'a mut OptimalRing,
+    pub flat: &'a mut FlatFaces,
+    pub triangles: &'a mut Vec<[u32; 3]>,
+}
+
+impl Folded<'_> {
+    /// Appends the triangles of `face`.
+    pub fn fill(&mut self, face: &Face) -> Result<(), OutOfMemory> {
+        bridged_rings(face)?.into_iter().try_for_each(|ring| self.fill_ring(ring, face.normal))
+    }
+
+    fn fill_ring(&mut self, mut ring: Vec<Corner>, normal: DVec3) -> Result<(), OutOfMemory> {
+        for _ in 0..MOST_ROUNDS {
+            if ring.len() <= MOST_CORNERS || !self.view.fill_ring(&ring, normal, self.flat)? {
+                break;
+            }
+            if self.view.is_simple() {
+                return append(self.triangles, &ring, &self.view.result.triangles);
+            }
+            let tangled = self.corners_at_crossings(&ring)?;
+            ring = self.cut_ears(&ring, &tangled, false)?;
+        }
+        if ring.len() > MOST_CORNERS {
+            let mut all = Vec::new();
+            all.try_extend(0..ring.len() as u32)?;
+            ring = self.cut_ears(&ring, &all, true)?;
+        }
+        let position = |corner: usize| ring[corner].position;
+        self.optimal.fill(ring.len(), position, normal, Avoidance::KeepFacing, |_, _| false)?;
+        append(self.triangles, &ring, &self.optimal.triangles)
+    }
+
+    /// For each crossing in the view, the nearest end of its two edges; and each corner that touches.
+    fn corners_at_crossings(&self, ring: &[Corner]) -> Result<Vec<u32>, OutOfMemory> {
+        let result = &self.view.result;
+        let mut corners = memory::with_capacity(result.parents.len() + result.cuts.len())?;
+        for (point, parents) in result.points.iter().zip(&result.parents) {
+            let distance = |&corner: &u32| self.view.distance_to(corner, *point).to_bits();
+            corners.extend(parents.vertices.into_iter().min_by_key(distance));
+        }
+        corners.extend(result.cuts.iter().map(|cut| cut.vertex));
+        corners.retain(|&corner| (corner as usize) < ring.len());
+        Ok(corners)
+    }
+
+    /// Cuts off the ears at `tips`, shortest first, and returns what is left of `ring`, which is never
+    /// made smaller than a small ring. A tip whose neighbour has gone is skipped, or with `goes_on`
+    /// weighed again.
+    fn cut_ears(
+        &mut self,
+        ring: &[Corner],
+        tips: &[u32],
+        goes_on: bool,
+    ) -> Result<Vec<Corner>, OutOfMemory> {
+        let count = ring.len() as u32;
+        // The corners before and after each one, or `None` once it is cut off.
+        let mut sides = Vec::new();
+        sides.try_extend(
+            (0..count).map(|tip| Some([(tip + count - 1) % count, (tip + 1) % count])),
+        )?;
+        let ear = |tip: u32, [before, after]: [u32; 2]| {
+            let [a, b, c] = [before, tip, after].map(|corner| ring[corner as usize].position);
+            let is_straight = (b - a).cross(c - a).length() <= 1e-9 * a.distance(b) * b.distance(c);
+            Reverse((is_straight, a.distance_squared(c).to_bits(), tip, [before, after]))
+        };
+        let mut queue = BinaryHeap::new();
+        queue.try_reserve(tips.len() + 2 * ring.len())?;
+        queue.extend(tips.iter().filter_map(|&tip| Some(ear(tip, sides[tip as usize]?))));
+        let mut left = ring.len();
+        while left > MOST_CORNERS
+            && let Some(Reverse((is_straight, _, tip, [before, after]))) = queue.pop()
+        {
+            if sides[tip as usize] != Some([before, after]) || is_straight && !goes_on {
+                continue;
+            }
+            append(self.triangles, ring, &[[before, tip, after]])?;
+            (sides[tip as usize], left) = (None, left - 1);
+            for (corner, side, other) in [(before, 1, after), (after, 0, before)] {
+                let Some(neighbours) = &mut sides[corner as usize] else { continue };
+                neighbours[side] = other;
+                queue.extend(goes_on.then(|| ear(corner, *neighbours)));
+            }
+        }
+        let mut rest = memory::with_capacity(left)?;
+        rest.extend(ring.iter().zip(sides).filter_map(|(&corner, sides)| sides.map(|_| corner)));
+        Ok(rest)
+    }
+}
+
+/// Appends the triangles whose corners are at these `places` of `ring`, but for any that has a vertex twice.
+pub fn append(
+    triangles: &mut Vec<[u32; 3]>,
+    ring: &[Corner],
+    places: &[[u32; 3]],
+) -> Result<(), OutOfMemory> {
+    triangles.try_reserve(places.len())?;
+    let named = places.iter().map(|places| places.map(|place| ring[place as usize].vertex));
+    triangles.extend(named.filter(|&[a, b, c]| a != b && b != c && c != a));
+    Ok(())
+}
+
+/// One ring for each loop that runs the same way as the face. Each loop that runs against it is joined
+/// to a ring, by a bridge that is walked both ways.
+fn bridged_rings(face: &Face) -> Result<Vec<Vec<Corner>>, OutOfMemory> {
+    let loops =
+        || face.loops().map(|range| &face.corners[range]).filter(|corners| corners.len() >= 3);
+    let area = |corners: &[Corner]| {
+        vector_area(corners.iter().map(|corner| corner.position)).dot(face.normal)
+    };
+    let has_outline = loops().any(|corners| area(corners) > 0.0);
+    let is_hole = |corners: &&[Corner]| has_outline && area(corners) < 0.0;
+    let mut rings = Vec::new();
+    for corners in loops().filter(|corners| !is_hole(corners)) {
+        rings.try_push(memory::copied(corners)?)?;
+    }
+    for hole in loops().filter(is_hole) {
+        // From the corner nearest to the hole's centroid, to the hole's corner nearest to that.
+        let centre = hole.iter().map(|corner| corner.position).sum::<DVec3>() / hole.len() as f64;
+        let Some((ring, (_, at))) = rings
+            .iter_mut()
+            .map(|ring| {
+                let found = nearest(ring, centre);
+                (ring, found)
+            })
+            .min_by_key(|(_, found)| found.0)
+        else {
+            continue;
+        };
+        let (_, start) = nearest(hole, ring[at].position);
+        let detour = hole[start..].iter().chain(&hole[..=start]).copied().chain([ring[at]]);
+        ring.try_reserve(hole.len() + 2)?;
+        ring.extend(detour);
+        ring[at + 1..].rotate_right(hole.len() + 2);
+    }
+    Ok(rings)
+}
+
+/// The squared distance, as bits that sort alike, and the place of the corner nearest to `point`.
+fn nearest(corners: &[Corner], point: DVec3) -> (u64, usize) {
+    let distances = corners.iter().map(|corner| corner.position.distance_squared(point).to_bits());
+    distances.zip(0..).min().unwrap_or_default()
+}

@@ -1,0 +1,51 @@
+//! Whether a face is flat: whether its corners lie in one plane, to within their rounding.
+
+use glam::DVec3;
+
+use crate::geometry::fit::spanning_normal;
+
+/// How far from a plane through three of its corners a flat face's others may be, in units of the
+/// rounding of one coordinate. Those three are rounded too, and tip the plane.
+const ALLOWANCE: f64 = 4.0;
+
+/// The distance from flat that rounding explains, for a face with these `corners` among its own.
+#[inline(always)]
+pub fn tolerance(corners: [DVec3; 3], relative_rounding: f64) -> f64 {
+    let [a, b, c] = corners.map(DVec3::abs);
+    let largest = |x: f64, y: f64| if x > y { x } else { y };
+    let size = DVec3::select(a.cmpgt(b), a, b);
+    let size = DVec3::select(size.cmpgt(c), size, c);
+    ALLOWANCE * relative_rounding * largest(largest(size.x, size.y), size.z)
+}
+
+/// Whether the face with `count` corners, which are at `point(0)` and so on, is flat.
+#[inline(always)]
+pub fn is_flat(count: u32, point: impl Fn(u32) -> DVec3 + Copy, relative_rounding: f64) -> bool {
+    if count <= 3 {
+        return true;
+    }
+    let height = point(0).z;
+    (1..count).all(|corner| point(corner).z == height)
+        || is_in_any_plane(count, point, relative_rounding)
+}
+
+#[inline(never)]
+fn is_in_any_plane(
+    count: u32,
+    point: impl Fn(u32) -> DVec3 + Copy,
+    relative_rounding: f64,
+) -> bool {
+    let corners = (0..count).map(point);
+    let fits = |normal: DVec3, tolerance: f64| {
+        let (origin, limit) = (point(0), tolerance * normal.length());
+        corners.clone().all(|corner| normal.dot(corner - origin).abs() <= limit)
+    };
+    // Any plane that fits is proof, and three corners spread round the loop nearly always give one.
+    let [a, b, c] = [0, count / 3, count - count / 3].map(point);
+    let normal = (b - a).cross(c - a);
+    if normal != DVec3::ZERO && fits(normal, tolerance([a, b, c], relative_rounding)) {
+        return true;
+    }
+    let farthest = corners.clone().fold(DVec3::ZERO, |farthest, corner| farthest.max(corner.abs()));
+    fits(spanning_normal(corners.clone()), tolerance([farthest; 3], relative_rounding))
+}

@@ -1,0 +1,126 @@
+//! What is to be done with each polygon of a request.
+
+use std::sync::OnceLock;
+
+use super::fill::Fill;
+use super::flatness::is_flat;
+use super::points::with_reader;
+use super::polygons::{Polygon, Polygons};
+use super::sweep::SweepOptions;
+use super::{Options, Points};
+use crate::base::memory::{self, OutOfMemory};
+use crate::geometry::plane::Plane;
+use crate::mesh::adjacency::for_each_shared_edge;
+
+/// Which of a flat polygon's triangulations is wanted.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Diagonals {
+    /// Whichever is quickest.
+    Any,
+    /// The constrained Delaunay one.
+    Delaunay,
+}
+
+/// What happens to a polygon's triangles next, which decides what else must be recorded with them.
+#[derive(Clone, Copy, PartialEq)]
+pub enum NextStep {
+    /// Nothing: they are final.
+    Nothing,
+    /// They are refined to the length limit, one polygon at a time. All polygons are flat.
+    RefineAlone,
+    /// Vertices that a polygon puts on its edges are given to its neighbours, so are recorded.
+    ShareCuts,
+    /// As `ShareCuts`, and then all polygons are joined in one mesh, which needs their planes.
+    JoinInOneMesh,
+}
+
+/// The settings and the points for triangulating polygons one by one. Threads share it.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub points: Points<'a>,
+    pub options: &'a Options,
+    /// The plane of all polygons, if the caller has given a normal.
+    pub plane: Option<Plane>,
+    /// How far rounding may have put a point from where it was meant to be.
+    pub rounding: f64,
+    /// The same, as a fraction of the point's own coordinates.
+    pub relative_rounding: f64,
+    pub fill: Fill,
+    pub diagonals: Diagonals,
+    pub next_step: NextStep,
+    /// `None` if no polygon can share an edge.
+    pub neighbours: Option<&'a Neighbours<'a>>,
+    /// The polygons, in order, that must keep their edges whole even if they are flat and cross.
+    pub kept_whole: &'a [u32],
+}
+
+impl Job<'_> {
+    /// Whether triangles can go straight to the output, without being linked into a mesh.
+    pub fn is_plain(&self) -> bool {
+        self.diagonals == Diagonals::Any && self.next_step != NextStep::RefineAlone
+    }
+
+    /// Whether small polygons can be triangulated straight from the caller's points, with no outline.
+    pub fn reads_in_place(&self) -> bool {
+        self.is_plain() && self.plane.is_none() && self.next_step != NextStep::JoinInOneMesh
+    }
+
+    /// Whether `polygon` is to be treated as bent. A given normal makes every polygon flat.
+    #[inline]
+    pub fn is_bent(&self, polygon: Polygon) -> bool {
+        let corners = polygon.corners;
+        self.plane.is_none()
+            && with_reader!(self.points, read => {
+                !is_flat(corners.count() as u32, move |corner| read(corners.vertex(corner)), self.relative_rounding)
+            })
+    }
+
+    /// Whether vertices that a polygon puts on its own edges are recorded.
+    pub fn keeps_cuts(&self) -> bool {
+        matches!(self.next_step, NextStep::ShareCuts | NextStep::JoinInOneMesh)
+    }
+
+    /// The part of the job that the sweeps need.
+    pub fn sweep_options(&self) -> SweepOptions {
+        SweepOptions {
+            fill: self.fill,
+            triangle_limit: self.options.triangle_limit,
+            relative_rounding: self.relative_rounding,
+            // Delaunay flips remove slivers anyway.
+            sliver_tolerance: if self.diagonals == Diagonals::Any { self.rounding } else { 0.0 },
+            keeps_cuts: self.keeps_cuts(),
+        }
+    }
+}
+
+/// Says which polygons share an edge with another. Few requests ask, so it is worked out on demand.
+pub struct Neighbours<'a> {
+    polygons: Polygons<'a>,
+    vertex_count: usize,
+    has_neighbour: OnceLock<Result<Vec<bool>, OutOfMemory>>,
+}
+
+impl<'a> Neighbours<'a> {
+    pub fn new(polygons: Polygons<'a>, vertex_count: usize) -> Self {
+        Self { polygons, vertex_count, has_neighbour: OnceLock::new() }
+    }
+
+    /// Whether another polygon has an edge between the same two vertices as one of `polygon`'s.
+    pub fn shares_an_edge(&self, polygon: u32) -> Result<bool, OutOfMemory> {
+        let has_neighbour = self.has_neighbour.get_or_init(|| {
+            let mut found = memory::zeroed(self.polygons.count())?;
+            let edges = self
+                .polygons
+                .iter()
+                .flat_map(|polygon| polygon.edges().map(move |ends| (ends, polygon.number)));
+            for_each_shared_edge(edges, self.vertex_count, |users| {
+                if users[0].index() != users[users.len() - 1].index() {
+                    users.iter().for_each(|user| found[user.index() as usize] = true);
+                }
+                Ok(())
+            })?;
+            Ok(found)
+        });
+        Ok(has_neighbour.as_ref().map_err(|&error| error)?[polygon as usize])
+    }
+}
