@@ -8,18 +8,18 @@ use glam::{DVec2, DVec3};
 
 use super::general_sweep::{GeneralSweep, flushed};
 use super::outline::{NEW_VERTEX, Outline};
-use super::polygons::Polygon;
+use super::polygons::{Polygon, Polygons};
 use super::subdivide::Cut;
 use super::sweep::{MeshSink, SweepOptions};
 use super::{Error, Parents, Points, Triangulation};
-use crate::base::memory::Grow;
+use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::geometry::plane::Plane;
 
 /// A polygon whose coordinates are all smaller than this is refused, as their products underflow.
 /// Input is scaled beforehand, so only one that is far smaller than the others can be.
 const MIN_MAGNITUDE: f64 = 1e-70;
 
-/// Triangulates any outline into `linked`, and adds its crossings and cuts to `output`.
+/// Triangulates any outline into `linked`, and adds its crossings to `output`.
 #[inline(never)]
 pub fn triangulate(
     points: Points,
@@ -40,36 +40,88 @@ pub fn triangulate(
     outline.points.iter_mut().for_each(|point| *point = flushed(*point));
     general_sweep.sweep(outline, settings, polygon.number, linked)?;
 
-    let publish = |outline: &mut Outline, point: u32, output: &mut Triangulation| {
-        if outline.vertices[point as usize] == NEW_VERTEX {
-            let edges =
-                general_sweep.crossings[point as usize - corners].map(|edge| outline.edge(edge));
-            let (position, parents) =
-                crossing(points, outline.plane, outline.points[point as usize], edges);
-            outline.vertices[point as usize] = output.add_point(position, parents)?;
-        }
-        Ok::<_, Error>(outline.vertices[point as usize])
-    };
     if !general_sweep.crossings.is_empty() {
         for &point in linked.mesh.corners.iter().filter(|&&point| point as usize >= corners) {
-            publish(outline, point, output)?;
+            vertex_at(point, points, outline, general_sweep, output)?;
         }
     }
-    if settings.keeps_cuts {
-        general_sweep.segments.for_each_cut(|edge, point| {
-            let cut =
-                Cut::new(outline.edge(edge), publish(outline, point, output)?, polygon.number);
-            Ok::<_, Error>(output.cuts.try_push(cut)?)
-        })?;
-        reroute_through_merged_vertices(
-            points,
-            polygon,
-            outline,
-            &general_sweep.duplicates,
-            &mut output.cuts,
-        )?;
-    }
     Ok(())
+}
+
+/// Records in `output` each vertex that [`triangulate`] has just put on an edge of `polygon`. If the
+/// cuts are only for the use of `polygons`, those of edges that no other of them has may be left out.
+#[inline(never)]
+pub fn record_cuts(
+    points: Points,
+    polygons: Option<&Polygons>,
+    polygon: Polygon,
+    outline: &mut Outline,
+    general_sweep: &GeneralSweep,
+    output: &mut Triangulation,
+) -> Result<(), Error> {
+    // When n edges overlap they have about n² cuts. It then pays to keep only those that another
+    // polygon needs.
+    let is_needed = match polygons {
+        Some(polygons) if general_sweep.segments.count_cuts()? > 8 * polygons.corner_count() => {
+            Some(shared_edges(polygons, polygon)?)
+        }
+        _ => None,
+    };
+    let is_needed = |edge: u32| is_needed.as_ref().is_none_or(|edges| edges[edge as usize]);
+    general_sweep.segments.for_each_cut(is_needed, |edge, point| {
+        let vertex = vertex_at(point, points, outline, general_sweep, output)?;
+        Ok::<_, Error>(output.cuts.try_push(Cut::new(
+            outline.edge(edge),
+            vertex,
+            polygon.number,
+        ))?)
+    })?;
+    reroute_through_merged_vertices(
+        points,
+        polygon,
+        outline,
+        &general_sweep.duplicates,
+        &mut output.cuts,
+    )
+}
+
+/// The result's index for the outline's `point`. A crossing is added to `output` when first asked for.
+fn vertex_at(
+    point: u32,
+    points: Points,
+    outline: &mut Outline,
+    general_sweep: &GeneralSweep,
+    output: &mut Triangulation,
+) -> Result<u32, Error> {
+    let point = point as usize;
+    if outline.vertices[point] == NEW_VERTEX {
+        let corners = outline.points.len() - general_sweep.crossings.len();
+        let edges = general_sweep.crossings[point - corners].map(|edge| outline.edge(edge));
+        let (position, parents) = crossing(points, outline.plane, outline.points[point], edges);
+        outline.vertices[point] = output.add_point(position, parents)?;
+    }
+    Ok(outline.vertices[point])
+}
+
+/// For each edge of `polygon`, whether another of `polygons` has an edge between the same vertices.
+fn shared_edges(polygons: &Polygons, polygon: Polygon) -> Result<Vec<bool>, OutOfMemory> {
+    let key = |[a, b]: [u32; 2]| [a.min(b), a.max(b)];
+    let mut own = memory::with_capacity(polygon.corners.count())?;
+    own.extend(polygon.edges().map(|edge| (key(edge), false)));
+    own.sort_unstable();
+    own.dedup();
+    let find =
+        |own: &[([u32; 2], bool)], edge| own.binary_search_by_key(&key(edge), |entry| entry.0);
+    for other in polygons.iter().filter(|other| other.number != polygon.number) {
+        for edge in other.edges() {
+            if let Ok(found) = find(&own, edge) {
+                own[found].1 = true;
+            }
+        }
+    }
+    let mut is_shared = memory::with_capacity(polygon.corners.count())?;
+    is_shared.extend(polygon.edges().map(|edge| find(&own, edge).is_ok_and(|found| own[found].1)));
+    Ok(is_shared)
 }
 
 /// Two corners may project to one point but differ in height. The triangles use only one of them,

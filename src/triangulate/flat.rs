@@ -89,6 +89,16 @@ impl FlatFaces {
                 linked,
                 output,
             )?;
+            if job.keeps_cuts() {
+                crossings::record_cuts(
+                    job.points,
+                    job.cuts_are_for,
+                    polygon,
+                    outline,
+                    general_sweep,
+                    output,
+                )?;
+            }
             Filled::InOrder
         };
         if filled == Filled::Output {

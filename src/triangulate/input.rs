@@ -64,6 +64,7 @@ impl<'a> Input<'a> {
             },
             next_step: NextStep::Nothing,
             neighbours: None,
+            cuts_are_for: None,
             kept_whole: &[],
         }
     }

@@ -50,6 +50,8 @@ pub struct Job<'a> {
     pub next_step: NextStep,
     /// `None` if no polygon can share an edge.
     pub neighbours: Option<&'a Neighbours<'a>>,
+    /// All polygons, with the vertices added to their edges so far, if cuts are for their use only.
+    pub cuts_are_for: Option<&'a Polygons<'a>>,
     /// The polygons, in order, that must keep their edges whole even if they are flat and cross.
     pub kept_whole: &'a [u32],
 }

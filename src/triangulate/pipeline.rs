@@ -145,7 +145,12 @@ impl Triangulator {
             let (points, current) = subdivided
                 .as_ref()
                 .map_or((job.points, *polygons), |more| (more.points(), more.polygons(polygons)));
-            self.fill(&Job { points, ..*job }, &current, expected, output)?;
+            self.fill(
+                &Job { points, cuts_are_for: Some(&current), ..*job },
+                &current,
+                expected,
+                output,
+            )?;
             if output.cuts.is_empty() {
                 break;
             }

@@ -10,9 +10,9 @@ use rand_pcg::Pcg64;
 use trireme::geometry::{DVec2, DVec3};
 use trireme::triangulate::{Error, FillRule, Options, Triangulation, Triangulator};
 
-use super::oracle::Flat;
+use super::oracle::{self, Flat};
 use super::random::config;
-use super::shapes::{Done, Loop, Mesh, rectangle};
+use super::shapes::{Done, Loop, Mesh, prism, rectangle};
 
 /// `count` thin bow ties of radius 1 whose edges all cross at `centre`.
 fn starburst(count: usize, centre: DVec2) -> Vec<Loop> {
@@ -120,6 +120,31 @@ fn a_retraced_line_bounds_no_more_than_a_line() {
                 assert!(done.triangles.len() <= count + 3, "{angle}, {offset}");
             }
         }
+    }
+}
+
+#[test]
+fn a_face_that_shares_one_of_many_overlapping_edges_gets_its_vertices() {
+    // All pairs of an edge and a vertex on it would take gigabytes.
+    let mut mesh = Mesh::flat(&turned(&retraced_line(30_000), 0.3, 0.0));
+    let (count, apex) = (mesh.points.len(), mesh.points.len() as u32);
+    let [from, to] = [1, 2].map(|vertex| mesh.points[vertex].length());
+    mesh.points.push(DVec3::new(0.0, 0.0, -50.0));
+    mesh.polygons.push(vec![vec![2, 1, apex]]);
+    let done = mesh.triangulate(&Options::DEFAULT);
+    let is_between = |point: &&DVec3| from < point.length() && point.length() < to;
+    let between = mesh.points[1..count].iter().filter(is_between).count();
+    assert!(between > 100);
+    assert_eq!(done.sources.iter().filter(|&&source| source == 1).count(), between + 1);
+}
+
+#[test]
+fn solids_over_sides_that_overlap_to_within_rounding_stay_closed() {
+    // The walls of a hole must face into it.
+    let mut boxes = nested_boxes(40);
+    boxes.iter_mut().step_by(2).for_each(|hole| hole.reverse());
+    for loops in [boxes, retraced_line(150)] {
+        oracle::is_closed(&prism(&turned(&loops, 0.3, 0.0)).triangulate(&Options::DEFAULT));
     }
 }
 

@@ -155,6 +155,7 @@ impl View {
             diagonals: Diagonals::Delaunay,
             next_step: NextStep::ShareCuts,
             neighbours: None,
+            cuts_are_for: None,
             kept_whole: &[],
         };
         self.result.reset(corners.len() as u32, true);

@@ -8,7 +8,7 @@ use std::cmp::Ordering;
 use glam::DVec2;
 
 use crate::base::heap_size::impl_heap_size;
-use crate::base::memory::{Grow, OutOfMemory};
+use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::triangulate::outline::Outline;
 use crate::triangulate::sweep::order;
 
@@ -107,27 +107,56 @@ impl Segments {
     /// The lowest of the edges that `segment` is a piece of.
     pub fn edge_of(&self, segment: u32) -> u32 {
         let origin = self.all[segment as usize].origin;
-        if origin & BUNDLE == 0 { origin } else { self.bundles[(origin & !BUNDLE) as usize].1 }
+        bundle_of(origin).map_or(origin, |bundle| self.bundles[bundle].1)
     }
 
-    /// Calls `visit` with each edge and each point at which it was cut.
+    /// How many cuts there are, counting a cut of a bundle once for each edge in it.
+    pub fn count_cuts(&self) -> Result<usize, OutOfMemory> {
+        let mut sizes: Vec<usize> = memory::with_capacity(self.bundles.len())?;
+        let size = |sizes: &[usize], origin| bundle_of(origin).map_or(1, |bundle| sizes[bundle]);
+        for &([one, other], _) in &self.bundles {
+            sizes.push(size(&sizes, one).saturating_add(size(&sizes, other)));
+        }
+        Ok(self.cuts.iter().fold(0, |sum, &(origin, _)| size(&sizes, origin).saturating_add(sum)))
+    }
+
+    /// Calls `visit` with each edge that `is_wanted`, and each point at which it was cut. The other
+    /// edges of a bundle cost no time.
     pub fn for_each_cut<E: From<OutOfMemory>>(
         &self,
+        is_wanted: impl Fn(u32) -> bool,
         mut visit: impl FnMut(u32, u32) -> Result<(), E>,
     ) -> Result<(), E> {
+        // For each bundle, the smallest origin in it that holds all its wanted edges, if it has any.
+        let mut cores: Vec<Option<u32>> = memory::with_capacity(self.bundles.len())?;
+        let core = |cores: &[Option<u32>], origin| match bundle_of(origin) {
+            Some(bundle) => cores[bundle],
+            None => is_wanted(origin).then_some(origin),
+        };
+        for (&(parts, _), bundle) in self.bundles.iter().zip(0..) {
+            cores.push(match parts.map(|part| core(&cores, part)) {
+                [Some(_), Some(_)] => Some(bundle | BUNDLE),
+                [one, other] => one.or(other),
+            });
+        }
         let mut origins = Vec::new();
         for &(origin, point) in &self.cuts {
             origins.try_push(origin)?;
             while let Some(origin) = origins.pop() {
-                if origin & BUNDLE == 0 {
-                    visit(origin, point)?;
-                } else {
-                    origins.try_extend(self.bundles[(origin & !BUNDLE) as usize].0.into_iter())?;
+                let Some(origin) = core(&cores, origin) else { continue };
+                match bundle_of(origin) {
+                    Some(bundle) => origins.try_extend(self.bundles[bundle].0.into_iter())?,
+                    None => visit(origin, point)?,
                 }
             }
         }
         Ok(())
     }
+}
+
+/// The index of the bundle that `origin` is, unless it is an edge.
+fn bundle_of(origin: u32) -> Option<usize> {
+    (origin & BUNDLE != 0).then_some((origin & !BUNDLE) as usize)
 }
 
 impl Segment {
