@@ -42,7 +42,7 @@ use crate::geometry::predicates::orient;
 /// about 15.
 const MAX_PASSES: i32 = 256;
 
-/// The most crossings in one polygon, unless the triangle limit is raised. Each takes about 350 bytes.
+/// The most crossings in one polygon, unless the triangle limit is raised. Each takes about 250 bytes.
 const MAX_CROSSINGS: u32 = 4_000_000;
 
 /// A segment that the sweep line crosses.

@@ -1,7 +1,7 @@
 //! Merges edges that overlap to within rounding into one chain through all their ends.
 //!
 //! When n edges lie along one slanted line, rounding makes about n² pairs of them cross, and the sweep
-//! would repair those one by one. This takes O(n log n) for them all. Longest first, each edge claims
+//! would repair those one by one. This makes O(n log n) cuts for them all. Longest first, each edge claims
 //! the unclaimed edges that lie in a thin strip round it, which a k-d tree finds. The strip extends one
 //! edge length past both ends, so it holds the whole of any shorter edge that overlaps.
 //!
@@ -44,10 +44,9 @@ pub fn merge_overlaps(
         }
     }
     by_length.sort_unstable();
-    let bounds = tree.iter().fold([DVec2::MAX, DVec2::MIN], |[low, high], &(sample, _)| {
-        [low.min(sample), high.max(sample)]
-    });
-    build_tree(&mut tree, bounds);
+    let leaves = count.div_ceil(LEAF_SIZE).next_power_of_two();
+    let mut boxes = memory::filled([DVec2::ZERO; 2], 2 * leaves)?;
+    build_tree(&mut tree, &mut boxes, 1);
 
     let (mut is_claimed, mut claimed) =
         (memory::zeroed::<bool>(count)?, memory::with_capacity(count)?);
@@ -57,7 +56,7 @@ pub fn merge_overlaps(
         }
         let strip = Strip::round(ends_of(segments, seed), tolerance);
         claimed.clear();
-        search_tree(&tree, bounds, &strip, &mut |segment| {
+        search_tree(&tree, &boxes, 1, &strip, &mut |segment| {
             if !is_claimed[segment as usize]
                 && ends_of(segments, segment).iter().all(|&end| strip.may_meet([end; 2]))
             {
@@ -96,48 +95,38 @@ impl Strip {
     }
 }
 
-/// The axis on which the k-d tree splits the box from `low` to `high`.
-fn longer_axis([low, high]: [DVec2; 2]) -> usize {
-    (high - low).max_position()
-}
-
-/// The two boxes that a plane through `median` splits `bounds` into.
-fn split_box(bounds: [DVec2; 2], median: DVec2) -> [[DVec2; 2]; 2] {
-    let (axis, mut lower, mut upper) = (longer_axis(bounds), bounds, bounds);
-    (lower[1][axis], upper[0][axis]) = (median[axis], median[axis]);
-    [lower, upper]
-}
-
-/// Orders `tree` as a k-d tree whose root is its middle item (Bentley, 1975).
-fn build_tree(tree: &mut [(DVec2, u32)], bounds: [DVec2; 2]) {
+/// Orders `tree` as a k-d tree (Bentley, 1975), and stores the bounding box of each node in `boxes`.
+/// The children of `node` are `2 * node` and the next, which hold the two halves of its items.
+fn build_tree(tree: &mut [(DVec2, u32)], boxes: &mut [[DVec2; 2]], node: usize) {
+    let [low, high] = tree.iter().fold([DVec2::MAX, DVec2::MIN], |[low, high], &(sample, _)| {
+        [low.min(sample), high.max(sample)]
+    });
+    boxes[node] = [low, high];
     if tree.len() > LEAF_SIZE {
-        let axis = longer_axis(bounds);
-        let (before, median, after) =
-            tree.select_nth_unstable_by(tree.len() / 2, |a, b| a.0[axis].total_cmp(&b.0[axis]));
-        let [lower, upper] = split_box(bounds, median.0);
-        build_tree(before, lower);
-        build_tree(after, upper);
+        let (axis, middle) = ((high - low).max_position(), tree.len() / 2);
+        tree.select_nth_unstable_by(middle, |a, b| a.0[axis].total_cmp(&b.0[axis]));
+        build_tree(&mut tree[..middle], boxes, 2 * node);
+        build_tree(&mut tree[middle..], boxes, 2 * node + 1);
     }
 }
 
-/// Calls `visit` with each segment of `tree` whose sample is in `strip`, and with some near it.
+/// Calls `visit` with each segment under `node` whose sample is in `strip`, and with some near it.
 fn search_tree(
     tree: &[(DVec2, u32)],
-    bounds: [DVec2; 2],
+    boxes: &[[DVec2; 2]],
+    node: usize,
     strip: &Strip,
     visit: &mut impl FnMut(u32),
 ) {
-    if !strip.may_meet(bounds) {
+    if !strip.may_meet(boxes[node]) {
         return;
     }
     if tree.len() <= LEAF_SIZE {
         return tree.iter().for_each(|&(_, segment)| visit(segment));
     }
-    let middle = tree.len() / 2;
-    let [lower, upper] = split_box(bounds, tree[middle].0);
-    visit(tree[middle].1);
-    search_tree(&tree[..middle], lower, strip, visit);
-    search_tree(&tree[middle + 1..], upper, strip, visit);
+    let (lower, upper) = tree.split_at(tree.len() / 2);
+    search_tree(lower, boxes, 2 * node, strip, visit);
+    search_tree(upper, boxes, 2 * node + 1, strip, visit);
 }
 
 /// Cuts the `claimed` segments at each other's ends, in order along `strip`, and merges equal pieces.
