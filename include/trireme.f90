@@ -33,6 +33,15 @@ module trireme
     real(c_double) :: max_edge_length = 0, angle_tolerance = 0, normal(3) = 0
   end type
 
+  type, bind(c) :: trireme_mesh_options
+    integer(c_size_t) :: size = 88
+    type(c_ptr) :: line_indices = c_null_ptr, vertices_per_line = c_null_ptr
+    integer(c_size_t) :: line_count = 0
+    real(c_double) :: min_angle = 0, max_area = 0, normal(3) = 0
+    integer(c_int) :: fill_rule = 0, keep_boundary = 0
+    integer(c_size_t) :: triangle_limit = 0
+  end type
+
   type, bind(c) :: trireme_parents
     integer(c_int32_t) :: vertices(4)
     real(c_double) :: weights(4)
@@ -133,6 +142,20 @@ module trireme
       import
       type(c_ptr), value :: triangulation
       type(c_ptr) :: trireme_triangulation_outline
+    end function
+
+    function trireme_mesh(input, options, triangulation) bind(c)
+      import
+      type(trireme_polygons), intent(in) :: input
+      type(trireme_mesh_options), intent(in) :: options
+      type(c_ptr), value :: triangulation
+      integer(c_int) :: trireme_mesh
+    end function
+
+    function trireme_triangulation_source_edges(triangulation) bind(c)
+      import
+      type(c_ptr), value :: triangulation
+      type(c_ptr) :: trireme_triangulation_source_edges
     end function
   end interface
 

@@ -357,6 +357,76 @@ const uint32_t *trireme_triangulation_twins(const trireme_triangulation *result)
  */
 struct trireme_loops *trireme_triangulation_outline(const trireme_triangulation *result);
 
+/* ---- Meshing: breaklines and quality ---- */
+
+/**
+ * How to mesh. Zero in any member but `size` means the default.
+ */
+typedef struct trireme_mesh_options {
+  /**
+   * sizeof(trireme_mesh_options), so that later releases can add members.
+   */
+  size_t size;
+  /**
+   * The points of the breaklines, line after line; NULL means 0, 1, 2, ...
+   */
+  const uint32_t *line_indices;
+  /**
+   * How many points each breakline has. A line is open: repeat its first index to close it.
+   */
+  const uint32_t *vertices_per_line;
+  /**
+   * How many breaklines there are.
+   */
+  size_t line_count;
+  /**
+   * The smallest angle that a triangle may have, in degrees, from 0 to 33.
+   */
+  double min_angle;
+  /**
+   * The largest area that a triangle may have; no limit by default.
+   */
+  double max_area;
+  /**
+   * The direction of the view, in which crossings, angles and areas are taken; (0, 0, 1) by
+   * default. Triangles are counter-clockwise seen from its tip.
+   */
+  double normal[3];
+  /**
+   * A TRIREME_FILL_ value.
+   */
+  int fill_rule;
+  /**
+   * If not 0, refinement never splits a boundary edge, so meshes that share a border match.
+   */
+  int keep_boundary;
+  /**
+   * The most triangles to make; 200 million by default.
+   */
+  size_t triangle_limit;
+} trireme_mesh_options;
+
+/**
+ * Replaces the contents of `result` by a constrained Delaunay mesh. `options` may be NULL.
+ *
+ * The region is the one polygon of `input`, or the convex hull of its points if `polygon_count` is 0.
+ * Every point in the region becomes a vertex, and every edge of a loop or a breakline a chain of mesh
+ * edges. They may touch, overlap and cross. Points are then added until the triangles meet
+ * `min_angle` and `max_area`. On failure `result` is unchanged.
+ */
+trireme_status trireme_mesh(const trireme_polygons *input,
+                            const struct trireme_mesh_options *options,
+                            trireme_triangulation *result);
+
+/**
+ * Three numbers for each triangle: for each of its directed edges, the input edge that it lies on
+ * (the lowest, where several overlap), or else TRIREME_NO_EDGE.
+ *
+ * Input edge i starts at corner i of the polygon. If that has c corners, input edge c + j starts at
+ * place j of `line_indices`. Returns NULL unless trireme_mesh made the result.
+ */
+const uint32_t *trireme_triangulation_source_edges(const trireme_triangulation *result);
+
 /* ---- World meshes ---- */
 
 /**

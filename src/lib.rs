@@ -3,6 +3,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | [`triangulate`] | polygons to triangles, with Delaunay swaps and refinement |
+//! | [`meshing`] | terrains and plates: breaklines, a least angle and a largest area |
 //! | [`depth`] | the order in which to paint triangles |
 //! | [`surfaces`] | height fields, isosurfaces, markers and cuts |
 //! | [`topology`] | welding, and each vertex's ring of neighbours |
@@ -23,6 +24,8 @@ pub mod depth;
 pub mod geometry;
 #[forbid(unsafe_code)]
 pub mod mesh;
+#[forbid(unsafe_code)]
+pub mod meshing;
 #[forbid(unsafe_code)]
 pub mod model;
 #[forbid(unsafe_code)]

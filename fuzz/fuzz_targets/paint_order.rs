@@ -42,7 +42,8 @@ fuzz_target!(|bytes: &[u8]| {
     let (reach, noise) = (pick(tape, &[1, 2, 5, 100]), pick(tape, &[0.0, 0.0, 1e-6, 1e-5, 1e-3]));
     let turn = DQuat::from_scaled_axis(on_lattice(tape, 9) * pick(tape, &[0.0, 2.0]));
     let map = dvec3(512_345.67, 6_789_012.34, 120.0);
-    let (scale, offset) = pick(tape, &[(1.0, DVec3::ZERO), (30.0, map), (1e60, map), (1e-60, DVec3::ZERO)]);
+    let (scale, offset) =
+        pick(tape, &[(1.0, DVec3::ZERO), (30.0, map), (1e60, map), (1e-60, DVec3::ZERO)]);
     let place = |point: DVec3| turn * point * scale + offset;
     let eye = place(on_lattice(tape, reach) * pick(tape, &[1.0, 3.0, 6.0, 1e3, 1e9]));
     let forward = turn * on_lattice(tape, 2).try_normalize().unwrap_or(DVec3::Z);

@@ -35,6 +35,12 @@ impl<T: HeapSize, const N: usize> HeapSize for [T; N] {
     }
 }
 
+impl<T: Copy> HeapSize for Option<Vec<T>> {
+    fn for_each_array(&self, visit: &mut impl FnMut(*const u8, usize)) {
+        self.iter().for_each(|value| value.for_each_array(visit));
+    }
+}
+
 impl<T: HeapSize> HeapSize for Option<Box<T>> {
     fn for_each_array(&self, visit: &mut impl FnMut(*const u8, usize)) {
         self.iter().for_each(|value| value.for_each_array(visit));

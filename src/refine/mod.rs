@@ -6,6 +6,8 @@
 mod bisect;
 pub mod high_valence_edges;
 mod longest_edge;
+pub mod quality;
+mod quality_queue;
 mod sliver;
 pub mod stitch;
 mod surface;

@@ -36,6 +36,8 @@ pub struct Triangulation {
     pub(crate) sources: Vec<u32>,
     pub(crate) points: Vec<DVec3>,
     pub(crate) parents: Vec<Parents>,
+    /// Only meshing sets these.
+    pub(crate) source_edges: Option<Vec<u32>>,
     /// The index of `points[0]`.
     pub(crate) first_point: u32,
     pub(crate) keeps_parents: bool,
@@ -46,7 +48,7 @@ pub struct Triangulation {
 }
 
 impl_heap_size!(
-    Triangulation: triangles, sources, points, parents, planes, cuts; first_point, keeps_parents
+    Triangulation: triangles, sources, points, parents, source_edges, planes, cuts; first_point, keeps_parents
 );
 
 impl Triangulation {
@@ -58,6 +60,12 @@ impl Triangulation {
     /// The polygon that each triangle came from.
     pub fn sources(&self) -> &[u32] {
         &self.sources
+    }
+
+    /// For each directed edge, the input edge that it lies on, or else [`NO_EDGE`](super::NO_EDGE).
+    /// `None` unless [`mesh`](crate::meshing::mesh) made this result.
+    pub fn source_edges(&self) -> Option<&[u32]> {
+        self.source_edges.as_deref()
     }
 
     /// The points that were added.
@@ -75,6 +83,7 @@ impl Triangulation {
         self.discard_triangles();
         self.points.clear();
         self.parents.clear();
+        self.source_edges = None;
         (self.first_point, self.keeps_parents) = (first_point, keeps_parents);
     }
 

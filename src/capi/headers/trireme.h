@@ -28,6 +28,10 @@ extern "C" {
 
 @declarations native/loops.rs native/connectivity.rs
 
+/* ---- Meshing: breaklines and quality ---- */
+
+@declarations native/meshing.rs
+
 /* ---- World meshes ---- */
 
 @declarations native/world/coordinates.rs native/world/mesh.rs native/world/loops.rs

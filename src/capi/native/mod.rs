@@ -3,6 +3,7 @@
 mod connectivity;
 pub mod library;
 mod loops;
+mod meshing;
 mod model;
 mod painting;
 mod triangulation;

@@ -125,38 +125,61 @@ impl trireme_triangulation {
     pub(super) fn current(&self) -> &Triangulation {
         &self.results[usize::from(self.current)]
     }
+
+    /// Makes `result` the current one, and frees the one that was.
+    pub(super) fn replace(&mut self, result: Triangulation) {
+        self.results[usize::from(self.current)] = result;
+        self.twins.take();
+    }
 }
 
 fn unknown<T>(member: &str, value: c_int) -> Outcome<T> {
     Err(format_args!("{member} has the unknown value {value}").into())
 }
 
-impl trireme_triangulate_options {
-    /// Reads as much of the struct as its `size` says.
-    ///
-    /// # Safety
-    /// `options` points to at least a `size_t`, and to as many bytes as that says.
-    #[inline(always)]
-    unsafe fn read(options: *const Self) -> Outcome<Self> {
-        // SAFETY: the caller's promise.
-        let size = *unsafe { pointers::reference(options.cast::<usize>(), "options") }?;
-        if size == size_of::<Self>() {
-            // SAFETY: the caller's promise.
-            return Ok(unsafe { *options });
-        }
-        if size > size_of::<Self>() || size < size_of::<usize>() {
-            return Err(format_args!(
-                "options.size is {size}, not sizeof(trireme_triangulate_options)"
-            )
-            .into());
-        }
-        let mut whole: Self = bytemuck::Zeroable::zeroed();
-        // SAFETY: the caller's promise.
-        bytemuck::bytes_of_mut(&mut whole)[..size]
-            .copy_from_slice(unsafe { pointers::slice(options.cast(), size, "options") }?);
-        Ok(whole)
+/// Reads as much of a struct of options as its first member, `size`, says. The rest is zero, and all
+/// of it is if `options` is NULL.
+///
+/// # Safety
+/// `T` starts with a `usize`, and any bits are valid for it. `options` is NULL, or points to at least
+/// a `size_t` and to as many bytes as that says.
+#[inline(always)]
+pub(super) unsafe fn read_options<T: Copy + bytemuck::Zeroable>(
+    options: *const T,
+    type_name: &str,
+) -> Outcome<T> {
+    let mut whole = T::zeroed();
+    if options.is_null() {
+        return Ok(whole);
     }
+    // SAFETY: the caller's promise.
+    let size = *unsafe { pointers::reference(options.cast::<usize>(), "options") }?;
+    if size == size_of::<T>() {
+        // SAFETY: the caller's promise.
+        return Ok(unsafe { *options });
+    }
+    if size > size_of::<T>() || size < size_of::<usize>() {
+        return Err(format_args!("options.size is {size}, not sizeof({type_name})").into());
+    }
+    // SAFETY: the caller's promise, and `whole` has room for `size` bytes.
+    unsafe { ptr::copy_nonoverlapping(options.cast::<u8>(), (&raw mut whole).cast(), size) };
+    Ok(whole)
+}
 
+/// The rule that a TRIREME_FILL_ value stands for.
+#[inline]
+pub(super) fn fill_rule(value: c_int) -> Outcome<FillRule> {
+    Ok(match value {
+        TRIREME_FILL_EVEN_ODD => FillRule::EvenOdd,
+        TRIREME_FILL_NON_ZERO => FillRule::NonZero,
+        TRIREME_FILL_POSITIVE => FillRule::Positive,
+        TRIREME_FILL_NEGATIVE => FillRule::Negative,
+        TRIREME_FILL_AT_LEAST_TWO => FillRule::AtLeastTwo,
+        other => return unknown("options.fill_rule", other),
+    })
+}
+
+impl trireme_triangulate_options {
     #[inline(always)]
     fn convert(&self) -> Outcome<Options> {
         let default = Options::DEFAULT;
@@ -174,14 +197,7 @@ impl trireme_triangulate_options {
                 TRIREME_SWAP_ALL => Swapping::All,
                 other => return unknown("options.swapping", other),
             },
-            fill_rule: match self.fill_rule {
-                TRIREME_FILL_EVEN_ODD => FillRule::EvenOdd,
-                TRIREME_FILL_NON_ZERO => FillRule::NonZero,
-                TRIREME_FILL_POSITIVE => FillRule::Positive,
-                TRIREME_FILL_NEGATIVE => FillRule::Negative,
-                TRIREME_FILL_AT_LEAST_TWO => FillRule::AtLeastTwo,
-                other => return unknown("options.fill_rule", other),
-            },
+            fill_rule: fill_rule(self.fill_rule)?,
             pre_split: self.pre_split != 0,
             triangle_count: self.triangle_count,
             triangle_limit: if self.triangle_limit == 0 {
@@ -202,7 +218,7 @@ impl trireme_polygons {
     /// # Safety
     /// Each array is NULL or as long as the counts say.
     #[inline]
-    unsafe fn read_polygons(&self) -> Outcome<Polygons<'_>> {
+    pub(super) unsafe fn read_polygons(&self) -> Outcome<Polygons<'_>> {
         let Self { polygon_count, loops_per_polygon, vertices_per_loop, indices, .. } = *self;
         // SAFETY: the caller's promise.
         unsafe {
@@ -217,7 +233,7 @@ impl trireme_polygons {
     /// # Safety
     /// `points` is NULL or holds what the other members say.
     #[inline(always)]
-    unsafe fn read_points(&self) -> Outcome<Points<'_>> {
+    pub(super) unsafe fn read_points(&self) -> Outcome<Points<'_>> {
         let format = match self.format {
             TRIREME_POINTS_FLOAT2 => Format::Float2,
             TRIREME_POINTS_FLOAT3 => Format::Float3,
@@ -290,10 +306,7 @@ pub(super) unsafe fn replace_result(
     with_default_float_mode(move || unsafe {
         let input = pointers::reference(input, "input")?;
         let (points, polygons) = (input.read_points()?, input.read_polygons()?);
-        let options = match options.is_null() {
-            true => bytemuck::Zeroable::zeroed(),
-            false => trireme_triangulate_options::read(options)?,
-        };
+        let options = read_options(options, "trireme_triangulate_options")?;
         let result = pointers::reference_mut(result, "result")?;
         let draft = &mut result.results[usize::from(!result.current)];
         work(&mut result.triangulator, points, polygons, &options.convert()?, draft)?;

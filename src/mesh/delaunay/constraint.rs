@@ -260,13 +260,38 @@ impl Constrained {
         Ok(chain[0])
     }
 
-    /// Whether splitting `edge` at `point`, which may be a little off it, turns no triangle over.
+    /// Whether `edge` can be split at `point`, which may be a little off it.
     #[inline]
     pub fn can_split(&self, edge: u32, point: DVec2) -> bool {
-        std::iter::once(edge).chain(self.mesh.other_faces(edge)).all(|face| {
-            let [a, b, c] = self.corner_points(face);
-            orient(c, a, point) > 0.0 && orient(b, c, point) > 0.0
-        })
+        let [a, b] = self.end_points(edge);
+        self.can_split_face(edge, point)
+            && (self.mesh.other_faces(edge).all(|twin| self.can_split_face(twin, point))
+                || orient(a, b, point) > 0.0)
+    }
+
+    /// Whether splitting the triangle of `edge` at `point` leaves no triangle turned over.
+    #[inline]
+    fn can_split_face(&self, edge: u32, point: DVec2) -> bool {
+        self.will_face(next(edge), point) && self.will_face(previous(edge), point)
+    }
+
+    /// Whether `point` is on the inner side of `edge`, or flips will replace that by edges where it is.
+    #[inline]
+    fn will_face(&self, mut edge: u32, point: DVec2) -> bool {
+        let faces = |edge: u32| {
+            let [a, b] = self.end_points(edge);
+            orient(a, b, point) > 0.0
+        };
+        while !faces(edge) {
+            let Some(twin) = self.mesh.free_twin(edge) else { return false };
+            let [a, b, c] = self.corner_points(twin);
+            if in_circle(a, b, c, point) <= 0.0 {
+                return false;
+            }
+            // A point in a triangle's circle is beyond one of its sides at most.
+            edge = if faces(next(twin)) { previous(twin) } else { next(twin) };
+        }
+        true
     }
 
     /// Adds a vertex at a `point` that [can split](Self::can_split) `edge`, and returns it. If the
@@ -277,50 +302,105 @@ impl Constrained {
         &mut self,
         edge: u32,
         point: DVec2,
-        changed: impl FnMut(u32) -> Result<(), OutOfMemory>,
+        mut changed: impl FnMut(u32) -> Result<(), OutOfMemory>,
     ) -> Result<u32, OutOfMemory> {
         let (vertex, link) = (self.add_vertex(point)?, self.mesh.twins[edge as usize]);
-        let (faces, count) = ([edge, link & !FIXED], if link == OPEN { 1 } else { 2 });
-        let (mut halves, mut retest) = ([0; 2], Retest::FacingApex);
-        for (&face, half) in faces[..count].iter().zip(&mut halves) {
+        let (twin, label) = (link & !FIXED, self.labels[edge as usize]);
+        let splits_twin = link != OPEN && self.can_split_face(twin, point);
+        let is_in_circle = |face: u32| {
             let [a, b, c] = self.corner_points(face);
-            *half = self.mesh.split_face(face, vertex);
-            self.labels.extend([self.labels[face as usize], self.labels[next(face) as usize], 0]);
-            self.suspects.try_extend([previous(face), *half + 1].into_iter())?;
-            self.note_leaving(*half..*half + 3);
-            // Rounding can put the point outside a large circle. Then its own edges are in doubt.
-            if in_circle(a, b, c, point) <= 0.0 {
-                retest = Retest::AllSides;
-                self.suspects.try_push(next(face))?;
-            }
-        }
-        if link != OPEN {
-            for (one, other) in [(faces[0], halves[1]), (faces[1], halves[0])] {
+            in_circle(a, b, c, point) > 0.0
+        };
+        let is_in_circles = is_in_circle(edge) && (!splits_twin || is_in_circle(twin));
+        let half = self.split_face(edge, vertex)?;
+        let mut gap = None;
+        if splits_twin {
+            let other_half = self.split_face(twin, vertex)?;
+            for (one, other) in [(edge, other_half), (twin, half)] {
                 self.mesh.twins[one as usize] = other | link & FIXED;
                 self.mesh.twins[other as usize] = one | link & FIXED;
             }
+        } else if link != OPEN {
+            // The triangle across is a needle that cannot be split. The old edge stays, unfixed.
+            self.mesh.join(edge, twin);
+            gap = Some(self.fill_gap(edge, half));
+            self.fix(edge, label);
+            self.fix(half, label);
         }
-        self.flip_suspects(retest, 0, changed)?;
+        // Rounding can put the point outside a large circle. Then the edges to it are in doubt too.
+        let mut spokes = Vec::new();
+        self.flip_suspects(Retest::FacingApex, 0, |edge| {
+            if !is_in_circles {
+                spokes.try_push(next(edge))?;
+            }
+            changed(edge / 3)
+        })?;
+        if !is_in_circles || gap.is_some() {
+            self.suspects.try_extend(gap.into_iter())?;
+            self.suspects.try_extend(spokes.into_iter())?;
+            self.flip_suspects(Retest::AllSides, 0, |edge| changed(edge / 3))?;
+        }
         Ok(vertex)
     }
 
+    /// The vertex at `point`, which is added unless it is there. It is looked for from `triangle`, and
+    /// must be inside the hull. Edges must still be forcible: see [`retain`](Self::retain).
+    pub fn insert(&mut self, point: DVec2, mut triangle: u32) -> Result<u32, OutOfMemory> {
+        // Across fixed edges a walk could go round in a circle, unless it picks its exits at random.
+        let mut random = 0u32;
+        loop {
+            random = random.wrapping_add(1).wrapping_mul(0x9e37_79b9);
+            let first = 3 * triangle + (random >> 16) % 3;
+            let edges = [first, next(first), previous(first)];
+            let side = |&edge: &u32| {
+                let [a, b] = self.end_points(edge);
+                orient(a, b, point)
+            };
+            if let Some(exit) = edges.into_iter().find(|edge| side(edge) < 0.0) {
+                triangle = (self.mesh.twins[exit as usize] & !FIXED) / 3;
+            } else if let Some(at) = edges.iter().find(|&&edge| self.end_points(edge)[0] == point) {
+                return Ok(self.mesh.origin(*at));
+            } else if let Some(edge) = edges.into_iter().find(|edge| side(edge) == 0.0) {
+                return self.split_edge(edge, point, |_| Ok(()));
+            } else {
+                return self.split_triangle(triangle, point);
+            }
+        }
+    }
+
     /// Adds a vertex at `point`, which is strictly inside `triangle`, and returns it.
-    pub fn split_triangle(&mut self, triangle: u32, point: DVec2) -> Result<u32, OutOfMemory> {
-        // The first edge is split as if the point were on it, and a third triangle fills the gap.
+    fn split_triangle(&mut self, triangle: u32, point: DVec2) -> Result<u32, OutOfMemory> {
         let (vertex, edge) = (self.add_vertex(point)?, 3 * triangle);
-        let ([a, b], label) = (self.mesh.ends(edge), self.labels[edge as usize]);
-        let half = self.mesh.split_face(edge, vertex);
-        self.labels.extend([0, self.labels[next(edge) as usize], 0, label, 0, 0]);
-        let base = half + 3;
-        self.mesh.corners.extend([a, b, vertex]);
-        self.mesh.twins.extend([OPEN; 3]);
-        self.mesh.move_links(edge, base);
-        self.mesh.join(base + 1, half);
-        self.mesh.join(base + 2, edge);
-        self.note_leaving(half..half + 6);
-        self.suspects.try_extend([previous(edge), half + 1, base].into_iter())?;
+        let half = self.split_face(edge, vertex)?;
+        let base = self.fill_gap(edge, half);
+        self.suspects.try_push(base)?;
         self.flip_suspects(Retest::FacingApex, 0, |_| Ok(()))?;
         Ok(vertex)
+    }
+
+    /// [`TriangleMesh::split_face`], which also makes suspects of the two edges that face `vertex`.
+    #[inline]
+    fn split_face(&mut self, edge: u32, vertex: u32) -> Result<u32, OutOfMemory> {
+        let half = self.mesh.split_face(edge, vertex);
+        self.labels.extend([self.labels[edge as usize], self.labels[next(edge) as usize], 0]);
+        self.note_leaving(half..half + 3);
+        self.suspects.try_extend([previous(edge), half + 1].into_iter())?;
+        Ok(half)
+    }
+
+    /// Adds the triangle between the two halves of a split `edge` and where it was. Returns the side
+    /// that takes its place.
+    fn fill_gap(&mut self, edge: u32, half: u32) -> u32 {
+        let Self { mesh, labels, .. } = self;
+        let base = mesh.corners.len() as u32;
+        mesh.corners.extend([mesh.origin(edge), mesh.origin(next(half)), mesh.origin(half)]);
+        mesh.twins.extend([OPEN; 3]);
+        labels.extend([labels[edge as usize], 0, 0]);
+        mesh.move_links(edge, base);
+        mesh.join(base + 1, half);
+        mesh.join(base + 2, edge);
+        self.note_leaving(base..base + 3);
+        base
     }
 
     /// Appends `point`, and makes room for the two triangles that it will add.
@@ -360,8 +440,8 @@ impl Constrained {
         }
     }
 
-    /// Flips the suspects, but no edge whose twin is below `lowest_twin`. `settled` is told the
-    /// triangle of each edge that passes its test.
+    /// Flips the suspects, but no edge whose twin is below `lowest_twin`. `settled` is told
+    /// each edge that passes its test.
     #[inline]
     fn flip_suspects(
         &mut self,
@@ -373,7 +453,7 @@ impl Constrained {
         flip_stacked(mesh, suspects, retest, |mesh, edge| {
             let is_in_range = mesh.twins[edge as usize] >= lowest_twin;
             let Some(twin) = is_in_range.then(|| illegal_twin(mesh, points, edge)).flatten() else {
-                return settled(edge / 3).map(|()| None);
+                return settled(edge).map(|()| None);
             };
             labels[edge as usize] = labels[previous(twin) as usize];
             labels[twin as usize] = labels[previous(edge) as usize];

@@ -1,6 +1,7 @@
 //! Delaunay meshes: flipping edges, inserting points and forcing constraints.
 
 mod batch;
+pub mod cavity;
 pub mod constraint;
 mod edits;
 pub mod flip;

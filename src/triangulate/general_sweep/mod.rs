@@ -11,7 +11,7 @@
 //! Only the even-odd region is filled directly. For another rule, one pass first finds the segments that
 //! bound its region, and the rest are dropped.
 
-mod crossing;
+pub mod crossing;
 mod cutting;
 mod overlaps;
 mod segments;

@@ -1,0 +1,8 @@
+//! Meshing, held to its promises by an independent checker.
+
+mod cases;
+mod check;
+mod corpus;
+mod promises;
+mod refusals;
+mod rejections;
