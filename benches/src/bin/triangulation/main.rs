@@ -118,7 +118,7 @@ fn best_peer(
 ) -> Option<(&'static str, f64)> {
     let mut best: Option<(&str, f64)> = None;
     for name in peers::NAMES {
-        let patience =
+        let time_limit =
             0.5 + best.map_or((100.0 * ours.seconds).min(10.0), |(_, seconds)| 3.0 * seconds);
         let (kind, limit) = match mode {
             Mode::Plain => ("plain", 0.0),
@@ -126,7 +126,7 @@ fn best_peer(
             Mode::Refined { area, .. } => ("refined", area),
         };
         let mut child = Command::new("timeout");
-        child.arg(patience.to_string()).arg(env::current_exe().ok()?).args([
+        child.arg(time_limit.to_string()).arg(env::current_exe().ok()?).args([
             file,
             name,
             kind,
@@ -285,11 +285,6 @@ fn other_cases() -> Vec<Case> {
         case("flower with a hole, 100k", Way::Together, || inputs::flower(100_000)),
         case("square of 100k pieces", Way::Together, || inputs::dense_square(100_000)),
         case("row of 25k holes", Way::Together, || inputs::row_of_holes(25_000)),
-        case("retraced line, 20k", Way::Together, || inputs::retraced_line(20_000)),
-        case("retraced line, 200k", Way::Together, || inputs::retraced_line(200_000)),
-        case("nested boxes on one side, 1k floats", Way::Floats, || inputs::nested_boxes(1000)),
-        case("nested boxes on one side, 10k floats", Way::Floats, || inputs::nested_boxes(10_000)),
-        case("starburst of 720 bow ties", Way::Together, || inputs::starburst(720)),
     ]
 }
 
@@ -319,6 +314,19 @@ fn main() {
                 .filter(|case| is_wanted(&feature, &case.name))
                 .for_each(|case| bench.row(&feature, case));
         }
+    }
+    // Peers take quadratic time and memory on these, so each is set beside ten of a tenth its size.
+    let growing: [(_, _, fn(_) -> _, usize); 3] = [
+        ("retraced line, 100k", Way::Together, inputs::retraced_line, 100_000),
+        ("nested boxes on one side, 10k, floats", Way::Floats, inputs::nested_boxes, 10_000),
+        ("starburst, 1k bow ties", Way::Together, inputs::starburst, 1000),
+    ];
+    for (name, way, make, size) in growing.into_iter().filter(|row| is_wanted("growth", row.0)) {
+        let [small, large] = [size / 10, size].map(|size| {
+            write(bench.file, &make(size), Pose::Flat);
+            bench.ours(way, Mode::Plain, 1)
+        });
+        print_row("growth", name, large, "ten of a tenth the size", 10.0 * small.seconds);
     }
     for feature in FEATURES.into_iter().filter(|feature| is_wanted("second thread", feature)) {
         let (_, mode) = bench.load(feature, &inputs::footprints(100_000));
