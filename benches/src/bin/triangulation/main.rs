@@ -323,7 +323,7 @@ fn main() {
     ];
     for (name, way, make, size) in growing.into_iter().filter(|row| is_wanted("growth", row.0)) {
         let [small, large] = [size / 10, size].map(|size| {
-            write(bench.file, &make(size), Pose::Flat);
+            write(bench.file, &make(size), Pose::Level);
             bench.ours(way, Mode::Plain, 1)
         });
         print_row("growth", name, large, "ten of a tenth the size", 10.0 * small.seconds);
