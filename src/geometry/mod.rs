@@ -1,14 +1,16 @@
-//! Points, exact predicates and ordering.
+//! The point types that the other modules take and return.
+//!
+//! Within the crate, it also holds the exact predicates, planes and the Hilbert order.
 
-pub mod area;
-pub mod circle_tests;
+pub(crate) mod area;
+pub(crate) mod circle_tests;
 pub(crate) mod double_double;
 mod expansion;
-pub mod fit;
+pub(crate) mod fit;
 pub(crate) mod float_rounding;
-pub mod hilbert;
-pub mod plane;
-pub mod predicates;
-pub mod predicates_in_space;
+pub(crate) mod hilbert;
+pub(crate) mod plane;
+pub(crate) mod predicates;
+pub(crate) mod predicates_in_space;
 
 pub use glam::{DVec2, DVec3};

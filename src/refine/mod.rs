@@ -20,7 +20,7 @@ use crate::base::memory::OutOfMemory;
 
 /// Why refinement stopped. The mesh is then part refined, and only fit to be thrown away.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Error {
+pub(crate) enum Error {
     /// There would be more than `limit` triangles.
     TriangleLimit {
         limit: u32,

@@ -60,6 +60,7 @@ pub const MAX_NEIGHBORS: usize = i16::MAX as usize;
 /// Why an operation failed. The mesh is then as it was.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs)] // The messages say it.
+#[non_exhaustive]
 pub enum Error {
     #[error("a coordinate is not finite")]
     NotFinite,

@@ -268,10 +268,8 @@ pub extern "C" fn trireme_triangulation_create() -> *mut trireme_triangulation {
 /// Frees a result. NULL is ignored.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn trireme_triangulation_destroy(result: *mut trireme_triangulation) {
-    if !result.is_null() {
-        // SAFETY: the caller passes a result that it has made, and is done with it.
-        drop(unsafe { Box::from_raw(result) });
-    }
+    // SAFETY: the caller passes a result that it has made, and is done with it.
+    unsafe { pointers::take_back(result) };
 }
 
 /// Replaces the contents of `result` by the triangles of `input`. `options` may be NULL.
