@@ -10,9 +10,9 @@ module trireme
   integer(c_int), parameter :: TRIREME_OK = 0, TRIREME_ERROR = 1
   integer(c_int), parameter :: TRIREME_POINTS_FLOAT2 = 12, TRIREME_POINTS_FLOAT3 = 13
   integer(c_int), parameter :: TRIREME_POINTS_DOUBLE2 = 22, TRIREME_POINTS_DOUBLE3 = 23
-  integer(c_int), parameter :: TRIREME_METHOD_SIMPLE = 0, TRIREME_METHOD_TRIANGLE_COUNT = 31
+  integer(c_int), parameter :: TRIREME_METHOD_SIMPLE = 30, TRIREME_METHOD_TRIANGLE_COUNT = 31
   integer(c_int), parameter :: TRIREME_METHOD_MAX_EDGE_LENGTH = 32
-  integer(c_int), parameter :: TRIREME_SWAP_NONE = 0, TRIREME_SWAP_NEW = 41, TRIREME_SWAP_ALL = 42
+  integer(c_int), parameter :: TRIREME_SWAP_NONE = 40, TRIREME_SWAP_NEW = 41, TRIREME_SWAP_ALL = 42
   integer(c_int), parameter :: TRIREME_FILL_EVEN_ODD = 0, TRIREME_FILL_NON_ZERO = 51
   integer(c_int), parameter :: TRIREME_FILL_POSITIVE = 52, TRIREME_FILL_NEGATIVE = 53, TRIREME_FILL_AT_LEAST_TWO = 54
 

@@ -78,7 +78,7 @@ trireme_status trireme_set_threads(int count);
 /**
  * Adds no points but those of crossings and pre-splitting.
  */
-#define TRIREME_METHOD_SIMPLE 0
+#define TRIREME_METHOD_SIMPLE 30
 
 /**
  * Halves the longest edge until there are `triangle_count` triangles.
@@ -91,9 +91,9 @@ trireme_status trireme_set_threads(int count);
 #define TRIREME_METHOD_MAX_EDGE_LENGTH 32
 
 /**
- * Swaps no edges.
+ * Swaps no edges. Thin triangles then stay thin, so refining can take very many.
  */
-#define TRIREME_SWAP_NONE 0
+#define TRIREME_SWAP_NONE 40
 
 /**
  * Delaunay within each polygon.
@@ -101,7 +101,7 @@ trireme_status trireme_set_threads(int count);
 #define TRIREME_SWAP_NEW 41
 
 /**
- * Delaunay also across the edges between polygons that lie flat.
+ * Delaunay also across the edges between polygons that lie flat. This moves the borders between them.
  */
 #define TRIREME_SWAP_ALL 42
 
@@ -145,6 +145,9 @@ typedef struct trireme_polygons {
    * The first point.
    */
   const void *points;
+  /**
+   * How many points there are, used or not.
+   */
   size_t point_count;
   /**
    * A TRIREME_POINTS_ value.
@@ -166,6 +169,9 @@ typedef struct trireme_polygons {
    * NULL means one loop each.
    */
   const uint32_t *loops_per_polygon;
+  /**
+   * How many polygons there are.
+   */
   size_t polygon_count;
 } trireme_polygons;
 
@@ -178,11 +184,12 @@ typedef struct trireme_triangulate_options {
    */
   size_t size;
   /**
-   * A TRIREME_METHOD_ value.
+   * A TRIREME_METHOD_ value. By default, a `triangle_count` refines to that count; failing that, a
+   * `max_edge_length` refines to that length, unless `pre_split` is set.
    */
   int method;
   /**
-   * A TRIREME_SWAP_ value.
+   * A TRIREME_SWAP_ value. By default, _NEW under a method that refines, and otherwise _NONE.
    */
   int swapping;
   /**
@@ -193,13 +200,16 @@ typedef struct trireme_triangulate_options {
    * A TRIREME_FILL_ value.
    */
   int fill_rule;
+  /**
+   * The number of triangles to refine to.
+   */
   uint32_t triangle_count;
   /**
    * The most triangles to make; 200 million by default.
    */
   uint32_t triangle_limit;
   /**
-   * No limit by default.
+   * The longest that an edge may be after refining or pre-splitting; no limit by default.
    */
   double max_edge_length;
   /**
@@ -219,7 +229,13 @@ typedef struct trireme_triangulate_options {
  * Unused places repeat a parent with weight 0.
  */
 typedef struct trireme_parents {
+  /**
+   * The parents' indices.
+   */
   uint32_t vertices[4];
+  /**
+   * Their weights, which add up to 1.
+   */
   double weights[4];
 } trireme_parents;
 

@@ -27,7 +27,7 @@ static int refines(double height, trireme_triangulate_options options) {
 
 static void triangulations(void) {
     typedef trireme_triangulate_options Options;
-    for (int swapping = 0; swapping <= TRIREME_SWAP_ALL; swapping += TRIREME_SWAP_ALL) {
+    for (int swapping = TRIREME_SWAP_NONE; swapping <= TRIREME_SWAP_ALL; swapping += TRIREME_SWAP_ALL - TRIREME_SWAP_NONE) {
         Options by_length = {.method = TRIREME_METHOD_MAX_EDGE_LENGTH, .swapping = swapping, .max_edge_length = 1e-5};
         Options by_count = {.method = TRIREME_METHOD_TRIANGLE_COUNT, .swapping = swapping, .triangle_count = UINT32_MAX};
         Options by_pieces = {.pre_split = 1, .swapping = swapping, .max_edge_length = 1e-9};

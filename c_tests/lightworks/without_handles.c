@@ -54,6 +54,17 @@ static void points_are_read_in_any_format_and_stride(void) {
         }
 }
 
+static void a_length_or_a_count_implies_its_method(void) {
+    const trireme_polygons input = {ELL, 6, TRIREME_POINTS_DOUBLE2, 0, NULL, &SIX, NULL, 1};
+    OK(trireme_triangulate(&input, OPTIONS(.triangle_count = 50), result));
+    CHECK(trireme_triangulation_triangle_count(result) / 2 == 25);
+    /* No triangle with sides of at most 0.1 has an area over 0.00434. */
+    OK(trireme_triangulate(&input, OPTIONS(.max_edge_length = 0.1), result));
+    CHECK(trireme_triangulation_triangle_count(result) > 3 / 0.00434);
+    OK(trireme_triangulate(&input, OPTIONS(.method = TRIREME_METHOD_SIMPLE, .max_edge_length = 0.1, .triangle_count = 50), result));
+    CHECK(trireme_triangulation_triangle_count(result) == 4);
+}
+
 static void options_are_the_criteria(void) {
     /* No control reaches this call. */
     OK(LiControlSet(LI_CONTROL_MESHING_REFINEMENT, pointer(REFINEMENT(.pre_split = TRUE, .length = 0.1))));
@@ -154,6 +165,7 @@ int main(void) {
     result = trireme_triangulation_create();
     CHECK(result && trireme_triangulation_triangle_count(result) == 0);
     points_are_read_in_any_format_and_stride();
+    a_length_or_a_count_implies_its_method();
     options_are_the_criteria();
     a_normal_fixes_the_plane_and_winding();
     the_fill_rule_decides_overlaps();

@@ -28,17 +28,17 @@ pub const TRIREME_POINTS_DOUBLE2: c_int = 22;
 pub const TRIREME_POINTS_DOUBLE3: c_int = 23;
 
 /// Adds no points but those of crossings and pre-splitting.
-pub const TRIREME_METHOD_SIMPLE: c_int = 0;
+pub const TRIREME_METHOD_SIMPLE: c_int = 30;
 /// Halves the longest edge until there are `triangle_count` triangles.
 pub const TRIREME_METHOD_TRIANGLE_COUNT: c_int = 31;
 /// Halves edges until none is longer than `max_edge_length`.
 pub const TRIREME_METHOD_MAX_EDGE_LENGTH: c_int = 32;
 
-/// Swaps no edges.
-pub const TRIREME_SWAP_NONE: c_int = 0;
+/// Swaps no edges. Thin triangles then stay thin, so refining can take very many.
+pub const TRIREME_SWAP_NONE: c_int = 40;
 /// Delaunay within each polygon.
 pub const TRIREME_SWAP_NEW: c_int = 41;
-/// Delaunay also across the edges between polygons that lie flat.
+/// Delaunay also across the edges between polygons that lie flat. This moves the borders between them.
 pub const TRIREME_SWAP_ALL: c_int = 42;
 
 /// Fills what is inside an odd number of a polygon's loops.
@@ -59,6 +59,7 @@ pub const TRIREME_FILL_AT_LEAST_TWO: c_int = 54;
 pub struct trireme_polygons {
     /// The first point.
     pub points: *const c_void,
+    /// How many points there are, used or not.
     pub point_count: usize,
     /// A TRIREME_POINTS_ value.
     pub format: c_int,
@@ -70,6 +71,7 @@ pub struct trireme_polygons {
     pub vertices_per_loop: *const u32,
     /// NULL means one loop each.
     pub loops_per_polygon: *const u32,
+    /// How many polygons there are.
     pub polygon_count: usize,
 }
 
@@ -79,18 +81,20 @@ pub struct trireme_polygons {
 pub struct trireme_triangulate_options {
     /// sizeof(trireme_triangulate_options), so that later releases can add members.
     pub size: usize,
-    /// A TRIREME_METHOD_ value.
+    /// A TRIREME_METHOD_ value. By default, a `triangle_count` refines to that count; failing that, a
+    /// `max_edge_length` refines to that length, unless `pre_split` is set.
     pub method: c_int,
-    /// A TRIREME_SWAP_ value.
+    /// A TRIREME_SWAP_ value. By default, _NEW under a method that refines, and otherwise _NONE.
     pub swapping: c_int,
     /// If not 0, polygon edges are first cut into equal pieces within `max_edge_length`.
     pub pre_split: c_int,
     /// A TRIREME_FILL_ value.
     pub fill_rule: c_int,
+    /// The number of triangles to refine to.
     pub triangle_count: u32,
     /// The most triangles to make; 200 million by default.
     pub triangle_limit: u32,
-    /// No limit by default.
+    /// The longest that an edge may be after refining or pre-splitting; no limit by default.
     pub max_edge_length: f64,
     /// The angle in degrees up to which two polygons count as flat; 0.1 by default.
     pub angle_tolerance: f64,
@@ -104,7 +108,9 @@ pub struct trireme_triangulate_options {
 /// Unused places repeat a parent with weight 0.
 #[repr(C)]
 pub struct trireme_parents {
+    /// The parents' indices.
     pub vertices: [u32; 4],
+    /// Their weights, which add up to 1.
     pub weights: [f64; 4],
 }
 
@@ -186,12 +192,14 @@ impl trireme_triangulate_options {
         let or = |value: f64, default| if value == 0.0 { default } else { value };
         Ok(Options {
             method: match self.method {
+                0 => Method::Implied,
                 TRIREME_METHOD_SIMPLE => Method::Simple,
                 TRIREME_METHOD_TRIANGLE_COUNT => Method::TriangleCount,
                 TRIREME_METHOD_MAX_EDGE_LENGTH => Method::MaxEdgeLength,
                 other => return unknown("options.method", other),
             },
             swapping: match self.swapping {
+                0 => Swapping::Implied,
                 TRIREME_SWAP_NONE => Swapping::None,
                 TRIREME_SWAP_NEW => Swapping::New,
                 TRIREME_SWAP_ALL => Swapping::All,
