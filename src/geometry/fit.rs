@@ -16,7 +16,9 @@ pub fn spanning_normal(points: impl Iterator<Item = DVec3> + Clone) -> DVec3 {
     let along = (at(high) - start) * scale;
     let normals = points.map(|point| along.cross((point - start) * scale));
     let larger = |a: DVec3, b: DVec3| if b.length_squared() > a.length_squared() { b } else { a };
-    normals.fold(DVec3::ZERO, larger)
+    let normal = normals.fold(DVec3::ZERO, larger);
+    // For a thin face the product cancels, and its error would tip the plane along the face's length.
+    if normal == DVec3::ZERO { normal } else { normal.reject_from(along) }
 }
 
 /// The normal of the loop through `corners` by Newell's method, whose length is twice the loop's area.

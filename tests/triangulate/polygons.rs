@@ -352,3 +352,13 @@ fn clusters_of_crossings_do_not_spoil_swapping() {
         check(&loops, oracle::area(&loops, FillRule::NonZero), pose, &options);
     }
 }
+
+#[test]
+fn a_very_thin_face_on_a_tilted_plane_is_flat() {
+    let base = [2.82, 2.318, -0.1646, -0.8574, -1.0109].map(|x| [x, -8.2e-5]);
+    for height in [1e-7, 1e-8, 1e-9, 1e-10, 1e-11] {
+        let mut loops = [corners(&base)];
+        loops[0][2].y += height;
+        check(&loops, oracle::area(&loops, FillRule::EvenOdd), Pose::Tilted, &Options::DEFAULT);
+    }
+}
