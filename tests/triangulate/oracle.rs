@@ -215,10 +215,19 @@ impl Flat<'_> {
             .collect()
     }
 
-    /// The edges that have a triangle on only one side. Checks that none has two on one side.
-    fn rim(&self) -> Vec<Edge> {
-        let walked: HashSet<_> = self.sides().map(|(a, b, _)| [key(a), key(b)]).collect();
-        assert_eq!(walked.len(), 3 * self.triangles.len(), "two triangles on one side of an edge");
+    /// The edges that have a triangle on only one side. Checks that none has two on one side, but for
+    /// triangles that are less than `thickness` thick.
+    fn rim(&self, thickness: f64) -> Vec<Edge> {
+        let (mut walked, mut covered) = (HashSet::new(), HashSet::new());
+        for (a, b, c) in self.sides() {
+            let longest = a.distance(b).max(b.distance(c)).max(c.distance(a));
+            let is_thin = turn(a, b, c).abs() < thickness * longest;
+            walked.insert([key(a), key(b)]);
+            assert!(
+                is_thin || covered.insert([key(a), key(b)]),
+                "two triangles on one side of {a} {b}"
+            );
+        }
         let sides = self.sides().map(|(a, b, _)| (a, b));
         sides.filter(|&(a, b)| !walked.contains(&[key(b), key(a)])).collect()
     }
@@ -226,7 +235,7 @@ impl Flat<'_> {
     /// Checks, exactly, that no vertex is inside an edge with only one triangle, and no two such cross.
     pub fn has_no_t_junction(&self) {
         let touches = |(a, b): Edge, (c, d): Edge| is_within(c, a, b) || is_within(d, a, b);
-        let clash = find_pair(self.rim(), |one, other| {
+        let clash = find_pair(self.rim(0.0), |one, other| {
             touches(one, other) || touches(other, one) || cross(one, other)
         });
         assert!(clash.is_none(), "T-junction or crossing of {clash:?}");
@@ -237,7 +246,7 @@ impl Flat<'_> {
     ///
     /// This is for refined triangles, whose new points may be rounded across a gap of no width.
     pub fn has_no_crack(&self, length: f64) {
-        let (rim, own) = (self.rim().len() as f64, self.rim_length());
+        let (rim, own) = (self.rim(self.rounding).len() as f64, self.rim_length());
         assert!(
             own - length <= self.rounding * rim + 1e-12 * length,
             "a crack: the rim is {own} long, not {length}"
@@ -245,7 +254,7 @@ impl Flat<'_> {
     }
 
     pub fn rim_length(&self) -> f64 {
-        self.rim().iter().map(|&(a, b)| a.distance(b)).sum()
+        self.rim(self.rounding).iter().map(|&(a, b)| a.distance(b)).sum()
     }
 
     /// Checks, exactly, that the rim is what is left of `loops` when overlapping edges cancel in pairs,
@@ -253,7 +262,7 @@ impl Flat<'_> {
     ///
     /// Edges cancel if and only if an even number end at each point along each line through it.
     pub fn is_bounded_by(&self, loops: &[Loop]) {
-        let (rim, mut unpaired) = (self.rim(), HashMap::<_, (DVec2, Vec<DVec2>)>::new());
+        let (rim, mut unpaired) = (self.rim(0.0), HashMap::<_, (DVec2, Vec<DVec2>)>::new());
         let all = edges(loops).chain(rim.iter().copied()).filter(|(a, b)| a != b);
         for (point, toward) in all.flat_map(|(a, b)| [(a, b), (b, a)]) {
             let (_, others) = unpaired.entry(key(point)).or_insert((point, Vec::new()));
