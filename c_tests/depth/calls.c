@@ -50,6 +50,16 @@ static void cuts_as_far_as_there_is_room(void) {
     }
 }
 
+/* The window is still that of the large view, beside which these triangles only touch. */
+static void a_stale_window_hides_no_overflow(void) {
+    c_tdseti("SET", 0);
+    c_tdinit(3e-6f, 2e-6f, 9e-6f, 0, 0, 0, 0, 1, 0, 0);
+    reset();
+    for (int k = 0; k < 18; k++) list[k / 9][k % 9] *= 1e-6f;
+    c_tdotri(*list, 3, &count, workspace, order, 1);
+    CHECK(count == 3);
+}
+
 static void keeps_triangles_that_are_not_finite(void) {
     for (int mode = -1; mode <= 1; mode++) {
         reset();
@@ -90,5 +100,6 @@ int main(void) {
     cuts_as_far_as_there_is_room();
     keeps_triangles_that_are_not_finite();
     refuses_bad_arguments();
+    a_stale_window_hides_no_overflow();
     return 0;
 }

@@ -266,6 +266,31 @@ fn in_a_stack_of_close_sheets_depth_wins_and_nothing_is_cut() {
     assert_eq!(painting.pieces.len(), 60);
 }
 
+/// Boxes tell little apart in these, so they take the fitted frame or the plane tree.
+#[test]
+fn contacts_hold_in_fans_and_crowded_planes() {
+    let random = &mut Pcg32::seed_from_u64(5);
+    let (mut fan, mut sheets) = (Scene::default(), Scene::default());
+    for k in 0..1100 {
+        let [from, to] = [k, k + 1].map(|k| on_circle(f64::from(k) / 1100.0, 1.0, 0.0));
+        fan.add(&[&[DVec3::Z, from, to]]);
+        let height = f64::from(k % 3) / 9.0 - random.random_range(0.0..5e-7);
+        let corners = [(); 3].map(|()| point(random, 1.0)).map(|at| at.with_z(height + at.x / 4.0));
+        sheets.add(&[&corners[..[3, 3, 3, 3, 3, 2, 1][k as usize % 7]]]);
+        if k % 4 == 0 {
+            fan.add(&[&[DVec3::Z, from]]);
+            fan.add(&[&[to.midpoint(DVec3::Z)]]);
+        }
+    }
+    fan.add(&[&[DVec3::Z]]);
+    for (scene, eye) in [(&fan, Some(EYE)), (&fan, None), (&sheets, Some(EYE))] {
+        let (painting, tally) =
+            judged(scene, &Options::DEFAULT, &View { eye, forward: -EYE }, 2000);
+        assert!(tally.in_one_plane > 500, "{tally:?}");
+        assert_eq!(painting.pieces.len(), scene.polygons.len());
+    }
+}
+
 #[test]
 fn refinement_applies_to_faces_and_leaves_lines_alone() {
     let mut scene = stars();

@@ -110,9 +110,10 @@ impl<'a> Judge<'a> {
         let used = || scene.polygons.iter().flatten().flatten().map(|&v| scene.points[v as usize]);
         let (low, high) =
             (used().fold(DVec3::MAX, DVec3::min), used().fold(DVec3::MIN, DVec3::max));
-        let size = (high - low).max_element().max(f64::MIN_POSITIVE);
-        let extent = size * ((high - low) / size).length().max(1.0);
         let largest = low.abs().max(high.abs()).max_element();
+        let spacing = largest.next_up() - largest;
+        let size = (high - low).max_element().max(spacing);
+        let extent = size * ((high - low) / size).length().max(1.0);
         let local = |point: &DVec3| (*point - low) / extent;
         Self {
             scene,
@@ -120,7 +121,7 @@ impl<'a> Judge<'a> {
             points: scene.points.iter().chain(&painting.new_points).map(local).collect(),
             eye: view.eye.as_ref().map(local),
             forward: (view.forward / view.forward.abs().max_element()).normalize(),
-            delta: f64::max(1e-6, 16.0 * (largest.next_up() - largest) / extent),
+            delta: f64::max(1e-6, 16.0 * (spacing / extent)),
         }
     }
 
