@@ -66,7 +66,8 @@ impl Pencil {
     /// The planes through the ray from the eye in the direction `along`. The one that holds
     /// `middle` has the value 0.
     pub fn round_ray(along: DVec3, middle: DVec3) -> Option<Self> {
-        let over = along.cross(middle).try_normalize()?;
+        // From afar the two are nearly parallel, and rounding tilts their cross product toward them.
+        let over = along.cross(middle).reject_from(along).try_normalize()?;
         Some(Self::new(over, 0.0, over.cross(along).try_normalize()?))
     }
 
