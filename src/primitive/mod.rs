@@ -20,7 +20,7 @@ use crate::base::heap_size::{HeapSize, impl_heap_size};
 use crate::base::memory::{self, Grow};
 use crate::base::threads::Threads;
 use crate::triangulate::input::{Input, not_finite};
-use crate::triangulate::points::magnitude;
+use crate::triangulate::points::Survey;
 use crate::triangulate::reverse::Reversal;
 use crate::triangulate::{Error, Options, Points, Polygons, Triangulation, Triangulator};
 
@@ -69,8 +69,7 @@ pub struct Primitive {
     block: Vec<DVec3>,
     lists: Option<Box<[Lists; 1]>>,
     attributes: Attributes,
-    /// About the largest magnitude of a coordinate.
-    magnitude: f64,
+    survey: Survey,
     /// The relative precision of the coordinates as they were given, as floats or as doubles.
     rounding: f64,
     vertex_count: u32,
@@ -81,7 +80,7 @@ pub struct Primitive {
 }
 
 impl_heap_size!(
-    Primitive: block, lists, attributes; magnitude, rounding, vertex_count, original_vertex_count,
+    Primitive: block, lists, attributes; survey, rounding, vertex_count, original_vertex_count,
     corner_count, layout
 );
 
@@ -123,8 +122,8 @@ impl Primitive {
         // A simple loop gives `corners - 2` triangles, packed two to an item.
         let room =
             if is_loop && corners <= MAX_PACKED + 2 { corners.saturating_sub(1) / 2 } else { 0 };
-        let magnitude = points.copy_into(&mut self.block, room, threads)?;
-        self.magnitude = magnitude.ok_or_else(move || not_finite(points, polygons))?;
+        let survey = points.copy_into(&mut self.block, room, threads)?;
+        self.survey = survey.ok_or_else(move || not_finite(points, polygons))?;
         self.rounding = points.format().rounding();
         (self.vertex_count, self.original_vertex_count) =
             (points.count() as u32, points.count() as u32);
@@ -293,7 +292,7 @@ impl Primitive {
         }
         let mut copy = self.attributes.take_spare(attribute);
         copy.try_extend(values)?;
-        if magnitude(&copy).is_none() {
+        if !copy.iter().fold(true, |all, value| all & value.is_finite()) {
             let is_bad = |vertex: u32| {
                 copy[width * vertex as usize..][..width].iter().any(|value| !value.is_finite())
             };
@@ -327,7 +326,7 @@ impl Primitive {
         let input = Input {
             points: self.positions().into(),
             polygons: self.polygons(),
-            magnitude: self.magnitude,
+            survey: self.survey,
             rounding: self.rounding,
             is_2d: false,
             given: self.original_vertex_count as usize,

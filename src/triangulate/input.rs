@@ -2,6 +2,7 @@
 
 use super::fill::Fill;
 use super::job::{Diagonals, Job, NextStep};
+use super::points::Survey;
 use super::{Error, Format, Options, Points, Polygons, Swapping};
 use crate::geometry::plane::Plane;
 
@@ -10,8 +11,7 @@ use crate::geometry::plane::Plane;
 pub struct Input<'a> {
     pub points: Points<'a>,
     pub polygons: Polygons<'a>,
-    /// About the largest magnitude of a coordinate.
-    pub magnitude: f64,
+    pub survey: Survey,
     /// The relative error of the coordinates as the caller gave them.
     pub rounding: f64,
     /// Whether the caller gave two coordinates a point.
@@ -33,19 +33,10 @@ impl<'a> Input<'a> {
         wants_parents: bool,
     ) -> Result<Self, Error> {
         polygons.check_range(points.count())?;
-        let magnitude = points.magnitude().ok_or_else(move || not_finite(points, polygons))?;
+        let survey = points.survey().ok_or_else(move || not_finite(points, polygons))?;
         let (rounding, given) = (points.format().rounding(), points.count());
         let is_2d = matches!(points.format(), Format::Float2 | Format::Double2);
-        Ok(Self {
-            points,
-            polygons,
-            magnitude,
-            rounding,
-            is_2d,
-            given,
-            origins: &[],
-            wants_parents,
-        })
+        Ok(Self { points, polygons, survey, rounding, is_2d, given, origins: &[], wants_parents })
     }
 
     /// The job of triangulating each polygon, and no more.
@@ -56,7 +47,8 @@ impl<'a> Input<'a> {
             options,
             plane: options.normal.map(|normal| Plane::facing(normal / normal.abs().max_element())),
             fill: Fill::new(options.fill_rule, options.normal, self.is_2d),
-            rounding: self.rounding * self.magnitude,
+            rounding: self.rounding * self.survey.magnitude,
+            may_be_bent: options.normal.is_none() && !self.survey.is_level,
             relative_rounding: self.rounding,
             diagonals: match options.swapping_in_force() {
                 Swapping::None => Diagonals::Any,

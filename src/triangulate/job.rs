@@ -41,6 +41,8 @@ pub struct Job<'a> {
     pub options: &'a Options,
     /// The plane of all polygons, if the caller has given a normal.
     pub plane: Option<Plane>,
+    /// False if the caller has given a normal, or if every z is 0.
+    pub may_be_bent: bool,
     /// How far rounding may have put a point from where it was meant to be.
     pub rounding: f64,
     /// The same, as a fraction of the point's own coordinates.
@@ -67,11 +69,11 @@ impl Job<'_> {
         self.is_plain() && self.plane.is_none() && self.next_step != NextStep::JoinInOneMesh
     }
 
-    /// Whether `polygon` is to be treated as bent. A given normal makes every polygon flat.
+    /// Whether `polygon` is to be treated as bent.
     #[inline]
     pub fn is_bent(&self, polygon: Polygon) -> bool {
         let corners = polygon.corners;
-        self.plane.is_none()
+        self.may_be_bent
             && with_reader!(self.points, read => {
                 !is_flat(corners.count() as u32, move |corner| read(corners.vertex(corner)), self.relative_rounding)
             })

@@ -12,6 +12,7 @@ use super::input::Input;
 use super::job::{Diagonals, Job, Neighbours, NextStep};
 use super::lobes::turn_reversed_lobes;
 use super::parallel::{WORK_FOR_A_THREAD, run_in_parallel};
+use super::points::Survey;
 use super::polygons::{Polygon, Polygons};
 use super::refinement::finish_as_one_mesh;
 use super::repeated_edges::move_repeated_diagonals;
@@ -23,7 +24,7 @@ use crate::base::memory::{self, OutOfMemory};
 use crate::refine::LARGEST_AREA;
 
 /// The predicates multiply four coordinates, so larger or smaller ones are scaled first.
-const SAFE_MAGNITUDES: std::ops::Range<f64> = 1e-30..1e60;
+pub const SAFE_MAGNITUDES: std::ops::Range<f64> = 1e-30..1e60;
 
 /// Sharing a cut can make a neighbour cut another edge, but only by rounding.
 const MOST_ROUNDS: usize = 8;
@@ -31,7 +32,7 @@ const MOST_ROUNDS: usize = 8;
 /// Triangulates polygons, keeping its scratch memory from one call to the next.
 #[derive(Debug, Default)]
 pub struct Triangulator {
-    worker: Worker,
+    pub(super) worker: Worker,
 }
 
 impl_heap_size!(Triangulator: worker);
@@ -74,7 +75,7 @@ impl Triangulator {
         output: &mut Triangulation,
     ) -> Result<(), Error> {
         options.validate()?;
-        let Input { points, polygons, magnitude, .. } = input;
+        let Input { points, polygons, survey: Survey { magnitude, .. }, .. } = input;
         output.reset(points.count() as u32, input.wants_parents);
         if !SAFE_MAGNITUDES.contains(&magnitude) && magnitude != 0.0 {
             return self.run_scaled(&{ input }, options, output);
@@ -259,8 +260,8 @@ impl Triangulator {
         let mut scaled = memory::with_capacity(input.points.count())?;
         scaled.extend(input.points.iter().map(|point| point * factor * factor));
         let max_edge_length = (options.max_edge_length * factor * factor).max(f64::MIN_POSITIVE);
-        let input =
-            Input { points: scaled[..].into(), magnitude: magnitude * factor * factor, ..*input };
+        let survey = Survey { magnitude: magnitude * factor * factor, ..input.survey };
+        let input = Input { points: scaled[..].into(), survey, ..*input };
         self.run(input, &Options { max_edge_length, ..*options }, output)?;
         output.points.iter_mut().for_each(|point| *point = *point / factor / factor);
         Ok(())
@@ -289,10 +290,9 @@ fn next_step(job: &Job, polygons: &Polygons) -> Result<NextStep, OutOfMemory> {
 
 /// Whether step 4 is needed: whether these may be the faces of a solid, and some have diagonals.
 fn may_be_solid(input: &Input, options: &Options) -> bool {
-    let Input { points, polygons, .. } = input;
+    let polygons = input.polygons;
     polygons.may_share_vertices()
         && options.normal.is_none()
-        && !input.is_2d
+        && !input.survey.is_level
         && polygons.iter().any(|polygon| polygon.corners.count() > 3)
-        && points.iter().any(|point| point.z != points.get(0).z)
 }

@@ -169,20 +169,20 @@ impl<'a> Points<'a> {
     }
 
     /// Copies them into `positions`, which is empty and gets room for `more` besides, and returns
-    /// their [`magnitude`](Self::magnitude).
+    /// their [`survey`](Self::survey).
     #[inline(always)]
     pub(crate) fn copy_into(
         self,
         positions: &mut Vec<DVec3>,
         more: usize,
         threads: Threads,
-    ) -> Result<Option<f64>, OutOfMemory> {
+    ) -> Result<Option<Survey>, OutOfMemory> {
         if self.count > BATCH {
             return self.copy_in_batches(positions, threads);
         }
         positions.try_reserve_exact(self.count + more)?;
         self.append_to(positions);
-        Ok(self.magnitude())
+        Ok(self.survey())
     }
 
     #[inline(never)]
@@ -190,58 +190,84 @@ impl<'a> Points<'a> {
         self,
         positions: &mut Vec<DVec3>,
         threads: Threads,
-    ) -> Result<Option<f64>, OutOfMemory> {
-        let larger = |one: Option<f64>, other: Option<f64>| Some(one?.max(other?));
+    ) -> Result<Option<Survey>, OutOfMemory> {
+        let both = |one: Option<Survey>, other: Option<Survey>| Some(one?.and(other?));
         let threads = threads.for_work(self.count, POINTS_FOR_A_THREAD);
         if threads == Threads::ONE || self.count <= positions.capacity() {
             positions.try_reserve_exact(self.count)?;
-            let magnitudes = (0..self.count).step_by(BATCH).map(|first| {
+            let surveys = (0..self.count).step_by(BATCH).map(|first| {
                 self.part(first, BATCH).append_to(positions);
-                Points::from(&positions[first..]).magnitude()
+                Points::from(&positions[first..]).survey()
             });
-            return Ok(magnitudes.reduce(larger).flatten());
+            return Ok(surveys.reduce(both).flatten());
         }
         *positions = memory::zeroed(self.count)?;
         let share = self.count.div_ceil(threads.count());
-        let magnitudes = threads.map(positions.chunks_mut(share).enumerate(), |(rank, places)| {
+        let surveys = threads.map(positions.chunks_mut(share).enumerate(), |(rank, places)| {
             let firsts = ((rank * share) as u32..).step_by(BATCH);
             let batches = places.chunks_mut(BATCH).zip(firsts).map(|(batch, first)| {
                 let places = batch.iter_mut().zip(first..);
                 with_reader!(self, read => places.for_each(|(point, index)| *point = read(index)));
-                Points::from(&*batch).magnitude()
+                Points::from(&*batch).survey()
             });
-            batches.reduce(larger).flatten()
+            batches.reduce(both).flatten()
         });
-        Ok(magnitudes.into_iter().reduce(larger).flatten())
+        Ok(surveys.into_iter().reduce(both).flatten())
     }
 
-    /// About the largest magnitude of a coordinate, or `None` if one is not finite.
+    /// What one pass over them tells, or `None` if a coordinate is not finite.
     #[inline(always)]
-    pub(crate) fn magnitude(self) -> Option<f64> {
+    pub(crate) fn survey(self) -> Option<Survey> {
         #[inline(never)]
-        fn of_any(points: Points) -> Option<f64> {
-            let indices = 0..points.count as u32;
-            with_reader!(points, read => largest(indices.flat_map(|i| read(i).to_array())))
+        fn of_any(points: Points) -> Option<Survey> {
+            with_reader!(points, read => Survey::of((0..points.count as u32).map(read)))
         }
-        self.packed_doubles().map_or_else(move || of_any(self), magnitude)
+        #[inline(never)]
+        fn of_many<P: Copy>(points: &[P], widen: impl Fn(P) -> DVec3) -> Option<Survey> {
+            dispatch!(vector_level(), _simd => Survey::of(points.iter().map(|&point| widen(point))))
+        }
+        match (self.packed_doubles(), self.format) {
+            (Some(numbers), Format::Double2) => {
+                of_many(bytemuck::cast_slice(numbers), |point: DVec2| point.extend(0.0))
+            }
+            (Some(numbers), _) if self.count > 5 => {
+                of_many(bytemuck::cast_slice(numbers), |point| point)
+            }
+            (Some(numbers), _) => Survey::of(bytemuck::cast_slice(numbers).iter().copied()),
+            (None, _) => of_any(self),
+        }
     }
 }
 
-/// The largest magnitude among `numbers`, cut to 20 bits, or `None` if one is not finite.
-#[inline(always)]
-pub(crate) fn magnitude(numbers: &[f64]) -> Option<f64> {
-    #[inline(never)]
-    fn of_many(numbers: &[f64]) -> Option<f64> {
-        dispatch!(vector_level(), _simd => largest(numbers.iter().copied()))
-    }
-    if numbers.len() < 16 { largest(numbers.iter().copied()) } else { of_many(numbers) }
+/// What is known of some finite points as a whole.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Survey {
+    /// The largest magnitude of a coordinate, cut to 20 bits.
+    pub magnitude: f64,
+    /// Whether every z is 0, so that no polygon can be bent.
+    pub is_level: bool,
 }
 
-#[inline(always)]
-fn largest(numbers: impl Iterator<Item = f64>) -> Option<f64> {
-    // The top bits order floats by size, NaN above all, and need no floating-point mode.
-    let top = numbers.fold(0, |top: u64, number| top.max(number.to_bits() << 1)) >> 33;
-    (top < 0x7ff0_0000).then_some(f64::from_bits(top << 32))
+impl Survey {
+    #[inline(always)]
+    fn of(points: impl Iterator<Item = DVec3>) -> Option<Self> {
+        // Without their signs, the bits of floats order them by size, NaN above all, in any
+        // floating-point mode.
+        let (top, heights) = points.fold((0, 0), |(top, heights): (u64, u64), point| {
+            let [x, y, z] =
+                [point.x.to_bits() << 1, point.y.to_bits() << 1, point.z.to_bits() << 1];
+            (top.max(x.max(y).max(z)), heights | z)
+        });
+        let magnitude = f64::from_bits(top >> 33 << 32);
+        (top >> 33 < 0x7ff0_0000).then_some(Self { magnitude, is_level: heights == 0 })
+    }
+
+    fn and(self, other: Self) -> Self {
+        Self {
+            magnitude: self.magnitude.max(other.magnitude),
+            is_level: self.is_level && other.is_level,
+        }
+    }
 }
 
 macro_rules! points_from {

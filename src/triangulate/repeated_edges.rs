@@ -77,14 +77,16 @@ fn ends_of_repeats(
     vertex_count: usize,
 ) -> Result<Option<Vec<bool>>, OutOfMemory> {
     // Each vertex has a 64-bit filter of where its edges lead, in which a vertex sets three bits.
-    let bits = |vertex: u32| {
-        let hash = u64::from(vertex).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    // It goes by the difference of the indices, so that a regular mesh has few patterns, and seldom a
+    // false alarm.
+    let bits = |from: u32, to: u32| {
+        let hash = u64::from(to.wrapping_sub(from)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         1u64 << (hash >> 58) | 1 << (hash >> 46 & 63) | 1 << (hash >> 34 & 63)
     };
     let (mut filters, mut suspects) = (memory::zeroed::<u64>(vertex_count)?, Vec::new());
     for &corners in triangles {
         for [from, to] in sides(corners) {
-            let (filter, bits) = (&mut filters[from as usize], bits(to));
+            let (filter, bits) = (&mut filters[from as usize], bits(from, to));
             if *filter & bits == bits {
                 suspects.try_push(from)?;
             }

@@ -5,7 +5,9 @@
 
 use glam::{DVec2, DVec3};
 
-use super::{Error, FillRule, Options, Polygons, Triangulation, Triangulator};
+use super::pipeline::SAFE_MAGNITUDES;
+use super::small::single_ring;
+use super::{Error, FillRule, Options, Points, Polygons, Triangulation, Triangulator};
 use crate::base::memory::Grow;
 use crate::geometry::fit::{is_clockwise_in_sum, spanning_normal};
 use crate::geometry::plane::Plane;
@@ -22,6 +24,7 @@ pub struct Tessellator {
 
 impl Tessellator {
     /// The triangles of the last polygon; none if that failed.
+    #[inline]
     pub fn result(&self) -> &Triangulation {
         &self.result
     }
@@ -30,6 +33,7 @@ impl Tessellator {
     ///
     /// The view is along the axis nearest to `normal`, the first on a tie. Without one, a plane is
     /// fitted, which faces so that the loops' signed areas do not add up to less than 0.
+    #[inline]
     pub fn fill(
         &mut self,
         corners: &[DVec3],
@@ -37,7 +41,12 @@ impl Tessellator {
         normal: Option<DVec3>,
         fill_rule: FillRule,
     ) -> Result<(), Error> {
-        self.result.reset(0, true);
+        self.result.reset(corners.len() as u32, true);
+        if loop_sizes == [corners.len() as u32]
+            && self.fill_single_ring(corners, normal, fill_rule)?
+        {
+            return Ok(());
+        }
         let loop_count = [u32::try_from(loop_sizes.len()).map_err(|_| Error::TooLarge)?];
         let polygon = Polygons::new(None, loop_sizes, Some(&loop_count))?;
         if polygon.corner_count() != corners.len() {
@@ -50,6 +59,47 @@ impl Tessellator {
         self.face_the_viewer();
         self.lift_new_points(corners, view);
         Ok(())
+    }
+
+    /// Fills the result if `corners` are a loop that needs no sweep, which also needs no copy and no
+    /// fitted plane. Benchmark row: "GLU, 50k convex quads".
+    #[inline]
+    fn fill_single_ring(
+        &mut self,
+        corners: &[DVec3],
+        normal: Option<DVec3>,
+        fill_rule: FillRule,
+    ) -> Result<bool, Error> {
+        if !Points::from(corners)
+            .survey()
+            .is_some_and(|survey| SAFE_MAGNITUDES.contains(&survey.magnitude))
+        {
+            return Ok(false);
+        }
+        let view = normal.map(|normal| {
+            let axis = normal.abs().max_position();
+            if normal[axis] < 0.0 { Plane::across(axis).mirrored() } else { Plane::across(axis) }
+        });
+        let point = |corner: u32| {
+            let corner = corners[corner as usize];
+            view.map_or(corner, |view| view.project(corner).extend(0.0))
+        };
+        let (ears, triangles) = (self.triangulator.worker.ears(), &mut self.result.triangles);
+        if !single_ring::triangulate(corners.len(), point, |corner| corner, ears, triangles)? {
+            return Ok(false);
+        }
+        // The triangles wind as the loop does, which is the front unless a normal says otherwise.
+        let is_clockwise = view.is_some() && {
+            let [a, b, c] = triangles[0].map(|corner| point(corner).truncate());
+            orient(a, b, c) < 0.0
+        };
+        if !fill_rule.fills(if is_clockwise { -1 } else { 1 }) {
+            triangles.clear();
+        } else if is_clockwise {
+            triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+        }
+        self.result.credit(0)?;
+        Ok(true)
     }
 
     /// Fills `projected`, and returns the view, in which the front is counter-clockwise.

@@ -15,6 +15,7 @@ use super::flatness::is_flat;
 use super::job::{Job, NextStep};
 use super::points::with_reader;
 use super::polygons::{Polygon, PolygonIter};
+use super::small::ears::EarClipper;
 use super::small::{holed, single_ring};
 use super::{Error, Points, Triangulation};
 use crate::base::heap_size::impl_heap_size;
@@ -61,6 +62,11 @@ impl Worker {
         triangles: &mut Vec<[u32; 3]>,
     ) -> Result<(), OutOfMemory> {
         self.bent.keep_whole(points, polygon, &mut self.flat, triangles)
+    }
+
+    /// The scratch memory for small polygons.
+    pub fn ears(&mut self) -> &mut EarClipper {
+        &mut self.flat.ears
     }
 
     /// Triangulates a polygon that `take_single_rings` has not.
@@ -120,6 +126,7 @@ impl Worker {
             );
             let count = corners.count();
             let shape = match (polygon.loop_sizes.len(), count) {
+                (1, _) if !job.may_be_bent => Quad::Flat,
                 (1, 4) => {
                     quad::classify([point(0), point(1), point(2), point(3)], job.relative_rounding)
                 }

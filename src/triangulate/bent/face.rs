@@ -149,6 +149,7 @@ impl View {
             points: self.turned[..].into(),
             options,
             plane: Some(Plane::XY),
+            may_be_bent: false,
             rounding: 0.0,
             relative_rounding: f64::EPSILON,
             fill: Fill::new(options.fill_rule, None, false),
