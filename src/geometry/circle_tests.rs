@@ -1,23 +1,25 @@
-//! [`in_circle`](super::predicates::in_circle) for several circles at once, in vector registers. The answers are as exact.
+//! The floating-point filter of [`in_circle`](super::predicates::in_circle), for several circles at
+//! once in vector registers. A sign that it gives is certain; the caller settles the rest exactly.
 
 use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
 use glam::DVec2;
 
-/// The roundings here come to eleven roundoffs, against ten in the plain test. This is sixteen.
+/// The relative error bound: 16 unit roundoffs, where the arithmetic below can lose 11.
 const ERROR: f64 = 8.0 * f64::EPSILON;
 
 /// How many tests [`in_circles`] makes.
 pub const GROUP: usize = 4;
 
-/// Two bits for each `in_circle(a, b, c, d)`: surely positive, surely negative. A near tie has none.
+/// Sets bit `2 * k` if `in_circle(a[k], b[k], c[k], d[k])` is surely positive, and the next bit if it
+/// is surely negative. A near tie sets neither.
 #[inline(always)]
 pub fn in_circles<S: Simd>(simd: S, [a, b, c, d]: [[DVec2; GROUP]; 4]) -> u64 {
     let d = f64x8::load_array(simd, bytemuck::cast(d));
     let p = f64x8::load_array(simd, bytemuck::cast(a)) - d;
     let q = f64x8::load_array(simd, bytemuck::cast(b)) - d;
     let r = f64x8::load_array(simd, bytemuck::cast(c)) - d;
-    // A cross product's two terms stay apart, in a point's x and y, until the very end.
+    // Each cross product's two terms are summed separately, in the x and y lanes, and subtracted last.
     let (p_yx, q_yx, r_yx) = (swapped(p), swapped(q), swapped(r));
     let (pp, qq, rr) = (p * p + p_yx * p_yx, q * q + q_yx * q_yx, r * r + r_yx * r_yx);
     // No multiply-adds are fused, so that every processor is in doubt about the same tests.

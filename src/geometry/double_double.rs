@@ -2,10 +2,12 @@
 
 use std::ops::{Add, Mul, Neg};
 
-/// `high + low`, where `low` is about a rounding of `high` or of the terms that it came from.
+/// The number `high + low`. It is not renormalised, so after cancellation `low` may be the larger.
 #[derive(Clone, Copy)]
 pub(super) struct DoubleDouble {
+    /// The result in plain floating point.
     pub high: f64,
+    /// What rounding has left out of that.
     pub low: f64,
 }
 
@@ -54,8 +56,8 @@ impl Neg for DoubleDouble {
     }
 }
 
-/// The number that is `step` of `steps` from `a` to `b`, rounded once, so that steps along different
-/// edges agree wherever they should.
+/// `a + (b - a) * step / steps`, rounded only once. So two edges that are cut at the same exact place
+/// get the same number, whatever their ends and direction.
 pub fn step_between(a: f64, b: f64, step: f64, steps: f64) -> f64 {
     let sum = DoubleDouble::product(a, steps - step) + DoubleDouble::product(b, step);
     let quotient = sum.high / steps;

@@ -9,6 +9,7 @@ use super::double_double::DoubleDouble;
 pub(super) struct Expansion(SmallVec<[f64; 16]>);
 
 impl Expansion {
+    /// Shewchuk's grow-expansion, which drops parts that are zero.
     fn add(&mut self, mut carried: f64) {
         if carried == 0.0 {
             return;
@@ -31,6 +32,7 @@ impl Expansion {
         }
     }
 
+    /// The doubles that it is the exact sum of.
     pub fn parts(&self) -> &[f64] {
         &self.0
     }

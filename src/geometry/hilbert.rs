@@ -1,4 +1,7 @@
-//! The order of points along a Hilbert curve, which keeps near points near.
+//! Sorts points along a Hilbert curve, so that points near in the order are near in the plane.
+//!
+//! Points are snapped to a square grid and radix-sorted by their cell's place on the curve. Those that
+//! crowd into one cell are sorted again on a grid of their own, so clusters are ordered as well.
 
 use glam::DVec2;
 
@@ -8,8 +11,9 @@ use crate::base::sort::{Keyed, sort};
 /// Points that share a cell of the curve are ordered again, on a finer one, if they are this many.
 const CROWD: usize = 16;
 
-/// Four levels of the curve at once. From the curve's pose and four bits each of two coordinates,
-/// `pose << 8 | u << 4 | v`, it gives the next pose and eight bits of the key, `pose << 8 | key`.
+/// Four levels of the curve at once. The curve's pose is two bits: whether its axes are swapped, and
+/// whether they are mirrored. From the pose and four bits each of two coordinates,
+/// `pose << 8 | u << 4 | v`, the table gives the next pose and eight bits of the key, `pose << 8 | key`.
 const STEPS: [u16; 1024] = {
     let mut steps = [0; 1024];
     let mut entry = 0;
@@ -33,7 +37,7 @@ const STEPS: [u16; 1024] = {
 };
 
 /// The place on the curve of a cell of a square grid with `4 * NIBBLES` bits to a side.
-#[inline(always)]
+#[inline]
 fn key<const NIBBLES: u32>(u: u32, v: u32) -> u32 {
     let (mut pose, mut key) = (0, 0);
     for shift in (0..NIBBLES).rev().map(|nibble| 4 * nibble) {
@@ -53,9 +57,10 @@ fn sorted(
     points: &[DVec2],
     indices: impl ExactSizeIterator<Item = u32> + Clone,
 ) -> Result<Option<Vec<Keyed>>, OutOfMemory> {
-    /// Adding this leaves a small number, rounded, in the low bits.
+    /// Adding 2⁵² leaves the nearest integer in the low bits of a double, which is quicker than a cast.
     const ROUNDER: f64 = (1u64 << 52) as f64;
     let (low, high) = bounds(indices.clone().map(|index| points[index as usize]));
+    // A few cells for each point are enough, and shorter keys sort sooner.
     let nibbles = match indices.len() {
         0..8_000 => 2,
         8_000..2_000_000 => 3,

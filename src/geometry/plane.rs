@@ -25,7 +25,7 @@ impl Plane {
     pub const XY: Self = Self { kept: [0, 1], slope: DVec2::ZERO };
 
     /// A plane that faces the positive end of `axis`.
-    #[inline(always)]
+    #[inline]
     pub fn across(axis: usize) -> Self {
         Self { kept: [[1, 2], [2, 0], [0, 1]][axis], slope: DVec2::ZERO }
     }
@@ -46,25 +46,25 @@ impl Plane {
     }
 
     /// The same plane, seen from behind.
-    #[inline(always)]
+    #[inline]
     pub fn mirrored(self) -> Self {
         Self { kept: [self.kept[1], self.kept[0]], slope: DVec2::new(self.slope.y, self.slope.x) }
     }
 
     /// The axes that flattening keeps.
-    #[inline(always)]
+    #[inline]
     pub fn kept_axes(self) -> [usize; 2] {
         self.kept.map(|axis| usize::from(axis).min(2))
     }
 
     /// The axis that flattening drops.
-    #[inline(always)]
+    #[inline]
     pub fn dropped_axis(self) -> usize {
         usize::from(3 - self.kept[0] - self.kept[1]).min(2)
     }
 
     /// How the dropped coordinate changes with each of the kept ones; zero in an axis plane.
-    #[inline(always)]
+    #[inline]
     pub fn slope(self) -> DVec2 {
         self.slope
     }
@@ -72,7 +72,7 @@ impl Plane {
     /// The kept coordinates of `point`.
     #[inline(always)]
     pub fn project(self, point: DVec3) -> DVec2 {
-        // Choosing keeps the point in registers, where indexing would not.
+        // Indexing by a variable would send the point through memory.
         let along = |axis| {
             if axis == 0 {
                 point.x

@@ -3,16 +3,18 @@
 //! The error bounds are from Shewchuk, "Adaptive Precision Floating-Point Arithmetic and Fast
 //! Robust Geometric Predicates" (1997). They assume that no product overflows or underflows.
 
-use crate::base::simd::vector_level;
 use fearless_simd::dispatch;
 use glam::DVec2;
 
 use super::double_double::DoubleDouble;
 use super::expansion::Expansion;
+use crate::base::simd::vector_level;
 
+/// The most that one operation errs by, as a share of its result.
 const ROUNDOFF: f64 = f64::EPSILON / 2.0;
 const ORIENT_ERROR: f64 = (3.0 + 16.0 * ROUNDOFF) * ROUNDOFF;
 const IN_CIRCLE_ERROR: f64 = (10.0 + 96.0 * ROUNDOFF) * ROUNDOFF;
+/// A generous bound for the circle test in double-double arithmetic.
 const PRECISE_ERROR: f64 = 4096.0 * ROUNDOFF * ROUNDOFF;
 
 fn coord(point: DVec2) -> robust::Coord<f64> {
@@ -32,8 +34,8 @@ pub fn orient(a: DVec2, b: DVec2, c: DVec2) -> f64 {
     }
 }
 
-/// [`orient`] as rounding leaves it.
-#[inline(always)]
+/// The determinant of [`orient`] in plain floating point, whose sign may be wrong near zero.
+#[inline]
 pub fn rough_orient(a: DVec2, b: DVec2, c: DVec2) -> f64 {
     (a - c).perp_dot(b - c)
 }
@@ -44,7 +46,8 @@ pub fn rough_orient_error(size: DVec2) -> f64 {
     8.0 * ROUNDOFF * size.x * size.y
 }
 
-/// Points of a grid are often in line, and then short offsets have left nothing to round.
+/// The slow path of [`orient`]. If the differences are exact and have at most 26 significant bits, as
+/// on a grid, so are their products, and the plain determinant has the right sign.
 #[cold]
 #[inline(never)]
 fn orient_exactly(a: DVec2, b: DVec2, c: DVec2) -> f64 {
@@ -65,7 +68,7 @@ pub fn in_circle(a: DVec2, b: DVec2, c: DVec2, d: DVec2) -> f64 {
     let (p, q, r) = (a - d, b - d, c - d);
     let (pp, qq, rr) = (p.length_squared(), q.length_squared(), r.length_squared());
     let determinant = pp * q.perp_dot(r) + qq * r.perp_dot(p) + rr * p.perp_dot(q);
-    // Each cross product's two terms sum to at most half of the two squared lengths.
+    // This bounds Shewchuk's permanent, as |px qy| + |py qx| is at most (pp + qq) / 2.
     if determinant.abs() > IN_CIRCLE_ERROR * (pp * (qq + rr) + qq * rr) {
         determinant
     } else {
@@ -87,6 +90,7 @@ pub fn in_sloped_circle(a: DVec2, b: DVec2, c: DVec2, d: DVec2, slope: DVec2) ->
     }
 }
 
+/// The slow path of [`in_sloped_circle`]: symmetry, then double-doubles, then exact expansions.
 #[cold]
 #[inline(never)]
 fn in_sloped_circle_exactly(circle: [DVec2; 3], d: DVec2, slope: DVec2) -> f64 {
@@ -119,7 +123,8 @@ fn in_sloped_circle_exactly(circle: [DVec2; 3], d: DVec2, slope: DVec2) -> f64 {
     sum.value()
 }
 
-/// Near-ties are common, in grids and circles, so this has quick ways before the sure one.
+/// The slow path of [`in_circle`]. Grids and regular polygons are full of ties, so it tries symmetry and
+/// double-doubles before exact expansions. The benchmark row "Mesh, 1e5 grid points" depends on that.
 #[cold]
 #[inline(never)]
 fn in_circle_exactly(a: DVec2, b: DVec2, c: DVec2, d: DVec2) -> f64 {
@@ -133,8 +138,9 @@ fn in_circle_exactly(a: DVec2, b: DVec2, c: DVec2, d: DVec2) -> f64 {
     robust::incircle(coord(a), coord(b), coord(c), coord(d))
 }
 
-/// Whether two segments are level and share an upright axis, or the other way round.
-#[inline(always)]
+/// Whether `ab` and `cd` are parallel to one axis and have the same perpendicular bisector. Then they
+/// are the parallel sides of an isosceles trapezoid, whose corners are on one circle.
+#[inline]
 fn are_chords([a, b, c, d]: [DVec2; 4]) -> bool {
     let are_parallel = a.cmpeq(b) & c.cmpeq(d);
     are_parallel.any() && {
@@ -144,7 +150,7 @@ fn are_chords([a, b, c, d]: [DVec2; 4]) -> bool {
     }
 }
 
-/// The determinant in twice the precision, or zero if even that leaves its sign in doubt.
+/// The circle test's determinant in double-doubles, or zero if even that leaves its sign in doubt.
 #[cold]
 #[inline(never)]
 fn in_circle_precisely(circle: [DVec2; 3], d: DVec2, slope: Option<DVec2>) -> f64 {
@@ -169,12 +175,13 @@ fn in_circle_precisely(circle: [DVec2; 3], d: DVec2, slope: Option<DVec2>) -> f6
     })
 }
 
-/// Whether the offsets from `d` are whole multiples of a power of two near 2^-20 of the largest. A determinant of those
-/// that is not zero is too large to be in doubt.
+/// Whether the offsets from `d` are whole multiples of a power of two near 2⁻²⁰ of the largest. Then a
+/// determinant that is not zero is above the double-double error bound, so one in doubt is zero.
 fn is_on_coarse_grid(circle: [DVec2; 3], d: DVec2) -> bool {
     let offsets =
         circle.map(|point| [DoubleDouble::sum(point.x, -d.x), DoubleDouble::sum(point.y, -d.y)]);
     let offsets = offsets.as_flattened();
+    // Adding and subtracting 2³³ times the largest offset rounds away all but the top 20 bits.
     let shift = offsets.iter().fold(0.0, |largest: f64, offset| largest.max(offset.high.abs()))
         * 8_589_934_592.0;
     offsets.iter().all(|offset| offset.low == 0.0 && offset.high + shift - shift == offset.high)

@@ -23,13 +23,13 @@ pub const OPEN: u32 = u32::MAX;
 pub const FIXED: u32 = 1 << 31;
 
 /// The edge after `edge` in its triangle.
-#[inline(always)]
+#[inline]
 pub fn next(edge: u32) -> u32 {
     if edge % 3 == 2 { edge - 2 } else { edge + 1 }
 }
 
 /// The edge before `edge` in its triangle.
-#[inline(always)]
+#[inline]
 pub fn previous(edge: u32) -> u32 {
     if edge.is_multiple_of(3) { edge + 2 } else { edge - 1 }
 }
@@ -86,7 +86,7 @@ impl TriangleMesh {
     }
 
     /// The vertex at which `edge` starts.
-    #[inline(always)]
+    #[inline]
     pub fn origin(&self, edge: u32) -> u32 {
         self.corners[edge as usize]
     }
@@ -98,7 +98,7 @@ impl TriangleMesh {
     }
 
     /// The edge opposed to `edge`, if the two may be flipped.
-    #[inline(always)]
+    #[inline]
     pub fn free_twin(&self, edge: u32) -> Option<u32> {
         Some(self.twins[edge as usize]).filter(|twin| twin & FIXED == 0)
     }

@@ -24,7 +24,7 @@ pub enum Place {
 
 impl TriangleMesh {
     /// The vertices of `triangle`.
-    #[inline(always)]
+    #[inline]
     pub fn vertices(&self, triangle: u32) -> [u32; 3] {
         self.corners.as_chunks().0[triangle as usize]
     }

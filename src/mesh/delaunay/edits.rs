@@ -9,26 +9,26 @@ pub struct Links<'a> {
 }
 
 impl<'a> Links<'a> {
-    #[inline(always)]
+    #[inline]
     pub fn of(mesh: &'a mut TriangleMesh) -> Self {
         Self { twins: &mut mesh.twins[..mesh.corners.len()], corners: &mut mesh.corners }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn vertices(&self, triangle: u32) -> [u32; 3] {
         let first = 3 * triangle as usize;
         [self.corners[first], self.corners[first + 1], self.corners[first + 2]]
     }
 
     /// The vertex that faces the twin of `edge`, unless that is open.
-    #[inline(always)]
+    #[inline]
     pub fn vertex_across(&self, edge: u32) -> Option<u32> {
         let twin = self.twins[edge as usize];
         (twin != OPEN).then(|| self.corners[previous(twin) as usize])
     }
 
     /// Points `twin` at `edge`, unless it is open.
-    #[inline(always)]
+    #[inline]
     fn relink(&mut self, twin: u32, edge: u32) {
         if let Some(link) = self.twins.get_mut(twin as usize) {
             *link = edge;
