@@ -49,17 +49,21 @@ static void check_mesh(const struct aiMesh *mesh, double offset) {
         {.swapping = LI_EDGE_SWAP_ALL},
         {LI_TRIANGULATE_POLY_COUNT, LI_EDGE_SWAP_ALL, .count = (LtNat32)corners + 200},
         {LI_TRIANGULATE_MAX_EDGE_LENGTH, LI_EDGE_SWAP_NONE, .length = given.longest / 4},
+        {LI_TRIANGULATE_SIMPLE, LI_EDGE_SWAP_NONE, TRUE, .length = given.longest / 4},
         {LI_TRIANGULATE_MAX_EDGE_LENGTH, LI_EDGE_SWAP_NEW, TRUE, .length = given.longest / 4},
     };
     double area = 0;
     for (size_t at = 0; at < COUNT(cases); at++) {
         LtPrim prim = trireme_prim_create(xyz, mesh->mNumVertices, indices, sizes, NULL, mesh->mNumFaces);
         const Survey found = triangulated(attach(prim, refinement_of(cases[at])), LI_TRIANGULATE_DEFAULT);
-        area = at ? area : found.area;
+        /* Pre-splitting gives a folded face other corners, and so another surface: 0.25 becomes 0.08 on
+           some of CrazyEngine's bow ties. Swapping and refining must keep whichever they start from. */
+        const int is_only_split = cases[at].method == LI_TRIANGULATE_SIMPLE;
+        area = at == 0 || is_only_split ? found.area : area;
         /* A face that crosses itself is wound one way throughout, so only there may edges disagree. */
         CHECK(given.odd_edges ? fabs(found.rim - given.rim) <= 1e-6 * given.rim : !found.odd_edges);
         CHECK(area > 0 && fabs(found.area - area) < 0.02 * area && found.triangles >= cases[at].count);
-        CHECK(!cases[at].length || found.longest <= cases[at].length * (1 + 2e-12));
+        CHECK(!cases[at].length || is_only_split || found.longest <= cases[at].length * (1 + 2e-12));
     }
     OK(LiTerminate());
     free(welded), free(indices), free(sizes), free(xyz), free(sides);

@@ -94,9 +94,13 @@ impl Fill {
     /// was given no normal, and that winds once round each of them in the triangle's own direction.
     #[inline]
     pub fn keep_if_filled(self, points: Points, triangles: &mut Vec<[u32; 3]>, start: usize) {
-        if matches!(self.rule, FillRule::EvenOdd | FillRule::NonZero) {
-            return;
+        if !matches!(self.rule, FillRule::EvenOdd | FillRule::NonZero) {
+            self.filter_by_winding(points, triangles, start);
         }
+    }
+
+    #[cold]
+    fn filter_by_winding(self, points: Points, triangles: &mut Vec<[u32; 3]>, start: usize) {
         let is_clockwise = self.viewpoint == Viewpoint::PositiveZ
             && triangles.get(start).is_some_and(|corners| {
                 let [a, b, c] = corners.map(|vertex| points.get(vertex).truncate());
