@@ -5,7 +5,7 @@ declare -x LC_ALL=C
 have "all" binutils || exit 0
 
 listed() { sort abi/*.symbols; }
-exported() { nm -D --defined-only -j "$LIB/libtrireme.so" | sort; }
+exported() { nm -Dg --defined-only -j "$LIB/libtrireme.so" | sort; }
 
 # The functions that the headers declare and do not define, NCAR's own header aside.
 declared() {
