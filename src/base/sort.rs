@@ -95,6 +95,12 @@ pub fn sort(items: &mut [Keyed], scratch: &mut Vec<Keyed>) -> Result<(), OutOfMe
     Ok(())
 }
 
+/// A heapsort, for lists that are short or seldom made. Each type that is given to `sort_unstable`
+/// adds about 8 kB of code to a program that links the static library.
+pub fn sort_compactly<T: Ord>(items: &mut Vec<T>) {
+    *items = std::collections::BinaryHeap::from(std::mem::take(items)).into_sorted_vec();
+}
+
 /// Does what [`sort`] does, in `spare` room of the same length as `items`.
 pub fn sort_using(items: &mut [Keyed], spare: &mut [Keyed]) {
     if items.len() <= MAX_COMPARED {

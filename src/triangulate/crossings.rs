@@ -13,6 +13,7 @@ use super::subdivide::Cut;
 use super::sweep::{MeshSink, SweepOptions};
 use super::{Error, Parents, Points, Triangulation};
 use crate::base::memory::{self, Grow, OutOfMemory};
+use crate::base::sort::sort_compactly;
 use crate::geometry::plane::Plane;
 
 /// A polygon whose coordinates are all smaller than this is refused, as their products underflow.
@@ -108,7 +109,7 @@ fn shared_edges(polygons: &Polygons, polygon: Polygon) -> Result<Vec<bool>, OutO
     let key = |[a, b]: [u32; 2]| [a.min(b), a.max(b)];
     let mut own = memory::with_capacity(polygon.corners.count())?;
     own.extend(polygon.edges().map(|edge| (key(edge), false)));
-    own.sort_unstable();
+    sort_compactly(&mut own);
     own.dedup();
     let find =
         |own: &[([u32; 2], bool)], edge| own.binary_search_by_key(&key(edge), |entry| entry.0);
@@ -141,7 +142,7 @@ fn reroute_through_merged_vertices(
             merged.try_push((hidden, shown))?;
         }
     }
-    merged.sort_unstable();
+    sort_compactly(&mut merged);
     for edge in polygon.edges().take_while(|_| !merged.is_empty()) {
         let found = edge.map(|end| merged.binary_search_by_key(&end, |pair| pair.0));
         for shown in found

@@ -16,6 +16,7 @@ use super::bent::optimal_ring::{Avoidance, MOST_CORNERS, OptimalRing};
 use super::flatness::is_flat;
 use super::{Points, Triangulation};
 use crate::base::memory::{self, Grow, OutOfMemory};
+use crate::base::sort::sort_compactly;
 use crate::geometry::fit::vector_area;
 use crate::refine::sorted;
 
@@ -172,7 +173,7 @@ impl DiagonalMender {
                 ))?;
             }
         }
-        repeats.sort_unstable();
+        sort_compactly(&mut repeats);
         for (_, diagonal) in repeats {
             if self.is_repeated_diagonal(diagonal) {
                 self.grow_cavity(triangles, diagonal, position)?;

@@ -8,6 +8,7 @@ use hashbrown::HashMap;
 use super::polygons::{Polygon, Polygons};
 use super::{Error, MAX_COUNT, Options, Parents, Points, Triangulation};
 use crate::base::memory::{self, Grow, OutOfMemory};
+use crate::base::sort::sort_compactly;
 use crate::geometry::double_double::step_between;
 use crate::geometry::fit::position_key;
 
@@ -99,7 +100,7 @@ fn count_pieces(
         }
         pieces.try_push(count)?;
     }
-    long_edges.sort_unstable();
+    sort_compactly(long_edges);
     for walks in long_edges.chunk_by(|one, other| one.0 == other.0) {
         if let [(_, false, one), (_, true, other)] = *walks {
             (pieces[one], pieces[other]) = (1, 1);
@@ -179,7 +180,7 @@ pub fn share_cuts(
     polygons: &Polygons,
     output: &mut Triangulation,
 ) -> Result<Option<Subdivided>, Error> {
-    output.cuts.sort_unstable();
+    sort_compactly(&mut output.cuts);
     let mut is_end = memory::zeroed::<bool>(output.next_point() as usize)?;
     output.cuts.iter().flat_map(|cut| cut.edge).for_each(|end| is_end[end as usize] = true);
     let find = |cuts: &[Cut], [a, b]: [u32; 2]| {

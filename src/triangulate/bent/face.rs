@@ -6,6 +6,7 @@ use glam::DVec3;
 
 use crate::base::heap_size::impl_heap_size;
 use crate::base::memory::{Grow, OutOfMemory};
+use crate::base::sort::sort_compactly;
 use crate::geometry::fit::{position_key, spanning_normal, vector_area};
 use crate::geometry::plane::Plane;
 use crate::triangulate::fill::Fill;
@@ -66,7 +67,7 @@ impl Face {
             });
         self.by_position.clear();
         self.by_position.try_extend(keys)?;
-        self.by_position.sort_unstable();
+        sort_compactly(&mut self.by_position);
         let mut places = 0;
         for group in self.by_position.chunk_by(|a, b| a.0 == b.0) {
             group.iter().for_each(|&(.., place)| self.corners[place as usize].vertex = group[0].1);

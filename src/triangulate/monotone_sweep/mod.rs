@@ -131,7 +131,7 @@ impl MonotoneSweep {
             has_seams: false,
             windings_seen: [false; 2],
         };
-        let outcome = dispatch!(vector_level(), _simd => sweep.run(&schedule.events, junction));
+        let outcome = sweep.run(&schedule.events, junction);
         self.has_seams = sweep.has_seams;
         Ok(outcome.and_then(|()| sweep.apply_fill_rule()).is_ok())
     }
@@ -159,7 +159,6 @@ struct Sweep<'a, S> {
 impl<S: Sink> Sweep<'_, S> {
     /// Passes all `events`. Each is tried as an upright step, then as a turn that nothing touches,
     /// and last as a junction.
-    #[inline(always)]
     fn run(&mut self, mut events: &[Keyed], junction: &mut Junction) -> Result<(), Stop> {
         let turns = self.turns;
         let point_of = |event: &Keyed| turns[event.index() as usize].point;

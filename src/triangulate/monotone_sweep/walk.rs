@@ -59,7 +59,7 @@ fn walk(
 
 impl<S: Sink> Sweep<'_, S> {
     /// Checks the corners before `limit` on both sides of the gap above `lower`.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn check_gap(&mut self, lower: u32, limit: DVec2) -> Result<(), Stop> {
         let (points, upper) = (self.points, self.regions.above(lower));
         if lower == OUTSIDE || upper == OUTSIDE {
@@ -90,7 +90,7 @@ impl<S: Sink> Sweep<'_, S> {
     }
 
     /// Triangulates the region at `place` with its corners before `limit`.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn fill(&mut self, place: u32, limit: DVec2) -> Result<(), Stop> {
         let Self { points, regions, funnels, sink, .. } = self;
         let region = &mut regions[place];

@@ -5,6 +5,7 @@ use glam::{DVec2, DVec3};
 use hashbrown::HashMap;
 
 use crate::base::memory::{self, Grow, OutOfMemory};
+use crate::base::sort::sort_compactly;
 use crate::geometry::plane::Plane;
 use crate::geometry::predicates::orient;
 use crate::mesh::delaunay::rebuild::rebuild;
@@ -32,7 +33,7 @@ impl Patches<'_> {
             (0..self.mesh.triangle_count() as u32)
                 .map(|seed| (self.normal(seed).length().to_bits(), seed)),
         )?;
-        seeds.sort_unstable();
+        sort_compactly(&mut seeds);
         // For each triangle, the seed of its patch and its place in that.
         let (mut places, mut patch) = (memory::filled((OPEN, 0), seeds.len())?, Vec::new());
         for &(size, seed) in seeds.iter().rev() {

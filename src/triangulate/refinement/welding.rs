@@ -6,6 +6,7 @@
 use hashbrown::HashMap;
 
 use crate::base::memory::{Grow, OutOfMemory};
+use crate::base::sort::sort_compactly;
 use crate::geometry::fit::position_key;
 use crate::triangulate::Triangulation;
 use crate::triangulate::input::Input;
@@ -56,7 +57,7 @@ fn lower_duplicates(input: &Input) -> Result<HashMap<u32, u32>, OutOfMemory> {
             polygon.corners.iter().map(|vertex| (position_key(input.points.get(vertex)), vertex));
         places.clear();
         places.try_extend(keys)?;
-        places.sort_unstable();
+        sort_compactly(&mut places);
         for pair in places.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
             let [a, b] = [pair[0].1, pair[1].1].map(|vertex| root(&lower, vertex));
             lower.try_reserve(3)?;

@@ -310,7 +310,6 @@ impl Funnels {
 
     /// Ends a region at `corner`, with `links` across its lower and upper edge. Returns false if
     /// those have crossed.
-    #[inline(always)]
     pub fn close(
         &mut self,
         funnel: &Funnel,
@@ -331,7 +330,6 @@ impl Funnels {
     }
 
     /// Splits a region at `corner`, which is inside it, into a lower and an upper one.
-    #[inline(always)]
     pub fn split(&mut self, funnel: &Funnel, corner: Corner, sink: &mut impl Sink) -> [Funnel; 2] {
         let diagonal = sink.diagonal();
         [

@@ -120,7 +120,7 @@ impl<T: Copy + Default> SweepStatus<T> {
     }
 
     /// Inserts `value` just above `below`, and returns its place. Room must have been reserved.
-    #[inline(always)]
+    #[inline]
     pub fn insert(&mut self, below: u32, value: T) -> u32 {
         let above = self.above(below);
         let node =
@@ -140,7 +140,7 @@ impl<T: Copy + Default> SweepStatus<T> {
     }
 
     /// Takes the item at `place` out.
-    #[inline(always)]
+    #[inline]
     pub fn remove(&mut self, place: u32) {
         if self.node(place).priority != 0 {
             self.tree_remove(place);
