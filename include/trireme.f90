@@ -495,6 +495,89 @@ contains
     call finish(state, stat, errmsg)
   end subroutine
 
+  ! Makes a constrained Delaunay mesh, as trireme_mesh does. The arguments are as above, but all the loops
+  ! bound one region. With neither `indices` nor `vertices_per_loop`, that is the convex hull.
+  !
+  !   line_indices(:), vertices_per_line(:)   breaklines, given as the loops are; none by default
+  !   options                its members for breaklines must be left alone
+  !   source_edges(3, :)     the input edge that each edge lies on, or 0: the loops' edges, then the lines'
+  subroutine trireme_mesh_points(points, triangles, indices, vertices_per_loop, line_indices, vertices_per_line, &
+                                 options, vertices, source_edges, parents, weights, twins, stat, errmsg)
+    real(c_double), intent(in) :: points(:, :)
+    integer, allocatable, intent(out) :: triangles(:, :)
+    integer, intent(in), optional :: indices(:), vertices_per_loop(:), line_indices(:), vertices_per_line(:)
+    type(trireme_mesh_options), intent(in), optional :: options
+    real(c_double), allocatable, intent(out), optional :: vertices(:, :), weights(:, :)
+    integer, allocatable, intent(out), optional :: source_edges(:, :), parents(:, :), twins(:, :)
+    integer, intent(out), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(outcome) :: state
+    type(polygon_arrays), target :: region
+    type(path_arrays), target :: lines
+    type(trireme_mesh_options) :: chosen
+    type(c_ptr) :: made
+    integer :: loop_count
+
+    loop_count = 1
+    if (present(vertices_per_loop)) loop_count = size(vertices_per_loop)
+    call take_polygons(state, points, indices, vertices_per_loop, [loop_count], region)
+    if (.not. (present(indices) .or. present(vertices_per_loop))) region%input%polygon_count = 0
+    if (present(options)) chosen = options
+    call require(state, chosen%line_count == 0, 'give breaklines as line_indices and vertices_per_line, not in options')
+    if (present(line_indices) .or. present(vertices_per_line)) &
+      call take_paths(state, 'line_indices', line_indices, 'vertices_per_line', vertices_per_line, size(points, 2), lines)
+    chosen%line_indices = lines%to_indices
+    chosen%vertices_per_line = lines%to_counts
+    chosen%line_count = lines%count
+
+    made = trireme_triangulation_create()
+    call require_ok(state, c_associated(made))
+    if (.not. state%failed) call require_ok(state, trireme_mesh(region%input, chosen, made) == TRIREME_OK)
+    call give_triangulation(state, made, points, triangles, vertices, parents=parents, weights=weights, twins=twins)
+    if (present(source_edges) .and. .not. state%failed) &
+      call give_table(state, trireme_triangulation_source_edges(made), size(triangles, 2, c_size_t), source_edges)
+    call trireme_triangulation_destroy(made)
+    call finish(state, stat, errmsg)
+  end subroutine
+
+  ! Triangulates polygons, cuts them where it must, and puts the pieces farthest first, as trireme_paint_order
+  ! does. Arguments not named here are those of trireme_triangulate_polygons.
+  !
+  !   forward(3)             the direction of view
+  !   eye(3)                 without it, the view is parallel
+  subroutine trireme_paint_polygons(points, triangles, forward, eye, indices, vertices_per_loop, loops_per_polygon, &
+                                    options, vertices, source_polygons, parents, weights, stat, errmsg)
+    real(c_double), intent(in) :: points(:, :), forward(3)
+    integer, allocatable, intent(out) :: triangles(:, :)
+    real(c_double), intent(in), optional :: eye(3)
+    integer, intent(in), optional :: indices(:), vertices_per_loop(:), loops_per_polygon(:)
+    type(trireme_triangulate_options), intent(in), optional :: options
+    real(c_double), allocatable, intent(out), optional :: vertices(:, :), weights(:, :)
+    integer, allocatable, intent(out), optional :: source_polygons(:), parents(:, :)
+    integer, intent(out), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(outcome) :: state
+    type(polygon_arrays), target :: polygons
+    type(trireme_triangulate_options) :: chosen
+    real(c_double), target :: place(3)
+    type(c_ptr) :: made, to_eye
+
+    if (present(options)) chosen = options
+    to_eye = c_null_ptr
+    if (present(eye)) then
+      place = eye
+      to_eye = c_loc(place)
+    end if
+    call take_polygons(state, points, indices, vertices_per_loop, loops_per_polygon, polygons)
+    made = trireme_triangulation_create()
+    call require_ok(state, c_associated(made))
+    if (.not. state%failed) &
+      call require_ok(state, trireme_paint_order(polygons%input, chosen, to_eye, forward, made) == TRIREME_OK)
+    call give_triangulation(state, made, points, triangles, vertices, source_polygons, parents, weights)
+    call trireme_triangulation_destroy(made)
+    call finish(state, stat, errmsg)
+  end subroutine
+
   ! Points that are uniform in the oval map, as trireme_world_random_points gives them.
   subroutine trireme_random_points(seed, count, xy, stat, errmsg)
     integer, intent(in) :: seed, count

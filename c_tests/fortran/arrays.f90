@@ -11,6 +11,8 @@ program arrays
 
   call triangulating()
   call refining()
+  call meshing()
+  call painting()
   call refusing()
   call worlds(on_sphere=.false.)
   call worlds(on_sphere=.true.)
@@ -98,6 +100,47 @@ contains
       call check(near(norm2(matmul(vertices(:, parents(:, added)), weights(:, added)) - vertices(:, 8 + added)), 0), &
                  'a point is the sum of its parents')
     end do
+  end subroutine
+
+  subroutine meshing()
+    integer, allocatable :: triangles(:, :), sources(:, :), twins(:, :)
+    real(dp), allocatable :: vertices(:, :)
+    integer :: t
+
+    call trireme_mesh_points(plate, triangles, twins=twins)
+    call check(size(triangles, 2) == 10 .and. near(area(plate, triangles), 16) .and. count(twins == 0) == 4, 'the hull')
+
+    call trireme_mesh_points(plate, triangles, [1, 2, 3, 4], line_indices=[5, 7, 6, 8], vertices_per_line=[2, 2], &
+                             vertices=vertices, source_edges=sources)
+    call check(size(vertices, 2) == 9 .and. near(norm2(vertices(:, 9) - 2), 0), 'breaklines cross in the middle')
+    call check(all([(count(sources == t), t = 1, 8)] == [1, 1, 1, 1, 4, 0, 4, 0]), 'source edges')
+
+    call trireme_mesh_points(plate, triangles, vertices_per_loop=[4, 4], options=trireme_mesh_options(max_area=0.1_dp), &
+                             vertices=vertices)
+    call check(near(area(vertices, triangles), 12), 'a plate with a hole')
+    call check(all([(area(vertices, triangles(:, t:t)) < 0.1001_dp, t = 1, size(triangles, 2))]), 'small triangles')
+
+    call trireme_mesh_points(plate, triangles, line_indices=[1, 9], stat=stat, errmsg=errmsg)
+    call check_refused('line_indices(2) is 9')
+  end subroutine
+
+  subroutine painting()
+    ! Squares over one another: at z = 1, at z = 0, and on a slope from z = -1 to z = 1.
+    real(dp), parameter :: squares(3, 12) = reshape([0, 0, 1, 2, 0, 1, 2, 2, 1, 0, 2, 1, 0, 0, 0, 2, 0, 0, 2, 2, 0, &
+                                                     0, 2, 0, 0, 0, -1, 2, 0, 1, 2, 2, 1, 0, 2, -1], [3, 12])
+    real(dp), parameter :: down(3) = [0, 0, -1]
+    integer, allocatable :: triangles(:, :), sources(:)
+    real(dp), allocatable :: vertices(:, :)
+
+    call trireme_paint_polygons(squares, triangles, down, vertices_per_loop=[4, 4], source_polygons=sources)
+    call check(all(sources == [2, 2, 1, 1]), 'a parallel view from above')
+    call trireme_paint_polygons(squares, triangles, -down, [1.0_dp, 1.0_dp, -5.0_dp], vertices_per_loop=[4, 4], &
+                                source_polygons=sources)
+    call check(all(sources == [1, 1, 2, 2]), 'an eye below')
+    call trireme_paint_polygons(squares(:, 5:), triangles, down, vertices_per_loop=[4, 4], vertices=vertices)
+    call check(size(triangles, 2) > 4 .and. near(area(vertices, triangles), 8), 'squares that cross are cut')
+    call trireme_paint_polygons(squares(:, :4), triangles, 0 * down, stat=stat, errmsg=errmsg)
+    call check_refused('direction of view')
   end subroutine
 
   subroutine refusing()
