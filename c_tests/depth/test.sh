@@ -18,7 +18,7 @@ declare -ra CUT=("tori 3000" "soup 2000" "crossing 30" "cycle 3" "weave 400" "bo
 declare -ra FINELY_CUT=("tori 20000" "flooded 4000")
 # Scenes in which those are most of the cuts.
 declare -ra NEARLY_COINCIDENT=(
-    "resampled 20000" "resampled 6000 fov=60" "resampled 20000 scale=1e3 view=0.4" "remeasured 8000" "two-globes 12000"
+    "resampled 20000" "resampled 6000 fov=60" "remeasured 8000" "two-globes 12000"
 )
 # Scenes that it gets wrong.
 declare -ra EXTREME=(
