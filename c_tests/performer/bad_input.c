@@ -113,6 +113,7 @@ static void bad_supporting_calls(void) {
     REFUSED(pfGetGSetNumPrims(NULL) == 0, "NULL");
     IGNORED(pfGSetPrimLengths(NULL, corners), "NULL");
     REFUSED(!pfGetGSetPrimLengths(NULL), "NULL");
+    REFUSED(pfGetGSetPrimLength(gset, 0) == 0, "out of range");
     IGNORED(pfGSetGState(NULL, NULL), "NULL");
     REFUSED(!pfGetGSetGState(NULL), "NULL");
     IGNORED(pfGSetAttr(NULL, PFGS_COORD3, PFGS_OFF, NULL, NULL), "NULL");
@@ -131,8 +132,9 @@ static void bad_supporting_calls(void) {
     void *strangers[] = {NULL, points, gset, vertex};
     for (int n = 0; n < 4; n++) {
         IGNORED(pfFree(strangers[n]), "the pointer is");
-        REFUSED(pfDelete(strangers[n]) == 0, "the pointer is");
-        REFUSED(pfUnrefDelete(strangers[n]) == 0, "the pointer is");
+        REFUSED(pfDelete(strangers[n]) == -1, "the pointer is");
+        REFUSED(pfUnrefDelete(strangers[n]) == -1, "the pointer is");
+        REFUSED(!pfRealloc(strangers[n], 1), "the pointer is");
         REFUSED(pfRef(strangers[n]) == 0, "the pointer is");
         REFUSED(pfUnref(strangers[n]) == 0, "the pointer is");
         REFUSED(pfGetRef(strangers[n]) == 0, "the pointer is");
@@ -157,9 +159,9 @@ static void bad_indices_and_counts(void) {
         sprintf(cause, " %d is out of range", i);
         IGNORED(pfMeshVertexSetNeighbor(vertex, i, &slot), cause);
         REFUSED(!pfGetMeshVertexNeighbor(vertex, i), cause);
-        IGNORED(pfMeshFaceVertex(face, i, 0), cause);
+        if (i != 3) IGNORED(pfMeshFaceVertex(face, i, 0), cause);
         REFUSED(pfGetMeshFaceVertex(face, i) == -1, cause);
-        IGNORED(pfMeshFaceTexCoord(face, i, &texture), cause);
+        if (i != 3) IGNORED(pfMeshFaceTexCoord(face, i, &texture), cause);
         REFUSED(!pfGetMeshFaceTexCoord(face, i), cause);
         REFUSED(!pfGetMeshVertex(mesh, i), cause);
         REFUSED(!pfGetMeshVertexCoords(mesh, i), cause);
@@ -210,7 +212,7 @@ static void bad_values(void) {
 
 static void records_that_were_dropped(void) {
     pfMeshNumFaces(mesh, 0);
-    CHECK_VOID_WARNED(pfMeshFacePart(face, 1), "no longer");
+    CHECK_VOID_WARNED(pfMeshFacePart(face, 1), "out of range");
     CHECK_WARNED(add(mesh, points, 0, 1, 3) == -1, "face 0 is out of range");
     pfMeshNumVertices(mesh, 0);
     CHECK_WARNED(pfGetMeshVertexNumNeighbors(vertex) == 0, "out of range");

@@ -5,6 +5,7 @@
 
 /* A ladder whose strip triangles face +Z. */
 static pfVec3 ladder[] = {{0, 1, 0}, {0, 0, 0}, {1, 1, 0}, {1, 0, 0}, {2, 1, 0}, {2, 0, 0}, {3, 1, 0}, {3, 0, 0}};
+static unsigned short in_order[] = {0, 1, 2, 3, 4, 5, 6, 7};
 
 static pfGeoSet *new_gset(int type, int count, int *lengths) {
     pfGeoSet *gset = pfNewGSet(NULL);
@@ -70,6 +71,7 @@ static void faces_turn_to_their_normals(void) {
     for (size_t n = 0; n < sizeof cases / sizeof *cases; n++) {
         pfGeoSet *gset = new_gset(cases[n].type, 2, lengths);
         pfGSetAttr(gset, PFGS_NORMAL3, cases[n].binding, normals, (unsigned short *)cases[n].indices);
+        pfGSetAttr(gset, PFGS_COORD3, PFGS_PER_VERTEX, ladder, in_order);
         pfRef(gset);
         CHECK(gives(gset, 0, cases[0].faces));
         pfUnref(gset);
@@ -83,7 +85,7 @@ static void corners_keep_their_texture_coordinates(void) {
     int length = 5;
     pfGeoSet *gset = new_gset(PFGS_POLYS, 1, &length);
     pfGSetAttr(gset, PFGS_COORD3, PFGS_PER_VERTEX, ladder, indices);
-    pfGSetAttr(gset, PFGS_TEXCOORD2, PFGS_PER_VERTEX, textures, NULL);
+    pfGSetAttr(gset, PFGS_TEXCOORD2, PFGS_PER_VERTEX, textures, in_order);
     pfGSetGState(gset, pfNewGState(NULL));
     pfMesh *mesh = pfNewMesh(NULL);
     pfMeshFlags(mesh, PFM_FLAG_REVERSE_ORDER, PF_ON);
@@ -108,10 +110,9 @@ static void corners_keep_their_texture_coordinates(void) {
 
 static void a_bad_geoset_adds_nothing(void) {
     pfVec3 spoilt[] = {{7, 0, 0}, {8, 0, 0}, {9, 1, 0}, {7, 0, 0}, {8, 0, 0}, {0, INFINITY, 0}};
-    int lengths[] = {3, -1};
+    int lengths[] = {3, 3};
     pfMesh *mesh = new_mesh(0);
     pfGeoSet *gset = new_gset(PFGS_POLYS, 2, lengths);
-    CHECK_VOID_WARNED(pfMeshAddGeoSet(mesh, gset, 0, NULL), "-1 is negative");
     pfGSetPrimLengths(gset, NULL);
     CHECK_VOID_WARNED(pfMeshAddGeoSet(mesh, gset, 0, NULL), "lengths is NULL");
     pfGSetPrimType(gset, PFGS_TRIS);
@@ -141,7 +142,7 @@ static void a_geoset_counts_references_to_what_it_holds(void) {
     CHECK(pfDelete(state) == 0 && pfRef(first) == 1 && pfDelete(first) == 0 && pfUnrefDelete(first) == 1);
     CHECK(pfGetRef(coordinates) == 1 && pfDelete(second) == 1);
     CHECK_WARNED(pfGetRef(coordinates) == 0, "not a live");
-    CHECK_WARNED(pfDelete(state) == 0, "not a live");
+    CHECK_WARNED(pfDelete(state) == -1, "not a live");
     pfFree(replaced);
     CHECK_VOID_WARNED(pfFree(replaced), "not a live");
 
@@ -153,6 +154,40 @@ static void a_geoset_counts_references_to_what_it_holds(void) {
     CHECK(pfDelete(first) == 1 && pfDelete(replaced) == 1);
 }
 
+static void lengths_and_index_lists_follow_the_manual(void) {
+    int lengths[] = {3, -4};
+    unsigned short backwards[] = {5, 4, 3};
+    pfGeoSet *gset = pfNewGSet(NULL);
+    CHECK(pfGetGSetAttrBind(gset, PFGS_COORD3) == PFGS_PER_VERTEX && pfDelete(gset) == 1);
+    gset = new_gset(PFGS_TRISTRIPS, 2, lengths);
+    CHECK(pfGetGSetPrimLength(gset, 1) == -4 && gives(gset, 0, "0 1 2, 3 4 5, 5 4 6"));
+    for (int mixed = 0; mixed < 2; mixed++) {
+        gset = new_gset(PFGS_TRIS, 1, NULL);
+        pfGSetAttr(gset, PFGS_COORD3, PFGS_PER_VERTEX, ladder, backwards);
+        pfGSetAttr(gset, PFGS_NORMAL3, mixed ? PFGS_OVERALL : PFGS_OFF, ladder, NULL);
+        CHECK(pfGetGSetPrimLength(gset, 0) == 3 && gives(gset, 0, mixed ? "0 1 2" : "5 4 3"));
+    }
+}
+
+static void a_mesh_keeps_a_geosets_coordinates(void) {
+    pfVec3 *coordinates = pfMalloc(sizeof ladder[0], NULL);
+    PFSET_VEC3(coordinates[0], 7, 8, 9);
+    pfRef(coordinates);
+    coordinates = pfRealloc(coordinates, 1 << 20);
+    CHECK(is_at(coordinates, 7, 8, 9) && pfGetRef(coordinates) == 1 && pfUnrefGetRef(coordinates) == 0);
+    memcpy(coordinates, ladder, sizeof ladder);
+    pfGeoSet *gset = new_gset(PFGS_TRIS, 1, NULL);
+    pfMesh *mesh = pfNewMesh(NULL);
+    pfGSetAttr(gset, PFGS_COORD3, PFGS_PER_VERTEX, coordinates, NULL);
+    pfMeshAddGeoSet(mesh, gset, 0, NULL);
+    pfMeshAddGeoSet(mesh, gset, 0, NULL);
+    CHECK(pfDelete(gset) == TRUE && pfGetRef(coordinates) == 1);
+    coordinates[1][PF_Z] = 4;
+    pfMeshUpdateMesh(mesh);
+    CHECK(is_at(pfGetMeshVertexCoords(mesh, 1), 0, 0, 4) && pfDelete(mesh) == TRUE);
+    CHECK_WARNED(pfGetRef(coordinates) == 0, "not a live");
+}
+
 int main(void) {
     pfNotifyHandler(count_notice);
     every_primitive_gives_its_faces();
@@ -160,5 +195,7 @@ int main(void) {
     corners_keep_their_texture_coordinates();
     a_bad_geoset_adds_nothing();
     a_geoset_counts_references_to_what_it_holds();
+    lengths_and_index_lists_follow_the_manual();
+    a_mesh_keeps_a_geosets_coordinates();
     return notices;
 }

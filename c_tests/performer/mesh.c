@@ -124,7 +124,8 @@ static void faces_keep_what_they_are_given(void) {
     CHECK((*pfGetMeshFaceTexCoord(face, 2))[1] == 0.5f && (*pfGetMeshFaceTexCoord(face, 4))[1] == 0);
     CHECK_WARNED(pfGetMeshFaceVerts(face, read, 2) == 5, "5 vertices");
     CHECK(read[1] == 8 && read[2] == 0 && pfGetMeshFaceVerts(face, read, 5) == 5 && read[4] == 11);
-    CHECK_VOID_WARNED(pfGetMeshTriangle(mesh, 0, read + 2, read + 1, read), "not a triangle");
+    CHECK_REFUSED((pfGetMeshTriangle(mesh, 0, read + 2, read + 1, read), 1), "not a triangle");
+    CHECK(notices-- == 1 && last_notice.pferrno == PFNFY_PRINT);
     CHECK(read[0] == 9 && read[2] == 7);
     pfMeshFaceNumVerts(face, 2);
     pfMeshFaceNumVerts(face, 3);
@@ -133,6 +134,12 @@ static void faces_keep_what_they_are_given(void) {
     pfMeshFaceNumVerts(pfGetMeshFace(mesh, 2), 3);
     CHECK(has_faces(mesh, "1 8 0, 0 2 3, 0 0 0"));
     for (int f = 0; f < 3; f++) CHECK((*pfGetMeshFaceTexCoord(pfGetMeshFace(mesh, f), 2))[0] == 0);
+
+    /* Setting a corner past the end grows the face. */
+    pfMeshFaceVertex(face, 4, 6);
+    pfMeshFaceTexCoord(pfGetMeshFace(mesh, 1), 3, &texture);
+    CHECK(has_faces(mesh, "1 8 0 0 6, 0 2 3 0, 0 0 0"));
+    CHECK((*pfGetMeshFaceTexCoord(pfGetMeshFace(mesh, 1), 3))[0] == 0.25f);
     pfMeshFaceFlags(face, 5, 9);
     pfMeshFaceFlags(face, 1, PF_OFF);
     CHECK(pfGetMeshFaceFlags(face, 7) == 4);
@@ -170,11 +177,16 @@ static void writes_through_pointers_count_as_sets(void) {
     add_rows(mesh, grid, SIDE, 2, SIDE - 1);
     pfCopyVec3(*held, far[0]);
     pfGetMeshTriangle(mesh, add(mesh, far, 0, 1, 2), &a, &b, &c);
-    CHECK(a == 0 && b == SIDE * SIDE);
-    for (int v = 1; v < SIDE * SIDE; v++) (*pfGetMeshVertexCoords(mesh, v))[PF_Z] = 1;
-    grid[1][PF_Z] = 1;
+    CHECK(a == SIDE * SIDE && is_at(pfGetMeshVertexCoords(mesh, 0), 50, 0, 0));
+
+    /* Welding goes by where a call last put a vertex, even in a table built after the write. */
+    pfMeshVal(mesh, PFM_EPSILON, 0.01f);
     pfGetMeshTriangle(mesh, add(mesh, grid, 0, 1, 2), &a, &b, &c);
-    CHECK(a == SIDE * SIDE + 2 && b == 1 && c == a + 1);
+    CHECK(a == 0);
+    pfMeshVertexCoord(pfGetMeshVertex(mesh, 0), held);
+    pfMeshVal(mesh, PFM_EPSILON, 0);
+    pfGetMeshTriangle(mesh, add(mesh, far, 0, 1, 2), &a, &b, &c);
+    CHECK(a == 0 && b == SIDE * SIDE + 1);
     pfDelete(mesh);
 
     /* A ring long enough to have an index. */

@@ -13,7 +13,7 @@ int main(void) {
     pfVec2 *texture = pfGetMeshFaceTexCoord(faces[0], 1);
     (*texture)[0] = 3;
 
-    /* Large meshes put welding off, unless the box or a vertex's coordinates are being watched. */
+    /* Large meshes put welding off, unless the box is being watched. */
     add_rows(mesh, points, SIDE, 2, 200);
     CHECK(pfGetMeshVertexNumNeighbors(vertices[2]) == 6);
     for (int i = 0; i < HELD; i++) coordinates[i] = pfGetMeshVertexCoord(vertices[i]);

@@ -12,7 +12,7 @@ c_sources_as_cplusplus() {
 notices() {
     local -i status=0
     build notices.c
-    run notices 2>"$OUT/stderr" || status=$?
+    PFNFYLEVEL=4 run notices 2>"$OUT/stderr" || status=$?
     ((status == 1))
     diff <(grep '^PF' "$OUT/stderr") - <<'TEXT'
 PF Warning: pfGetMeshNumFaces: mesh is NULL
@@ -52,6 +52,7 @@ is_windows || check "the same as C++, linked with -lpf" c_sources_as_cplusplus
 check "geosets and reference counts" build_and_run geosets.c
 check "triangulated faces and LightWorks primitives" build_and_run triangulating.c
 check "the classes" build_and_run classes.cpp -std=c++98
+check "subclasses, local objects and exceptions" build_and_run subclasses.cpp -std=c++11
 check "bad input" build_and_run bad_input.c
 check "notices" notices
 [[ ${TEST_TARGET:-} ]] || check "held pointers, under AddressSanitizer" pointers_under_address_sanitizer

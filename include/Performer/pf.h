@@ -113,7 +113,7 @@ int pfGetMeshEdgeType(pfMesh *mesh, int v, int v1);
 pfMeshFace *pfGetMeshFace(pfMesh *mesh, int t);
 
 /**
- * Stores the first three vertices of face `t`, with a warning if it has more.
+ * Stores the first three vertices of face `t`, with a PFNFY_PRINT warning if it is no triangle.
  */
 void pfGetMeshTriangle(pfMesh *mesh, int t, int *v1, int *v2, int *v3);
 
@@ -186,7 +186,8 @@ int pfMeshAddFace(pfMesh *mesh,
 /**
  * Adds every polygon of `gset`, with its geostate and any texture coordinates at its vertices.
  *
- * Points and lines are skipped. On bad input anywhere in the geoset, none of it is added.
+ * Points and lines are skipped. On bad input anywhere in the geoset, none of it is added. If
+ * the coordinates are from pfMalloc, the mesh holds a reference to them until it is deleted.
  */
 void pfMeshAddGeoSet(pfMesh *mesh, pfGeoSet *gset, int part, pfMatrix *xform);
 
@@ -199,6 +200,8 @@ void pfMeshVertexCoord(pfMeshVertex *vertex, pfVec3 *v);
 
 /**
  * The vertex's own coordinates. The pointer stays valid as the mesh grows.
+ *
+ * Welding does not see a write through it until it is passed to pfMeshVertexCoord.
  */
 pfVec3 *pfGetMeshVertexCoord(pfMeshVertex *vertex);
 
@@ -249,7 +252,7 @@ pfMeshVertexNeighbor *pfGetMeshVertexNeighbor(pfMeshVertex *vertex, int i);
 pfMeshVertexNeighbor *pfPreviousNeighborMeshVertex(pfMeshVertex *vertex, int v1);
 
 /**
- * The number of that slot, or -1.
+ * The number of the slot that pfPreviousNeighborMeshVertex gives, or -1.
  */
 int pfPreviousNeighborIndexMeshVertex(pfMeshVertex *vertex, int v1);
 
@@ -260,7 +263,7 @@ pfMeshVertexNeighbor *pfNextNeighborMeshVertex(pfMeshVertex *vertex,
                                                int v1);
 
 /**
- * The number of that slot, or -1.
+ * The number of the slot that pfNextNeighborMeshVertex gives, or -1.
  */
 int pfNextNeighborIndexMeshVertex(pfMeshVertex *vertex, int v1);
 
@@ -307,7 +310,7 @@ void pfMeshFaceNumVerts(pfMeshFace *face, int n);
 int pfGetMeshFaceNumVerts(pfMeshFace *face);
 
 /**
- * Makes corner `i` mesh vertex `v`. No ring changes.
+ * Makes corner `i` mesh vertex `v`. The face grows if it has no such corner. No ring changes.
  */
 void pfMeshFaceVertex(pfMeshFace *face, int i, int v);
 
@@ -317,7 +320,7 @@ void pfMeshFaceVertex(pfMeshFace *face, int i, int v);
 int pfGetMeshFaceVertex(pfMeshFace *face, int i);
 
 /**
- * Sets the texture coordinates at corner `i`.
+ * Sets the texture coordinates at corner `i`. The face grows if it has no such corner.
  */
 void pfMeshFaceTexCoord(pfMeshFace *face, int i, pfVec2 *v);
 

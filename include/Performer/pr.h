@@ -4,6 +4,25 @@
 #define TRIREME_PERFORMER_PR_H
 
 #include <stddef.h>
+#include <stdio.h>
+
+#ifndef TRUE
+#define TRUE 1
+#endif
+#ifndef FALSE
+#define FALSE 0
+#endif
+
+/* Before C11 a typedef cannot be repeated, so these are left to <sys/types.h> where it has them. */
+#ifndef _WIN32
+#include <sys/types.h>
+#endif
+#if !defined(__USE_MISC) && !(defined(__APPLE__) && !defined(_POSIX_C_SOURCE))
+typedef unsigned short ushort;
+typedef unsigned int uint;
+#endif
+
+#define PFSET_VEC3(v, x, y, z) ((v)[0] = (x), (v)[1] = (y), (v)[2] = (z))
 
 /* Selects the classes. C++ that first defines it as 0 sees just what C sees. */
 #ifndef PF_CPLUSPLUS_API
@@ -22,6 +41,11 @@
 #define PF_C_API 1
 #endif
 #endif
+
+/**
+ * The version of Performer whose calls these are.
+ */
+#define PF_MAJOR_VERSION 3
 
 /**
  * Switches, and the axes of a vector.
@@ -211,6 +235,7 @@ typedef pfMatrix &PFMATRIX;
 
 typedef float pfVec2[2];
 typedef float pfVec3[3];
+typedef float pfVec4[4];
 /* Points are rows: p' = p * M, and M[3] is the translation. */
 typedef float pfMatrix[4][4];
 
@@ -257,17 +282,30 @@ typedef void (*pfNotifyFuncType)(pfNotifyData *data);
 void pfNotify(int severity, int error, const char *format, ...);
 
 /**
- * Sends later notices to `handler`. With NULL they go to stderr, and a FATAL one then exits.
+ * Sends every later notice, whatever the level, to `handler`; NULL restores the default one.
+ *
+ * A handler may throw or longjmp. If it returns from a PFNFY_FATAL notice, the program exits.
  */
 void pfNotifyHandler(pfNotifyFuncType handler);
 
 /**
- * Drops later notices that are less grave than `severity`. The default is PFNFY_NOTICE.
+ * The handler that gets notices, which at first does what pfDefaultNotifyHandler does.
+ */
+pfNotifyFuncType pfGetNotifyHandler(void);
+
+/**
+ * Prints a notice to stderr, unless it is less severe than the level.
+ */
+void pfDefaultNotifyHandler(pfNotifyData *data);
+
+/**
+ * Sets the least severe notice that the default handler prints. At first that is the number in the
+ * environment variable PFNFYLEVEL, or else PFNFY_NOTICE.
  */
 void pfNotifyLevel(int severity);
 
 /**
- * The least grave severity that is reported.
+ * The least severe notice that the default handler prints.
  */
 int pfGetNotifyLevel(void);
 
@@ -304,12 +342,19 @@ void *pfMalloc(size_t size, void *arena);
 void *pfCalloc(size_t count, size_t size, void *arena);
 
 /**
+ * Resizes a block, which keeps its contents and reference count but may move. A geoset or mesh that
+ * points to it must be given the new address. Returns NULL, with the block unchanged, if it cannot.
+ */
+void *pfRealloc(void *block, size_t size);
+
+/**
  * Frees a block from pfMalloc or pfCalloc, whatever its reference count.
  */
 void pfFree(void *block);
 
 /**
- * Frees an object or a block and returns 1, unless its reference count is above 0.
+ * Frees an object or a block and returns 1. Returns 0, and frees nothing, if its reference count is
+ * above 0 or it is a C++ object that `new` did not make. Returns -1 for any other pointer.
  */
 int pfDelete(void *object);
 
@@ -327,6 +372,11 @@ int pfRef(void *object);
  * Takes 1 from a reference count that is above 0, and returns the new count. It frees nothing.
  */
 int pfUnref(void *object);
+
+/**
+ * The same as pfUnref.
+ */
+int pfUnrefGetRef(void *object);
 
 /**
  * The reference count of an object or a block.
@@ -368,13 +418,19 @@ int pfGetGSetNumPrims(const pfGeoSet *gset);
 
 /**
  * Sets the array, which is not copied, of the number of vertices in each strip, fan or polygon.
+ * The sign of a length is ignored.
  */
 void pfGSetPrimLengths(pfGeoSet *gset, int *lengths);
 
 /**
- * That array.
+ * The array that pfGSetPrimLengths set.
  */
 int *pfGetGSetPrimLengths(const pfGeoSet *gset);
+
+/**
+ * The number of vertices in primitive `i`: its entry in the array of lengths, if its kind has one.
+ */
+int pfGetGSetPrimLength(const pfGeoSet *gset, int i);
 
 /**
  * Sets the geostate, which may be NULL.
@@ -388,6 +444,8 @@ pfGeoState *pfGetGSetGState(const pfGeoSet *gset);
 
 /**
  * Sets an attribute's binding and arrays, which are not copied. `ilist` is NULL or indexes `alist`.
+ *
+ * Index lists are used only if every bound attribute has one.
  */
 void pfGSetAttr(pfGeoSet *gset, int attr, int bind, void *alist, unsigned short *ilist);
 
@@ -433,8 +491,39 @@ void pfMakeTransMat(PFMATRIX dst, float x, float y, float z);
  */
 void pfMakeScaleMat(PFMATRIX dst, float x, float y, float z);
 
+/* ---- trireme's own, called only by the C++ classes ---- */
+
+typedef void (*trireme_pf_deleter)(void *object);
+
+/**
+ * The classes that trireme_pf_construct makes.
+ */
+#define TRIREME_PF_GEOSTATE 0
+
+#define TRIREME_PF_GEOSET 1
+
+#define TRIREME_PF_MESH 2
+
+/**
+ * Gives a pfObject the state of the class `kind`. pfDelete will pass the object to `deleter`.
+ */
+void trireme_pf_construct(void *object, int kind, trireme_pf_deleter deleter);
+
+/**
+ * Frees what trireme_pf_construct gave to a pfObject.
+ */
+void trireme_pf_destruct(void *object);
+
+/**
+ * Frees `block` and returns 1 if it is from pfMalloc. Otherwise returns 0, with no notice.
+ */
+int trireme_pf_try_free(void *block);
+
 #ifdef __cplusplus
 }
+
+inline void *pfMalloc(size_t size) { return pfMalloc(size, NULL); }
+inline void *pfCalloc(size_t count, size_t size) { return pfCalloc(count, size, NULL); }
 #endif
 
 #endif

@@ -2,6 +2,7 @@
 
 pub(crate) mod heap_size;
 pub mod memory;
+pub mod segments;
 pub mod simd;
 pub mod sort;
 pub mod threads;

@@ -70,7 +70,6 @@ impl Mesh {
         transform: Option<&DAffine3>,
         fill: impl FnOnce(&mut Batch) -> Result<(), E>,
     ) -> Result<Option<usize>, E> {
-        self.vertices.catch_up();
         let mark = self.mark();
         let mut outcome = fill(&mut Batch { mesh: self, style, transform });
         if outcome.is_ok() && !self.rings.has_room(0) {
@@ -181,7 +180,8 @@ impl Batch<'_> {
             if !key.is_finite() {
                 return Err(Error::NotFinite);
             }
-            *vertex = vertices.find(key).unwrap_or_else(|| vertices.create(x, y, z, source)) as i32;
+            *vertex = vertices.welder.find(key).unwrap_or_else(|| vertices.create(x, y, z, source))
+                as i32;
         }
         let count = welded.len();
         let repeats = (0..count).any(|place| welded[place] == welded[(place + 1) % count]);

@@ -2,8 +2,8 @@
 //!
 //! Those that bear on the rings first link the waiting faces, as the faces were when added.
 
-use super::records::{Bounds, Position, Slot, Style, is_finite};
-use super::{Error, Mesh, in_range};
+use super::records::{Bounds, Position, Slot, Style, Vertex, is_finite};
+use super::{Error, MAX_COUNT, Mesh, out_of_range};
 
 impl Mesh {
     /// Sets how far apart on each axis later points may be from a vertex and still join it.
@@ -11,10 +11,7 @@ impl Mesh {
         if !(0.0..f32::INFINITY).contains(&epsilon) {
             return Err(Error::BadEpsilon);
         }
-        if epsilon != self.vertices.epsilon() {
-            self.vertices.reset_welder(epsilon);
-        }
-        Ok(())
+        self.vertices.set_epsilon(epsilon)
     }
 
     /// Sets the box that later vertices will grow.
@@ -36,7 +33,7 @@ impl Mesh {
             self.rings.doubt();
         }
         for _ in self.vertices.len()..count {
-            self.vertices.push(self.vertices.fresh([0.0; 3], 0));
+            self.vertices.push(Vertex::new([0.0; 3], 0));
         }
         Ok(())
     }
@@ -46,9 +43,7 @@ impl Mesh {
         if !is_finite(position) {
             return Err(Error::NotFinite);
         }
-        self.vertices.get_mut(vertex)?.position = position;
-        self.vertices.lend(vertex);
-        Ok(())
+        self.vertices.set_position(vertex, position)
     }
 
     /// Sets the `source` of `vertex`.
@@ -107,15 +102,15 @@ impl Mesh {
         self.faces.corners_mut(face)
     }
 
-    /// Sets the vertex at one `corner` of `face`.
+    /// Sets the vertex at one `corner` of `face`. The face grows if it has no such corner.
     pub fn set_corner(&mut self, face: usize, corner: usize, vertex: i32) -> Result<(), Error> {
         self.link()?;
-        let corners = self.faces.corners_mut(face)?;
-        corners[in_range("corner", corner, corners.len())?] = vertex;
+        self.grow_to_corner(face, corner)?;
+        self.faces.corners_mut(face)?[corner] = vertex;
         Ok(())
     }
 
-    /// Sets the texture coordinates at one `corner` of `face`.
+    /// Sets the texture coordinates at one `corner` of `face`. The face grows if it has no such corner.
     pub fn set_texture(
         &mut self,
         face: usize,
@@ -125,8 +120,19 @@ impl Mesh {
         if !is_finite([s, t, 0.0]) {
             return Err(Error::NotFinite);
         }
-        let textures = self.faces.textures_mut(face)?;
-        textures[in_range("corner", corner, textures.len())?] = [s, t];
-        Ok(())
+        let old_count = self.grow_to_corner(face, corner)?;
+        let stored = self.faces.textures_mut(face).map(|textures| textures[corner] = [s, t]);
+        stored.or_else(|error| self.faces.resize_corners(face, old_count).and(Err(error)))
+    }
+
+    /// Appends corners to `face` until it has one numbered `corner`. Returns how many it had.
+    fn grow_to_corner(&mut self, face: usize, corner: usize) -> Result<usize, Error> {
+        let count = self.faces.corners(self.faces.get(face)?).len();
+        if corner >= MAX_COUNT {
+            return Err(out_of_range("corner", corner, count));
+        } else if corner >= count {
+            self.set_corner_count(face, corner + 1)?;
+        }
+        Ok(count)
     }
 }

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::pool::{Pool, Run};
 use super::records::{Face, Style};
-use super::stable::Stable;
+use super::stable::{Stable, addressable};
 use super::{Error, MAX_COUNT, in_range, out_of_range};
 use crate::base::memory;
 
@@ -12,7 +12,6 @@ use crate::base::memory;
 #[derive(Default)]
 pub struct Faces {
     pub(super) records: Stable<Face>,
-    pub(super) owner: usize,
     pub(super) corners: Pool<i32>,
     /// Beside each chunk of corners, their texture coordinates, made when first needed.
     textures: Vec<OnceLock<Vec<[f32; 2]>>>,
@@ -41,11 +40,6 @@ impl Faces {
         self.records.iter()
     }
 
-    /// The index of the face that is at `address` in memory.
-    pub fn index_at(&self, address: usize) -> Option<usize> {
-        self.records.index_at(address)
-    }
-
     /// The vertices of `face`, in order.
     #[inline]
     pub fn corners(&self, face: &Face) -> &[i32] {
@@ -72,7 +66,7 @@ impl Faces {
             return Ok(textures);
         }
         let zeros = memory::zeroed(self.corners.chunk_sizes().nth(chunk).unwrap_or(0))?;
-        Ok(self.textures[chunk].get_or_init(|| zeros))
+        Ok(self.textures[chunk].get_or_init(|| addressable(zeros)))
     }
 
     /// The texture coordinates of `run`, unless they are all zero because none was ever made.
@@ -146,7 +140,7 @@ impl Faces {
 
     #[inline(always)]
     fn push_record(&mut self, corners: Run, style: Style) {
-        self.records.push(Face { owner: self.owner, style, flags: 0, corners });
+        self.records.push(Face { style, flags: 0, corners });
     }
 
     /// Zeroes texture coordinates that go out of use, so that new corners start with zeros.

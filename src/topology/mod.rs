@@ -140,11 +140,6 @@ impl Mesh {
         Ok(())
     }
 
-    /// Sets the word that all later vertices and faces carry as their `owner`.
-    pub fn set_owner(&mut self, owner: usize) {
-        (self.vertices.owner, self.faces.owner) = (owner, owner);
-    }
-
     #[inline]
     fn link(&mut self) -> Result<(), Error> {
         self.rings.link(self.vertices.len(), &self.faces, self.faces.len())

@@ -74,7 +74,7 @@ impl Mesh {
         let corners = 4 * (count - 1) + N;
         !self.options.intersects(reshaping)
             && self.vertices.can_weld(corners)
-            && self.vertices.welds_plainly()
+            && self.vertices.welder.is_exact()
             && self.faces.has_room(count, corners)
             && self.rings.has_room(corners)
     }

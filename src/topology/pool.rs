@@ -3,6 +3,7 @@
 use bytemuck::Pod;
 use hashbrown::HashMap;
 
+use super::stable::addressable;
 use crate::base::memory::{self, Grow, OutOfMemory};
 
 const FIRST_CHUNK: usize = 192;
@@ -54,8 +55,8 @@ impl<T: Pod> Pool<T> {
     fn open_chunk(&mut self, count: usize) -> Result<(), OutOfMemory> {
         u32::try_from(count).map_err(|_| OutOfMemory)?;
         let usual = self.chunks.last().map_or(FIRST_CHUNK, |chunk| 2 * chunk.capacity());
-        self.chunks
-            .try_push(memory::with_capacity(usual.max(2 * count).min(LARGE_CHUNK).max(count))?)
+        let capacity = usual.max(2 * count).min(LARGE_CHUNK).max(count);
+        self.chunks.try_push(addressable(memory::with_capacity(capacity)?))
     }
 
     /// The size of each chunk.

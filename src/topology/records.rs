@@ -11,8 +11,6 @@ pub type Position = [f32; 3];
 /// A point that faces share.
 #[derive(Clone, Copy, Debug)]
 pub struct Vertex {
-    /// See [`Mesh::set_owner`](super::Mesh::set_owner).
-    pub owner: usize,
     /// The `source` of the [`Point`](super::Point) that made it.
     pub source: usize,
     /// Where it is.
@@ -21,7 +19,8 @@ pub struct Vertex {
     pub flags: i32,
     /// The next in the circle of vertices split from one, or -1.
     pub next_copy: i32,
-    pub(super) index: u32,
+    /// Where a method of the mesh last put it. Welding goes by this, not by `position`.
+    pub(super) weld_position: Position,
 }
 
 impl Vertex {
@@ -34,10 +33,9 @@ impl Vertex {
     /// It was split, or made by a split.
     pub const SPLIT: i32 = 8;
 
-    /// Its number in the mesh.
-    #[inline]
-    pub fn index(&self) -> usize {
-        self.index as usize
+    /// A vertex with no flags, which has not been split.
+    pub(super) fn new(position: Position, source: usize) -> Self {
+        Self { source, position, flags: 0, next_copy: -1, weld_position: position }
     }
 }
 
@@ -54,8 +52,6 @@ pub struct Style {
 /// A polygon. [`Faces::corners`](super::Faces::corners) gives its vertices.
 #[derive(Clone, Copy, Debug)]
 pub struct Face {
-    /// See [`Mesh::set_owner`](super::Mesh::set_owner).
-    pub owner: usize,
     /// Its part and material.
     pub style: Style,
     /// [`Face::CHANGED`], and any other bits that the caller sets.

@@ -1,10 +1,16 @@
-//! A growing array whose items never move.
+//! Storage that never moves, so that the address of an item stays valid while the mesh grows.
 
 use crate::base::memory::{self, Grow, OutOfMemory};
+use crate::base::segments::{self, locate};
 
-/// The size of the first chunk. Each later one is twice the one before.
-const FIRST: usize = 64;
+/// Marks the buffer of `items` as one that may be written to by address, between borrows of it.
+/// The `Vec` must never grow past its capacity.
+pub fn addressable<T>(mut items: Vec<T>) -> Vec<T> {
+    items.as_mut_ptr().expose_provenance();
+    items
+}
 
+/// A growing array in segments that double in length. Room is reserved first, so a push cannot fail.
 pub struct Stable<T> {
     chunks: Vec<Vec<T>>,
     len: usize,
@@ -15,18 +21,6 @@ impl<T> Default for Stable<T> {
     fn default() -> Self {
         Self { chunks: Vec::new(), len: 0, capacity: 0 }
     }
-}
-
-/// The chunk of item `index`, and its place there.
-#[inline(always)]
-fn locate(index: usize) -> (usize, usize) {
-    let shifted = index + FIRST;
-    let top = (shifted | FIRST).ilog2();
-    ((top - FIRST.ilog2()) as usize, shifted ^ 1 << top)
-}
-
-fn chunk_start(chunk: usize) -> usize {
-    (FIRST << chunk) - FIRST
 }
 
 impl<T> Stable<T> {
@@ -43,12 +37,12 @@ impl<T> Stable<T> {
     /// Makes room for `total` items in all.
     pub fn reserve(&mut self, total: usize) -> Result<(), OutOfMemory> {
         let before = self.chunks.len();
-        while chunk_start(self.chunks.len()) < total {
-            memory::with_capacity(FIRST << self.chunks.len())
-                .and_then(|chunk| self.chunks.try_push(chunk))
+        while segments::indices(self.chunks.len()).start < total {
+            memory::with_capacity(segments::indices(self.chunks.len()).len())
+                .and_then(|chunk| self.chunks.try_push(addressable(chunk)))
                 .inspect_err(|_| self.chunks.truncate(before))?;
         }
-        self.capacity = chunk_start(self.chunks.len());
+        self.capacity = segments::indices(self.chunks.len()).start;
         Ok(())
     }
 
@@ -65,7 +59,7 @@ impl<T> Stable<T> {
     /// Drops the items from `len` on, but keeps their memory.
     pub fn truncate(&mut self, len: usize) {
         for (chunk, items) in self.chunks.iter_mut().enumerate() {
-            items.truncate(len.saturating_sub(chunk_start(chunk)));
+            items.truncate(len.saturating_sub(segments::indices(chunk).start));
         }
         self.len = self.len.min(len);
     }
@@ -80,7 +74,7 @@ impl<T> Stable<T> {
     pub fn slices(&self, mut range: std::ops::Range<usize>) -> impl Iterator<Item = &[T]> {
         std::iter::from_fn(move || {
             let (chunk, place) = locate(range.start);
-            let len = range.len().min((FIRST << chunk) - place);
+            let len = range.len().min(segments::indices(chunk).len() - place);
             range.start += len;
             (len > 0).then(|| &self.chunks[chunk][place..place + len])
         })
@@ -92,14 +86,6 @@ impl<T> Stable<T> {
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
         self.chunks.iter_mut().flatten()
-    }
-
-    /// The index of the item at `address`.
-    pub fn index_at(&self, address: usize) -> Option<usize> {
-        self.chunks.iter().enumerate().rev().find_map(|(chunk, items)| {
-            let place = address.wrapping_sub(items.as_ptr().addr()) / size_of::<T>();
-            (place < items.len()).then(|| chunk_start(chunk) + place)
-        })
     }
 }
 

@@ -49,13 +49,13 @@ impl Mesh {
             self.vertices.records.iter_mut().zip(flags).zip(positions)
         {
             vertex.flags = vertex.flags & !CHANGES | i32::from(flags);
-            vertex.position = position;
+            (vertex.position, vertex.weld_position) = (position, position);
         }
         for (face, changed) in self.faces.records.iter_mut().zip(changed_faces) {
             face.flags = face.flags & !Face::CHANGED | if changed { Face::CHANGED } else { 0 };
         }
         self.vertices.bounds = bounds;
-        self.vertices.reset_welder(self.vertices.epsilon());
+        self.vertices.clear_welders();
         Ok(())
     }
 }

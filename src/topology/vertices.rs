@@ -1,25 +1,29 @@
-//! The vertices of a mesh, with the welder kept in step.
+//! The vertices of a mesh, and the hash tables (`Welder`s) that find them by position.
+//!
+//! Each table holds some prefix of the vertices, at their `weld_position`s. The one in use is
+//! brought up to date by the next add.
 
 use super::add::Point;
-use super::loans::Loans;
 use super::records::{Bounds, Position, Vertex};
 use super::stable::Stable;
 use super::weld::{Key, Welder};
 use super::{Error, MAX_COUNT, in_range, out_of_range};
-
-/// How many lent positions stay watched after an add. Watching all would make adds quadratic.
-const WATCHED: usize = 16;
+use crate::base::memory::Grow;
 
 /// The vertices of a mesh.
 #[derive(Default)]
 pub struct Vertices {
     pub(super) records: Stable<Vertex>,
     pub(super) bounds: Bounds,
-    pub(super) owner: usize,
+    /// The table whose cells suit the present tolerance.
     pub(super) welder: Welder,
-    /// How many vertices the welder has room for; 0 if it has yet to hear of some.
+    /// Tables for earlier tolerances. Rebuilding at each change would be quadratic for a model that
+    /// sets one for each part (benchmark row "a tolerance for each part").
+    idle_welders: Vec<Welder>,
+    /// How many vertices `welder` has room for; 0 if it lacks some of the existing ones.
     weldable: usize,
-    loans: Loans,
+    /// The hash chain steps that moving vertices has cost since the tables were last emptied.
+    move_steps: usize,
 }
 
 impl Vertices {
@@ -55,21 +59,47 @@ impl Vertices {
         self.welder.epsilon()
     }
 
-    /// Notes that the position of vertex `index` may be written to, for the next add to see.
-    #[inline]
-    pub fn lend(&self, index: usize) {
-        self.loans.note(index);
-    }
-
     pub(super) fn get_mut(&mut self, index: usize) -> Result<&mut Vertex, Error> {
         let index = in_range("vertex", index, self.len())?;
         Ok(&mut self.records[index])
     }
 
-    /// Has the next add read every position afresh, and weld with this tolerance.
-    pub(super) fn reset_welder(&mut self, epsilon: f32) {
-        self.welder.reset(epsilon);
-        self.weldable = 0;
+    /// Welds later points with this tolerance.
+    pub(super) fn set_epsilon(&mut self, epsilon: f32) -> Result<(), Error> {
+        if !self.welder.suits(epsilon) {
+            let found = self.idle_welders.iter().position(|welder| welder.suits(epsilon));
+            let index = found.unwrap_or(self.idle_welders.len());
+            if found.is_none() {
+                self.idle_welders.try_push(Welder::default())?;
+            }
+            std::mem::swap(&mut self.welder, &mut self.idle_welders[index]);
+            self.weldable = 0;
+        }
+        self.welder.set_epsilon(epsilon);
+        Ok(())
+    }
+
+    /// Empties the tables, so that the next add reads every position again.
+    pub(super) fn clear_welders(&mut self) {
+        self.idle_welders.clear();
+        self.welder.clear();
+        (self.weldable, self.move_steps) = (0, 0);
+    }
+
+    pub(super) fn set_position(&mut self, index: usize, position: Position) -> Result<(), Error> {
+        let vertex = self.get_mut(index)?;
+        (vertex.position, vertex.weld_position) = (position, position);
+        for welder in self.idle_welders.iter_mut().chain([&mut self.welder]) {
+            if index < welder.len() {
+                self.move_steps += welder.move_to(index, position);
+            }
+        }
+        // Moves are slow where many vertices coincide. Once they have cost as much as a rebuild,
+        // rebuild, which keeps the total linear.
+        if self.move_steps > self.len() * (1 + self.idle_welders.len()) {
+            self.clear_welders();
+        }
+        Ok(())
     }
 
     /// Makes room for `total` vertices.
@@ -77,25 +107,18 @@ impl Vertices {
         if total > MAX_COUNT {
             return Err(Error::TooMany("vertices"));
         }
-        self.records.reserve(total)?;
-        Ok(self.loans.reserve(total)?)
+        Ok(self.records.reserve(total)?)
     }
 
     /// Appends a copy of `vertex`, for which there is room.
     pub(super) fn push(&mut self, vertex: Vertex) {
-        self.records.push(Vertex { index: self.len() as u32, ..vertex });
+        self.records.push(vertex);
         self.weldable = 0;
-    }
-
-    /// The vertex that would be appended next, at `position`.
-    #[inline(always)]
-    pub(super) fn fresh(&self, position: Position, source: usize) -> Vertex {
-        let index = self.len() as u32;
-        Vertex { owner: self.owner, source, position, flags: 0, next_copy: -1, index }
     }
 
     pub(super) fn truncate(&mut self, len: usize) {
         self.welder.truncate(len);
+        self.idle_welders.iter_mut().for_each(|welder| welder.truncate(len));
         self.records.truncate(len);
     }
 
@@ -117,47 +140,15 @@ impl Vertices {
         self.welder.reserve(room)?;
         let mut steps = 0;
         for vertex in self.records.slices(self.welder.len()..self.records.len()).flatten() {
-            steps += self.welder.push(vertex.position);
+            steps += self.welder.push(vertex.weld_position);
             // Crowds at one place make single changes slow.
             if steps > self.records.len() {
-                self.welder.refill(self.records.iter().map(|vertex| vertex.position));
+                self.welder.refill(self.records.iter().map(|vertex| vertex.weld_position));
                 break;
             }
         }
         self.weldable = room;
         Ok(())
-    }
-
-    /// Tells the welder of writes to lent positions.
-    #[inline(always)]
-    pub(super) fn catch_up(&mut self) {
-        if !self.loans.is_empty() {
-            self.review_loans();
-        }
-    }
-
-    #[inline(never)]
-    fn review_loans(&mut self) {
-        let (mut steps, mut count) = (0, 0);
-        for index in self.loans.iter() {
-            count += 1;
-            let Some(vertex) = self.records.get(index) else { continue };
-            if steps <= self.records.len() && self.welder.is_stale(index, vertex.position) {
-                steps += self.welder.shift(index, vertex.position);
-            }
-        }
-        if steps > self.len() {
-            self.reset_welder(self.epsilon());
-        }
-        if count > WATCHED {
-            self.loans.keep_latest(WATCHED);
-        }
-    }
-
-    /// Whether points weld by their keys alone, with no tolerance and no lent position to doubt.
-    #[inline(always)]
-    pub(super) fn welds_plainly(&self) -> bool {
-        self.welder.is_exact() & self.loans.is_empty()
     }
 
     /// The vertex that `point`, which has this `key`, joins or makes, if points weld plainly.
@@ -170,32 +161,12 @@ impl Vertices {
         }
     }
 
-    /// The vertex that a point at `key` joins.
-    #[inline(always)]
-    pub(super) fn find(&mut self, key: Key) -> Option<u32> {
-        let found = self.welder.find(key)?;
-        if self.loans.is_empty() { Some(found) } else { self.confirm(key, found) }
-    }
-
-    /// Makes a vertex of a point that joins none.
+    /// Appends a vertex for a point that welds to none, and returns its index. There must be room.
     #[inline(never)]
     pub(super) fn create(&mut self, x: f32, y: f32, z: f32, source: usize) -> u32 {
-        let vertex = self.fresh([x, y, z], source);
-        self.welder.push(vertex.position);
-        self.records.push(vertex);
-        self.bounds.include(vertex.position);
-        vertex.index
-    }
-
-    /// Finds a vertex that is still at `key`, though a loan no longer watched was written to.
-    #[inline(never)]
-    fn confirm(&mut self, key: Key, mut found: u32) -> Option<u32> {
-        while let position = self.records[found as usize].position
-            && self.welder.is_stale(found as usize, position)
-        {
-            self.welder.shift(found as usize, position);
-            found = self.welder.find(key)?;
-        }
-        Some(found)
+        self.welder.push([x, y, z]);
+        self.records.push(Vertex::new([x, y, z], source));
+        self.bounds.include([x, y, z]);
+        self.len() as u32 - 1
     }
 }

@@ -13,10 +13,20 @@ use crate::base::memory::{self, OutOfMemory};
 const END: u32 = u32::MAX;
 /// A search of a chain that takes more steps than this leaves a bookmark.
 const LONG_SEARCH: usize = 16;
-/// The side of a cell in tolerances. Larger cells mean fewer to search, but more vertices in each.
-const CELL_SIDE: f64 = 8.0;
 /// Keeps round coordinates away from the walls of cells.
 const CELL_OFFSET: f64 = 0.07;
+
+/// The grid cells per unit of length for this tolerance, or 0 for exact welding.
+///
+/// A cell's side is the power of 4 that is over 4 and at most 16 times `epsilon`, so that similar
+/// tolerances share a table. Larger cells mean fewer to search, but more vertices in each.
+fn density_for(epsilon: f32) -> f64 {
+    if epsilon == 0.0 {
+        return 0.0;
+    }
+    let exponent = libm::ilogb(epsilon.into());
+    libm::scalbn(1.0, -((exponent + 4) & !1))
+}
 
 /// The bits of a position, with one zero. Whole numbers only, so the floating-point mode is moot.
 #[derive(Clone, Copy, Default, Eq)]
@@ -78,10 +88,20 @@ impl Welder {
         self.epsilon
     }
 
-    /// Sets the tolerance, and forgets all vertices.
-    pub fn reset(&mut self, epsilon: f32) {
-        let density = if epsilon > 0.0 { 1.0 / (CELL_SIDE * f64::from(epsilon)) } else { 0.0 };
-        *self = Self { epsilon, density, ..Self::default() };
+    /// Whether this table's cells are the right size for `epsilon`.
+    pub fn suits(&self, epsilon: f32) -> bool {
+        self.density == density_for(epsilon)
+    }
+
+    /// Sets the tolerance. The table must suit it, or be empty.
+    pub fn set_epsilon(&mut self, epsilon: f32) {
+        debug_assert!(self.suits(epsilon) || self.len() == 0);
+        (self.epsilon, self.density) = (epsilon, density_for(epsilon));
+    }
+
+    /// Forgets all vertices.
+    pub fn clear(&mut self) {
+        *self = Self { epsilon: self.epsilon, density: self.density, ..Self::default() };
     }
 
     /// Makes room for `total` vertices.
@@ -296,14 +316,8 @@ impl Welder {
         self.entries.truncate(len);
     }
 
-    /// Whether vertex `index` is held, but not at `position`.
-    #[inline]
-    pub fn is_stale(&self, index: usize, position: Position) -> bool {
-        self.entries.get(index).is_some_and(|entry| entry.key != Key::of(position))
-    }
-
     /// Moves vertex `index` to `position`. Returns the steps that this took.
-    pub fn shift(&mut self, index: usize, position: Position) -> usize {
+    pub fn move_to(&mut self, index: usize, position: Position) -> usize {
         let (steps_out, key) = (self.unlink(index), Key::of(position));
         let (link, steps_in) = self.link_to(index as u32, key);
         let later = std::mem::replace(link, index as u32);
@@ -331,7 +345,7 @@ mod tests {
                 }
                 (1..4, Some(late)) => {
                     let index = if dice.random() { late } else { dice.random_range(0..=late) };
-                    welder.shift(index, position);
+                    welder.move_to(index, position);
                     positions[index] = position;
                 }
                 _ => {

@@ -133,8 +133,8 @@ impl Oracle {
     pub fn check(&self, mesh: &mut Mesh) {
         let positions: Vec<_> = mesh.vertices().iter().map(|vertex| vertex.position).collect();
         assert_eq!(positions, self.positions);
-        for vertex in mesh.vertices().iter() {
-            let next_copy = self.next_copies.get(&vertex.index());
+        for (index, vertex) in mesh.vertices().iter().enumerate() {
+            let next_copy = self.next_copies.get(&index);
             assert_eq!(vertex.next_copy, next_copy.map_or(-1, |&next| next as i32));
             assert_eq!(vertex.flags & Vertex::SPLIT != 0, next_copy.is_some());
         }

@@ -38,6 +38,7 @@ done
 row "pfMesh, real models" "duck.dae, C++" classes triangles "$MODELS/Collada/duck.dae"
 
 row "pfMesh, other uses" "shuffled grid, with a tolerance" c tolerance shuffled 1000000
+row "pfMesh, other uses" "shuffled grid, a tolerance for each part" c parts shuffled 1000000
 row "pfMesh, other uses" "shuffled grid, a query after each add" c alternating shuffled 1000000
 row "pfMesh, other uses" "duck.dae, a query after each add" c alternating "$MODELS/Collada/duck.dae"
 row "pfMesh, other uses" "one fan" c triangles fan 30000

@@ -31,7 +31,7 @@ static long walk(pfMeshVertex *vertex) {
 int main(int, char **argv) {
     std::vector<float> soup = read_soup(argv[1]);
     const std::string mode = argv[2];
-    const bool alternating = mode == "alternating";
+    const bool alternating = mode == "alternating", by_part = mode == "parts";
     pfVec3 *points = reinterpret_cast<pfVec3 *>(soup.data()), *end = points + soup.size() / 3;
     measure([&] {
         pfMesh *mesh = pfNewMesh(nullptr);
@@ -46,6 +46,7 @@ int main(int, char **argv) {
             pfDelete(gset);
         } else {
             for (pfVec3 *p = points; p < end; p += 3) {
+                if (by_part && (p - points) % 300 == 0) CALL(pfMeshVal, setVal, mesh, PFM_EPSILON, (p - points) % 600 ? 1e-5f : 1e-7f);
                 int face = CALL(pfMeshAddTriangle, addTriangle, mesh, p, p + 1, p + 2, nullptr, 0, nullptr);
                 if (!alternating || face < 0) continue;
                 int a, b, c;

@@ -7,7 +7,7 @@
 
 #if PF_CPLUSPLUS_API
 
-/* Only a mesh makes these. */
+/* Only a mesh makes these: the constructors are private. */
 class pfMeshVertex {
 public:
     void setCoord(pfVec3 *v) { pfMeshVertexCoord(this, v); }
@@ -40,7 +40,7 @@ private:
     pfMeshVertex *self() const { return const_cast<pfMeshVertex *>(this); }
 };
 
-/* Only a mesh makes these. */
+/* Only a mesh makes these: the constructors are private. */
 class pfMeshFace {
 public:
     void setPart(int p) { pfMeshFacePart(this, p); }
@@ -67,8 +67,7 @@ private:
 
 class pfMesh : public pfObject {
 public:
-    TRIREME_PF_NEW_AND_DELETE(pfNewMesh)
-    pfMesh() {}
+    pfMesh() : pfObject(TRIREME_PF_MESH) {}
 
     void setFlags(int which, int value) { pfMeshFlags(this, which, value); }
     int getFlags(int which) const { return pfGetMeshFlags(self(), which); }
@@ -107,6 +106,8 @@ public:
 private:
     pfMesh *self() const { return const_cast<pfMesh *>(this); }
 };
+
+#define pfNewMesh(arena) trireme_pf_new<pfMesh>(arena)
 
 #endif
 

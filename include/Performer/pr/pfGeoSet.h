@@ -8,8 +8,7 @@
 
 class pfGeoSet : public pfObject {
 public:
-    TRIREME_PF_NEW_AND_DELETE(pfNewGSet)
-    pfGeoSet() {}
+    pfGeoSet() : pfObject(TRIREME_PF_GEOSET) {}
 
     void setPrimType(int prim) { pfGSetPrimType(this, prim); }
     int getPrimType() const { return pfGetGSetPrimType(this); }
@@ -17,6 +16,7 @@ public:
     int getNumPrims() const { return pfGetGSetNumPrims(this); }
     void setPrimLengths(int *lengths) { pfGSetPrimLengths(this, lengths); }
     int *getPrimLengths() const { return pfGetGSetPrimLengths(this); }
+    int getPrimLength(int i) const { return pfGetGSetPrimLength(this, i); }
     void setGState(pfGeoState *gstate) { pfGSetGState(this, gstate); }
     pfGeoState *getGState() const { return pfGetGSetGState(this); }
     void setAttr(int attr, int bind, void *alist, unsigned short *ilist) {
@@ -27,6 +27,8 @@ public:
         pfGetGSetAttrLists(this, attr, alist, ilist);
     }
 };
+
+#define pfNewGSet(arena) trireme_pf_new<pfGeoSet>(arena)
 
 #endif
 

@@ -8,9 +8,10 @@
 
 class pfGeoState : public pfObject {
 public:
-    TRIREME_PF_NEW_AND_DELETE(pfNewGState)
-    pfGeoState() {}
+    pfGeoState() : pfObject(TRIREME_PF_GEOSTATE) {}
 };
+
+#define pfNewGState(arena) trireme_pf_new<pfGeoState>(arena)
 
 #endif
 

@@ -1,7 +1,7 @@
-/* What the classes of objects share.
+/* The base of the mesh, geoset and geostate classes.
  *
- * A class has no data: a pointer to it is the pointer that the C functions take. So, as in
- * Performer, objects are made with new, and never on the stack, as members or in arrays.
+ * Objects may be subclassed, and may live anywhere. pfDelete destroys those that `new` made, and
+ * returns 0 for the rest. A class with several bases must list the Performer one first.
  */
 #ifndef TRIREME_PERFORMER_PFOBJECT_H
 #define TRIREME_PERFORMER_PFOBJECT_H
@@ -10,36 +10,38 @@
 
 #if PF_CPLUSPLUS_API
 
-/* Without memory, new raises a notice and gives NULL. */
-#if __cplusplus >= 201103L
-#define TRIREME_PF_NOEXCEPT noexcept
-#else
-#define TRIREME_PF_NOEXCEPT throw()
-#endif
-
-/* `new T`, `new(arena) T` and `delete`, for the class that the C function `create` makes. */
-#define TRIREME_PF_NEW_AND_DELETE(create)                                                          \
-    static void *operator new(size_t) TRIREME_PF_NOEXCEPT { return create(0); }                    \
-    static void *operator new(size_t, void *arena) TRIREME_PF_NOEXCEPT { return create(arena); }   \
-    static void operator delete(void *object) { if (object) pfDelete(object); }                    \
-    static void operator delete(void *object, void *) { pfDelete(object); }
-
 class pfObject {
 public:
+    /* Without memory, `new` raises a notice and gives NULL. */
+    static void *operator new(size_t size) TRIREME_PF_NOEXCEPT { return pfMalloc(size); }
+    static void *operator new(size_t size, void *arena) TRIREME_PF_NOEXCEPT { return pfMalloc(size, arena); }
+    static void operator delete(void *block) { trireme_pf_try_free(block); }
+    static void operator delete(void *block, void *) { trireme_pf_try_free(block); }
+    TRIREME_PF_OPERATOR void *operator new[](size_t size) { return ::operator new[](size); }
+    TRIREME_PF_OPERATOR void operator delete[](void *block) { ::operator delete[](block); }
+
+    /* The library relies on this being the first virtual function. */
+    virtual ~pfObject() { trireme_pf_destruct(this); }
+
     int ref() { return pfRef(this); }
     int unref() { return pfUnref(this); }
+    int unrefGetRef() { return pfUnrefGetRef(this); }
     int getRef() const { return pfGetRef(this); }
     int checkDelete() { return pfDelete(this); }
     int unrefDelete() { return pfUnrefDelete(this); }
 
 protected:
-    pfObject() {}
+    explicit pfObject(int kind) : trireme_state(NULL) { trireme_pf_construct(this, kind, trireme_delete); }
+    void *trireme_state; /* belongs to the library */
 
 private:
     pfObject(const pfObject &);
     pfObject &operator=(const pfObject &);
-    static void *operator new[](size_t);
+    static void trireme_delete(void *object) { delete static_cast<pfObject *>(object); }
 };
+
+/* Stands in for pfNewMesh and its like in C++, so that their objects work with dynamic_cast. */
+template <class T> inline T *trireme_pf_new(void *arena) { return new (arena) T; }
 
 #endif
 

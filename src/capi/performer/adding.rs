@@ -5,14 +5,15 @@ use std::ffi::c_int;
 use glam::{DAffine3, Vec3};
 use smallvec::SmallVec;
 
-use super::geoset::{Attribute, GeoSet};
-use super::notify::noticing;
+use super::geoset_state::{Attribute, GeoSet, pfGeoSet, read_geoset};
+use super::notify::with_notify;
+use super::shared::{edit_mesh, pfMesh};
 use super::tokens::*;
-use super::types::{count, pfGeoSet, pfGeoState, pfMatrix, pfMesh, pfVec3};
+use super::types::{count, pfGeoState, pfMatrix, pfVec3};
 use crate::base::memory::OutOfMemory;
 use crate::capi::support::boundary::Outcome;
 use crate::capi::support::float_mode::with_default_float_mode;
-use crate::capi::support::pointers::{reference, reference_mut, slice};
+use crate::capi::support::pointers::{reference, slice};
 use crate::topology::{Batch, Error, LOOK_AHEAD, MAX_COUNT, Point, Primitive, Style};
 
 /// Adds the faces that `fill` gives, all or none, and returns the index of the first, or -1.
@@ -28,7 +29,7 @@ pub(super) unsafe fn add(
     fill: impl FnOnce(&mut Batch) -> Outcome<()>,
 ) -> Outcome<c_int> {
     // SAFETY: the caller's promise.
-    let (mesh, matrix) = unsafe { (reference_mut(mesh, "mesh")?.edit_to_add(), xform.as_ref()) };
+    let (mesh, matrix) = unsafe { (edit_mesh(mesh)?.edit_to_add(), xform.as_ref()) };
     let style = Style { part, material: gstate.expose_provenance() };
     with_default_float_mode(|| {
         let transform = matrix.map(|rows| {
@@ -68,7 +69,7 @@ fn reserve_points(points: &mut SmallVec<[Point; 8]>, count: usize) -> Outcome<()
     Ok(points.try_reserve(count).map_err(|_| OutOfMemory)?)
 }
 
-/// Adds a face that can neither fail nor need floating-point arithmetic, and so needs no boundary.
+/// Adds a face that can neither fail nor need floating-point arithmetic.
 /// For any other it does nothing.
 ///
 /// # Safety
@@ -85,7 +86,7 @@ unsafe fn add_plain<const N: usize>(
         return None;
     }
     // SAFETY: the caller's promise.
-    let mesh = unsafe { mesh.as_mut() }?;
+    let mesh = unsafe { edit_mesh(mesh) }.ok()?;
     let style = Style { part, material: gstate.expose_provenance() };
     let mut points = [Point::default(); N];
     for (point, position) in points.iter_mut().zip(verts) {
@@ -95,34 +96,33 @@ unsafe fn add_plain<const N: usize>(
     mesh.add_plain_face(&points, style).map(|face| face as c_int)
 }
 
-/// The body of the export `call`, for any face.
+/// Adds any face.
 ///
 /// # Safety
 /// The promises of every export.
 #[inline(never)]
 unsafe fn add_listed(
-    call: &str,
     mesh: *mut pfMesh,
     verts: *const *mut pfVec3,
     num: c_int,
     xform: *const pfMatrix,
     part: c_int,
     gstate: *mut pfGeoState,
-) -> c_int {
+) -> Outcome<c_int> {
     // SAFETY: the caller's promise.
-    noticing(call, -1, || unsafe {
+    unsafe {
         let mut points = SmallVec::new();
         reserve_points(&mut points, count(num)?)?;
         for &position in slice(verts, count(num)?, "verts")? {
             points.push(point(position, "a point")?);
         }
         add(mesh, xform, part, gstate, |batch| Ok(batch.add_face(&points, None)?))
-    })
+    }
 }
 
 /// Adds a triangle, as pfMeshAddFace does.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfMeshAddTriangle(
+pub unsafe extern "C-unwind" fn pfMeshAddTriangle(
     mesh: *mut pfMesh,
     v1: *mut pfVec3,
     v2: *mut pfVec3,
@@ -132,11 +132,10 @@ pub unsafe extern "C" fn pfMeshAddTriangle(
     gstate: *mut pfGeoState,
 ) -> c_int {
     // SAFETY: the caller's promise.
-    unsafe {
-        add_plain(mesh, [v1, v2, v3], xform, part, gstate).unwrap_or_else(|| {
-            add_listed("pfMeshAddTriangle", mesh, [v1, v2, v3].as_ptr(), 3, xform, part, gstate)
-        })
-    }
+    with_notify("pfMeshAddTriangle", -1, || unsafe {
+        let added = add_plain(mesh, [v1, v2, v3], xform, part, gstate);
+        added.map_or_else(|| add_listed(mesh, [v1, v2, v3].as_ptr(), 3, xform, part, gstate), Ok)
+    })
 }
 
 /// Adds the face through the `num` points of `verts`, moved by `xform` unless that is NULL.
@@ -144,7 +143,7 @@ pub unsafe extern "C" fn pfMeshAddTriangle(
 /// Returns its index, or the first one's if it was triangulated. Consecutive points that weld
 /// together count once; if under three are left, it returns -1 with no warning.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfMeshAddFace(
+pub unsafe extern "C-unwind" fn pfMeshAddFace(
     mesh: *mut pfMesh,
     verts: *mut *mut pfVec3,
     num: c_int,
@@ -153,31 +152,39 @@ pub unsafe extern "C" fn pfMeshAddFace(
     gstate: *mut pfGeoState,
 ) -> c_int {
     // SAFETY: the caller's promise.
-    unsafe {
+    with_notify("pfMeshAddFace", -1, || unsafe {
         let added = match num {
             _ if verts.is_null() => None,
             3 => add_plain::<3>(mesh, *verts.cast(), xform, part, gstate),
             4 => add_plain::<4>(mesh, *verts.cast(), xform, part, gstate),
             _ => None,
         };
-        added.unwrap_or_else(|| add_listed("pfMeshAddFace", mesh, verts, num, xform, part, gstate))
-    }
+        added.map_or_else(|| add_listed(mesh, verts, num, xform, part, gstate), Ok)
+    })
 }
 
 /// Adds every polygon of `gset`, with its geostate and any texture coordinates at its vertices.
 ///
-/// Points and lines are skipped. On bad input anywhere in the geoset, none of it is added.
+/// Points and lines are skipped. On bad input anywhere in the geoset, none of it is added. If
+/// the coordinates are from pfMalloc, the mesh holds a reference to them until it is deleted.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfMeshAddGeoSet(
+pub unsafe extern "C-unwind" fn pfMeshAddGeoSet(
     mesh: *mut pfMesh,
     gset: *mut pfGeoSet,
     part: c_int,
     xform: *mut pfMatrix,
 ) {
     // SAFETY: the caller's promise.
-    noticing("pfMeshAddGeoSet", (), || unsafe {
-        let gset = reference(gset, "gset")?;
-        add(mesh, xform, part, gset.state.pointer, |batch| add_geoset(batch, gset)).map(drop)
+    with_notify("pfMeshAddGeoSet", (), || unsafe {
+        let gset = read_geoset(gset)?;
+        edit_mesh(mesh)?.coordinate_arrays.try_reserve(1).map_err(OutOfMemory::from)?;
+        add(mesh, xform, part, gset.state.pointer, |batch| add_geoset(batch, gset))?;
+        let array = &gset.attributes[PFGS_COORD3 as usize].values;
+        if array.is_counted() {
+            let kept = edit_mesh(mesh)?.coordinate_arrays.entry(array.pointer.addr());
+            kept.or_default().replace(array.pointer);
+        }
+        Ok(())
     });
 }
 
@@ -186,13 +193,19 @@ pub unsafe extern "C" fn pfMeshAddGeoSet(
 /// # Safety
 /// The attribute's arrays hold `T`s and reach that far.
 #[inline(always)]
-unsafe fn item<T>(attribute: &Attribute, index: usize) -> *const T {
+unsafe fn item<T>(attribute: &Attribute, is_indexed: bool, index: usize) -> *const T {
     let (values, indices) = (attribute.values.pointer.cast::<T>(), attribute.indices.pointer);
     if values.is_null() {
         return values;
     }
     // SAFETY: the caller's promise.
-    unsafe { values.add(if indices.is_null() { index } else { (*indices.add(index)).into() }) }
+    unsafe {
+        values.add(if is_indexed && !indices.is_null() {
+            (*indices.add(index)).into()
+        } else {
+            index
+        })
+    }
 }
 
 /// # Safety
@@ -209,6 +222,7 @@ unsafe fn add_geoset(batch: &mut Batch, gset: &GeoSet) -> Outcome<()> {
     if gset.count > MAX_COUNT {
         return Err(Error::TooMany("primitives").into());
     }
+    let is_indexed = gset.is_indexed();
     let is_flat = matches!(gset.primitive, PFGS_FLAT_TRISTRIPS | PFGS_FLAT_TRIFANS);
     let [normals, textures, positions] =
         [PFGS_NORMAL3, PFGS_TEXCOORD2, PFGS_COORD3].map(|attr| &gset.attributes[attr as usize]);
@@ -216,26 +230,32 @@ unsafe fn add_geoset(batch: &mut Batch, gset: &GeoSet) -> Outcome<()> {
     // SAFETY: the caller's promise.
     let lengths = unsafe { slice(gset.lengths.pointer, listed, "the geoset's array of lengths") }?;
 
-    let listed_points =
-        lengths.iter().try_fold(0, |sum, &length| count(length).map(|more| sum + more))?;
+    let listed_points = lengths.iter().map(|length| length.unsigned_abs() as usize).sum();
     let (point_count, mut warmed) = (length.map_or(listed_points, |each| each * gset.count), 0);
 
     let (mut points, mut first_point, mut first_triangle) = (SmallVec::new(), 0, 0);
     for number in 0..gset.count {
-        let length = lengths.get(number).map_or(length.unwrap_or(0), |&length| length as usize);
+        let length = lengths
+            .get(number)
+            .map_or(length.unwrap_or(0), |length| length.unsigned_abs() as usize);
         if first_point >= warmed && !positions.values.pointer.is_null() {
             warmed = first_point + LOOK_AHEAD;
             // SAFETY: the caller's promise.
-            batch.look_ahead((first_point..point_count).map(|at| unsafe { *item(positions, at) }));
+            batch.look_ahead(
+                (first_point..point_count).map(|at| unsafe { *item(positions, is_indexed, at) }),
+            );
         }
         reserve_points(&mut points, length)?;
         for index in first_point..first_point + length {
             // SAFETY: the caller's promise.
             unsafe {
-                let mut point = point(item(positions, index), "the geoset's array of coordinates")?;
+                let mut point =
+                    point(item(positions, is_indexed, index), "the geoset's array of coordinates")?;
                 if textures.binding == PFGS_PER_VERTEX {
-                    point.texture =
-                        item::<[f32; 2]>(textures, index).as_ref().copied().unwrap_or_default();
+                    point.texture = item::<[f32; 2]>(textures, is_indexed, index)
+                        .as_ref()
+                        .copied()
+                        .unwrap_or_default();
                 }
                 points.push(point);
             }
@@ -249,7 +269,7 @@ unsafe fn add_geoset(batch: &mut Batch, gset: &GeoSet) -> Outcome<()> {
                 _ => return None,
             };
             // SAFETY: the caller's promise.
-            unsafe { item::<pfVec3>(normals, index).as_ref().copied() }
+            unsafe { item::<pfVec3>(normals, is_indexed, index).as_ref().copied() }
         })?;
         first_point += length;
         first_triangle += length.saturating_sub(2);

@@ -3,38 +3,38 @@
 use std::ffi::c_int;
 use std::ptr::{null_mut, with_exposed_provenance_mut};
 
-use super::notify::noticing;
-use super::shared::{edit_face, read_face};
-use super::types::{count, lent, pfGeoState, pfMeshFace, pfVec2, switched};
+use super::notify::with_notify;
+use super::shared::{edit_element, pfMeshFace, read_face};
+use super::types::{count, pfGeoState, pfVec2, switched, writable_pointer};
 use crate::capi::support::float_mode::with_default_float_mode;
 use crate::capi::support::pointers::{reference, slice, slice_mut};
 use crate::topology::Style;
 
 /// Sets the face's part. Edges that already have two faces keep their type.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfMeshFacePart(face: *mut pfMeshFace, p: c_int) {
-    noticing("pfMeshFacePart", (), || {
+pub unsafe extern "C-unwind" fn pfMeshFacePart(face: *mut pfMeshFace, p: c_int) {
+    with_notify("pfMeshFacePart", (), || {
         // SAFETY: the caller's promise.
-        let (mesh, index) = unsafe { edit_face(face) }?;
+        let (mesh, index) = unsafe { edit_element(face, "face") }?;
         Ok(mesh.set_style(index, Style { part: p, ..mesh.faces().get(index)?.style })?)
     });
 }
 
 /// The face's part.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfGetMeshFacePart(face: *mut pfMeshFace) -> c_int {
-    noticing("pfGetMeshFacePart", -1, || {
+pub unsafe extern "C-unwind" fn pfGetMeshFacePart(face: *mut pfMeshFace) -> c_int {
+    with_notify("pfGetMeshFacePart", -1, || {
         // SAFETY: the caller's promise.
-        Ok(unsafe { reference(face, "face") }?.style.part)
+        Ok(unsafe { read_face(face) }?.1.style.part)
     })
 }
 
 /// Sets the face's geostate, which may be NULL. The mesh takes no reference to it.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfMeshFaceGState(face: *mut pfMeshFace, g: *mut pfGeoState) {
-    noticing("pfMeshFaceGState", (), || {
+pub unsafe extern "C-unwind" fn pfMeshFaceGState(face: *mut pfMeshFace, g: *mut pfGeoState) {
+    with_notify("pfMeshFaceGState", (), || {
         // SAFETY: the caller's promise.
-        let (mesh, index) = unsafe { edit_face(face) }?;
+        let (mesh, index) = unsafe { edit_element(face, "face") }?;
         let material = g.expose_provenance();
         Ok(mesh.set_style(index, Style { material, ..mesh.faces().get(index)?.style })?)
     });
@@ -42,83 +42,90 @@ pub unsafe extern "C" fn pfMeshFaceGState(face: *mut pfMeshFace, g: *mut pfGeoSt
 
 /// The face's geostate.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfGetMeshFaceGState(face: *mut pfMeshFace) -> *mut pfGeoState {
-    noticing("pfGetMeshFaceGState", null_mut(), || {
+pub unsafe extern "C-unwind" fn pfGetMeshFaceGState(face: *mut pfMeshFace) -> *mut pfGeoState {
+    with_notify("pfGetMeshFaceGState", null_mut(), || {
         // SAFETY: the caller's promise.
-        Ok(with_exposed_provenance_mut(unsafe { reference(face, "face") }?.style.material))
+        Ok(with_exposed_provenance_mut(unsafe { read_face(face) }?.1.style.material))
     })
 }
 
 /// Gives the face `n` corners. New ones are vertex 0, with texture coordinates (0, 0).
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfMeshFaceNumVerts(face: *mut pfMeshFace, n: c_int) {
-    noticing("pfMeshFaceNumVerts", (), || {
+pub unsafe extern "C-unwind" fn pfMeshFaceNumVerts(face: *mut pfMeshFace, n: c_int) {
+    with_notify("pfMeshFaceNumVerts", (), || {
         // SAFETY: the caller's promise.
-        let (mesh, index) = unsafe { edit_face(face) }?;
+        let (mesh, index) = unsafe { edit_element(face, "face") }?;
         Ok(mesh.set_corner_count(index, count(n)?).map(drop)?)
     });
 }
 
 /// How many corners the face has.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfGetMeshFaceNumVerts(face: *mut pfMeshFace) -> c_int {
-    noticing("pfGetMeshFaceNumVerts", 0, || {
+pub unsafe extern "C-unwind" fn pfGetMeshFaceNumVerts(face: *mut pfMeshFace) -> c_int {
+    with_notify("pfGetMeshFaceNumVerts", 0, || {
         // SAFETY: the caller's promise.
         let (faces, face) = unsafe { read_face(face) }?;
         Ok(faces.corners(face).len() as c_int)
     })
 }
 
-/// Makes corner `i` mesh vertex `v`. No ring changes.
+/// Makes corner `i` mesh vertex `v`. The face grows if it has no such corner. No ring changes.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfMeshFaceVertex(face: *mut pfMeshFace, i: c_int, v: c_int) {
-    noticing("pfMeshFaceVertex", (), || {
+pub unsafe extern "C-unwind" fn pfMeshFaceVertex(face: *mut pfMeshFace, i: c_int, v: c_int) {
+    with_notify("pfMeshFaceVertex", (), || {
         // SAFETY: the caller's promise.
-        let (mesh, index) = unsafe { edit_face(face) }?;
+        let (mesh, index) = unsafe { edit_element(face, "face") }?;
         Ok(mesh.set_corner(index, i as usize, v)?)
     });
 }
 
 /// The mesh vertex at corner `i`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfGetMeshFaceVertex(face: *mut pfMeshFace, i: c_int) -> c_int {
-    noticing("pfGetMeshFaceVertex", -1, || {
+pub unsafe extern "C-unwind" fn pfGetMeshFaceVertex(face: *mut pfMeshFace, i: c_int) -> c_int {
+    with_notify("pfGetMeshFaceVertex", -1, || {
         // SAFETY: the caller's promise.
         let (faces, face) = unsafe { read_face(face) }?;
         Ok(faces.corner(face, i as usize)?)
     })
 }
 
-/// Sets the texture coordinates at corner `i`.
+/// Sets the texture coordinates at corner `i`. The face grows if it has no such corner.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfMeshFaceTexCoord(face: *mut pfMeshFace, i: c_int, v: *mut pfVec2) {
-    noticing("pfMeshFaceTexCoord", (), || {
+pub unsafe extern "C-unwind" fn pfMeshFaceTexCoord(
+    face: *mut pfMeshFace,
+    i: c_int,
+    v: *mut pfVec2,
+) {
+    with_notify("pfMeshFaceTexCoord", (), || {
         // SAFETY: the caller's promise.
         let texture = *unsafe { reference(v, "v") }?;
         // SAFETY: the caller's promise.
-        let (mesh, index) = unsafe { edit_face(face) }?;
+        let (mesh, index) = unsafe { edit_element(face, "face") }?;
         Ok(with_default_float_mode(|| mesh.set_texture(index, i as usize, texture))?)
     });
 }
 
 /// The texture coordinates at corner `i`. The pointer is valid until the face gains corners.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfGetMeshFaceTexCoord(face: *mut pfMeshFace, i: c_int) -> *mut pfVec2 {
-    noticing("pfGetMeshFaceTexCoord", null_mut(), || {
+pub unsafe extern "C-unwind" fn pfGetMeshFaceTexCoord(
+    face: *mut pfMeshFace,
+    i: c_int,
+) -> *mut pfVec2 {
+    with_notify("pfGetMeshFaceTexCoord", null_mut(), || {
         // SAFETY: the caller's promise.
         let (faces, face) = unsafe { read_face(face) }?;
-        Ok(lent(faces.texture(face, i as usize)?))
+        Ok(writable_pointer(faces.texture(face, i as usize)?))
     })
 }
 
 /// Makes the face's corners the `n` mesh vertices of `v`. No ring changes.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfMeshFaceVerts(face: *mut pfMeshFace, v: *mut c_int, n: c_int) {
-    noticing("pfMeshFaceVerts", (), || {
+pub unsafe extern "C-unwind" fn pfMeshFaceVerts(face: *mut pfMeshFace, v: *mut c_int, n: c_int) {
+    with_notify("pfMeshFaceVerts", (), || {
         // SAFETY: the caller's promise.
         let corners = unsafe { slice(v, count(n)?, "v") }?;
         // SAFETY: the caller's promise.
-        let (mesh, index) = unsafe { edit_face(face) }?;
+        let (mesh, index) = unsafe { edit_element(face, "face") }?;
         mesh.set_corner_count(index, corners.len())?.copy_from_slice(corners);
         Ok(())
     });
@@ -128,13 +135,13 @@ pub unsafe extern "C" fn pfMeshFaceVerts(face: *mut pfMeshFace, v: *mut c_int, n
 ///
 /// If that is more than `size`, it copies only `size` and raises a warning.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfGetMeshFaceVerts(
+pub unsafe extern "C-unwind" fn pfGetMeshFaceVerts(
     face: *mut pfMeshFace,
     v: *mut c_int,
     size: c_int,
 ) -> c_int {
     let mut full = 0;
-    noticing("pfGetMeshFaceVerts", (), || {
+    with_notify("pfGetMeshFaceVerts", (), || {
         // SAFETY: the caller's promise.
         let ((faces, face), room) = unsafe { (read_face(face)?, slice_mut(v, count(size)?, "v")?) };
         let corners = faces.corners(face);
@@ -150,19 +157,19 @@ pub unsafe extern "C" fn pfGetMeshFaceVerts(
 
 /// Sets the PFMF_FLAG_ bits of `which` if `value` is not 0, and else clears them.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfMeshFaceFlags(face: *mut pfMeshFace, which: c_int, value: c_int) {
-    noticing("pfMeshFaceFlags", (), || {
+pub unsafe extern "C-unwind" fn pfMeshFaceFlags(face: *mut pfMeshFace, which: c_int, value: c_int) {
+    with_notify("pfMeshFaceFlags", (), || {
         // SAFETY: the caller's promise.
-        let (mesh, index) = unsafe { edit_face(face) }?;
+        let (mesh, index) = unsafe { edit_element(face, "face") }?;
         Ok(mesh.face_flags_mut(index).map(|flags| *flags = switched(*flags, which, value))?)
     });
 }
 
 /// Those bits of `which` that are set.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfGetMeshFaceFlags(face: *mut pfMeshFace, which: c_int) -> c_int {
-    noticing("pfGetMeshFaceFlags", 0, || {
+pub unsafe extern "C-unwind" fn pfGetMeshFaceFlags(face: *mut pfMeshFace, which: c_int) -> c_int {
+    with_notify("pfGetMeshFaceFlags", 0, || {
         // SAFETY: the caller's promise.
-        Ok(unsafe { reference(face, "face") }?.flags & which)
+        Ok(unsafe { read_face(face) }?.1.flags & which)
     })
 }

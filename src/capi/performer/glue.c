@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-void trireme_notify_formatted(int severity, int error, const char *message);
+void trireme_notify_formatted(int severity, int error, char *message);
 
 /* A text of usual length stays on the stack, so a handler that throws or jumps out leaks nothing.
    A longer one is cut short if there is no memory for it. */
@@ -19,6 +19,7 @@ void trireme_notify_variadic(int severity, int error, const char *format, ...) {
         vsnprintf(longer, (size_t)length + 1, format, arguments);
         va_end(arguments);
     }
-    trireme_notify_formatted(severity, error, longer ? longer : length < 0 ? format : usual);
+    if (format && length < 0) snprintf(usual, sizeof usual, "%s", format);
+    trireme_notify_formatted(severity, error, longer ? longer : format ? usual : NULL);
     free(longer);
 }

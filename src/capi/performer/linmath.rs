@@ -1,6 +1,6 @@
 //! The few vector and matrix calls that programs use to fill a mesh. They only move values.
 
-use super::notify::noticing;
+use super::notify::with_notify;
 use super::types::{PFCONSTVEC3, PFMATRIX, PFVEC2, PFVEC3, pfMatrix, pfVec3, store};
 use crate::capi::support::pointers::reference;
 
@@ -10,42 +10,42 @@ fn matrix([a, b, c]: pfVec3, [x, y, z]: pfVec3) -> pfMatrix {
 
 /// Sets `dst` to (x, y).
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfSetVec2(dst: PFVEC2, x: f32, y: f32) {
+pub unsafe extern "C-unwind" fn pfSetVec2(dst: PFVEC2, x: f32, y: f32) {
     // SAFETY: the caller's promise.
-    noticing("pfSetVec2", (), || unsafe { store(dst, [x, y], "dst") });
+    with_notify("pfSetVec2", (), || unsafe { store(dst, [x, y], "dst") });
 }
 
 /// Sets `dst` to (x, y, z).
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfSetVec3(dst: PFVEC3, x: f32, y: f32, z: f32) {
+pub unsafe extern "C-unwind" fn pfSetVec3(dst: PFVEC3, x: f32, y: f32, z: f32) {
     // SAFETY: the caller's promise.
-    noticing("pfSetVec3", (), || unsafe { store(dst, [x, y, z], "dst") });
+    with_notify("pfSetVec3", (), || unsafe { store(dst, [x, y, z], "dst") });
 }
 
 /// Sets `dst` to `v`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfCopyVec3(dst: PFVEC3, v: PFCONSTVEC3) {
+pub unsafe extern "C-unwind" fn pfCopyVec3(dst: PFVEC3, v: PFCONSTVEC3) {
     // SAFETY: the caller's promise.
-    noticing("pfCopyVec3", (), || unsafe { store(dst, *reference(v, "v")?, "dst") });
+    with_notify("pfCopyVec3", (), || unsafe { store(dst, *reference(v, "v")?, "dst") });
 }
 
 /// Sets `dst` to the identity.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfMakeIdentMat(dst: PFMATRIX) {
+pub unsafe extern "C-unwind" fn pfMakeIdentMat(dst: PFMATRIX) {
     // SAFETY: the caller's promise.
-    noticing("pfMakeIdentMat", (), || unsafe { store(dst, matrix([1.0; 3], [0.0; 3]), "dst") });
+    with_notify("pfMakeIdentMat", (), || unsafe { store(dst, matrix([1.0; 3], [0.0; 3]), "dst") });
 }
 
 /// Sets `dst` to the matrix that moves points by (x, y, z).
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfMakeTransMat(dst: PFMATRIX, x: f32, y: f32, z: f32) {
+pub unsafe extern "C-unwind" fn pfMakeTransMat(dst: PFMATRIX, x: f32, y: f32, z: f32) {
     // SAFETY: the caller's promise.
-    noticing("pfMakeTransMat", (), || unsafe { store(dst, matrix([1.0; 3], [x, y, z]), "dst") });
+    with_notify("pfMakeTransMat", (), || unsafe { store(dst, matrix([1.0; 3], [x, y, z]), "dst") });
 }
 
 /// Sets `dst` to the matrix that scales the axes by x, y and z.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfMakeScaleMat(dst: PFMATRIX, x: f32, y: f32, z: f32) {
+pub unsafe extern "C-unwind" fn pfMakeScaleMat(dst: PFMATRIX, x: f32, y: f32, z: f32) {
     // SAFETY: the caller's promise.
-    noticing("pfMakeScaleMat", (), || unsafe { store(dst, matrix([x, y, z], [0.0; 3]), "dst") });
+    with_notify("pfMakeScaleMat", (), || unsafe { store(dst, matrix([x, y, z], [0.0; 3]), "dst") });
 }

@@ -3,19 +3,19 @@
 use std::ffi::{c_int, c_void};
 use std::ptr::{null_mut, with_exposed_provenance};
 
-use super::notify::noticing;
-use super::objects::{Kind, create};
-use super::shared::{SharedMesh, edit_mesh};
+use super::notify::{warn_of_last_error, with_notify};
+use super::registry::create;
+use super::shared::{
+    SharedMesh, edit_mesh, element_pointer, pfMesh, pfMeshFace, pfMeshVertex, read_mesh,
+};
 use super::tokens::{
-    PFM_EPSILON, PFM_VERTEX_GRID_SIZE, PFM_VERTEX_GRID_SIZE_X, PFM_VERTEX_GRID_SIZE_Z,
+    PFM_EPSILON, PFM_VERTEX_GRID_SIZE, PFM_VERTEX_GRID_SIZE_X, PFM_VERTEX_GRID_SIZE_Z, PFNFY_PRINT,
 };
-use super::types::{
-    count, lent, pfBox, pfMesh, pfMeshFace, pfMeshVertex, pfSphere, pfVec3, store, switched,
-};
+use super::types::{count, pfBox, pfSphere, pfVec3, store, switched, writable_pointer};
 use crate::base::memory;
-use crate::capi::support::boundary::Outcome;
+use crate::capi::support::boundary::{Outcome, boundary};
 use crate::capi::support::float_mode::with_default_float_mode;
-use crate::capi::support::pointers::{reference, reference_mut};
+use crate::capi::support::pointers::reference;
 use crate::topology::{Error, Options};
 
 fn unknown<T>(which: c_int) -> Outcome<T> {
@@ -36,17 +36,17 @@ fn grid_axes(which: c_int) -> Outcome<std::ops::Range<usize>> {
 
 /// A new, empty mesh, to be freed by pfDelete.
 #[unsafe(no_mangle)]
-pub extern "C" fn pfNewMesh(arena: *mut c_void) -> *mut pfMesh {
+pub extern "C-unwind" fn pfNewMesh(arena: *mut c_void) -> *mut pfMesh {
     let _ = arena;
-    noticing("pfNewMesh", null_mut(), || create(Kind::Mesh, SharedMesh::new))
+    with_notify("pfNewMesh", null_mut(), || create(SharedMesh::new()))
 }
 
 /// Sets the PFM_FLAG_ bits of `which` if `value` is not 0, and else clears them, for later adds.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfMeshFlags(mesh: *mut pfMesh, which: c_int, value: c_int) {
-    noticing("pfMeshFlags", (), || {
+pub unsafe extern "C-unwind" fn pfMeshFlags(mesh: *mut pfMesh, which: c_int, value: c_int) {
+    with_notify("pfMeshFlags", (), || {
         // SAFETY: the caller's promise.
-        let mesh = unsafe { edit_mesh(mesh) }?;
+        let mesh = unsafe { edit_mesh(mesh) }?.edit();
         let flags = switched(mesh.options().bits(), which, value);
         Ok(mesh.set_options(Options::from_bits_retain(flags))?)
     });
@@ -54,10 +54,10 @@ pub unsafe extern "C" fn pfMeshFlags(mesh: *mut pfMesh, which: c_int, value: c_i
 
 /// Those bits of `which` that are set.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfGetMeshFlags(mesh: *mut pfMesh, which: c_int) -> c_int {
-    noticing("pfGetMeshFlags", 0, || {
+pub unsafe extern "C-unwind" fn pfGetMeshFlags(mesh: *mut pfMesh, which: c_int) -> c_int {
+    with_notify("pfGetMeshFlags", 0, || {
         // SAFETY: the caller's promise.
-        Ok(unsafe { reference(mesh, "mesh") }?.options().bits() & which)
+        Ok(unsafe { read_mesh(mesh) }?.options().bits() & which)
     })
 }
 
@@ -66,10 +66,10 @@ pub unsafe extern "C" fn pfGetMeshFlags(mesh: *mut pfMesh, which: c_int) -> c_in
 /// A later point joins the lowest-numbered vertex that is within the epsilon, at first 0, on every
 /// axis. The grid sizes are kept, but change nothing.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfMeshVal(mesh: *mut pfMesh, which: c_int, val: f32) {
-    noticing("pfMeshVal", (), || {
+pub unsafe extern "C-unwind" fn pfMeshVal(mesh: *mut pfMesh, which: c_int, val: f32) {
+    with_notify("pfMeshVal", (), || {
         // SAFETY: the caller's promise.
-        let mesh = unsafe { reference_mut(mesh, "mesh") }?;
+        let mesh = unsafe { edit_mesh(mesh) }?;
         with_default_float_mode(|| match which {
             PFM_EPSILON => Ok(mesh.edit().set_epsilon(val)?),
             _ if !(0.0..f32::INFINITY).contains(&val) => {
@@ -82,10 +82,10 @@ pub unsafe extern "C" fn pfMeshVal(mesh: *mut pfMesh, which: c_int, val: f32) {
 
 /// Stores PFM_EPSILON or a grid size in `val`. PFM_VERTEX_GRID_SIZE gives that along X.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfGetMeshVal(mesh: *mut pfMesh, which: c_int, val: *mut f32) {
-    noticing("pfGetMeshVal", (), || {
+pub unsafe extern "C-unwind" fn pfGetMeshVal(mesh: *mut pfMesh, which: c_int, val: *mut f32) {
+    with_notify("pfGetMeshVal", (), || {
         // SAFETY: the caller's promise.
-        let mesh = unsafe { reference(mesh, "mesh") }?;
+        let mesh = unsafe { read_mesh(mesh) }?;
         let value = match which {
             PFM_EPSILON => mesh.vertices().epsilon(),
             _ => mesh.grid_size[grid_axes(which)?.start],
@@ -97,113 +97,121 @@ pub unsafe extern "C" fn pfGetMeshVal(mesh: *mut pfMesh, which: c_int, val: *mut
 
 /// A mesh has no attributes, so this always raises a warning.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfMeshAttr(mesh: *mut pfMesh, which: c_int, attr: *mut c_void) {
-    noticing("pfMeshAttr", (), || {
+pub unsafe extern "C-unwind" fn pfMeshAttr(mesh: *mut pfMesh, which: c_int, attr: *mut c_void) {
+    with_notify("pfMeshAttr", (), || {
         let _ = attr;
         // SAFETY: the caller's promise.
-        unsafe { reference(mesh, "mesh") }.and_then(|_| unknown(which))
+        unsafe { read_mesh(mesh) }.and_then(|_| unknown(which))
     });
 }
 
 /// A mesh has no attributes, so this always raises a warning.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfGetMeshAttr(mesh: *mut pfMesh, which: c_int, attr: *mut *mut c_void) {
-    noticing("pfGetMeshAttr", (), || {
+pub unsafe extern "C-unwind" fn pfGetMeshAttr(
+    mesh: *mut pfMesh,
+    which: c_int,
+    attr: *mut *mut c_void,
+) {
+    with_notify("pfGetMeshAttr", (), || {
         let _ = attr;
         // SAFETY: the caller's promise.
-        unsafe { reference(mesh, "mesh") }.and_then(|_| unknown(which))
+        unsafe { read_mesh(mesh) }.and_then(|_| unknown(which))
     });
 }
 
 /// Gives the mesh `num` vertices. New ones are at the origin, with no neighbours.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfMeshNumVertices(mesh: *mut pfMesh, num: c_int) {
-    noticing("pfMeshNumVertices", (), || {
+pub unsafe extern "C-unwind" fn pfMeshNumVertices(mesh: *mut pfMesh, num: c_int) {
+    with_notify("pfMeshNumVertices", (), || {
         // SAFETY: the caller's promise.
-        let mesh = unsafe { edit_mesh(mesh) }?;
+        let mesh = unsafe { edit_mesh(mesh) }?.edit();
         with_default_float_mode(|| Ok(mesh.set_vertex_count(count(num)?)?))
     });
 }
 
 /// How many vertices the mesh has.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfGetMeshNumVertices(mesh: *mut pfMesh) -> c_int {
-    noticing("pfGetMeshNumVertices", 0, || {
+pub unsafe extern "C-unwind" fn pfGetMeshNumVertices(mesh: *mut pfMesh) -> c_int {
+    with_notify("pfGetMeshNumVertices", 0, || {
         // SAFETY: the caller's promise.
-        Ok(unsafe { reference(mesh, "mesh") }?.vertices().len() as c_int)
+        Ok(unsafe { read_mesh(mesh) }?.vertices().len() as c_int)
     })
 }
 
 /// Gives the mesh `num` faces. New ones have no corners.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfMeshNumFaces(mesh: *mut pfMesh, num: c_int) {
-    noticing("pfMeshNumFaces", (), || {
+pub unsafe extern "C-unwind" fn pfMeshNumFaces(mesh: *mut pfMesh, num: c_int) {
+    with_notify("pfMeshNumFaces", (), || {
         // SAFETY: the caller's promise.
-        Ok(unsafe { edit_mesh(mesh) }?.set_face_count(count(num)?)?)
+        Ok(unsafe { edit_mesh(mesh) }?.edit().set_face_count(count(num)?)?)
     });
 }
 
 /// How many faces the mesh has.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfGetMeshNumFaces(mesh: *mut pfMesh) -> c_int {
-    noticing("pfGetMeshNumFaces", 0, || {
+pub unsafe extern "C-unwind" fn pfGetMeshNumFaces(mesh: *mut pfMesh) -> c_int {
+    with_notify("pfGetMeshNumFaces", 0, || {
         // SAFETY: the caller's promise.
-        Ok(unsafe { reference(mesh, "mesh") }?.faces().len() as c_int)
+        Ok(unsafe { read_mesh(mesh) }?.faces().len() as c_int)
     })
 }
 
 /// Vertex `i`. The pointer stays valid as the mesh grows.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfGetMeshVertex(mesh: *mut pfMesh, i: c_int) -> *mut pfMeshVertex {
-    noticing("pfGetMeshVertex", null_mut(), || {
+pub unsafe extern "C-unwind" fn pfGetMeshVertex(mesh: *mut pfMesh, i: c_int) -> *mut pfMeshVertex {
+    with_notify("pfGetMeshVertex", null_mut(), || {
         // SAFETY: the caller's promise.
-        Ok(lent(unsafe { reference(mesh, "mesh") }?.vertices().get(i as usize)?))
+        unsafe {
+            read_mesh(mesh)?.vertices().get(i as usize)?;
+            element_pointer(mesh, i as usize)
+        }
     })
 }
 
 /// The coordinates of vertex `i`, as from pfGetMeshVertexCoord.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfGetMeshVertexCoords(mesh: *mut pfMesh, i: c_int) -> *mut pfVec3 {
-    noticing("pfGetMeshVertexCoords", null_mut(), || {
+pub unsafe extern "C-unwind" fn pfGetMeshVertexCoords(mesh: *mut pfMesh, i: c_int) -> *mut pfVec3 {
+    with_notify("pfGetMeshVertexCoords", null_mut(), || {
         // SAFETY: the caller's promise.
-        let vertices = unsafe { reference(mesh, "mesh") }?.vertices();
-        let vertex = vertices.get(i as usize)?;
-        vertices.lend(i as usize);
-        Ok(lent(&vertex.position))
+        let vertex = unsafe { read_mesh(mesh) }?.vertices().get(i as usize)?;
+        Ok(writable_pointer(&vertex.position))
     })
 }
 
 /// The type of the edge from vertex `v` to vertex `v1`, or 0 if there is none.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfGetMeshEdgeType(mesh: *mut pfMesh, v: c_int, v1: c_int) -> c_int {
-    noticing("pfGetMeshEdgeType", 0, || {
+pub unsafe extern "C-unwind" fn pfGetMeshEdgeType(mesh: *mut pfMesh, v: c_int, v1: c_int) -> c_int {
+    with_notify("pfGetMeshEdgeType", 0, || {
         // SAFETY: the caller's promise.
-        let mesh = unsafe { reference(mesh, "mesh") }?;
+        let mesh = unsafe { read_mesh(mesh) }?;
         Ok(mesh.rings()?.find(v as usize, v1)?.map_or(0, |slot| slot.kind.into()))
     })
 }
 
 /// Face `t`. The pointer stays valid as the mesh grows.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfGetMeshFace(mesh: *mut pfMesh, t: c_int) -> *mut pfMeshFace {
-    noticing("pfGetMeshFace", null_mut(), || {
+pub unsafe extern "C-unwind" fn pfGetMeshFace(mesh: *mut pfMesh, t: c_int) -> *mut pfMeshFace {
+    with_notify("pfGetMeshFace", null_mut(), || {
         // SAFETY: the caller's promise.
-        Ok(lent(unsafe { reference(mesh, "mesh") }?.faces().get(t as usize)?))
+        unsafe {
+            read_mesh(mesh)?.faces().get(t as usize)?;
+            element_pointer(mesh, t as usize)
+        }
     })
 }
 
-/// Stores the first three vertices of face `t`, with a warning if it has more.
+/// Stores the first three vertices of face `t`, with a PFNFY_PRINT warning if it is no triangle.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfGetMeshTriangle(
+pub unsafe extern "C-unwind" fn pfGetMeshTriangle(
     mesh: *mut pfMesh,
     t: c_int,
     v1: *mut c_int,
     v2: *mut c_int,
     v3: *mut c_int,
 ) {
-    noticing("pfGetMeshTriangle", (), || {
+    let count = with_notify("pfGetMeshTriangle", 3, || {
         // SAFETY: the caller's promise.
-        let faces = unsafe { reference(mesh, "mesh") }?.faces();
+        let faces = unsafe { read_mesh(mesh) }?.faces();
         let corners = faces.corners(faces.get(t as usize)?);
         if v1.is_null() || v2.is_null() || v3.is_null() {
             return Err("v1, v2 or v3 is NULL".into());
@@ -212,38 +220,41 @@ pub unsafe extern "C" fn pfGetMeshTriangle(
             // SAFETY: the caller's promise, and none is NULL.
             unsafe { (*v1, *v2, *v3) = (a, b, c) };
         }
-        match corners.len() {
-            3 => Ok(()),
-            len => Err(format_args!("face {t} has {len} vertices, so is not a triangle").into()),
-        }
+        Ok(corners.len())
     });
+    if count != 3 {
+        boundary("pfGetMeshTriangle", (), || {
+            Err(format_args!("face {t} has {count} vertices, so is not a triangle").into())
+        });
+        warn_of_last_error(PFNFY_PRINT);
+    }
 }
 
 /// Copies `b` into the mesh's box.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfMeshBBox(mesh: *mut pfMesh, b: *mut pfBox) {
-    noticing("pfMeshBBox", (), || {
+pub unsafe extern "C-unwind" fn pfMeshBBox(mesh: *mut pfMesh, b: *mut pfBox) {
+    with_notify("pfMeshBBox", (), || {
         // SAFETY: the caller's promise.
         let bounds = *unsafe { reference(b, "b") }?;
         // SAFETY: the caller's promise.
-        let mesh = unsafe { edit_mesh(mesh) }?;
+        let mesh = unsafe { edit_mesh(mesh) }?.edit();
         Ok(with_default_float_mode(|| mesh.set_bounds(bounds))?)
     });
 }
 
 /// The mesh's box. It starts empty, with min above max, and grows with each added vertex.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfGetMeshBBox(mesh: *mut pfMesh) -> *mut pfBox {
-    noticing("pfGetMeshBBox", null_mut(), || {
+pub unsafe extern "C-unwind" fn pfGetMeshBBox(mesh: *mut pfMesh) -> *mut pfBox {
+    with_notify("pfGetMeshBBox", null_mut(), || {
         // SAFETY: the caller's promise.
-        Ok(lent(unsafe { reference(mesh, "mesh") }?.lend_bounds()))
+        Ok(writable_pointer(unsafe { read_mesh(mesh) }?.lend_bounds()))
     })
 }
 
 /// Copies `b` into the grid's sphere, which is kept, but changes nothing.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfMeshGridBsphere(mesh: *mut pfMesh, b: *mut pfSphere) {
-    noticing("pfMeshGridBsphere", (), || {
+pub unsafe extern "C-unwind" fn pfMeshGridBsphere(mesh: *mut pfMesh, b: *mut pfSphere) {
+    with_notify("pfMeshGridBsphere", (), || {
         // SAFETY: the caller's promise.
         let sphere = *unsafe { reference(b, "b") }?;
         if !with_default_float_mode(|| {
@@ -252,26 +263,26 @@ pub unsafe extern "C" fn pfMeshGridBsphere(mesh: *mut pfMesh, b: *mut pfSphere) 
             return Err(Error::NotFinite.into());
         }
         // SAFETY: the caller's promise.
-        unsafe { reference_mut(mesh, "mesh") }?.grid_sphere = sphere;
+        unsafe { edit_mesh(mesh) }?.grid_sphere = sphere;
         Ok(())
     });
 }
 
 /// The grid's sphere.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfGetMeshGridBsphere(mesh: *mut pfMesh) -> *mut pfSphere {
-    noticing("pfGetMeshGridBsphere", null_mut(), || {
+pub unsafe extern "C-unwind" fn pfGetMeshGridBsphere(mesh: *mut pfMesh) -> *mut pfSphere {
+    with_notify("pfGetMeshGridBsphere", null_mut(), || {
         // SAFETY: the caller's promise.
-        Ok(lent(&unsafe { reference(mesh, "mesh") }?.grid_sphere))
+        Ok(writable_pointer(&unsafe { read_mesh(mesh) }?.grid_sphere))
     })
 }
 
 /// As pfMeshSplitVertices, for the vertices from `vbegin` up to but not including `vend`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfMeshSplitVertex(mesh: *mut pfMesh, vbegin: c_int, vend: c_int) {
-    noticing("pfMeshSplitVertex", (), || {
+pub unsafe extern "C-unwind" fn pfMeshSplitVertex(mesh: *mut pfMesh, vbegin: c_int, vend: c_int) {
+    with_notify("pfMeshSplitVertex", (), || {
         // SAFETY: the caller's promise.
-        Ok(unsafe { edit_mesh(mesh) }?.split(vbegin as usize..vend as usize)?)
+        Ok(unsafe { edit_mesh(mesh) }?.edit().split(vbegin as usize..vend as usize)?)
     });
 }
 
@@ -280,10 +291,10 @@ pub unsafe extern "C" fn pfMeshSplitVertex(mesh: *mut pfMesh, vbegin: c_int, ven
 /// The loop with the earliest corner keeps the index, and the others are appended. All get
 /// PFMV_FLAG_VERTEX_SPLIT, and their next vertices form a circle.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfMeshSplitVertices(mesh: *mut pfMesh) {
-    noticing("pfMeshSplitVertices", (), || {
+pub unsafe extern "C-unwind" fn pfMeshSplitVertices(mesh: *mut pfMesh) {
+    with_notify("pfMeshSplitVertices", (), || {
         // SAFETY: the caller's promise.
-        let mesh = unsafe { edit_mesh(mesh) }?;
+        let mesh = unsafe { edit_mesh(mesh) }?.edit();
         Ok(mesh.split(0..mesh.vertices().len())?)
     });
 }
@@ -292,10 +303,10 @@ pub unsafe extern "C" fn pfMeshSplitVertices(mesh: *mut pfMesh) {
 ///
 /// The CHANGED flags of vertices and faces then tell what this call moved. Nothing is welded.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pfMeshUpdateMesh(mesh: *mut pfMesh) {
-    noticing("pfMeshUpdateMesh", (), || {
+pub unsafe extern "C-unwind" fn pfMeshUpdateMesh(mesh: *mut pfMesh) {
+    with_notify("pfMeshUpdateMesh", (), || {
         // SAFETY: the caller's promise.
-        let vertices = unsafe { reference(mesh, "mesh") }?.vertices();
+        let vertices = unsafe { read_mesh(mesh) }?.vertices();
         // All are read first, because a caller's pointer may lead into the mesh itself.
         let mut positions = memory::with_capacity(vertices.len())?;
         positions.extend(vertices.iter().map(|vertex| {
@@ -304,7 +315,7 @@ pub unsafe extern "C" fn pfMeshUpdateMesh(mesh: *mut pfMesh) {
                 .unwrap_or(&vertex.position)
         }));
         // SAFETY: the caller's promise.
-        let mesh = unsafe { edit_mesh(mesh) }?;
+        let mesh = unsafe { edit_mesh(mesh) }?.edit();
         Ok(with_default_float_mode(|| mesh.update(&positions))?)
     });
 }

@@ -6,14 +6,17 @@
 #![allow(non_camel_case_types, non_snake_case, clippy::upper_case_acronyms)]
 
 mod adding;
+mod classes;
 mod face;
 mod geoset;
+mod geoset_state;
 mod glue;
 mod linmath;
 mod mesh;
 mod notify;
 mod objects;
 mod own;
+mod registry;
 mod shared;
 mod tokens;
 mod types;

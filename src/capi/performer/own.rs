@@ -3,8 +3,9 @@
 use std::ffi::c_int;
 
 use super::adding::add;
-use super::notify::noticing;
-use super::types::{pfGeoState, pfMatrix, pfMesh, trireme_prim};
+use super::notify::with_notify;
+use super::shared::pfMesh;
+use super::types::{pfGeoState, pfMatrix, trireme_prim};
 use crate::capi::lightworks::table::lock_polygons;
 use crate::capi::support::status::{TRIREME_ERROR, TRIREME_OK, trireme_status};
 
@@ -14,14 +15,14 @@ use crate::capi::support::status::{TRIREME_ERROR, TRIREME_OK, trireme_status};
 /// UVs become texture coordinates. The new vertices have no coordinate pointer. On an error it
 /// raises a notice, adds nothing and returns TRIREME_ERROR.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn trireme_pfmesh_add_prim(
+pub unsafe extern "C-unwind" fn trireme_pfmesh_add_prim(
     mesh: *mut pfMesh,
     prim: trireme_prim,
     xform: *mut pfMatrix,
     part: c_int,
     gstate: *mut pfGeoState,
 ) -> trireme_status {
-    noticing("trireme_pfmesh_add_prim", TRIREME_ERROR, || {
+    with_notify("trireme_pfmesh_add_prim", TRIREME_ERROR, || {
         let primitive = &lock_polygons(prim)?.primitive;
         // SAFETY: the caller's promise.
         unsafe { add(mesh, xform, part, gstate, |batch| batch.add_polygons(primitive)) }?;

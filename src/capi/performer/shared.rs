@@ -1,15 +1,30 @@
 //! A mesh that many threads may read, although the first of them must finish the work put off.
 
 use std::cell::UnsafeCell;
-use std::ptr::with_exposed_provenance_mut;
+use std::ffi::c_void;
 use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
 
+use hashbrown::HashMap;
 use parking_lot::Mutex;
 
-use super::types::{pfMeshFace, pfMeshVertex, pfSphere};
+use super::registry::{CountedPointer, Object, state_of};
+use super::types::pfSphere;
 use crate::capi::support::boundary::Outcome;
-use crate::capi::support::pointers::{reference, reference_mut};
-use crate::topology::{Bounds, Faces, Mesh, Options, Point, Queue, Rings, Style, Vertices};
+use crate::capi::support::lazy_array::LazyArray;
+use crate::capi::support::pointers::reference;
+use crate::topology::{
+    Bounds, Face, Faces, Mesh, Options, Point, Queue, Rings, Style, Vertex, Vertices,
+};
+
+pub type pfMesh = Object<SharedMesh>;
+pub type pfMeshVertex = Element;
+pub type pfMeshFace = Element;
+
+/// What a pointer to a vertex or a face leads to. It is never written to once it is made.
+pub struct Element {
+    mesh: *mut SharedMesh,
+    index: usize,
+}
 
 /// The stages of the work: all faces are in the mesh, but may not be in the rings.
 const WELDED: u8 = 1;
@@ -19,7 +34,7 @@ const LINKED: u8 = 2;
 /// The adds between two checks that the rings are still wanted after each.
 const STREAK: usize = 64;
 
-#[derive(Default)]
+/// The state of a `pfMesh`.
 pub struct SharedMesh {
     /// The stage that is known to be reached, or 0. Readers advance it, holding `finishing`.
     stage: AtomicU8,
@@ -30,17 +45,29 @@ pub struct SharedMesh {
     bounds_are_lent: AtomicBool,
     /// How many adds in a row have found the rings finished.
     streak: usize,
+    /// Element `i` stands for both vertex `i` and face `i`; the call that gets it knows which.
+    elements: LazyArray<Element>,
+    /// The `pfMalloc` coordinate arrays of added geosets, by address. Vertices point into them.
+    pub coordinate_arrays: HashMap<usize, CountedPointer<c_void>>,
     /// These two are only kept for the caller.
     pub grid_size: [f32; 3],
     pub grid_sphere: pfSphere,
 }
 
 impl SharedMesh {
-    /// An empty mesh that will live at `home`, to which its vertices and faces lead back.
-    pub fn new(home: *mut Self) -> Self {
-        let mut shared = Self::default();
-        shared.mesh.get_mut().set_owner(home.expose_provenance());
-        shared
+    pub fn new() -> Self {
+        Self {
+            stage: AtomicU8::new(0),
+            finishing: Mutex::new(()),
+            mesh: UnsafeCell::default(),
+            queue: UnsafeCell::default(),
+            bounds_are_lent: AtomicBool::new(false),
+            streak: 0,
+            elements: LazyArray::new(),
+            coordinate_arrays: HashMap::new(),
+            grid_size: [0.0; 3],
+            grid_sphere: pfSphere::default(),
+        }
     }
 
     /// The mesh, of which all but the rings now changes only behind an exclusive reference.
@@ -157,65 +184,85 @@ impl SharedMesh {
     }
 }
 
+/// The argument `mesh`.
+///
+/// # Safety
+/// `mesh` is NULL or a live mesh that nothing changes during `'a`.
+#[inline]
+pub unsafe fn read_mesh<'a>(mesh: *const pfMesh) -> Outcome<&'a SharedMesh> {
+    // SAFETY: the caller's promise.
+    unsafe { Ok(&*state_of(mesh, "mesh")?) }
+}
+
 /// The argument `mesh`, to be changed.
 ///
 /// # Safety
 /// `mesh` is NULL or a live mesh that nothing else uses during `'a`.
-#[inline(always)]
-pub unsafe fn edit_mesh<'a>(mesh: *mut SharedMesh) -> Outcome<&'a mut Mesh> {
+#[inline]
+pub unsafe fn edit_mesh<'a>(mesh: *mut pfMesh) -> Outcome<&'a mut SharedMesh> {
     // SAFETY: the caller's promise.
-    Ok(unsafe { reference_mut(mesh, "mesh") }?.edit())
+    unsafe { Ok(&mut *state_of(mesh, "mesh")?) }
 }
 
-/// The argument `vertex`, and its mesh.
+/// The pointer that stands for vertex or face `index`, which must be in range.
 ///
 /// # Safety
-/// `vertex` is NULL or belongs to a live mesh that nothing changes during `'a`.
-#[inline(always)]
-pub unsafe fn read_vertex<'a>(
-    vertex: *const pfMeshVertex,
-) -> Outcome<(&'a SharedMesh, &'a pfMeshVertex)> {
-    // SAFETY: the caller's promise; a record's owner is the address of its mesh.
+/// As for [`read_mesh`].
+#[inline]
+pub unsafe fn element_pointer(mesh: *const pfMesh, index: usize) -> Outcome<*mut Element> {
+    // SAFETY: the caller's promise.
+    let (mesh, shared) = unsafe { (state_of(mesh, "mesh")?, read_mesh(mesh)?) };
+    let element = shared.elements.get_or_make(index, |index| Element { mesh, index })?;
+    Ok(std::ptr::from_ref(element).cast_mut())
+}
+
+/// The mesh and the index of the vertex or face that is the argument `name`.
+///
+/// # Safety
+/// `element` is NULL or belongs to a live mesh that nothing changes during `'a`.
+#[inline]
+pub unsafe fn read_element<'a>(
+    element: *const Element,
+    name: &str,
+) -> Outcome<(&'a SharedMesh, usize)> {
+    // SAFETY: the caller's promise.
+    unsafe { reference(element, name).map(|element| (&*element.mesh, element.index)) }
+}
+
+/// As [`read_element`], for a call that changes the mesh but adds no face.
+///
+/// # Safety
+/// `element` is NULL or belongs to a live mesh that nothing else uses during `'a`.
+pub unsafe fn edit_element<'a>(
+    element: *const Element,
+    name: &str,
+) -> Outcome<(&'a mut Mesh, usize)> {
+    // SAFETY: the caller's promise.
     unsafe {
-        let vertex = reference(vertex, "vertex")?;
-        Ok((&*with_exposed_provenance_mut(vertex.owner), vertex))
+        let &Element { mesh, index } = reference(element, name)?;
+        Ok(((*mesh).edit(), index))
     }
 }
 
-/// The argument `face`, and the faces of its mesh.
+/// The record of the argument `vertex`.
 ///
 /// # Safety
-/// `face` is NULL or belongs to a live mesh that nothing changes during `'a`.
-#[inline(always)]
-pub unsafe fn read_face<'a>(face: *const pfMeshFace) -> Outcome<(&'a Faces, &'a pfMeshFace)> {
-    // SAFETY: the caller's promise; a record's owner is the address of its mesh.
-    unsafe {
-        let face = reference(face, "face")?;
-        Ok(((*with_exposed_provenance_mut::<SharedMesh>(face.owner)).faces(), face))
-    }
+/// As for [`read_element`].
+#[inline]
+pub unsafe fn read_vertex<'a>(vertex: *const pfMeshVertex) -> Outcome<&'a Vertex> {
+    // SAFETY: the caller's promise.
+    let (mesh, index) = unsafe { read_element(vertex, "vertex") }?;
+    Ok(mesh.vertices().get(index)?)
 }
 
-/// The mesh of the argument `vertex`, to be changed, and the index of that vertex.
+/// The record of the argument `face`, after the faces of its mesh.
 ///
 /// # Safety
-/// `vertex` is NULL or belongs to a live mesh that nothing else uses during `'a`.
-#[inline(always)]
-pub unsafe fn edit_vertex<'a>(vertex: *const pfMeshVertex) -> Outcome<(&'a mut Mesh, usize)> {
-    // SAFETY: the caller's promise; a record's owner is the address of its mesh.
-    unsafe {
-        let vertex = *reference(vertex, "vertex")?;
-        Ok((edit_mesh(with_exposed_provenance_mut(vertex.owner))?, vertex.index()))
-    }
-}
-
-/// The mesh of the argument `face`, to be changed, and the index of that face.
-///
-/// # Safety
-/// `face` is NULL or belongs to a live mesh that nothing else uses during `'a`.
-#[inline(always)]
-pub unsafe fn edit_face<'a>(face: *const pfMeshFace) -> Outcome<(&'a mut Mesh, usize)> {
-    // SAFETY: the caller's promise; a record's owner is the address of its mesh.
-    let mesh = unsafe { edit_mesh(with_exposed_provenance_mut(reference(face, "face")?.owner)) }?;
-    let index = mesh.faces().index_at(face.addr()).ok_or("the face is no longer in its mesh")?;
-    Ok((mesh, index))
+/// As for [`read_element`].
+#[inline]
+pub unsafe fn read_face<'a>(face: *const pfMeshFace) -> Outcome<(&'a Faces, &'a Face)> {
+    // SAFETY: the caller's promise.
+    let (mesh, index) = unsafe { read_element(face, "face") }?;
+    let faces = mesh.faces();
+    Ok((faces, faces.get(index)?))
 }

@@ -5,6 +5,9 @@ use std::ffi::c_int;
 
 use crate::topology::{Face, Options, Slot, Vertex};
 
+/// The version of Performer whose calls these are.
+pub const PF_MAJOR_VERSION: c_int = 3;
+
 /// Switches, and the axes of a vector.
 pub const PF_OFF: c_int = 0;
 pub const PF_ON: c_int = 1;

@@ -1,10 +1,10 @@
 //! Performer's types. The headers spell them by hand, since they differ between C and C++.
 
-use std::ffi::{c_char, c_int};
+use std::ffi::{c_char, c_int, c_void};
 
 use crate::capi::support::boundary::Outcome;
 use crate::capi::support::pointers::reference_mut;
-use crate::topology::{Bounds, Face, Slot, Vertex};
+use crate::topology::{Bounds, Slot};
 
 pub type pfVec2 = [f32; 2];
 pub type pfVec3 = [f32; 3];
@@ -16,14 +16,11 @@ pub type PFCONSTVEC3 = *const pfVec3;
 pub type PFMATRIX = *mut pfMatrix;
 pub type pfBox = Bounds;
 pub type pfMeshVertexNeighbor = Slot;
-pub type pfMeshVertex = Vertex;
-pub type pfMeshFace = Face;
-pub type pfMesh = super::shared::SharedMesh;
-pub type pfGeoSet = super::geoset::GeoSet;
-/// Only its address means anything, so it has a size in order to have an address of its own.
-pub type pfGeoState = u8;
+/// A geostate has no state: only its address means anything.
+pub type pfGeoState = c_void;
+pub type trireme_pf_deleter = Option<unsafe extern "C-unwind" fn(*mut c_void)>;
 pub type trireme_prim = crate::capi::lightworks::types::LtPrim;
-pub type pfNotifyFuncType = Option<unsafe extern "C" fn(*mut pfNotifyData)>;
+pub type pfNotifyFuncType = Option<unsafe extern "C-unwind" fn(*mut pfNotifyData)>;
 
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
@@ -39,10 +36,14 @@ pub struct pfNotifyData {
     pub emsg: *mut c_char,
 }
 
-/// A pointer that callers may write through, as Performer lets them.
-#[inline(always)]
-pub fn lent<T>(record: &T) -> *mut T {
-    std::ptr::from_ref(record).cast_mut()
+/// A pointer to `field` that the caller may write through between calls, as Performer allows.
+///
+/// A pointer cast from the reference would be read-only. This one takes only the address from it,
+/// and its right to write from the allocation, which was exposed when it was made: by
+/// `topology::stable::addressable` for records, and by `registry::attach` for an object's state.
+#[inline]
+pub fn writable_pointer<T>(field: &T) -> *mut T {
+    std::ptr::with_exposed_provenance_mut(std::ptr::from_ref(field).addr())
 }
 
 /// A caller's count.

@@ -7,28 +7,20 @@
 use std::ops::{Deref, DerefMut};
 use std::ptr;
 
-use once_cell::sync::OnceCell;
 use parking_lot::{Mutex, MutexGuard};
 
 use super::boundary::{Failure, Outcome};
-use crate::base::memory::{Grow, OutOfMemory};
+use super::lazy_array::LazyArray;
+use crate::base::memory::OutOfMemory;
+use crate::base::segments::FIRST_LEN;
 
 const INDEX_BITS: u32 = 30;
 const KIND_SHIFT: u32 = 60;
 const GENERATION_MASK: usize = (1 << KIND_SHIFT) - (1 << INDEX_BITS);
 
-/// The first segment has this many slots, and each later one twice as many as the one before.
-const FIRST_SEGMENT: usize = 64;
-
 /// The index of the slot that `handle` names. Indices are dense, so they can index an array.
 pub fn index_of(handle: usize) -> usize {
     handle % (1 << INDEX_BITS)
-}
-
-/// The segment of the slot at `index`, and its place there.
-fn locate(index: usize) -> (usize, usize) {
-    let segment = (index / FIRST_SEGMENT + 1).ilog2() as usize;
-    (segment, index + FIRST_SEGMENT - (FIRST_SEGMENT << segment))
 }
 
 struct Entry<T> {
@@ -62,7 +54,7 @@ pub struct HandleTable<T: 'static> {
     /// What error messages call such a value.
     noun: &'static str,
     kind: usize,
-    segments: [OnceCell<Vec<TableSlot<T>>>; INDEX_BITS as usize],
+    slots: LazyArray<TableSlot<T>>,
     free: Mutex<FreeList<T>>,
 }
 
@@ -71,15 +63,14 @@ impl<T: Default> HandleTable<T> {
     pub const fn new(noun: &'static str, kind: usize) -> Self {
         assert!(kind > 0 && kind < 1 << (usize::BITS - KIND_SHIFT));
         let free = Mutex::new(FreeList { vacancies: Vec::new(), first_unused: 0 });
-        Self { noun, kind, segments: [const { OnceCell::new() }; _], free }
+        Self { noun, kind, slots: LazyArray::new(), free }
     }
 
     /// Locks the value that `handle` names.
     #[inline]
     pub fn lock<H>(&'static self, handle: *mut H) -> Outcome<Locked<T>> {
         let handle = handle.addr();
-        let (segment, place) = locate(index_of(handle));
-        let slot = self.segments[segment].get().and_then(|slots| slots.get(place));
+        let slot = self.slots.get(index_of(handle));
         slot.filter(|_| handle >> KIND_SHIFT == self.kind)
             .map(|slot| Locked { entry: slot.0.lock(), slot })
             .filter(|locked| locked.entry.handle == handle)
@@ -111,16 +102,14 @@ impl<T: Default> HandleTable<T> {
     ) -> Outcome<Vacancy<T>> {
         let FreeList { vacancies, first_unused } = &mut *self.free.lock();
         if vacancies.is_empty() && *first_unused >> INDEX_BITS == 0 {
-            let (segment, place) = locate(*first_unused);
-            let slots = self.segments[segment].get_or_try_init(|| {
-                let (mut slots, count) = (Vec::new(), FIRST_SEGMENT << segment);
-                let slot = |handle| TableSlot(Mutex::new(Entry { handle, value: T::default() }));
-                slots.try_extend((*first_unused..*first_unused + count).map(slot))?;
-                vacancies.try_reserve(*first_unused + count)?;
-                Ok::<_, OutOfMemory>(slots)
-            })?;
-            vacancies.extend(slots[place..][..FIRST_SEGMENT].iter().rev().map(Vacancy));
-            *first_unused += FIRST_SEGMENT;
+            let batch = *first_unused..*first_unused + FIRST_LEN;
+            vacancies.try_reserve(batch.end).map_err(OutOfMemory::from)?;
+            let slot = |handle| TableSlot(Mutex::new(Entry { handle, value: T::default() }));
+            // A batch lies in one segment, so only its first slot can fail.
+            for index in batch.rev() {
+                vacancies.push(Vacancy(self.slots.get_or_make(index, slot)?));
+            }
+            *first_unused += FIRST_LEN;
         }
         let first = vacancies.pop().ok_or("there are too many handles")?;
         vacancies.drain(vacancies.len().saturating_sub(extra)..).for_each(keep);
@@ -157,8 +146,7 @@ impl<T: Default> HandleTable<T> {
 
     /// The handles that are live.
     pub fn handles<H>(&self) -> impl Iterator<Item = *mut H> {
-        let slots = self.segments.iter().filter_map(OnceCell::get).flatten();
-        let handles = slots.map(|slot| slot.0.lock().handle);
+        let handles = self.slots.iter().map(|slot| slot.0.lock().handle);
         handles.filter(|handle| handle >> KIND_SHIFT != 0).map(ptr::without_provenance_mut)
     }
 }

@@ -13,6 +13,7 @@ pub mod boundary;
 pub mod float_mode;
 pub mod handle_table;
 pub mod jump;
+pub mod lazy_array;
 pub mod pages;
 pub mod pointers;
 pub mod polygon_lists;

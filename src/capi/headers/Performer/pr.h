@@ -3,6 +3,25 @@
 #define TRIREME_PERFORMER_PR_H
 
 #include <stddef.h>
+#include <stdio.h>
+
+#ifndef TRUE
+#define TRUE 1
+#endif
+#ifndef FALSE
+#define FALSE 0
+#endif
+
+/* Before C11 a typedef cannot be repeated, so these are left to <sys/types.h> where it has them. */
+#ifndef _WIN32
+#include <sys/types.h>
+#endif
+#if !defined(__USE_MISC) && !(defined(__APPLE__) && !defined(_POSIX_C_SOURCE))
+typedef unsigned short ushort;
+typedef unsigned int uint;
+#endif
+
+#define PFSET_VEC3(v, x, y, z) ((v)[0] = (x), (v)[1] = (y), (v)[2] = (z))
 
 /* Selects the classes. C++ that first defines it as 0 sees just what C sees. */
 #ifndef PF_CPLUSPLUS_API
@@ -40,6 +59,7 @@ typedef pfMatrix &PFMATRIX;
 
 typedef float pfVec2[2];
 typedef float pfVec3[3];
+typedef float pfVec4[4];
 /* Points are rows: p' = p * M, and M[3] is the translation. */
 typedef float pfMatrix[4][4];
 
@@ -99,8 +119,17 @@ void pfNotify(int severity, int error, const char *format, ...);
 
 @declarations performer/linmath.rs
 
+/* ---- trireme's own, called only by the C++ classes ---- */
+
+typedef void (*trireme_pf_deleter)(void *object);
+
+@declarations performer/classes.rs
+
 #ifdef __cplusplus
 }
+
+inline void *pfMalloc(size_t size) { return pfMalloc(size, NULL); }
+inline void *pfCalloc(size_t count, size_t size) { return pfCalloc(count, size, NULL); }
 #endif
 
 #endif
