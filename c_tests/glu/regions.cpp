@@ -68,6 +68,14 @@ static void check_tangles(const Library &ours, const Library &original, int coun
     }
 }
 
+// A clockwise triangle so small that the products of its coordinates are 0.
+static void check_tiny(const Library &ours) {
+    const double size = 1e-200;
+    const Recording done = record(ours, {{{{0, 0, 0}, {0, size, 0}, {size, 0, 0}}}, GLU_TESS_WINDING_ODD, {0, 0, 1}});
+    const auto corners = done.triangles().at(0);
+    REQUIRE(corners[0].point == (corners[1].point + 1) % 3);
+}
+
 // Each kind of wrong output must be caught, or the judge proves nothing.
 static void check_the_judge(const Library &ours) {
     Request request{{{{0, 0, 0}, {4, 0, 0}, {4, 4, 0}, {0, 4, 0}}, {{2, 2, 0}, {6, 2, 0}, {6, 6, 0}, {2, 6, 0}}}, GLU_TESS_WINDING_ODD, {0, 0, 1}, Mode::EdgeFlags};
@@ -107,6 +115,7 @@ static std::vector<Polygon> read_polygons(const char *path) {
 int main(int count, char **arguments) {
     const Library ours(arguments[1]), original("libGLU.so.1");
     check_the_judge(ours);
+    check_tiny(ours);
     if (count == 2) check_tangles(ours, original, std::getenv("TANGLES") ? std::atoi(std::getenv("TANGLES")) : 400);
     for (int file = 2; file < count; file++) {
         std::fprintf(stderr, "%s\n", arguments[file]);

@@ -34,7 +34,7 @@ pub fn position_key(point: DVec3) -> [u64; 3] {
 }
 
 /// A power of two that brings `size` near to 1, and so scales without rounding.
-fn scale_for(size: f64) -> f64 {
+pub fn scale_for(size: f64) -> f64 {
     const EXPONENT: u64 = 0x7ff << 52;
     1.0 / f64::from_bits(size.max(f64::MIN_POSITIVE).to_bits() & EXPONENT)
 }

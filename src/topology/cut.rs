@@ -9,7 +9,7 @@ use super::faces::Faces;
 use super::records::Position;
 use crate::base::memory::{Grow, OutOfMemory};
 use crate::triangulate::repeated_edges::{AVOIDANCES, DiagonalMender};
-use crate::triangulate::{Error, Format, Options, Polygons, Triangulation, Triangulator};
+use crate::triangulate::{Format, Polygons, Triangulation, Triangulator};
 
 /// Scratch memory, and the edges of the mesh's faces.
 #[derive(Default)]
@@ -53,12 +53,15 @@ impl Cutter {
                 avoidance,
             )?;
         }
-        let place = |vertex: u32| {
-            vertices.iter().take_while(|&&other| other as u32 != vertex).count() as u32
-        };
-        for (places, mended) in self.by_corner.iter_mut().zip(&self.by_vertex) {
-            if named(places) != *mended {
-                *places = mended.map(place);
+        if self.by_corner.iter().map(named).ne(self.by_vertex.iter().copied()) {
+            let mut by_index = Vec::new();
+            by_index.try_extend((0..vertices.len()).map(|at| (vertices[at] as u32, at as u32)))?;
+            by_index.sort_unstable();
+            let place = |vertex| by_index[by_index.partition_point(|pair| pair.0 < vertex)].1;
+            for (places, mended) in self.by_corner.iter_mut().zip(&self.by_vertex) {
+                if named(places) != *mended {
+                    *places = mended.map(place);
+                }
             }
         }
         Ok(&self.by_corner)
@@ -68,19 +71,9 @@ impl Cutter {
     fn triangulate(&mut self) -> Result<(), OutOfMemory> {
         let (count, points) = ([self.positions.len() as u32], self.positions[..].into());
         let face = Polygons::trusted(None, &count, None, self.positions.len());
-        // The limit stops a face with very many crossings early; they would not be used.
-        let options = Options { triangle_limit: count[0].saturating_mul(8), ..Options::DEFAULT };
-        if self.triangulator.triangulate(points, face, &options, &mut self.result)
-            == Err(Error::OutOfMemory)
-        {
-            return Err(OutOfMemory);
-        }
+        self.triangulator.triangulate_on_corners(points, face, &mut self.result)?;
         self.by_corner.clear();
-        if self.result.new_points().is_empty() && !self.result.triangles().is_empty() {
-            return self.by_corner.try_extend(self.result.triangles().iter().copied());
-        }
-        face.iter()
-            .try_for_each(|face| self.triangulator.keep_whole(points, face, &mut self.by_corner))
+        self.by_corner.try_extend(self.result.triangles().iter().copied())
     }
 
     /// Tells `mender` of the faces that were added whole since the last cut, and of this face's triangles.

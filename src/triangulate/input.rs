@@ -49,6 +49,7 @@ impl<'a> Input<'a> {
             fill: Fill::new(options.fill_rule, options.normal, self.is_2d),
             rounding: self.rounding * self.survey.magnitude,
             may_be_bent: options.normal.is_none() && !self.survey.is_level,
+            crossing_limit: None,
             relative_rounding: self.rounding,
             diagonals: match options.swapping_in_force() {
                 Swapping::None => Diagonals::Any,

@@ -7,10 +7,19 @@ use super::flatness::is_flat;
 use super::points::with_reader;
 use super::polygons::{Polygon, Polygons};
 use super::sweep::SweepOptions;
-use super::{Options, Points};
+use super::{MAX_TRIANGLES, Options, Points};
 use crate::base::memory::{self, OutOfMemory};
 use crate::geometry::plane::Plane;
 use crate::mesh::adjacency::for_each_shared_edge;
+
+/// The most crossings in one polygon, unless the triangle limit is raised. Each takes about 250 bytes.
+const MAX_CROSSINGS: u32 = 4_000_000;
+
+/// A limit on crossings that keeps the time near linear in a face's `corners`. It is for sweeps that
+/// only find out whether, or where, the face is tangled.
+pub fn few_crossings(corners: usize) -> u32 {
+    corners.saturating_mul(8).saturating_add(1000).min(MAX_CROSSINGS as usize) as u32
+}
 
 /// Which of a flat polygon's triangulations is wanted.
 #[derive(Clone, Copy, PartialEq)]
@@ -48,6 +57,8 @@ pub struct Job<'a> {
     /// The same, as a fraction of the point's own coordinates.
     pub relative_rounding: f64,
     pub fill: Fill,
+    /// The most crossings in one polygon, if not what the options imply.
+    pub crossing_limit: Option<u32>,
     pub diagonals: Diagonals,
     pub next_step: NextStep,
     /// `None` if no polygon can share an edge.
@@ -88,7 +99,10 @@ impl Job<'_> {
     pub fn sweep_options(&self) -> SweepOptions {
         SweepOptions {
             fill: self.fill,
-            triangle_limit: self.options.triangle_limit,
+            crossing_limit: self.crossing_limit.unwrap_or(match self.options.triangle_limit {
+                raised if raised > Options::DEFAULT.triangle_limit => raised.min(MAX_TRIANGLES),
+                _ => MAX_CROSSINGS,
+            }),
             relative_rounding: self.relative_rounding,
             // Delaunay flips remove slivers anyway.
             sliver_tolerance: if self.diagonals == Diagonals::Any { self.rounding } else { 0.0 },

@@ -20,10 +20,35 @@ pub fn turn_reversed_lobes(
 ) -> Result<(), OutOfMemory> {
     let first = output.sources.partition_point(|&source| source < polygon.number);
     let end = output.sources.partition_point(|&source| source <= polygon.number);
-    let triangles = &mut output.triangles[first..end];
+    let lobes = turn_to_match(polygon.edges(), &mut output.triangles[first..end])?;
+    // No one plane now has all its triangles counter-clockwise.
+    if let (Lobes::Turned, Some(plane)) = (lobes, output.planes.get_mut(polygon.number as usize)) {
+        *plane = None;
+    }
+    Ok(())
+}
+
+/// What `turn_to_match` has found and done.
+#[derive(PartialEq)]
+pub enum Lobes {
+    /// All ran with their edges already.
+    Matched,
+    /// Some ran against their edges, and have been turned over.
+    Turned,
+    /// One has edges of both directions, so nothing has been changed.
+    Mixed,
+}
+
+/// Turns over each lobe of a face's `triangles` that runs against the face's directed `sides`.
+pub fn turn_to_match(
+    sides: impl Iterator<Item = [u32; 2]>,
+    triangles: &mut [[u32; 3]],
+) -> Result<Lobes, OutOfMemory> {
     let (mut edges, mut owners) = (HashSet::new(), HashMap::new());
-    edges.try_reserve(polygon.corners.count())?;
-    edges.extend(polygon.edges());
+    for side in sides {
+        edges.try_reserve(1)?;
+        edges.insert(side);
+    }
     owners.try_reserve(3 * triangles.len())?;
     owners
         .extend(half_edges(triangles.as_flattened()).map(|(ends, edge)| (ends, edge as usize / 3)));
@@ -51,17 +76,11 @@ pub fn turn_reversed_lobes(
             done += 1;
         }
         match (runs_with, runs_against) {
-            (true, true) => return Ok(()),
+            (true, true) => return Ok(Lobes::Mixed),
             (false, true) => reversed.try_extend(lobe.iter().copied())?,
             (_, false) => {}
         }
     }
     reversed.iter().for_each(|&triangle| triangles[triangle].swap(1, 2));
-    // No one plane now has all its triangles counter-clockwise.
-    if let Some(plane) =
-        output.planes.get_mut(polygon.number as usize).filter(|_| !reversed.is_empty())
-    {
-        *plane = None;
-    }
-    Ok(())
+    Ok(if reversed.is_empty() { Lobes::Matched } else { Lobes::Turned })
 }

@@ -9,11 +9,11 @@
 use glam::DVec3;
 
 use super::input::Input;
-use super::job::{Diagonals, Job, Neighbours, NextStep};
+use super::job::{Diagonals, Job, Neighbours, NextStep, few_crossings};
 use super::lobes::turn_reversed_lobes;
 use super::parallel::{WORK_FOR_A_THREAD, run_in_parallel};
 use super::points::Survey;
-use super::polygons::{Polygon, Polygons};
+use super::polygons::Polygons;
 use super::refinement::finish_as_one_mesh;
 use super::repeated_edges::move_repeated_diagonals;
 use super::subdivide::{Subdivided, pre_split, share_cuts};
@@ -55,14 +55,29 @@ impl Triangulator {
             .inspect_err(|_| output.reset(0, false))
     }
 
-    /// Appends triangles that keep each edge of `polygon` and have no new vertex, whatever its shape.
-    pub(crate) fn keep_whole(
+    /// Replaces `output` by triangles that have no new vertex, for `face`, which is one polygon of
+    /// floats. If the fill rule would need one, or would fill nothing, the face is taken as folded.
+    pub(crate) fn triangulate_on_corners(
         &mut self,
         points: Points,
-        polygon: Polygon,
-        triangles: &mut Vec<[u32; 3]>,
+        face: Polygons,
+        output: &mut Triangulation,
     ) -> Result<(), OutOfMemory> {
-        self.worker.keep_whole(points, polygon, triangles)
+        output.reset(points.count() as u32, false);
+        let crossing_limit = Some(few_crossings(face.corner_count()));
+        let outcome = Input::checked(points, face, false).and_then(|input| {
+            let job = Job { crossing_limit, ..input.job(&Options::DEFAULT) };
+            self.worker.run(&job, face.iter(), output)
+        });
+        match outcome {
+            Err(Error::OutOfMemory) => return Err(OutOfMemory),
+            Ok(()) if output.points.is_empty() && !output.triangles.is_empty() => return Ok(()),
+            _ => output.reset(points.count() as u32, false),
+        }
+        face.iter().try_for_each(|face| {
+            self.worker.keep_whole(points, face, &mut output.triangles)?;
+            output.credit(face.number)
+        })
     }
 
     /// As `triangulate`, for checked input. One polygon with no refinement needs only step 2. The other

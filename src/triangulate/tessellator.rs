@@ -9,7 +9,7 @@ use super::pipeline::SAFE_MAGNITUDES;
 use super::small::single_ring;
 use super::{Error, FillRule, Options, Points, Polygons, Triangulation, Triangulator};
 use crate::base::memory::Grow;
-use crate::geometry::fit::{is_clockwise_in_sum, spanning_normal};
+use crate::geometry::fit::{is_clockwise_in_sum, scale_for, spanning_normal};
 use crate::geometry::plane::Plane;
 use crate::geometry::predicates::orient;
 
@@ -135,7 +135,9 @@ impl Tessellator {
             Some(&corner) => corner,
             None => self.result.points[vertex as usize - self.projected.len()].truncate(),
         });
-        if orient(a, b, c) < 0.0 {
+        // Products of very small coordinates would vanish.
+        let scale = scale_for(a.abs().max(b.abs()).max(c.abs()).max_element());
+        if orient(a * scale, b * scale, c * scale) < 0.0 {
             self.result.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
         }
     }

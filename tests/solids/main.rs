@@ -62,6 +62,75 @@ fn folded_faces_with_holes_keep_their_edges() {
     for_seeds(20, |random| check_solid(&generate::warped_plate(random), Faces::Any));
 }
 
+/// The face with these loops, each closed by a cone of triangles.
+fn coned(loops: Vec<Vec<DVec3>>) -> Mesh {
+    let mut mesh = Mesh::default();
+    mesh.add(loops);
+    for corners in mesh.polygons[0].clone() {
+        let apex = mesh.points.len() as u32;
+        mesh.points.push(DVec3::new(0.37 * f64::from(apex), 0.7, -5.0));
+        mesh.polygons.extend(check::sides(&corners).map(|[a, b]| vec![vec![b, a, apex]]));
+    }
+    mesh
+}
+
+/// A plate with `side`² square holes, one of whose corners is folded over.
+fn folded_sieve(side: u32) -> Vec<Vec<DVec3>> {
+    let far = f64::from(side) + 1.0;
+    let outline =
+        [[-1., -1., 0.], [far, -1., 0.], [far, far, 0.], [-1.2, far, 0.], [-1., far + 0.2, 0.1]];
+    let hole = |rank: u32| {
+        let at = DVec3::new(f64::from(rank % side), f64::from(rank / side), 0.0);
+        [[0., 0., 0.], [0., 0.5, 0.], [0.5, 0.5, 0.], [0.5, 0., 0.]].map(|to| at + DVec3::from(to))
+    };
+    let holes = (0..side * side).map(|rank| hole(rank).to_vec());
+    [outline.map(DVec3::from).to_vec()].into_iter().chain(holes).collect()
+}
+
+#[test]
+fn a_fold_leaves_the_holes_of_its_face_open() {
+    let mesh = coned(folded_sieve(20));
+    let done = mesh.triangulate(&Options::DEFAULT);
+    assert_eq!(edges_pair(done.edges()), Ok(()));
+    let plate = done.corners().zip(&done.sources).filter(|&(_, &face)| face == 0);
+    let area: f64 = plate.map(|([a, b, c], _)| (b - a).cross(c - a).z.abs() / 2.0).sum();
+    // The ear that is cut off at the fold has an area of about 2, and may be covered twice more.
+    assert!((area - (22.0 * 22.0 - 400.0 * 0.25)).abs() < 7.0, "{area}");
+}
+
+#[test]
+fn a_hole_that_is_seen_outside_its_bent_face_keeps_its_edges() {
+    let apart = [
+        [[0.56, 0.14, 0.24], [0.83, 0.31, 0.23], [0.89, 0.63, 0.37]],
+        [[0.75, 0.44, 0.94], [0.75, 0.51, 0.43], [0.39, 0.38, 0.94]],
+    ];
+    let mesh = coned(apart.map(|corners| corners.map(DVec3::from).to_vec()).into());
+    assert_eq!(edges_pair(mesh.triangulate(&Options::DEFAULT).edges()), Ok(()));
+    for side in [1, 3, 20] {
+        let mut loops = folded_sieve(side);
+        loops[0].truncate(4);
+        loops[1].iter_mut().for_each(|corner| *corner += DVec3::new(-4.0, 0.0, 0.5));
+        let mesh = coned(loops);
+        let done = mesh.triangulate(&Options::DEFAULT);
+        assert_eq!(check::vector_areas_agree(&mesh, &done), Ok(()));
+        assert_eq!(edges_pair(done.edges()), Ok(()));
+    }
+}
+
+#[test]
+fn a_tangle_in_space_is_folded_unless_it_is_alone_and_thin() {
+    for_seeds(2, |random| {
+        let tangle: Vec<_> = (0..300).map(|_| DVec3::new(random(), random(), random())).collect();
+        let mesh = coned(vec![tangle]);
+        edges_pair(mesh.triangulate(&Options::DEFAULT).edges())?;
+        let lone = Mesh { polygons: mesh.polygons[..1].to_vec(), ..mesh };
+        assert_eq!(lone.triangulate(&Options::DEFAULT).triangles.len(), 298);
+        let thin = lone.moved(|point| point.with_z(1e-4 * point.z));
+        assert!(thin.triangulate(&Options::DEFAULT).points.len() > 5000);
+        Ok(())
+    });
+}
+
 #[test]
 fn prisms_over_tangled_outlines_stay_closed_by_position() {
     for_seeds(150, |random| {

@@ -5,15 +5,15 @@ use std::ops::Range;
 use glam::DVec3;
 
 use crate::base::heap_size::impl_heap_size;
-use crate::base::memory::{Grow, OutOfMemory};
+use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::base::sort::sort_compactly;
 use crate::geometry::fit::{position_key, spanning_normal, vector_area};
 use crate::geometry::plane::Plane;
 use crate::triangulate::fill::Fill;
 use crate::triangulate::flat::FlatFaces;
-use crate::triangulate::job::{Diagonals, Job, NextStep};
+use crate::triangulate::job::{Diagonals, Job, NextStep, few_crossings};
 use crate::triangulate::polygons::Polygon;
-use crate::triangulate::{Error, FillRule, Options, Points, Polygons, Triangulation};
+use crate::triangulate::{Error, Options, Points, Polygons, Triangulation};
 
 /// A corner of a face.
 #[derive(Clone, Copy, Debug, Default)]
@@ -99,10 +99,18 @@ impl Face {
 
     /// The place of each loop in `corners`.
     pub fn loops(&self) -> impl Iterator<Item = Range<usize>> {
-        self.loop_sizes.iter().scan(0, |end, &size| {
-            *end += size as usize;
-            Some(*end - size as usize..*end)
-        })
+        ranges(&self.loop_sizes)
+    }
+
+    /// Whether the loop at `range` of `corners` is clockwise about the normal, as a hole is.
+    pub fn is_clockwise(&self, range: Range<usize>) -> bool {
+        vector_area(self.corners[range].iter().map(|corner| corner.position)).dot(self.normal) < 0.0
+    }
+
+    /// How far the corners spread along the normal.
+    pub fn thickness(&self) -> f64 {
+        let heights = self.positions().map(|at| (at - self.corners[0].position).dot(self.normal));
+        heights.clone().fold(0.0, f64::max) - heights.fold(0.0, f64::min)
     }
 
     fn positions(&self) -> impl ExactSizeIterator<Item = DVec3> + Clone {
@@ -119,6 +127,14 @@ impl Face {
     }
 }
 
+/// The place of each loop, where loops of these `sizes` follow one another.
+pub fn ranges(sizes: &[u32]) -> impl Iterator<Item = Range<usize>> {
+    sizes.iter().scan(0, |end, &size| {
+        *end += size as usize;
+        Some(*end - size as usize..*end)
+    })
+}
+
 /// The constrained Delaunay triangles of some loops, as seen along a normal.
 #[derive(Debug, Default)]
 pub struct View {
@@ -131,15 +147,17 @@ pub struct View {
 impl_heap_size!(View: turned, result);
 
 impl View {
-    /// Triangulates the loops of `corners` under the fill rule and the triangle limit of `options`.
+    /// Triangulates the loops of `corners` under the fill rule of `options`. Returns false if they
+    /// have more crossings than `crossing_limit`, or than the options allow if there is none.
     pub fn fill(
         &mut self,
         corners: &[Corner],
         loop_sizes: &[u32],
         normal: DVec3,
         options: &Options,
+        crossing_limit: Option<u32>,
         flat: &mut FlatFaces,
-    ) -> Result<(), Error> {
+    ) -> Result<bool, OutOfMemory> {
         let (origin, (right, up)) = (corners[0].position, normal.any_orthonormal_pair());
         self.turned.clear();
         self.turned.try_extend(corners.iter().map(|corner| {
@@ -151,6 +169,7 @@ impl View {
             options,
             plane: Some(Plane::XY),
             may_be_bent: false,
+            crossing_limit,
             rounding: 0.0,
             relative_rounding: f64::EPSILON,
             fill: Fill::new(options.fill_rule, None, false),
@@ -163,26 +182,40 @@ impl View {
         self.result.reset(corners.len() as u32, true);
         let loop_count = [loop_sizes.len() as u32];
         let polygons = Polygons::trusted(None, loop_sizes, Some(&loop_count), corners.len());
-        polygons.iter().try_for_each(|polygon| flat.triangulate(&job, polygon, &mut self.result))
+        let fill = |polygon| flat.triangulate(&job, polygon, &mut self.result);
+        match polygons.iter().try_for_each(fill) {
+            Err(Error::OutOfMemory) => Err(OutOfMemory),
+            outcome => Ok(outcome.is_ok()),
+        }
     }
 
-    /// As `fill`, for one ring that is expected to be nearly simple. Returns false if it is far from that.
-    pub fn fill_ring(
+    /// As `fill`, for loops that are expected to be nearly simple. Returns false if they are far from that.
+    pub fn fill_nearly_simple(
         &mut self,
-        ring: &[Corner],
+        corners: &[Corner],
+        loop_sizes: &[u32],
         normal: DVec3,
         flat: &mut FlatFaces,
     ) -> Result<bool, OutOfMemory> {
-        let size = ring.len() as u32;
-        let options = Options {
-            triangle_limit: size.saturating_mul(8),
-            fill_rule: FillRule::EvenOdd,
-            ..Options::DEFAULT
-        };
-        match self.fill(ring, &[size], normal, &options, flat) {
-            Err(Error::OutOfMemory) => Err(OutOfMemory),
-            outcome => Ok(outcome.is_ok() && !self.result.triangles.is_empty()),
+        let limit = Some(few_crossings(corners.len()));
+        Ok(self.fill(corners, loop_sizes, normal, &Options::DEFAULT, limit, flat)?
+            && !self.result.triangles.is_empty())
+    }
+
+    /// The places of the loops that the triangles run against. The view must be simple.
+    pub fn reversed_loops(
+        &self,
+        loop_sizes: &[u32],
+    ) -> Result<impl Iterator<Item = Range<usize>>, OutOfMemory> {
+        let mut is_reversed = memory::zeroed::<bool>(self.turned.len())?;
+        for &[a, b, c] in &self.result.triangles {
+            for (from, to) in [(a, b), (b, c), (c, a)] {
+                is_reversed[to as usize] |= from == to + 1;
+            }
         }
+        Ok(ranges(loop_sizes).filter(move |range| {
+            range.len() >= 3 && !is_reversed[range.start..range.end - 1].contains(&false)
+        }))
     }
 
     /// Whether no edge is crossed or touched in the view, so that the triangles keep each one whole.

@@ -1,24 +1,30 @@
 //! Triangulates a folded face: one that crosses itself in its own view, but must keep each of its
 //! edges, in its own direction, and get no new vertex.
 //!
-//! Holes are first bridged to the loop round them. A small ring then takes its best triangles in
-//! space. From a large one, the corners nearest to the crossings are cut off until the view is simple,
-//! so that only the tangled part is spoiled. Ears are always cut shortest first, so that the result
-//! does not depend on where a loop starts.
+//! A small ring takes its best triangles in space. From a large face, the corners nearest to the
+//! crossings are cut off until the view is simple, so that only the tangled part is spoiled. If that
+//! fails on a face with holes, they are bridged to the loop round them, to make one ring. Ears are
+//! always cut shortest first, so that the result does not depend on where a loop starts.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use glam::DVec3;
 
-use super::face::{Corner, Face, View};
+use super::face::{Corner, Face, View, ranges};
 use super::optimal_ring::{Avoidance, MOST_CORNERS, OptimalRing};
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::geometry::fit::vector_area;
 use crate::triangulate::flat::FlatFaces;
+use crate::triangulate::lobes::{Lobes, turn_to_match};
 
 /// A ring that is still tangled after this many rounds loses its shortest ears until it is small.
 const MOST_ROUNDS: usize = 16;
+
+/// With more loops than this, a bridge is sought only among the last `BRIDGE_SEARCH` corners of the
+/// last ring, which keeps the time linear.
+const MANY_LOOPS: usize = 256;
+const BRIDGE_SEARCH: usize = 1024;
 
 /// The scratch memory that a folded face needs, and where its triangles go.
 pub struct Folded<'a> {
@@ -31,28 +37,85 @@ pub struct Folded<'a> {
 impl Folded<'_> {
     /// Appends the triangles of `face`.
     pub fn fill(&mut self, face: &Face) -> Result<(), OutOfMemory> {
+        if face.loop_sizes.len() > 1 && face.corners.len() > MOST_CORNERS {
+            let start = self.triangles.len();
+            if self.fill_round_holes(face)? {
+                return Ok(());
+            }
+            self.triangles.truncate(start);
+        }
         bridged_rings(face)?.into_iter().try_for_each(|ring| self.fill_ring(ring, face.normal))
+    }
+
+    /// Untangles each loop of `face` where it is, with no bridges. Returns false if that is not enough.
+    fn fill_round_holes(&mut self, face: &Face) -> Result<bool, OutOfMemory> {
+        let (mut corners, mut sizes) = (Vec::new(), Vec::new());
+        for range in face.loops().filter(|range| range.len() >= 3) {
+            sizes.try_push(range.len() as u32)?;
+            corners.try_extend(face.corners[range].iter().copied())?;
+        }
+        for _ in 0..MOST_ROUNDS {
+            if sizes.is_empty()
+                || !self.view.fill_nearly_simple(&corners, &sizes, face.normal, self.flat)?
+            {
+                break;
+            }
+            if self.view.is_simple() {
+                return Ok(self.append_view(&corners, &sizes)? != Lobes::Mixed);
+            }
+            let mut tangled = self.corners_at_crossings(&corners)?;
+            tangled.sort_unstable();
+            let (mut rest, mut rest_sizes) = (Vec::new(), Vec::new());
+            for range in ranges(&sizes) {
+                let [first, end] = [range.start, range.end]
+                    .map(|place| tangled.partition_point(|&tip| (tip as usize) < place));
+                let mut tips = memory::copied(&tangled[first..end])?;
+                tips.iter_mut().for_each(|tip| *tip -= range.start as u32);
+                let ring = self.cut_ears(&corners[range], &tips, 3, false)?;
+                rest_sizes.try_push(ring.len() as u32)?;
+                rest.try_extend(ring.into_iter())?;
+            }
+            if rest.len() == corners.len() {
+                break;
+            }
+            (corners, sizes) = (rest, rest_sizes);
+        }
+        Ok(false)
     }
 
     fn fill_ring(&mut self, mut ring: Vec<Corner>, normal: DVec3) -> Result<(), OutOfMemory> {
         for _ in 0..MOST_ROUNDS {
-            if ring.len() <= MOST_CORNERS || !self.view.fill_ring(&ring, normal, self.flat)? {
+            let size = [ring.len() as u32];
+            if ring.len() <= MOST_CORNERS
+                || !self.view.fill_nearly_simple(&ring, &size, normal, self.flat)?
+            {
                 break;
             }
             if self.view.is_simple() {
-                return append(self.triangles, &ring, &self.view.result.triangles);
+                return self.append_view(&ring, &size).map(drop);
             }
             let tangled = self.corners_at_crossings(&ring)?;
-            ring = self.cut_ears(&ring, &tangled, false)?;
+            ring = self.cut_ears(&ring, &tangled, MOST_CORNERS, false)?;
         }
         if ring.len() > MOST_CORNERS {
             let mut all = Vec::new();
             all.try_extend(0..ring.len() as u32)?;
-            ring = self.cut_ears(&ring, &all, true)?;
+            ring = self.cut_ears(&ring, &all, MOST_CORNERS, true)?;
         }
         let position = |corner: usize| ring[corner].position;
         self.optimal.fill(ring.len(), position, normal, Avoidance::KeepFacing, |_, _| false)?;
         append(self.triangles, &ring, &self.optimal.triangles)
+    }
+
+    /// Appends the triangles of a simple view of these loops. They all face the viewer, so the parts
+    /// whose edges run the other way are turned over.
+    pub fn append_view(&mut self, corners: &[Corner], sizes: &[u32]) -> Result<Lobes, OutOfMemory> {
+        let start = self.triangles.len();
+        append(self.triangles, corners, &self.view.result.triangles)?;
+        let sides = ranges(sizes).map(|range| &corners[range]).flat_map(|ring| {
+            ring.iter().zip(ring.iter().cycle().skip(1)).map(|(from, to)| [from.vertex, to.vertex])
+        });
+        turn_to_match(sides, &mut self.triangles[start..])
     }
 
     /// For each crossing in the view, the nearest end of its two edges; and each corner that touches.
@@ -68,13 +131,13 @@ impl Folded<'_> {
         Ok(corners)
     }
 
-    /// Cuts off the ears at `tips`, shortest first, and returns what is left of `ring`, which is never
-    /// made smaller than a small ring. A tip whose neighbour has gone is skipped, or with `goes_on`
-    /// weighed again.
+    /// Cuts off the ears at `tips`, shortest first, and returns what is left of `ring`, which keeps at
+    /// least `fewest` corners. A tip whose neighbour has gone is skipped, or with `goes_on` weighed again.
     fn cut_ears(
         &mut self,
         ring: &[Corner],
         tips: &[u32],
+        fewest: usize,
         goes_on: bool,
     ) -> Result<Vec<Corner>, OutOfMemory> {
         let count = ring.len() as u32;
@@ -92,7 +155,7 @@ impl Folded<'_> {
         queue.try_reserve(tips.len() + 2 * ring.len())?;
         queue.extend(tips.iter().filter_map(|&tip| Some(ear(tip, sides[tip as usize]?))));
         let mut left = ring.len();
-        while left > MOST_CORNERS
+        while left > fewest
             && let Some(Reverse((is_straight, _, tip, [before, after]))) = queue.pop()
         {
             if sides[tip as usize] != Some([before, after]) || is_straight && !goes_on {
@@ -138,14 +201,19 @@ fn bridged_rings(face: &Face) -> Result<Vec<Vec<Corner>>, OutOfMemory> {
     for corners in loops().filter(|corners| !is_hole(corners)) {
         rings.try_push(memory::copied(corners)?)?;
     }
+    let (first_ring, search) = match face.loop_sizes.len() > MANY_LOOPS {
+        true => (rings.len().saturating_sub(1), BRIDGE_SEARCH),
+        false => (0, usize::MAX),
+    };
     for hole in loops().filter(is_hole) {
         // From the corner nearest to the hole's centroid, to the hole's corner nearest to that.
         let centre = hole.iter().map(|corner| corner.position).sum::<DVec3>() / hole.len() as f64;
-        let Some((ring, (_, at))) = rings
+        let Some((ring, (_, at))) = rings[first_ring..]
             .iter_mut()
             .map(|ring| {
-                let found = nearest(ring, centre);
-                (ring, found)
+                let skipped = ring.len().saturating_sub(search);
+                let (distance, at) = nearest(&ring[skipped..], centre);
+                (ring, (distance, skipped + at))
             })
             .min_by_key(|(_, found)| found.0)
         else {

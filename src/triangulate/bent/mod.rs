@@ -4,6 +4,7 @@
 //!
 //! | In that view it is | Its triangles are |
 //! |---|---|
+//! | Simple, but with a hole outside its outline, and a neighbour | The view's, with the hole's turned over |
 //! | A simple quad | Chosen by `quad` |
 //! | Simple, and nearly flat, large or holed | The view's Delaunay triangles |
 //! | Simple otherwise | The best in space, by `optimal_ring` |
@@ -23,7 +24,7 @@ use self::face::{Face, View};
 use self::folded::{Folded, append};
 use self::optimal_ring::{Avoidance, MOST_CORNERS, OptimalRing};
 use super::flat::FlatFaces;
-use super::job::Job;
+use super::job::{Job, few_crossings};
 use super::polygons::Polygon;
 use super::{Error, Parents, Points, Triangulation};
 use crate::base::heap_size::impl_heap_size;
@@ -68,12 +69,23 @@ impl BentFaces {
             return Ok(output.triangles.try_extend(triangles.into_iter())?);
         }
 
-        // A view with too many crossings for the limits can still be filled as a folded face.
-        let has_view = match view.fill(corners, &face.loop_sizes, face.normal, job.options, flat) {
-            Err(Error::OutOfMemory) => return Err(Error::OutOfMemory),
-            outcome => outcome.is_ok(),
-        };
+        let has_neighbour =
+            || job.neighbours.map_or(Ok(false), |all| all.shares_an_edge(polygon.number));
+        let mut fill_view =
+            |limit| view.fill(corners, &face.loop_sizes, face.normal, job.options, limit, flat);
+        // A tangle has crossings by the square of its corners, and a folded face uses none. So they
+        // are all found only if the face is too thin for any to be a fold.
+        let has_view = fill_view(Some(few_crossings(corners.len())))?
+            || face.thickness() <= MOST_MISS * face.size()
+                && !has_neighbour()?
+                && fill_view(job.crossing_limit)?;
         if has_view && view.is_simple() {
+            let has_hole_outside = face.loop_sizes.len() > 1
+                && view.reversed_loops(&face.loop_sizes)?.any(|range| face.is_clockwise(range));
+            if has_hole_outside && has_neighbour()? {
+                let mut folded = Folded { view, optimal, flat, triangles: &mut output.triangles };
+                return Ok(folded.append_view(corners, &face.loop_sizes).map(drop)?);
+            }
             if !is_one_ring || corners.len() > MOST_CORNERS || view.is_level_within(NEARLY_FLAT) {
                 return Ok(append(&mut output.triangles, corners, &view.result.triangles)?);
             }
@@ -82,8 +94,6 @@ impl BentFaces {
                 .fill(corners.len(), position, face.normal, Avoidance::KeepFacing, |_, _| false)?;
             return Ok(append(&mut output.triangles, corners, &optimal.triangles)?);
         }
-        let has_neighbour =
-            || job.neighbours.map_or(Ok(false), |all| all.shares_an_edge(polygon.number));
         if has_view && view.widest_miss() <= MOST_MISS * face.size() && !has_neighbour()? {
             return Ok(append_with_crossings(face, &view.result, job.points, output)?);
         }

@@ -31,7 +31,7 @@ use super::sweep::funnel::{Corner, Funnel, Funnels, OrientationFilter};
 use super::sweep::sink::{MeshSink, Sink};
 use super::sweep::status::{OUTSIDE, SweepStatus};
 use super::sweep::{SortedEvents, SweepOptions, before, order};
-use super::{Error, FillRule, MAX_TRIANGLES, Options};
+use super::{Error, FillRule};
 use crate::base::heap_size::impl_heap_size;
 use crate::base::memory::{Grow, OutOfMemory};
 use crate::geometry::predicates::orient;
@@ -41,9 +41,6 @@ use crate::geometry::predicates::orient;
 /// tolerance is wider than the polygon, so the limit only guards against a fault. A starburst takes
 /// about 15.
 const MAX_PASSES: i32 = 256;
-
-/// The most crossings in one polygon, unless the triangle limit is raised. Each takes about 250 bytes.
-const MAX_CROSSINGS: u32 = 4_000_000;
 
 /// A segment that the sweep line crosses.
 #[derive(Clone, Copy, Debug, Default)]
@@ -149,10 +146,7 @@ impl GeneralSweep {
         self.tolerance.largest = low.abs().max(high.abs());
         // Merging all overlaps at once costs about as much as repairing this many.
         (self.overlaps, self.overlap_limit) = (0, 8 + corners / 16);
-        let limit = match settings.triangle_limit {
-            raised if raised > Options::DEFAULT.triangle_limit => raised.min(MAX_TRIANGLES),
-            _ => MAX_CROSSINGS,
-        };
+        let limit = settings.crossing_limit;
         for pass in 0..MAX_PASSES {
             (self.mode, self.winding_bits) = match self.rule {
                 FillRule::EvenOdd => (PassMode::Fill, 1),

@@ -23,8 +23,8 @@ use crate::base::sort::{self, Keyed};
 #[derive(Clone, Copy)]
 pub struct SweepOptions {
     pub fill: Fill,
-    /// The caller's limit on triangles, from which the limit on crossings follows.
-    pub triangle_limit: u32,
+    /// A polygon with more crossings than this is refused.
+    pub crossing_limit: u32,
     /// The error that the caller's number format leaves in a coordinate, as a fraction of it.
     pub relative_rounding: f64,
     /// Triangles thinner than this are avoided where there is a choice. It must be 0 if Delaunay
