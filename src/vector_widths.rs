@@ -139,6 +139,25 @@ fn depth_orders() {
 }
 
 #[test]
+fn painting_orders() {
+    assert_same_at_each_width(|random| {
+        let sizes: Vec<u32> = (0..1500).map(|_| random.random_range(1..=3)).collect();
+        let mut points = Vec::new();
+        for &size in &sizes {
+            let mut point = || DVec3::from(random.random::<[f64; 3]>());
+            let centre = 6.0 * point();
+            points.extend((0..size).map(|_| (centre + point()).max(DVec3::Z * 2.0)));
+        }
+        let polygons = Polygons::new(None, &sizes, None).unwrap();
+        let view = depth::View { eye: None, forward: DVec3::new(1.0, 2.0, -3.0) };
+        let result =
+            depth::paint_order(points[..].into(), polygons, &Options::DEFAULT, &view).unwrap();
+        assert!(!result.new_points().is_empty(), "nothing was cut");
+        result
+    });
+}
+
+#[test]
 fn worlds() {
     assert_same_at_each_width(|_| {
         let points: Vec<_> = world::random_points(7).take(5000).collect();

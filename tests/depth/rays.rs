@@ -255,7 +255,12 @@ impl<'a> Judge<'a> {
                 let touch = self.delta / 4.0;
                 if is_line && with_contacts && self.lies_along(face, point, b - a, touch) {
                     tally.in_one_plane += 1;
-                    require!(is_later, "line {ours} lies on {theirs} at {point}, but comes first");
+                    let is_edge_on = face.normal.dot(direction).abs() < 0.01;
+                    let is_excused = || is_edge_on && self.is_hidden(&faces, point);
+                    require!(
+                        is_later || is_excused(),
+                        "line {ours} lies on {theirs} at {point}, but comes first"
+                    );
                 }
                 let beyond = -height / face.normal.dot(direction);
                 let hit = point + direction * beyond;
@@ -285,6 +290,14 @@ impl<'a> Judge<'a> {
             }
         }
         Ok(tally)
+    }
+
+    /// Whether one of `faces` is surely in front of `point`.
+    fn is_hidden(&self, faces: &[Face], point: DVec3) -> bool {
+        faces.iter().any(|face| {
+            let depth = face.height(point) * face.normal.dot(self.direction(point)).signum();
+            depth > self.delta && face.inset(point) > self.delta
+        })
     }
 
     /// Whether a line stays within `touch` of `face` for some way on each side of `point`.
