@@ -203,88 +203,10 @@ impl Rings {
         // Grouping by counting visits every vertex, so it pays only for a large share of them.
         if self.backlog.total > 16.max(vertex_count / 8) {
             self.link_many(faces, end)?;
-        } else if self.backlog.most == 1 {
-            self.link_apart(faces, end)?;
         } else {
             self.link_few(faces, end)?;
         }
         (self.backlog.first_face, self.backlog.total, self.backlog.most) = (end, 0, 0);
-        Ok(())
-    }
-
-    /// Asks for the run of `vertex`, which need not exist, to be brought into the cache.
-    #[cfg(feature = "capi")]
-    #[inline(always)]
-    pub(super) fn prefetch(&self, vertex: usize) {
-        branches::prefetch_read_data::<Run, 0>(self.runs.as_ptr().wrapping_add(vertex));
-    }
-
-    /// Finds the memory for [`Self::link_face`], whichever vertices the face has or makes.
-    #[cfg(feature = "capi")]
-    #[inline(always)]
-    pub(super) fn reserve_for_face(
-        &mut self,
-        vertex_count: usize,
-        corners: usize,
-    ) -> Result<(), Error> {
-        self.runs.try_reserve((vertex_count + corners).saturating_sub(self.runs.len()))?;
-        let longest = Run { len: self.longest as u32, ..Run::default() };
-        Ok(self.slots.reserve(corners * room_for(longest, 1))?)
-    }
-
-    /// Links the last `face`, whose `vertices` all differ, when there is no backlog.
-    #[cfg(feature = "capi")]
-    #[inline(always)]
-    pub(super) fn link_face<const N: usize>(
-        &mut self,
-        vertex_count: usize,
-        faces: &Faces,
-        face: usize,
-        vertices: [i32; N],
-    ) {
-        self.runs.resize(vertex_count, Run::default());
-        for vertex in vertices {
-            self.prefetch_ring(self.runs[vertex as usize]);
-        }
-        for (place, vertex) in vertices.into_iter().enumerate() {
-            let (to, from) = (vertices[(place + 1) % N], vertices[(place + N - 1) % N]);
-            let corner = Corner { to, from, face: face as i32, place: place as u32 };
-            self.extend_by_one(vertex as usize, corner, faces);
-        }
-        self.backlog.first_face = face + 1;
-    }
-
-    #[inline(always)]
-    fn prefetch_ring(&self, run: Run) {
-        for line in self.slots.get(run).chunks(4).take(2) {
-            branches::prefetch_read_data::<Slot, 0>(line.as_ptr());
-        }
-    }
-
-    /// Links corners that are all at different vertices, as those of one face nearly always are.
-    #[inline]
-    fn link_apart(&mut self, faces: &Faces, end: usize) -> Result<(), Error> {
-        let (range, mut growth) = (self.backlog.first_face..end, 0);
-        for_each_corner(
-            faces,
-            range.clone(),
-            #[inline(always)]
-            |vertex, _| {
-                let run = self.runs[vertex as usize];
-                growth += room_for(run, 1);
-                self.prefetch_ring(run);
-            },
-        );
-        self.slots.reserve(growth)?;
-        for_each_corner(
-            faces,
-            range,
-            #[inline(always)]
-            |vertex, corner| {
-                self.extend_by_one(vertex as usize, corner, faces);
-                self.backlog.counts[vertex as usize] = 0;
-            },
-        );
         Ok(())
     }
 

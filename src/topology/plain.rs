@@ -28,31 +28,6 @@ impl Mesh {
         Some(self.weld_and_keep(keys, points, style))
     }
 
-    /// As [`Self::add_plain_face`], for a mesh whose rings are finished and are to stay so.
-    #[cfg(feature = "capi")]
-    #[inline(never)]
-    pub(crate) fn add_linked_face<const N: usize>(
-        &mut self,
-        points: &[Point; N],
-        style: Style,
-    ) -> Option<usize> {
-        let keys = plain_keys(points).filter(|_| self.takes_plain_faces::<N>(1))?;
-        if self.is_large() {
-            for likely in self.vertices.welder.prefetch(keys) {
-                self.rings.prefetch(likely);
-            }
-        }
-        let is_pinched = (0..N - 2).any(|corner| N == 4 && keys[corner] == keys[corner + 2]);
-        if is_pinched || !self.meets_sound_rings(&keys) {
-            return None;
-        }
-        self.rings.reserve_for_face(self.vertices.len(), N).ok()?;
-        let corners = self.weld(keys, points);
-        let face = self.faces.append(&corners, style);
-        self.rings.link_face(self.vertices.len(), &self.faces, face, corners);
-        Some(face)
-    }
-
     /// Whether the rings that exist at these `keys` pass their checks.
     #[inline(always)]
     fn meets_sound_rings<const N: usize>(&mut self, keys: &[Key; N]) -> bool {

@@ -76,24 +76,9 @@ impl Splicer<'_> {
 }
 
 impl Rings {
-    /// [`Self::extend`], compiled for the commonest case.
-    #[inline(always)]
-    pub(super) fn extend_by_one(&mut self, vertex: usize, corner: Corner, faces: &Faces) {
-        if self.runs[vertex].len as usize + 2 > LONGEST_SCANNED {
-            self.extend(vertex, &[corner], faces);
-        } else {
-            self.splice(vertex, &[corner], faces);
-        }
-    }
-
     /// Adds `corners`, in order of arrival, to the ring of `vertex`, in reserved space.
     #[inline(never)]
     pub(super) fn extend(&mut self, vertex: usize, corners: &[Corner], faces: &Faces) {
-        self.splice(vertex, corners, faces);
-    }
-
-    #[inline(always)]
-    fn splice(&mut self, vertex: usize, corners: &[Corner], faces: &Faces) {
         let (run, more) = (self.runs[vertex], 2 * corners.len());
         let may_be_long = run.len as usize + more > LONGEST_SCANNED;
         let mut index = None;

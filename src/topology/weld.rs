@@ -242,17 +242,6 @@ impl Welder {
         count
     }
 
-    /// As [`Self::guess`], for a few keys with no tolerance, and with no wait for the entries.
-    #[cfg(feature = "capi")]
-    #[inline(always)]
-    pub fn prefetch<const N: usize>(&self, keys: [Key; N]) -> [usize; N] {
-        let likely = keys.map(|key| self.heads[self.exact_chain(key)] as usize);
-        for index in likely {
-            branches::prefetch_read_data::<Entry, 0>(self.entries.as_ptr().wrapping_add(index));
-        }
-        likely
-    }
-
     /// The link that leads to where vertex `index` belongs in its chain, and the steps to there.
     #[inline(always)]
     fn link_to(&mut self, index: u32, key: Key) -> (&mut u32, usize) {

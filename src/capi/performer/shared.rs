@@ -31,9 +31,6 @@ const WELDED: u8 = 1;
 /// Nothing is put off.
 const LINKED: u8 = 2;
 
-/// The adds between two checks that the rings are still wanted after each.
-const STREAK: usize = 64;
-
 /// The state of a `pfMesh`.
 pub struct SharedMesh {
     /// The stage that is known to be reached, or 0. Readers advance it, holding `finishing`.
@@ -43,8 +40,6 @@ pub struct SharedMesh {
     queue: UnsafeCell<Queue>,
     /// Whether the caller may be watching the box, so that no face can wait to be welded.
     bounds_are_lent: AtomicBool,
-    /// How many adds in a row have found the rings finished.
-    streak: usize,
     /// Element `i` stands for both vertex `i` and face `i`; the call that gets it knows which.
     elements: LazyArray<Element>,
     /// The `pfMalloc` coordinate arrays of added geosets, by address. Vertices point into them.
@@ -62,7 +57,6 @@ impl SharedMesh {
             mesh: UnsafeCell::default(),
             queue: UnsafeCell::default(),
             bounds_are_lent: AtomicBool::new(false),
-            streak: 0,
             elements: LazyArray::new(),
             coordinate_arrays: HashMap::new(),
             grid_size: [0.0; 3],
@@ -168,13 +162,6 @@ impl SharedMesh {
     ) -> Option<usize> {
         let (mesh, queue) = (self.mesh.get_mut(), self.queue.get_mut());
         let stage = self.stage.get_mut();
-        self.streak = if *stage == LINKED { self.streak + 1 } else { 0 };
-        // A caller that asks after every add is spared the locks. Now and then it must show that again.
-        if self.streak % STREAK > 1
-            && let Some(face) = mesh.add_linked_face(points, style)
-        {
-            return Some(face);
-        }
         let face = queue.add(mesh, points, style);
         if *self.bounds_are_lent.get_mut() {
             queue.flush(mesh);
