@@ -45,7 +45,7 @@ pfMesh *pfNewMesh(void *arena);
 void pfMeshFlags(pfMesh *mesh, int which, int value);
 
 /**
- * Those bits of `which` that are set.
+ * Returns those bits of `which` that are set in the mesh's flags.
  */
 int pfGetMeshFlags(pfMesh *mesh, int which);
 
@@ -217,17 +217,17 @@ void pfMeshVertexCoordPtr(pfMeshVertex *vertex, pfVec3 *v);
 pfVec3 *pfGetMeshVertexCoordPtr(pfMeshVertex *vertex);
 
 /**
- * Sets what pfGetMeshVertexNextVertex returns.
+ * Sets the next vertex in the circular list of those split from the same one; -1 for none.
  */
 void pfMeshVertexNextVertex(pfMeshVertex *vertex, int v);
 
 /**
- * The next in the circle of vertices that were split from one, or -1.
+ * The next vertex in the circular list of those split from the same one, or -1 if it is not split.
  */
 int pfGetMeshVertexNextVertex(pfMeshVertex *vertex);
 
 /**
- * Gives the vertex `n` slots, at most 32767. New ones are zero.
+ * Gives the vertex `n` neighbour slots, at most 32767. New ones are zero.
  */
 void pfMeshVertexNumNeighbors(pfMeshVertex *vertex, int n);
 
@@ -273,7 +273,7 @@ int pfNextNeighborIndexMeshVertex(pfMeshVertex *vertex, int v1);
 void pfFlagsMeshVertex(pfMeshVertex *vertex, int which, int value);
 
 /**
- * Those bits of `which` that are set.
+ * Returns those bits of `which` that are set in the vertex's flags.
  */
 int pfGetMeshVertexFlags(pfMeshVertex *vertex, int which);
 
@@ -347,7 +347,7 @@ int pfGetMeshFaceVerts(pfMeshFace *face, int *v, int size);
 void pfMeshFaceFlags(pfMeshFace *face, int which, int value);
 
 /**
- * Those bits of `which` that are set.
+ * Returns those bits of `which` that are set in the face's flags.
  */
 int pfGetMeshFaceFlags(pfMeshFace *face, int which);
 

@@ -322,7 +322,7 @@ int pfInit(void);
 int pfConfig(void);
 
 /**
- * Does nothing, and returns.
+ * Does nothing. Unlike Performer's, it does not end the program.
  */
 void pfExit(void);
 
@@ -384,7 +384,7 @@ int pfUnrefGetRef(void *object);
 int pfGetRef(const void *object);
 
 /**
- * A new geostate. It holds no state: faces are only told apart by it.
+ * A new geostate. It has no settings, and serves only to tell groups of faces apart.
  */
 pfGeoState *pfNewGState(void *arena);
 

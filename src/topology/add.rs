@@ -1,4 +1,8 @@
-//! Adding faces: all of a batch, or none.
+//! Adds faces to a mesh: transforms and welds their points, drops repeated corners, and reverses or
+//! triangulates them as the options ask.
+//!
+//! Faces are added in batches. If anything in a batch fails, the mesh is rolled back to a checkpoint
+//! taken before it. New faces are only counted here; `link` puts them in the rings later.
 
 use glam::{DAffine3, Vec3};
 
@@ -13,7 +17,7 @@ use crate::base::memory::{self, Grow};
 pub struct Point {
     /// Where it is.
     pub position: Position,
-    /// Any word that says where the position came from, or 0. A vertex that it makes keeps this.
+    /// The caller's identifier for the point, or 0. It is copied to the vertex that the point creates.
     pub source: usize,
     /// Its texture coordinates.
     pub texture: [f32; 2],
@@ -26,35 +30,36 @@ impl Point {
     }
 }
 
-/// Buffers for the face in hand.
+/// Buffers that are reused from one face to the next.
 #[derive(Default)]
 pub struct Scratch {
     /// The vertex of each point.
     welded: Vec<i32>,
     /// The points that become corners, in order.
     kept: Vec<u32>,
+    /// The vertex of each of `kept`.
     corners: Vec<i32>,
     /// Boxed, because most meshes never need it.
     cutter: Option<Box<[Cutter; 1]>>,
 }
 
 /// Faces of one style that are added together. See [`Mesh::add_batch`].
-pub struct Batch<'a> {
+pub struct FaceBatch<'a> {
     pub(super) mesh: &'a mut Mesh,
     style: Style,
     transform: Option<&'a DAffine3>,
 }
 
 /// The state to go back to if an add fails.
-struct Mark {
+struct Checkpoint {
     vertices: usize,
     faces: usize,
     bounds: Bounds,
 }
 
 impl Mesh {
-    /// Adds one face, as [`Batch::add_face`] does, and returns as [`Self::add_batch`] does.
-    #[inline(always)]
+    /// Adds one face, as [`FaceBatch::add_face`] does, and returns as [`Self::add_batch`] does.
+    #[inline]
     pub fn add_face(&mut self, points: &[Point], style: Style) -> Result<Option<usize>, Error> {
         self.add_batch(style, None, |batch| batch.add_face(points, None))
     }
@@ -63,15 +68,15 @@ impl Mesh {
     ///
     /// Points are moved by `transform` before they are welded, and then lose their `source`.
     /// Returns the index of the first new face, if there is one.
-    #[inline(always)]
+    #[inline]
     pub fn add_batch<E: From<Error>>(
         &mut self,
         style: Style,
         transform: Option<&DAffine3>,
-        fill: impl FnOnce(&mut Batch) -> Result<(), E>,
+        fill: impl FnOnce(&mut FaceBatch) -> Result<(), E>,
     ) -> Result<Option<usize>, E> {
         let mark = self.mark();
-        let mut outcome = fill(&mut Batch { mesh: self, style, transform });
+        let mut outcome = fill(&mut FaceBatch { mesh: self, style, transform });
         if outcome.is_ok() && !self.rings.has_room(0) {
             let checked = self.rings.check_degrees(self.vertices.len(), &self.faces, mark.faces);
             outcome = checked.map_err(E::from);
@@ -80,9 +85,9 @@ impl Mesh {
         Ok((self.faces.len() > mark.faces).then_some(mark.faces))
     }
 
-    #[inline(always)]
-    fn mark(&self) -> Mark {
-        Mark {
+    #[inline]
+    fn mark(&self) -> Checkpoint {
+        Checkpoint {
             vertices: self.vertices.len(),
             faces: self.faces.len(),
             bounds: self.vertices.bounds,
@@ -90,7 +95,7 @@ impl Mesh {
     }
 
     #[cold]
-    fn roll_back(&mut self, mark: &Mark) {
+    fn roll_back(&mut self, mark: &Checkpoint) {
         self.scratch.cutter.take_if(|cutter| cutter[0].counted_faces > mark.faces);
         self.rings.withdraw(&self.faces, mark.faces);
         self.rings.truncate(mark.vertices);
@@ -102,17 +107,17 @@ impl Mesh {
     #[cold]
     fn prepare_to_weld(&mut self, count: usize) -> Result<(), Error> {
         let room = self.vertices.room_for(count)?;
-        self.rings.reserve_backlog(room)?;
+        self.rings.reserve_counts(room)?;
         self.vertices.prepare_to_weld(room)
     }
 }
 
-impl Batch<'_> {
-    /// Adds the polygon through `points`, which faces the way of `normal` if that is tested.
+impl FaceBatch<'_> {
+    /// Adds the polygon through `points`, and with `TEST_ORIENTATION` turns it to face `normal`.
     ///
     /// Consecutive points that weld together count once. If fewer than three are left, nothing is
     /// added, and that is no error.
-    #[inline(always)]
+    #[inline]
     pub fn add_face(&mut self, points: &[Point], normal: Option<Position>) -> Result<(), Error> {
         let options = self.mesh.options;
         let is_backward = options.contains(Options::TEST_ORIENTATION)
@@ -127,13 +132,13 @@ impl Batch<'_> {
         }
     }
 
-    /// Speeds up the welding of the first [`LOOK_AHEAD`](super::LOOK_AHEAD) of `positions`.
+    /// A hint: brings into the cache what is needed to weld the first [`LOOK_AHEAD`](super::LOOK_AHEAD) of `positions`.
     pub fn look_ahead(&self, positions: impl Iterator<Item = Position>) {
         self.mesh
             .look_ahead(positions.map(|at| self.transform.map_or(at, |by| transformed(by, at))));
     }
 
-    #[inline(always)]
+    #[inline]
     fn add_small<const N: usize>(
         &mut self,
         points: &[Point; N],
@@ -160,7 +165,7 @@ impl Batch<'_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     fn add_welding(
         &mut self,
         points: &[Point],
@@ -192,14 +197,14 @@ impl Batch<'_> {
         self.push(welded, |corner| points[corner].texture)
     }
 
-    /// Adds a face whose corners are not simply its points.
+    /// Adds a face that has repeated corners, or must be reversed or triangulated.
     #[inline(never)]
     fn add_reshaped(
         &mut self,
         points: &[Point],
         welded: &[i32],
         reverse: bool,
-        mark: &Mark,
+        mark: &Checkpoint,
     ) -> Result<(), Error> {
         let mut kept = std::mem::take(&mut self.mesh.scratch.kept);
         let mut corners = std::mem::take(&mut self.mesh.scratch.corners);
@@ -243,17 +248,17 @@ impl Batch<'_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     fn push(&mut self, corners: &[i32], texture: impl Fn(usize) -> [f32; 2]) -> Result<(), Error> {
         let Mesh { faces, rings, .. } = &mut *self.mesh;
-        rings.vet(corners)?;
+        rings.check_before_add(corners)?;
         faces.push(corners, self.style)?;
-        rings.expect(corners);
+        rings.enqueue(corners);
         self.store_textures(corners.len(), texture)
     }
 
     /// Gives the last face, which has `count` corners, its texture coordinates.
-    #[inline(always)]
+    #[inline]
     fn store_textures(
         &mut self,
         count: usize,

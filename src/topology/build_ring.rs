@@ -1,52 +1,61 @@
-//! Builds a whole ring at once, with no search, in the usual case: no face comes to the vertex
-//! twice, and no two faces run the same way along an edge.
+//! Builds the whole ring of a vertex from its corners, in one pass and with no search.
+//!
+//! A table indexed by vertex remembers which slot last named each neighbour, so both faces of an edge
+//! find the same slot at once. This handles the usual vertex: no face visits it twice, and no two faces
+//! run the same way along an edge. Any other is left to `splice`, which gives the same slots.
+//!
+//! Benchmark rows: "pfMesh, real models", which splicing alone makes over 1.5 times as slow.
 
 use super::link::Corner;
 use super::records::Slot;
 use crate::base::memory::{self, OutOfMemory};
 
-/// The low bits of a mention say on which sides the slot has a face; the rest number the slot.
+/// An entry of `last_slot_of` is a slot number times `ONE_SLOT`, plus a bit for each side with a face.
 const LEFT: u32 = 1;
 const RIGHT: u32 = 2;
 const ONE_SLOT: u32 = 4;
 
-pub struct Weaver {
-    /// For each vertex, the latest slot to name it, numbered on through all rings woven so far.
-    mentions: Vec<u32>,
-    /// The mention of the next ring's first slot, which is above all earlier ones.
+pub struct RingBuilder {
+    /// For each vertex, the last slot to name it. Slots are numbered across all rings built so far,
+    /// so the table needs no clearing between rings.
+    last_slot_of: Vec<u32>,
+    /// The entry for the next ring's first slot. Lower entries belong to earlier rings.
     base: u32,
     ring: Vec<Slot>,
 }
 
-impl Weaver {
-    /// A weaver for vertices that have at most `most` corners.
+impl RingBuilder {
+    /// A builder for vertices that have at most `most` corners.
     pub fn new(vertex_count: usize, most: usize) -> Result<Self, OutOfMemory> {
         let ring = memory::filled(Slot::default(), 2 * most)?;
-        Ok(Self { mentions: memory::zeroed(vertex_count)?, base: ONE_SLOT, ring })
+        Ok(Self { last_slot_of: memory::zeroed(vertex_count)?, base: ONE_SLOT, ring })
     }
 
-    /// Brings into the cache what weaving `corners` will read, with the waits overlapping.
-    pub fn warm(&self, corners: &[Corner]) {
-        let mention = |corner: &Corner| self.mentions[corner.to as usize];
-        std::hint::black_box(corners.iter().map(mention).fold(0, |sum, mention| sum ^ mention));
+    /// Brings into the cache the table entries that `corners` will need.
+    pub fn preload(&self, corners: &[Corner]) {
+        let last_slot = |corner: &Corner| self.last_slot_of[corner.to as usize];
+        std::hint::black_box(
+            corners.iter().map(last_slot).fold(0, |sum, last_slot| sum ^ last_slot),
+        );
     }
 
-    /// The ring of a vertex with just these `corners`, without creases, unless it is unusual.
+    /// The ring of a vertex with exactly these `corners`, or `None` if it needs `splice`.
+    /// Every edge with two faces is marked smooth.
     #[inline(never)]
-    pub fn weave(&mut self, corners: &[Corner]) -> Option<&mut [Slot]> {
+    pub fn build_ring(&mut self, corners: &[Corner]) -> Option<&mut [Slot]> {
         if self.base > u32::MAX / 2 {
-            self.mentions.fill(0);
+            self.last_slot_of.fill(0);
             self.base = ONE_SLOT;
         }
-        let (mentions, ring) = (&mut self.mentions[..], &mut self.ring[..]);
+        let (last_slot_of, ring) = (&mut self.last_slot_of[..], &mut self.ring[..]);
         let (base, mut end, mut clashes) = (self.base, self.base, 0);
         let mut slot_for = |neighbor: i32, side: u32| {
-            let mention = &mut mentions[neighbor as usize];
-            let is_new = *mention < base;
-            let current = std::hint::select_unpredictable(is_new, end, *mention);
+            let last_slot = &mut last_slot_of[neighbor as usize];
+            let is_new = *last_slot < base;
+            let current = std::hint::select_unpredictable(is_new, end, *last_slot);
             end += ONE_SLOT * u32::from(is_new);
             clashes |= current & side;
-            *mention = current | side;
+            *last_slot = current | side;
             ((current - base) / ONE_SLOT) as usize
         };
         let (mut last_face, mut returns) = (-1, false);
@@ -65,12 +74,12 @@ impl Weaver {
         }
         let ring = &mut ring[..((end - base) / ONE_SLOT) as usize];
         if ring.len() > corners.len() {
-            close_fans(ring, mentions);
+            close_fans(ring, last_slot_of);
         }
         Some(ring)
     }
 
-    /// Gives each edge of `ring` that has two faces the kind that is `between` them.
+    /// Gives each edge of `ring` that has two faces the kind that `between` returns for those faces.
     pub fn mark_creases(ring: &mut [Slot], between: impl Fn(i32, i32) -> i16) {
         for place in 0..ring.len() {
             let slot = ring[place];
@@ -82,8 +91,8 @@ impl Weaver {
 }
 
 /// Marks the boundaries of `ring`, and leads the last of each open fan back to its first.
-fn close_fans(ring: &mut [Slot], mentions: &[u32]) {
-    let has = |slot: &Slot, side: u32| mentions[slot.vertex as usize] & side != 0;
+fn close_fans(ring: &mut [Slot], last_slot_of: &[u32]) {
+    let has = |slot: &Slot, side: u32| last_slot_of[slot.vertex as usize] & side != 0;
     for first in 0..ring.len() {
         if has(&ring[first], RIGHT) {
             continue;

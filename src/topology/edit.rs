@@ -1,6 +1,7 @@
-//! Setters, which store what they are given and derive nothing.
+//! Setters, which store what they are given and derive nothing, so that a saved mesh can be rebuilt.
 //!
-//! Those that bear on the rings first link the waiting faces, as the faces were when added.
+//! A setter that affects rings first links any unlinked faces. The result is then the same as if each
+//! face had been linked when it was added.
 
 use super::records::{Bounds, Position, Slot, Style, Vertex, is_finite};
 use super::{Error, MAX_COUNT, Mesh, out_of_range};
@@ -30,7 +31,7 @@ impl Mesh {
         self.rings.resize(count)?;
         if count < self.vertices.len() {
             self.vertices.truncate(count);
-            self.rings.doubt();
+            self.rings.require_checks();
         }
         for _ in self.vertices.len()..count {
             self.vertices.push(Vertex::new([0.0; 3], 0));
@@ -77,10 +78,10 @@ impl Mesh {
     pub fn set_face_count(&mut self, count: usize) -> Result<(), Error> {
         self.link()?;
         if count < self.faces.len() {
-            self.rings.doubt();
+            self.rings.require_checks();
         }
         self.faces.resize(count)?;
-        self.rings.backlog.first_face = count;
+        self.rings.unlinked.first_face = count;
         Ok(())
     }
 

@@ -4,16 +4,16 @@ use std::sync::OnceLock;
 
 use super::pool::{Pool, Run};
 use super::records::{Face, Style};
-use super::stable::{Stable, addressable};
+use super::stable::{StableVec, addressable};
 use super::{Error, MAX_COUNT, in_range, out_of_range};
 use crate::base::memory;
 
 /// The faces of a mesh.
 #[derive(Default)]
 pub struct Faces {
-    pub(super) records: Stable<Face>,
+    pub(super) records: StableVec<Face>,
     pub(super) corners: Pool<i32>,
-    /// Beside each chunk of corners, their texture coordinates, made when first needed.
+    /// For each chunk of `corners`, a parallel array of texture coordinates, allocated on first use.
     textures: Vec<OnceLock<Vec<[f32; 2]>>>,
 }
 
@@ -71,7 +71,7 @@ impl Faces {
 
     /// The texture coordinates of `run`, unless they are all zero because none was ever made.
     #[inline]
-    fn made_textures(&mut self, run: Run) -> Option<&mut [[f32; 2]]> {
+    fn allocated_textures(&mut self, run: Run) -> Option<&mut [[f32; 2]]> {
         Some(&mut self.textures.get_mut(run.chunk as usize)?.get_mut()?[run.range()])
     }
 
@@ -80,7 +80,7 @@ impl Faces {
         if run.len > 0 {
             self.texture_chunk(run.chunk as usize)?;
         }
-        Ok(self.made_textures(run).unwrap_or_default())
+        Ok(self.allocated_textures(run).unwrap_or_default())
     }
 
     pub(super) fn get_mut(&mut self, index: usize) -> Result<&mut Face, Error> {
@@ -100,7 +100,7 @@ impl Faces {
         Ok(self.records.reserve(total)?)
     }
 
-    #[inline(always)]
+    #[inline]
     fn reserve_corners(&mut self, count: usize) -> Result<(), Error> {
         self.corners.reserve(count)?;
         let chunks = self.corners.chunk_sizes().len();
@@ -112,7 +112,7 @@ impl Faces {
     }
 
     /// Appends a face whose texture coordinates are zero.
-    #[inline(always)]
+    #[inline]
     pub(super) fn push(&mut self, corners: &[i32], style: Style) -> Result<(), Error> {
         if self.len() == self.records.capacity().min(MAX_COUNT) {
             self.reserve(self.len() + 1)?;
@@ -124,28 +124,28 @@ impl Faces {
     }
 
     /// Whether `count` faces, with this many `corners` in all, can be appended with no more memory.
-    #[inline(always)]
+    #[inline]
     pub(super) fn has_room(&self, count: usize, corners: usize) -> bool {
         self.len() + count <= self.records.capacity().min(MAX_COUNT)
             && self.corners.has_room(corners)
     }
 
     /// [`Self::push`], for a face for which there is room. Returns its index.
-    #[inline(always)]
+    #[inline]
     pub(super) fn append(&mut self, corners: &[i32], style: Style) -> usize {
         let run = self.corners.append(corners);
         self.push_record(run, style);
         self.len() - 1
     }
 
-    #[inline(always)]
+    #[inline]
     fn push_record(&mut self, corners: Run, style: Style) {
         self.records.push(Face { style, flags: 0, corners });
     }
 
     /// Zeroes texture coordinates that go out of use, so that new corners start with zeros.
-    fn wipe_textures(&mut self, run: Run, kept: usize) {
-        if let Some(textures) = self.made_textures(run) {
+    fn clear_textures(&mut self, run: Run, kept: usize) {
+        if let Some(textures) = self.allocated_textures(run) {
             textures.iter_mut().skip(kept).for_each(|texture| *texture = [0.0; 2]);
         }
     }
@@ -163,7 +163,7 @@ impl Faces {
     pub(super) fn truncate(&mut self, len: usize) {
         for index in len..self.len() {
             let run = std::mem::take(&mut self.records[index].corners);
-            self.wipe_textures(run, 0);
+            self.clear_textures(run, 0);
             self.corners.release(run);
         }
         self.records.truncate(len);
@@ -178,15 +178,15 @@ impl Faces {
         let mut carried = Vec::new();
         if len > old.room as usize {
             self.reserve_corners(old.room_for(len))?;
-            carried = memory::copied(self.made_textures(old).unwrap_or_default())?;
-            // The face may move to any chunk, and must not then fail to take these along.
+            carried = memory::copied(self.allocated_textures(old).unwrap_or_default())?;
+            // The face may move to any chunk, and copying its texture coordinates must not then fail.
             if !carried.is_empty() {
                 (0..self.textures.len())
                     .try_for_each(|chunk| self.texture_chunk(chunk).map(drop))?;
             }
         }
         self.records[index].corners = self.corners.resize(old, len)?;
-        self.wipe_textures(old, if carried.is_empty() { len } else { 0 });
+        self.clear_textures(old, if carried.is_empty() { len } else { 0 });
         if !carried.is_empty() {
             self.textures_mut(index)?[..carried.len()].copy_from_slice(&carried);
         }

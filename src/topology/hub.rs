@@ -1,10 +1,14 @@
-//! An index over the ring of a vertex of high degree, where a search by scanning would be slow.
+//! A hash index over the ring of a vertex of high degree, from neighbour to slot.
+//!
+//! Without it, adding faces one at a time around one vertex is quadratic (benchmark row "one fan, a
+//! query after each add"). The index keeps a copy of the ring as it saw it. Slots that the caller may
+//! have written to are compared with that copy before an add, and any difference drops the index.
 
 use std::sync::OnceLock;
 
 use hashbrown::HashMap;
 
-use super::loans::Loans;
+use super::loans::WatchedSlots;
 use super::records::Slot;
 use crate::base::memory::OutOfMemory;
 
@@ -13,17 +17,17 @@ pub const LONGEST_SCANNED: usize = 64;
 
 const NONE: u16 = u16::MAX;
 
-/// What is known of one long ring.
+/// What is cached about one ring of more than `LONGEST_SCANNED` slots.
 #[derive(Default)]
-pub struct Hub {
-    /// The slots lent out since the ring last changed.
-    pub loans: Loans,
+pub struct LongRing {
+    /// The slots handed out for writing since the ring last changed.
+    pub watched: WatchedSlots,
     /// Whether the ring, as the index has it, passed its checks.
     pub checked: bool,
     index: OnceLock<Index>,
 }
 
-impl Hub {
+impl LongRing {
     /// The index, made now if need be and if there is the memory.
     pub fn index(&self, ring: &[Slot]) -> Option<&Index> {
         if self.index.get().is_none() {
@@ -38,10 +42,10 @@ impl Hub {
 
     /// The index, with room for `more` slots, for a ring that is about to change.
     pub fn index_to_extend(&mut self, ring: &[Slot], more: usize) -> Option<&mut Index> {
-        if !self.loans.is_empty() {
-            self.loans.keep_latest(0);
+        if !self.watched.is_empty() {
+            self.watched.clear();
         }
-        self.loans.reserve(ring.len() + more).ok()?;
+        self.watched.reserve(ring.len() + more).ok()?;
         self.index(ring)?;
         self.index.get_mut().and_then(|index| index.reserve(more).is_ok().then_some(index))
     }
@@ -51,22 +55,27 @@ impl Hub {
         (self.checked, self.index) = Default::default();
     }
 
-    /// Drops all that was derived from `ring` if a lent slot has been rewired since.
-    pub fn review_loans(&mut self, ring: &[Slot]) {
-        let lent = |place| Some((place, ring.get(place)?));
-        if !self.loans.iter().filter_map(lent).all(|(place, slot)| self.knows(place, slot)) {
+    /// Drops all that was derived from `ring` if a watched slot no longer matches the index.
+    pub fn check_watched(&mut self, ring: &[Slot]) {
+        let slot_at = |place| Some((place, ring.get(place)?));
+        if !self
+            .watched
+            .iter()
+            .filter_map(slot_at)
+            .all(|(place, slot)| self.matches_index(place, slot))
+        {
             self.forget();
         }
     }
 
-    /// Drops all that was derived from the ring if `slot`, now at `place`, rewires it.
-    pub fn review_slot(&mut self, place: usize, slot: &Slot) {
-        if !self.knows(place, slot) {
+    /// Drops all that was derived from the ring if `slot`, now at `place`, does not match the index.
+    pub fn check_slot(&mut self, place: usize, slot: &Slot) {
+        if !self.matches_index(place, slot) {
             self.forget();
         }
     }
 
-    fn knows(&self, place: usize, slot: &Slot) -> bool {
+    fn matches_index(&self, place: usize, slot: &Slot) -> bool {
         let wiring =
             |slot: &Slot| (slot.vertex, slot.face, slot.next, slot.previous, side(slot.kind));
         self.index.get().is_some_and(|index| wiring(&index.seen[place]) == wiring(slot))
@@ -77,9 +86,9 @@ impl Hub {
         let names_it = |&slot: &usize| ring.get(slot).is_some_and(|slot| slot.vertex == vertex);
         match self.index(ring).ok_or(())?.chains.get(&vertex) {
             Some(chain) => Some(usize::from(chain.first)).filter(names_it).map(Some).ok_or(()),
-            // A lent slot may have been renamed.
-            None if self.loans.iter().nth(LONGEST_SCANNED).is_some() => Err(()),
-            None => Ok(self.loans.iter().filter(names_it).min()),
+            // A watched slot may have been changed to name `vertex`.
+            None if self.watched.iter().nth(LONGEST_SCANNED).is_some() => Err(()),
+            None => Ok(self.watched.iter().filter(names_it).min()),
         }
     }
 }
@@ -139,7 +148,7 @@ impl Index {
     }
 
     /// Notes that the slot at `place` has other links, or is a boundary no longer.
-    #[inline(always)]
+    #[inline]
     pub fn rewrite(&mut self, place: usize, slot: Slot) {
         let old = std::mem::replace(&mut self.seen[place], slot);
         if let Some(side) = side(old.kind).filter(|_| old.kind != slot.kind) {

@@ -1,14 +1,15 @@
-//! Adding the polygons of the triangulator's primitives.
+//! Adds the polygons of a [`Primitive`] to a mesh. A face has one loop, so a polygon with holes is
+//! added as its triangles.
 
 use glam::DVec3;
 
 use super::Error;
-use super::add::{Batch, Point};
+use super::add::{FaceBatch, Point};
 use crate::base::memory::Grow;
 use crate::primitive::{Attribute, Primitive};
 use crate::triangulate::{self, Corners, Options};
 
-impl Batch<'_> {
+impl FaceBatch<'_> {
     /// Adds each polygon of `primitive` as a face or, if it has several loops, as its triangles.
     pub fn add_polygons<E>(&mut self, primitive: &Primitive) -> Result<(), E>
     where

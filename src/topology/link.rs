@@ -1,15 +1,18 @@
-//! Works waiting faces into the rings.
+//! Puts the faces that were added since the last read into the rings of their vertices.
 //!
-//! A vertex sees both directions of each of its edges, so its ring follows from its own corners
-//! alone. The corners are therefore grouped by vertex, and each ring is then built in one go. The
-//! slots come out the same however the faces were divided into batches.
+//! A vertex sees both directions of each of its edges, so its ring follows from its own corners alone.
+//! The corners are therefore grouped by vertex: by a comparison sort if they are few, and by a counting
+//! sort if they are many (benchmark rows "pfMesh, real models" and "pfMesh, large").
+//!
+//! Invariants: the slots come out the same however the faces were divided into batches, and all memory
+//! is reserved before any ring changes.
 
 use bytemuck::{Pod, Zeroable};
 use hashbrown::HashMap;
 
-use super::build_ring::Weaver;
+use super::build_ring::RingBuilder;
 use super::faces::Faces;
-use super::plain::{LEAST_TO_WARM, LOOK_AHEAD};
+use super::plain::{LOOK_AHEAD, MIN_VERTICES_TO_PRELOAD};
 use super::pool::Run;
 use super::records::Slot;
 use super::rings::Rings;
@@ -17,7 +20,8 @@ use super::{Error, MAX_NEIGHBORS};
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::base::sort::CountingSort;
 
-/// A face's passage through a vertex. It is the size of a slot, so that it can wait in one.
+/// One corner of a face, seen from its vertex. It has the size of a slot, so that corners can be
+/// sorted in the memory that their ring will take.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Corner {
@@ -25,6 +29,7 @@ pub struct Corner {
     pub to: i32,
     /// The vertex that it came from.
     pub from: i32,
+    /// The index of the face.
     pub face: i32,
     /// Its position in the face.
     pub place: u32,
@@ -32,21 +37,22 @@ pub struct Corner {
 
 /// The faces that are not yet in the rings.
 #[derive(Default)]
-pub struct Backlog {
+pub struct UnlinkedFaces {
     /// The first of them.
     pub first_face: usize,
     /// How many corners they have at each vertex.
     counts: Vec<u32>,
     /// How many corners they have in all.
     total: usize,
-    /// No count is higher.
+    /// An upper bound on `counts`.
     most: u32,
+    /// Scratch buffers of `link_few`.
     sorted: Vec<(i32, Corner)>,
     corners: Vec<Corner>,
 }
 
 /// Calls `visit` with each corner of the faces in `range`, and its vertex.
-#[inline(always)]
+#[inline]
 fn for_each_corner(
     faces: &Faces,
     range: std::ops::Range<usize>,
@@ -72,63 +78,65 @@ fn for_each_corner(
 }
 
 impl Rings {
-    /// Makes room in the backlog for at least `count` vertices.
-    pub(super) fn reserve_backlog(&mut self, count: usize) -> Result<(), OutOfMemory> {
-        self.backlog.counts.try_fill_to(0, count)
+    /// Makes room to count the corners of at least `count` vertices.
+    pub(super) fn reserve_counts(&mut self, count: usize) -> Result<(), OutOfMemory> {
+        self.unlinked.counts.try_fill_to(0, count)
     }
 
     /// Reads the counts of those of `vertices` that exist, to bring them into the cache.
-    #[inline(always)]
-    pub(super) fn touch(&self, vertices: &[u32]) -> u32 {
-        let counts = &self.backlog.counts;
+    #[inline]
+    pub(super) fn preload_counts(&self, vertices: &[u32]) -> u32 {
+        let counts = &self.unlinked.counts;
         vertices
             .iter()
             .fold(0, |sum, &vertex| sum ^ counts[(vertex as usize).min(counts.len() - 1)])
     }
 
-    /// Checks the rings that a face with these `vertices` would be the first in the backlog to join.
-    #[inline(always)]
-    pub(super) fn vet(&mut self, vertices: &[i32]) -> Result<(), Error> {
-        if !*self.is_exposed.get_mut() {
+    /// Checks the rings of a new face's `vertices`, so that linking it later cannot meet a broken one.
+    /// A vertex that already has unlinked corners has been checked.
+    #[inline]
+    pub(super) fn check_before_add(&mut self, vertices: &[i32]) -> Result<(), Error> {
+        if !*self.needs_checks.get_mut() {
             return Ok(());
         }
         for &vertex in vertices {
-            if (vertex as usize) < self.runs.len() && self.backlog.counts[vertex as usize] == 0 {
-                self.recheck(vertex as usize, self.backlog.first_face)?;
+            if (vertex as usize) < self.runs.len() && self.unlinked.counts[vertex as usize] == 0 {
+                self.recheck(vertex as usize, self.unlinked.first_face)?;
             }
         }
         Ok(())
     }
 
-    /// Adds a face with these `vertices` to the backlog.
-    #[inline(always)]
-    pub(super) fn expect(&mut self, vertices: &[i32]) {
-        let backlog = &mut self.backlog;
-        let mut most = backlog.most;
+    /// Counts a new, unlinked face with these `vertices`.
+    #[inline]
+    pub(super) fn enqueue(&mut self, vertices: &[i32]) {
+        let unlinked = &mut self.unlinked;
+        let mut most = unlinked.most;
         for &vertex in vertices {
-            let count = &mut backlog.counts[vertex as usize];
+            let count = &mut unlinked.counts[vertex as usize];
             *count += 1;
             most = most.max(*count);
         }
-        backlog.total += vertices.len();
-        backlog.most = most;
+        unlinked.total += vertices.len();
+        unlinked.most = most;
     }
 
-    /// Whether it is sure that no ring overfills, even if any vertex gains `corners` more.
-    #[inline(always)]
+    /// Whether every ring is sure to stay within `MAX_NEIGHBORS`, even with `corners` more corners.
+    #[inline]
     pub(super) fn has_room(&self, corners: usize) -> bool {
-        self.longest + 2 * (self.backlog.most as usize + corners) <= MAX_NEIGHBORS
+        self.longest + 2 * (self.unlinked.most as usize + corners) <= MAX_NEIGHBORS
     }
 
-    /// Takes the faces from `first` on out of the backlog.
+    /// Undoes [`Self::enqueue`] for the faces from `first` on.
     pub(super) fn withdraw(&mut self, faces: &Faces, first: usize) {
         for_each_corner(faces, first..faces.len(), |vertex, _| {
-            self.backlog.counts[vertex as usize] -= 1;
-            self.backlog.total -= 1;
+            self.unlinked.counts[vertex as usize] -= 1;
+            self.unlinked.total -= 1;
         });
     }
 
-    /// Checks that the faces from `first` on, which end the backlog, overfill no ring.
+    /// Checks exactly that the faces from `first` on take no ring past `MAX_NEIGHBORS`.
+    /// Earlier faces may be linked in order to tell.
     #[cold]
     pub(super) fn check_degrees(
         &mut self,
@@ -136,12 +144,12 @@ impl Rings {
         faces: &Faces,
         first: usize,
     ) -> Result<(), Error> {
-        // For each edge at a vertex in doubt, how often these faces leave and arrive by it.
+        // For each edge at a vertex near the limit, how often these faces leave and arrive by it.
         let mut uses: HashMap<(usize, i32), [usize; 2]> = HashMap::new();
         let mut has_memory = true;
         for_each_corner(faces, first..faces.len(), |vertex, corner| {
             let vertex = vertex as usize;
-            let count = self.backlog.counts[vertex] as usize;
+            let count = self.unlinked.counts[vertex] as usize;
             if self.degree(vertex).unwrap_or(0) + 2 * count > MAX_NEIGHBORS {
                 has_memory &= uses.try_reserve(2).is_ok();
                 if has_memory {
@@ -162,7 +170,7 @@ impl Rings {
             .records
             .slices(first..faces.len())
             .flatten()
-            .for_each(|face| self.expect(faces.corners(face)));
+            .for_each(|face| self.enqueue(faces.corners(face)));
         linked?;
 
         let mut degrees: HashMap<usize, usize> = HashMap::new();
@@ -180,7 +188,7 @@ impl Rings {
     /// How many boundaries of this `kind`, up to `most`, lead from `vertex` to `neighbor`.
     fn count_boundaries(&self, vertex: usize, neighbor: i32, kind: i16, most: usize) -> usize {
         let ring = self.ring(vertex).unwrap_or_default();
-        match self.hubs.get(&vertex).and_then(|hub| hub.index(ring)) {
+        match self.long_rings.get(&vertex).and_then(|hub| hub.index(ring)) {
             Some(index) => index.boundaries(neighbor, kind).take(most).count(),
             None => {
                 ring.iter().filter(|s| (s.vertex, s.kind) == (neighbor, kind)).take(most).count()
@@ -188,7 +196,7 @@ impl Rings {
         }
     }
 
-    /// Links the backlog, which ends before face `end`. All memory is found before any ring changes.
+    /// Links the unlinked faces, which end before face `end`.
     #[inline]
     pub(crate) fn link(
         &mut self,
@@ -196,28 +204,29 @@ impl Rings {
         faces: &Faces,
         end: usize,
     ) -> Result<(), Error> {
-        if self.backlog.total == 0 {
+        if self.unlinked.total == 0 {
             return Ok(());
         }
         self.resize(vertex_count)?;
         // Grouping by counting visits every vertex, so it pays only for a large share of them.
-        if self.backlog.total > 16.max(vertex_count / 8) {
+        if self.unlinked.total > 16.max(vertex_count / 8) {
             self.link_many(faces, end)?;
         } else {
             self.link_few(faces, end)?;
         }
-        (self.backlog.first_face, self.backlog.total, self.backlog.most) = (end, 0, 0);
+        (self.unlinked.first_face, self.unlinked.total, self.unlinked.most) = (end, 0, 0);
         Ok(())
     }
 
+    /// Links in time that depends only on the number of new corners.
     fn link_few(&mut self, faces: &Faces, end: usize) -> Result<(), Error> {
-        let mut sorted = std::mem::take(&mut self.backlog.sorted);
-        let mut corners = std::mem::take(&mut self.backlog.corners);
+        let mut sorted = std::mem::take(&mut self.unlinked.sorted);
+        let mut corners = std::mem::take(&mut self.unlinked.corners);
         sorted.clear();
         corners.clear();
-        sorted.try_reserve(self.backlog.total)?;
-        corners.try_reserve(self.backlog.total)?;
-        for_each_corner(faces, self.backlog.first_face..end, |vertex, corner| {
+        sorted.try_reserve(self.unlinked.total)?;
+        corners.try_reserve(self.unlinked.total)?;
+        for_each_corner(faces, self.unlinked.first_face..end, |vertex, corner| {
             sorted.push((vertex, corner));
         });
         sorted.sort_unstable_by_key(|&(vertex, corner)| (vertex, corner.face, corner.place));
@@ -229,31 +238,32 @@ impl Rings {
             corners.clear();
             corners.extend(group.iter().map(|&(_, corner)| corner));
             self.extend(vertex, &corners, faces);
-            self.backlog.counts[vertex] = 0;
+            self.unlinked.counts[vertex] = 0;
         }
-        (self.backlog.sorted, self.backlog.corners) = (sorted, corners);
+        (self.unlinked.sorted, self.unlinked.corners) = (sorted, corners);
         Ok(())
     }
 
-    /// Groups the corners in the very slots where a closed ring will then lie.
+    /// Sorts the corners into one block of slots. A closed ring has as many slots as corners, so
+    /// it is then written over its own corners.
     #[inline(never)]
     fn link_many(&mut self, faces: &Faces, end: usize) -> Result<(), Error> {
-        let (vertex_count, total) = (self.runs.len(), self.backlog.total);
+        let (vertex_count, total) = (self.runs.len(), self.unlinked.total);
         let (mut growth, mut most) = (0, 0);
-        for (&run, &count) in self.runs.iter().zip(&self.backlog.counts) {
+        for (&run, &count) in self.runs.iter().zip(&self.unlinked.counts) {
             growth += if count == 0 { 0 } else { room_for(run, count as usize) };
             most = most.max(count as usize);
         }
         let mut corners: Vec<Corner> = memory::with_capacity(most)?;
-        let mut weaver = Weaver::new(vertex_count, most)?;
+        let mut builder = RingBuilder::new(vertex_count, most)?;
         self.slots.reserve(total + growth)?;
         let block = self.slots.take(total);
 
-        let mut counts = std::mem::take(&mut self.backlog.counts);
+        let mut counts = std::mem::take(&mut self.unlinked.counts);
         let ends = &mut counts[..vertex_count];
         let grouped: &mut [Corner] = bytemuck::cast_slice_mut(self.slots.get_mut(block));
         let mut sort = CountingSort::new(ends, grouped);
-        let range = self.backlog.first_face..end;
+        let range = self.unlinked.first_face..end;
         for_each_corner(faces, range.clone(), |vertex, corner| sort.place(vertex as usize, corner));
         let style = |face: i32| faces.records[face as usize].style;
         let first_style = style(range.start as i32);
@@ -263,14 +273,15 @@ impl Rings {
             .flatten()
             .any(|face| self.creases.edge_between(face.style, first_style) == Slot::CREASE);
 
-        let (mut start, mut warmed) = (0, if vertex_count < LEAST_TO_WARM { u32::MAX } else { 0 });
+        let (mut start, mut preloaded) =
+            (0, if vertex_count < MIN_VERTICES_TO_PRELOAD { u32::MAX } else { 0 });
         for (vertex, end) in ends.iter_mut().enumerate() {
             let count = *end - start;
             let home = Run { start: block.start + start, len: count, room: count, ..block };
-            if start >= warmed {
+            if start >= preloaded {
                 let len = (block.len - start).min(LOOK_AHEAD as u32);
-                weaver.warm(bytemuck::cast_slice(self.slots.get(Run { len, ..home })));
-                warmed = start + len;
+                builder.preload(bytemuck::cast_slice(self.slots.get(Run { len, ..home })));
+                preloaded = start + len;
             }
             start = std::mem::take(end);
             if count == 0 {
@@ -278,10 +289,10 @@ impl Rings {
             }
             let waiting = bytemuck::cast_slice(self.slots.get(home));
             if self.runs[vertex].room == 0
-                && let Some(ring) = weaver.weave(waiting)
+                && let Some(ring) = builder.build_ring(waiting)
             {
                 if has_creases {
-                    Weaver::mark_creases(ring, |a, b| {
+                    RingBuilder::mark_creases(ring, |a, b| {
                         self.creases.edge_between(style(a), style(b))
                     });
                 }
@@ -298,7 +309,7 @@ impl Rings {
                 self.extend(vertex, &corners, faces);
             }
         }
-        self.backlog.counts = counts;
+        self.unlinked.counts = counts;
         Ok(())
     }
 }

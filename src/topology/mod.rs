@@ -41,10 +41,10 @@ mod update;
 mod vertices;
 mod weld;
 
-pub use add::{Batch, Point};
+pub use add::{FaceBatch, Point};
 pub use faces::Faces;
-pub use plain::{LOOK_AHEAD, Queue};
-pub use primitives::Primitive;
+pub use plain::{FaceQueue, LOOK_AHEAD};
+pub use primitives::PrimitiveKind;
 pub use records::{Bounds, Face, Options, Position, Slot, Style, Vertex};
 pub use rings::Rings;
 pub use vertices::Vertices;

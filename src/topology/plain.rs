@@ -1,16 +1,19 @@
-//! The short way to add a triangle or a quad that needs nothing but to be welded and kept.
+//! The fast path for *plain* faces: triangles and quads of distinct, finite points that need no
+//! transform, tolerance, reversal or triangulation, and for which memory is already reserved.
 //!
-//! It cannot fail, and does no floating-point arithmetic. Texture coordinates are ignored.
+//! Adding one cannot fail and does no floating-point arithmetic. So in a large mesh, where welding
+//! waits on cache misses, such faces can be queued and their table entries fetched together
+//! (benchmark row "shuffled grid, C"). Texture coordinates are left to the caller.
 
 use super::Mesh;
 use super::add::Point;
 use super::records::{Options, Position, Style};
 use super::weld::Key;
 
-/// Meshes with fewer vertices are welded in the cache anyway.
-pub const LEAST_TO_WARM: usize = 1 << 15;
+/// The tables of a mesh with fewer vertices fit in the cache, so preloading gains nothing.
+pub const MIN_VERTICES_TO_PRELOAD: usize = 1 << 15;
 
-/// How many points are looked up ahead at once.
+/// How many points have their table entries preloaded together.
 pub const LOOK_AHEAD: usize = 192;
 
 impl Mesh {
@@ -24,20 +27,20 @@ impl Mesh {
         if !self.takes_plain_faces::<N>(1) {
             return None;
         }
-        let keys = plain_keys(points).filter(|keys| self.meets_sound_rings(keys))?;
-        Some(self.weld_and_keep(keys, points, style))
+        let keys = plain_keys(points).filter(|keys| self.rings_are_valid_at(keys))?;
+        Some(self.weld_and_append(keys, points, style))
     }
 
     /// Whether the rings that exist at these `keys` pass their checks.
     #[inline(always)]
-    fn meets_sound_rings<const N: usize>(&mut self, keys: &[Key; N]) -> bool {
-        !*self.rings.is_exposed.get_mut() || self.vet_rings(*keys)
+    fn rings_are_valid_at<const N: usize>(&mut self, keys: &[Key; N]) -> bool {
+        !*self.rings.needs_checks.get_mut() || self.check_rings_at(*keys)
     }
 
     #[inline(never)]
-    fn vet_rings<const N: usize>(&mut self, keys: [Key; N]) -> bool {
+    fn check_rings_at<const N: usize>(&mut self, keys: [Key; N]) -> bool {
         let found = keys.map(|key| self.vertices.welder.find_equal(key).map_or(-1, |at| at as i32));
-        self.rings.vet(&found).is_ok()
+        self.rings.check_before_add(&found).is_ok()
     }
 
     /// Whether `count` plain faces can be added, the last of them with `N` corners.
@@ -55,14 +58,14 @@ impl Mesh {
     }
 
     #[inline(always)]
-    fn weld_and_keep<const N: usize>(
+    fn weld_and_append<const N: usize>(
         &mut self,
         keys: [Key; N],
         points: &[Point],
         style: Style,
     ) -> usize {
         let corners = self.weld(keys, points);
-        self.rings.expect(&corners);
+        self.rings.enqueue(&corners);
         self.faces.append(&corners, style)
     }
 
@@ -70,37 +73,37 @@ impl Mesh {
     fn weld<const N: usize>(&mut self, keys: [Key; N], points: &[Point]) -> [i32; N] {
         let mut corners = [0; N];
         // Written out, so that each corner has branches of its own to be predicted.
-        corners[0] = self.vertices.weld_plainly(keys[0], points[0]);
-        corners[1] = self.vertices.weld_plainly(keys[1], points[1]);
-        corners[2] = self.vertices.weld_plainly(keys[2], points[2]);
+        corners[0] = self.vertices.weld_exactly(keys[0], points[0]);
+        corners[1] = self.vertices.weld_exactly(keys[1], points[1]);
+        corners[2] = self.vertices.weld_exactly(keys[2], points[2]);
         if N == 4 {
-            corners[N - 1] = self.vertices.weld_plainly(keys[N - 1], points[N - 1]);
+            corners[N - 1] = self.vertices.weld_exactly(keys[N - 1], points[N - 1]);
         }
         corners
     }
 
-    /// Whether the mesh is large enough to gain from [`Self::warm`].
+    /// Whether the mesh is large enough to gain from [`Self::preload`].
     #[inline(always)]
     pub(super) fn is_large(&self) -> bool {
-        self.vertices.len() >= LEAST_TO_WARM
+        self.vertices.len() >= MIN_VERTICES_TO_PRELOAD
     }
 
     /// Brings into the cache what welding the first `LOOK_AHEAD` of `keys` will read.
     ///
-    /// Welding waits for memory one point at a time. Here no branch depends on what is read, so
-    /// the waits overlap.
+    /// In welding itself each cache miss waits for the one before. Here no branch depends on what
+    /// is read, so the processor overlaps the misses.
     #[inline(always)]
-    fn warm(&self, keys: impl Iterator<Item = Key>) {
+    fn preload(&self, keys: impl Iterator<Item = Key>) {
         let mut likely = [0; LOOK_AHEAD];
-        let count = self.vertices.welder.guess(keys, &mut likely);
-        std::hint::black_box(self.rings.touch(&likely[..count]));
+        let count = self.vertices.welder.preload(keys, &mut likely);
+        std::hint::black_box(self.rings.preload_counts(&likely[..count]));
     }
 
-    /// Speeds up the welding of the first [`LOOK_AHEAD`] of `positions`, in a large mesh.
+    /// Preloads for the first [`LOOK_AHEAD`] of `positions`, in a large mesh.
     #[inline(always)]
     pub(super) fn look_ahead(&self, positions: impl Iterator<Item = Position>) {
         if self.is_large() {
-            self.warm(positions.map(Key::of));
+            self.preload(positions.map(Key::of));
         }
     }
 }
@@ -124,16 +127,16 @@ fn plain_keys<const N: usize>(points: &[Point; N]) -> Option<[Key; N]> {
 ///
 /// Nothing else may be done with the mesh until they are flushed.
 #[derive(Default)]
-pub struct Queue {
+pub struct FaceQueue {
     keys: Vec<Key>,
     points: Vec<Point>,
     /// The style of each face, and whether it is a quad.
     faces: Vec<(Style, bool)>,
 }
 
-impl Queue {
+impl FaceQueue {
     /// Adds the face through `points` to `mesh`, now or by the next flush, and returns its index,
-    /// if it is plain. Else only flushes.
+    /// if it is plain. Otherwise only flushes the queue.
     #[inline(always)]
     pub fn add<const N: usize>(
         &mut self,
@@ -148,7 +151,7 @@ impl Queue {
             self.make_room(mesh)?;
         }
         let count = self.faces.len() + 1;
-        let fits = |keys: &_| mesh.takes_plain_faces::<N>(count) && mesh.meets_sound_rings(keys);
+        let fits = |keys: &_| mesh.takes_plain_faces::<N>(count) && mesh.rings_are_valid_at(keys);
         let Some(keys) = plain_keys(points).filter(fits) else {
             self.flush(mesh);
             return None;
@@ -179,15 +182,15 @@ impl Queue {
     #[inline(never)]
     pub fn flush(&mut self, mesh: &mut Mesh) {
         if self.faces.len() > 1 {
-            mesh.warm(self.keys.iter().copied());
+            mesh.preload(self.keys.iter().copied());
         }
         let mut first = 0;
         for &(style, is_quad) in &self.faces {
             match (&self.keys[first..], &self.points[first..]) {
                 (&[a, b, c, d, ..], points) if is_quad => {
-                    mesh.weld_and_keep([a, b, c, d], points, style)
+                    mesh.weld_and_append([a, b, c, d], points, style)
                 }
-                (keys, points) => mesh.weld_and_keep([keys[0], keys[1], keys[2]], points, style),
+                (keys, points) => mesh.weld_and_append([keys[0], keys[1], keys[2]], points, style),
             };
             first += 3 + usize::from(is_quad);
         }

@@ -1,4 +1,7 @@
-//! Many short arrays in a few allocations. An array moves only when it outgrows its room.
+//! An arena of many short arrays (rings, or the corners of faces) in a few large chunks.
+//!
+//! Chunks never move, and an array moves only when it outgrows its room. Callers `reserve` first, so
+//! that the changes that follow cannot fail. Freed arrays are reused for requests of the same size.
 
 use bytemuck::Pod;
 use hashbrown::HashMap;
@@ -10,17 +13,21 @@ const FIRST_CHUNK: usize = 192;
 /// Chunks double up to this many items.
 const LARGE_CHUNK: usize = 1 << 20;
 
-/// Where one array is.
+/// The location of one array in a pool.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Run {
+    /// The index of its chunk.
     pub chunk: u32,
+    /// The offset of its first item in that chunk.
     pub start: u32,
+    /// How many items it has.
     pub len: u32,
+    /// How many it can hold without moving.
     pub room: u32,
 }
 
 impl Run {
-    #[inline(always)]
+    #[inline]
     pub fn range(self) -> std::ops::Range<usize> {
         self.start as usize..self.start as usize + self.len as usize
     }
@@ -40,13 +47,13 @@ pub struct Pool<T> {
 
 impl<T: Pod> Pool<T> {
     /// Makes sure that runs with `count` items of room in all can be had.
-    #[inline(always)]
+    #[inline]
     pub fn reserve(&mut self, count: usize) -> Result<(), OutOfMemory> {
         if self.has_room(count) { Ok(()) } else { self.open_chunk(count) }
     }
 
     /// Whether `count` items of room are reserved.
-    #[inline(always)]
+    #[inline]
     pub fn has_room(&self, count: usize) -> bool {
         self.chunks.last().is_some_and(|chunk| chunk.capacity() - chunk.len() >= count)
     }
@@ -65,7 +72,7 @@ impl<T: Pod> Pool<T> {
     }
 
     /// The last chunk, and the run of `len` items that would be appended to it in reserved space.
-    #[inline(always)]
+    #[inline]
     fn next_run(&mut self, len: usize) -> (&mut Vec<T>, Run) {
         let last = self.chunks.len() - 1;
         let chunk = &mut self.chunks[last];
@@ -75,7 +82,7 @@ impl<T: Pod> Pool<T> {
     }
 
     /// A new run that holds `items`, in reserved space.
-    #[inline(always)]
+    #[inline]
     pub fn append(&mut self, items: &[T]) -> Run {
         let (chunk, run) = self.next_run(items.len());
         chunk.extend_from_slice(items);
@@ -98,7 +105,7 @@ impl<T: Pod> Pool<T> {
     }
 
     /// A run that holds `items`, in reserved space.
-    #[inline(always)]
+    #[inline]
     pub fn store(&mut self, items: &[T]) -> Run {
         if self.spare.is_empty() {
             return self.append(items);
@@ -108,7 +115,7 @@ impl<T: Pod> Pool<T> {
         run
     }
 
-    /// Gives `run` back. Without the memory to note that, it lies idle until the pool goes.
+    /// Frees `run` for reuse. If there is no memory to record that, it is simply not reused.
     pub fn release(&mut self, run: Run) {
         if run.room > 0 && self.spare.try_reserve(1).is_ok() {
             let _ = self.spare.entry(run.room).or_default().try_push(run);
@@ -137,12 +144,12 @@ impl<T: Pod> Pool<T> {
         Ok(run)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn get(&self, run: Run) -> &[T] {
         self.chunks.get(run.chunk as usize).and_then(|chunk| chunk.get(run.range())).unwrap_or(&[])
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn get_mut(&mut self, run: Run) -> &mut [T] {
         let chunk = self.chunks.get_mut(run.chunk as usize);
         chunk.and_then(|chunk| chunk.get_mut(run.range())).unwrap_or(&mut [])

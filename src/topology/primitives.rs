@@ -1,12 +1,12 @@
 //! Strips and fans, taken apart into faces.
 
 use super::Error;
-use super::add::{Batch, Point};
+use super::add::{FaceBatch, Point};
 use super::records::{Options, Position};
 
 /// How a run of points makes faces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Primitive {
+pub enum PrimitiveKind {
     /// One face through all of them.
     Polygon,
     /// A triangle of each point and the two before it.
@@ -15,14 +15,14 @@ pub enum Primitive {
     Fan,
 }
 
-impl Batch<'_> {
+impl FaceBatch<'_> {
     /// Adds the faces of one `primitive`, all with the winding of its first.
     ///
     /// `normal` gives a face's normal from the number of its first triangle and of its first point.
-    #[inline(always)]
+    #[inline]
     pub fn add_primitive(
         &mut self,
-        primitive: Primitive,
+        primitive: PrimitiveKind,
         points: &[Point],
         normal: impl Fn(usize, usize) -> Option<Position>,
     ) -> Result<(), Error> {
@@ -33,14 +33,14 @@ impl Batch<'_> {
         let mut at = 0;
         while at + 2 < points.len() {
             let (picks, count) = match primitive {
-                Primitive::Polygon => ([0; 4], points.len()),
-                Primitive::Fan => ([0, at + 1, at + 2, 0], 3),
-                Primitive::Strip if in_quads && at + 3 < points.len() => {
+                PrimitiveKind::Polygon => ([0; 4], points.len()),
+                PrimitiveKind::Fan => ([0, at + 1, at + 2, 0], 3),
+                PrimitiveKind::Strip if in_quads && at + 3 < points.len() => {
                     ([at, at + 1, at + 3, at + 2], 4)
                 }
-                Primitive::Strip => ([at + at % 2, at + 1 - at % 2, at + 2, 0], 3),
+                PrimitiveKind::Strip => ([at + at % 2, at + 1 - at % 2, at + 2, 0], 3),
             };
-            let face = if primitive == Primitive::Polygon {
+            let face = if primitive == PrimitiveKind::Polygon {
                 points
             } else {
                 gathered = picks.map(|pick| points[pick]);

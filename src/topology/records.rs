@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use super::pool::Run;
 use super::weld::Key;
 
-/// A place in space.
+/// The x, y and z of a point.
 pub type Position = [f32; 3];
 
 /// A point that faces share.
@@ -15,9 +15,9 @@ pub struct Vertex {
     pub source: usize,
     /// Where it is.
     pub position: Position,
-    /// The constants of this type, and any other bits that the caller sets.
+    /// `CHANGED`, `NEIGHBOR_CHANGED`, `FACE_CHANGED` and `SPLIT`, and any bits that the caller sets.
     pub flags: i32,
-    /// The next in the circle of vertices split from one, or -1.
+    /// The next in the circular list of vertices that were split from the same one, or -1.
     pub next_copy: i32,
     /// Where a method of the mesh last put it. Welding goes by this, not by `position`.
     pub(super) weld_position: Position,
@@ -43,7 +43,7 @@ impl Vertex {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C, packed(4))]
 pub struct Style {
-    /// Any word that stands for its material.
+    /// The caller's identifier for its material.
     pub material: usize,
     /// The number of its part.
     pub part: i32,
@@ -72,13 +72,13 @@ pub struct Slot {
     pub vertex: i32,
     /// The face on the left, or on the right if the edge has no other.
     pub face: i32,
-    /// One of the constants of this type.
+    /// `SMOOTH`, `CREASE`, `LEFT_ONLY` or `RIGHT_ONLY`.
     pub kind: i16,
     /// The slot one turn counter-clockwise. An open fan's last leads back to its first.
     pub next: i16,
     /// The slot whose `next` this is.
     pub previous: i16,
-    /// Means nothing.
+    /// Unused: it makes the padding explicit, so that a slot is plain bytes.
     pub padding: i16,
 }
 
@@ -111,7 +111,7 @@ impl Default for Bounds {
 
 impl Bounds {
     /// Compares bits, not floats, so that a plain add needs no particular floating-point mode.
-    #[inline(always)]
+    #[inline]
     pub(super) fn include(&mut self, position: Position) {
         for (axis, value) in position.into_iter().enumerate() {
             if value.total_cmp(&self.min[axis]).is_lt() {

@@ -1,12 +1,16 @@
-//! Where the rings are kept: reading, checking and setting them.
+//! Stores the *ring* of each vertex: an array with one slot for each edge that leaves it.
+//!
+//! The slots' `next` and `previous` links form one loop for each fan of faces. Linking keeps that
+//! true, but setters and callers' writes can store anything, so after any of those a ring is checked
+//! before an add, split or update relies on it.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use hashbrown::HashMap;
 
-use super::hub::{Hub, LONGEST_SCANNED};
-use super::link::Backlog;
+use super::hub::{LONGEST_SCANNED, LongRing};
+use super::link::UnlinkedFaces;
 use super::pool::{Pool, Run};
 use super::records::{Options, Slot};
 use super::{Error, MAX_NEIGHBORS, in_range, out_of_range};
@@ -15,16 +19,18 @@ use crate::base::memory::Grow;
 /// For each vertex of a mesh, the edges that leave it, in order of their first mention by a face.
 #[derive(Default)]
 pub struct Rings {
+    /// Where each vertex's ring is in `slots`.
     pub(super) runs: Vec<Run>,
     pub(super) slots: Pool<Slot>,
-    /// A long ring that is missing here, for lack of memory, is scanned.
-    pub(super) hubs: HashMap<usize, Hub>,
-    /// No ring is longer.
+    /// By vertex. A long ring that is missing here, for lack of memory, is searched linearly.
+    pub(super) long_rings: HashMap<usize, LongRing>,
+    /// An upper bound on the length of any ring.
     pub(super) longest: usize,
-    /// Whether any ring may hold what linking did not put there. Until then none needs a check.
-    pub(super) is_exposed: AtomicBool,
+    /// Whether a setter or a caller may have written to any ring. Until then all are valid.
+    pub(super) needs_checks: AtomicBool,
+    /// The crease options that apply to the unlinked faces.
     pub(super) creases: Options,
-    pub(super) backlog: Backlog,
+    pub(super) unlinked: UnlinkedFaces,
 }
 
 impl Rings {
@@ -45,25 +51,25 @@ impl Rings {
         self.runs.get(vertex).copied().ok_or(out_of_range("vertex", vertex, self.runs.len()))
     }
 
-    /// One slot of `vertex`, noting that it may be written to until the ring next changes.
+    /// One slot of `vertex`, whose address the caller may write to until the ring next changes.
     #[inline]
-    pub fn lend(&self, vertex: usize, place: usize) -> Result<&Slot, Error> {
+    pub fn writable_slot(&self, vertex: usize, place: usize) -> Result<&Slot, Error> {
         let ring = self.ring(vertex)?;
         let slot = &ring[in_range("neighbour", place, ring.len())?];
-        // Read first, so that threads do not fight over the line.
-        if !self.is_exposed.load(Relaxed) {
-            self.is_exposed.store(true, Relaxed);
+        // Read first, so that concurrent readers do not contend for the cache line.
+        if !self.needs_checks.load(Relaxed) {
+            self.needs_checks.store(true, Relaxed);
         }
         if ring.len() > LONGEST_SCANNED {
-            self.note_loan(vertex, place);
+            self.watch(vertex, place);
         }
         Ok(slot)
     }
 
     #[cold]
-    fn note_loan(&self, vertex: usize, place: usize) {
-        if let Some(hub) = self.hubs.get(&vertex) {
-            hub.loans.note(place);
+    fn watch(&self, vertex: usize, place: usize) {
+        if let Some(hub) = self.long_rings.get(&vertex) {
+            hub.watched.note(place);
         }
     }
 
@@ -72,7 +78,8 @@ impl Rings {
     pub fn find(&self, vertex: usize, neighbor: i32) -> Result<Option<&Slot>, Error> {
         let ring = self.ring(vertex)?;
         if ring.len() > LONGEST_SCANNED
-            && let Some(Ok(place)) = self.hubs.get(&vertex).map(|hub| hub.find(ring, neighbor))
+            && let Some(Ok(place)) =
+                self.long_rings.get(&vertex).map(|hub| hub.find(ring, neighbor))
         {
             return Ok(place.map(|place| &ring[place]));
         }
@@ -96,46 +103,46 @@ impl Rings {
     pub(super) fn recheck(&mut self, vertex: usize, face_count: usize) -> Result<(), Error> {
         let ring = self.slots.get(self.run(vertex)?);
         if ring.len() > LONGEST_SCANNED
-            && let Some(hub) = self.hubs.get_mut(&vertex)
+            && let Some(hub) = self.long_rings.get_mut(&vertex)
         {
-            hub.review_loans(ring);
+            hub.check_watched(ring);
             if hub.checked {
                 return Ok(());
             }
             self.check(vertex, face_count)?;
-            self.hubs.entry(vertex).and_modify(|hub| hub.checked = true);
+            self.long_rings.entry(vertex).and_modify(|hub| hub.checked = true);
             return Ok(());
         }
         self.check(vertex, face_count)
     }
 
     /// Notes that `vertex`, which had no ring, has one of `len` slots.
-    #[inline(always)]
+    #[inline]
     pub(super) fn note_length(&mut self, vertex: usize, len: usize) {
         self.longest = self.longest.max(len);
         if len > LONGEST_SCANNED {
-            self.rewritten(vertex);
+            self.ring_was_rewritten(vertex);
         }
     }
 
     /// Drops what was derived from the ring of `vertex`, which has been rewritten.
-    pub(super) fn rewritten(&mut self, vertex: usize) {
+    pub(super) fn ring_was_rewritten(&mut self, vertex: usize) {
         let len = self.runs[vertex].len as usize;
         self.longest = self.longest.max(len);
-        if len > LONGEST_SCANNED && self.hubs.try_reserve(1).is_ok() {
-            let hub = self.hubs.entry(vertex).or_default();
+        if len > LONGEST_SCANNED && self.long_rings.try_reserve(1).is_ok() {
+            let hub = self.long_rings.entry(vertex).or_default();
             hub.forget();
-            if hub.loans.reserve(len).is_ok() {
+            if hub.watched.reserve(len).is_ok() {
                 return;
             }
         }
-        self.hubs.remove(&vertex);
+        self.long_rings.remove(&vertex);
     }
 
-    /// Has every ring checked again before it is trusted, since vertices or faces are gone.
-    pub(super) fn doubt(&mut self) {
-        *self.is_exposed.get_mut() = true;
-        self.hubs.values_mut().for_each(|hub| hub.checked = false);
+    /// Makes later adds check each ring again, since it may name a vertex or face that was dropped.
+    pub(super) fn require_checks(&mut self) {
+        *self.needs_checks.get_mut() = true;
+        self.long_rings.values_mut().for_each(|hub| hub.checked = false);
     }
 
     pub(super) fn set_slot(
@@ -146,8 +153,8 @@ impl Rings {
     ) -> Result<(), Error> {
         let ring = self.slots.get_mut(self.run(vertex)?);
         ring[in_range("neighbour", place, ring.len())?] = slot;
-        *self.is_exposed.get_mut() = true;
-        self.hubs.entry(vertex).and_modify(|hub| hub.review_slot(place, &slot));
+        *self.needs_checks.get_mut() = true;
+        self.long_rings.entry(vertex).and_modify(|hub| hub.check_slot(place, &slot));
         Ok(())
     }
 
@@ -156,8 +163,8 @@ impl Rings {
             return Err(Error::TooManyNeighbors(vertex));
         }
         self.runs[vertex] = self.slots.resize(self.run(vertex)?, degree)?;
-        *self.is_exposed.get_mut() = true;
-        self.rewritten(vertex);
+        *self.needs_checks.get_mut() = true;
+        self.ring_was_rewritten(vertex);
         Ok(())
     }
 
@@ -171,7 +178,7 @@ impl Rings {
     pub(super) fn truncate(&mut self, len: usize) {
         for vertex in len..self.runs.len() {
             self.slots.release(self.runs[vertex]);
-            self.hubs.remove(&vertex);
+            self.long_rings.remove(&vertex);
         }
         self.runs.truncate(len);
     }

@@ -23,8 +23,9 @@ struct Splicer<'a> {
 }
 
 impl Splicer<'_> {
-    /// Puts `face` on the side that `kind` names of an edge to `neighbor`, and returns its slot.
-    #[inline(always)]
+    /// Puts `face` on the left or right (by `kind`) of the first edge to `neighbor` that is open on
+    /// that side, or else of a new edge. Returns the edge's slot.
+    #[inline]
     fn attach(&mut self, neighbor: i32, face: i32, kind: i16) -> usize {
         let ring = self.slots.get_mut(self.run);
         let partner = match &self.index {
@@ -59,7 +60,7 @@ impl Splicer<'_> {
     }
 
     /// Attaches the edge by which `corner` arrives, and makes it the next after `leaving`.
-    #[inline(always)]
+    #[inline]
     fn finish(&mut self, corner: &Corner, leaving: usize) {
         let arriving = self.attach(corner.from, corner.face, Slot::RIGHT_ONLY);
         let ring = self.slots.get_mut(self.run);
@@ -82,14 +83,19 @@ impl Rings {
         let (run, more) = (self.runs[vertex], 2 * corners.len());
         let may_be_long = run.len as usize + more > LONGEST_SCANNED;
         let mut index = None;
-        if may_be_long && self.hubs.try_reserve(1).is_ok() {
-            index = self.hubs.entry(vertex).or_default().index_to_extend(self.slots.get(run), more);
+        if may_be_long && self.long_rings.try_reserve(1).is_ok() {
+            index = self
+                .long_rings
+                .entry(vertex)
+                .or_default()
+                .index_to_extend(self.slots.get(run), more);
         }
         let (next_room, is_indexed) = (room_for(run, corners.len()), index.is_some());
         let mut ring =
             Splicer { slots: &mut self.slots, run, next_room, index, faces, creases: self.creases };
 
-        // A face's first corner is entered by its last edge, which must pair after its others.
+        // Edges pair in the order in which they were added. The edge into a face's first corner is
+        // its last, so if the face visits this vertex again, that corner is finished after the rest.
         let mut opening = None;
         for (rank, corner) in corners.iter().enumerate() {
             let leaving = ring.attach(corner.to, corner.face, Slot::LEFT_ONLY);
@@ -108,7 +114,7 @@ impl Rings {
         self.runs[vertex] = ring.run;
         self.longest = self.longest.max(len);
         if may_be_long && (!is_indexed || len <= LONGEST_SCANNED) {
-            self.hubs.remove(&vertex);
+            self.long_rings.remove(&vertex);
         }
     }
 }

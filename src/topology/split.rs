@@ -1,8 +1,9 @@
-//! Splitting each vertex with several loops into one vertex for each loop.
+//! Splits each non-manifold vertex, whose ring has several loops, into one vertex for each loop.
 //!
 //! Every slot that starts or ends at such a vertex is first matched to the edge of a face that it
-//! stands for. The faces' corners are then renumbered, and the slots take their names from them.
-//! Only what the setters can give is used, and nothing changes until all of it has been checked.
+//! stands for. The faces' corners are then renumbered, and the slots copy the new numbers from them.
+//! Only rings and corners are read, so this also works on a mesh built through the setters. Nothing
+//! changes until all of it has been checked and all memory reserved.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -14,7 +15,7 @@ use super::{Error, Mesh, in_range, out_of_range};
 use crate::base::memory::{self, Grow, OutOfMemory};
 
 /// A vertex to split.
-struct Knot {
+struct NonManifoldVertex {
     vertex: usize,
     /// For each slot, the number of its loop: at first as found, then by earliest corner.
     loop_of: Vec<u16>,
@@ -24,7 +25,7 @@ struct Knot {
     first_copy: usize,
 }
 
-impl Knot {
+impl NonManifoldVertex {
     fn vertex_of_loop(&self, number: usize) -> usize {
         if number == 0 { self.vertex } else { self.first_copy + number - 1 }
     }
@@ -32,7 +33,7 @@ impl Knot {
 
 /// An edge of a face, as one of its ends sees it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Sighting {
+struct HalfEdge {
     vertex: i32,
     neighbor: i32,
     face: i32,
@@ -41,16 +42,17 @@ struct Sighting {
 }
 
 /// A slot, with the places in its face of the vertex that has it and of the one that it names.
-struct Match {
-    sighting: Sighting,
+struct SlotMatch {
+    edge: HalfEdge,
     slot: usize,
     near: u32,
     far: u32,
 }
 
-/// The knots, and which vertex is which of them.
-struct Knots {
-    list: Vec<Knot>,
+/// The vertices to split.
+struct NonManifoldVertices {
+    list: Vec<NonManifoldVertex>,
+    /// For each of them, its index in `list`.
     ranks: HashMap<i32, usize>,
 }
 
@@ -66,31 +68,34 @@ impl Mesh {
             return Err(out_of_range("vertex", bound, count));
         }
         self.link()?;
-        let mut knots = self.find_knots(range)?;
-        if knots.list.is_empty() {
+        let mut to_split = self.find_non_manifold(range)?;
+        if to_split.list.is_empty() {
             return Ok(());
         }
-        let matches = self.match_slots(&knots)?;
-        let total = knots.number_loops(&matches, count)?;
+        let matches = self.match_slots(&to_split)?;
+        let total = to_split.number_loops(&matches, count)?;
 
-        let longest = knots.list.iter().map(|knot| knot.loop_of.len()).max().unwrap_or(0);
+        let longest =
+            to_split.list.iter().map(|original| original.loop_of.len()).max().unwrap_or(0);
         let (mut order, mut ring) =
             (memory::with_capacity(longest)?, memory::with_capacity(longest)?);
         let mut new_places = memory::filled(0, longest)?;
-        self.rings.slots.reserve(knots.list.iter().map(|knot| knot.loop_of.len()).sum())?;
+        self.rings
+            .slots
+            .reserve(to_split.list.iter().map(|original| original.loop_of.len()).sum())?;
         self.vertices.reserve(total)?;
         self.rings.resize(total)?;
 
-        self.rename(&knots, &matches)?;
-        for knot in &knots.list {
-            self.copy_vertex(knot);
-            self.deal_slots(knot, &mut order, &mut new_places, &mut ring);
+        self.rename(&to_split, &matches)?;
+        for original in &to_split.list {
+            self.copy_vertex(original);
+            self.distribute_slots(original, &mut order, &mut new_places, &mut ring);
         }
         Ok(())
     }
 
-    fn find_knots(&self, range: Range<usize>) -> Result<Knots, Error> {
-        let mut knots = Knots { list: Vec::new(), ranks: HashMap::new() };
+    fn find_non_manifold(&self, range: Range<usize>) -> Result<NonManifoldVertices, Error> {
+        let mut to_split = NonManifoldVertices { list: Vec::new(), ranks: HashMap::new() };
         for vertex in range {
             self.rings.check(vertex, self.faces.len())?;
             let ring = self.rings.ring(vertex)?;
@@ -105,20 +110,25 @@ impl Mesh {
                 }
             }
             let earliest = memory::filled((i32::MAX, 0), loops.into())?;
-            knots.ranks.try_reserve(1).map_err(|_| OutOfMemory)?;
-            knots.ranks.insert(vertex as i32, knots.list.len());
-            knots.list.try_push(Knot { vertex, loop_of, earliest, first_copy: 0 })?;
+            to_split.ranks.try_reserve(1).map_err(|_| OutOfMemory)?;
+            to_split.ranks.insert(vertex as i32, to_split.list.len());
+            to_split.list.try_push(NonManifoldVertex {
+                vertex,
+                loop_of,
+                earliest,
+                first_copy: 0,
+            })?;
         }
-        Ok(knots)
+        Ok(to_split)
     }
 
-    /// Matches each slot that has a knot at either end to its edge.
-    fn match_slots(&self, knots: &Knots) -> Result<Vec<Match>, Error> {
-        let is_knot = |vertex: i32| knots.ranks.contains_key(&vertex);
+    /// Matches each slot that has a vertex to split at either end to its edge.
+    fn match_slots(&self, to_split: &NonManifoldVertices) -> Result<Vec<SlotMatch>, Error> {
+        let is_split = |vertex: i32| to_split.ranks.contains_key(&vertex);
         let (mut vertices, mut faces) = (Vec::new(), Vec::new());
-        for knot in &knots.list {
-            vertices.try_push(knot.vertex as i32)?;
-            for slot in self.rings.ring(knot.vertex)? {
+        for original in &to_split.list {
+            vertices.try_push(original.vertex as i32)?;
+            for slot in self.rings.ring(original.vertex)? {
                 vertices.try_push(slot.vertex)?;
                 faces.try_push(slot.face)?;
             }
@@ -131,13 +141,12 @@ impl Mesh {
         let mut matches = Vec::new();
         for vertex in vertices {
             self.rings.check(vertex as usize, self.faces.len())?;
-            let all = is_knot(vertex);
+            let all = is_split(vertex);
             for (place, slot) in self.rings.ring(vertex as usize)?.iter().enumerate() {
-                if all || is_knot(slot.vertex) {
+                if all || is_split(slot.vertex) {
                     let arrives = slot.kind == Slot::RIGHT_ONLY;
-                    let sighting =
-                        Sighting { vertex, neighbor: slot.vertex, face: slot.face, arrives };
-                    matches.try_push(Match { sighting, slot: place, near: 0, far: 0 })?;
+                    let edge = HalfEdge { vertex, neighbor: slot.vertex, face: slot.face, arrives };
+                    matches.try_push(SlotMatch { edge, slot: place, near: 0, far: 0 })?;
                 }
             }
         }
@@ -148,14 +157,14 @@ impl Mesh {
                 in_range("vertex", from as usize, self.vertices.len())?;
                 let end = (start + 1) % corners.len();
                 let to = corners[end];
-                if is_knot(from) || is_knot(to) {
+                if is_split(from) || is_split(to) {
                     let places = Reverse((start as u32, end as u32));
                     edges.try_push((
-                        Sighting { vertex: from, neighbor: to, face, arrives: false },
+                        HalfEdge { vertex: from, neighbor: to, face, arrives: false },
                         places,
                     ))?;
                     edges.try_push((
-                        Sighting { vertex: to, neighbor: from, face, arrives: true },
+                        HalfEdge { vertex: to, neighbor: from, face, arrives: true },
                         places,
                     ))?;
                 }
@@ -164,13 +173,13 @@ impl Mesh {
 
         // Where a face has one edge several times, its slots come in the same order, and those
         // left unpaired are the last. So both lists are matched from the back.
-        matches.sort_unstable_by_key(|found| (found.sighting, Reverse(found.slot)));
+        matches.sort_unstable_by_key(|found| (found.edge, Reverse(found.slot)));
         edges.sort_unstable();
         let mut edges = edges.into_iter();
         for found in &mut matches {
-            let Sighting { vertex, face, arrives, .. } = found.sighting;
+            let HalfEdge { vertex, face, arrives, .. } = found.edge;
             let (_, Reverse((start, end))) = edges
-                .find(|edge| edge.0 == found.sighting)
+                .find(|edge| edge.0 == found.edge)
                 .ok_or(Error::MissingEdge { vertex: vertex as usize, face: face as usize })?;
             (found.near, found.far) = if arrives { (end, start) } else { (start, end) };
         }
@@ -178,17 +187,21 @@ impl Mesh {
     }
 
     /// Renumbers the faces' corners, and then the slots that name them.
-    fn rename(&mut self, knots: &Knots, matches: &[Match]) -> Result<(), Error> {
+    fn rename(
+        &mut self,
+        to_split: &NonManifoldVertices,
+        matches: &[SlotMatch],
+    ) -> Result<(), Error> {
         for found in matches {
-            if let Some(&rank) = knots.ranks.get(&found.sighting.vertex) {
-                let knot = &knots.list[rank];
-                let corners = self.faces.corners_mut(found.sighting.face as usize)?;
+            if let Some(&rank) = to_split.ranks.get(&found.edge.vertex) {
+                let original = &to_split.list[rank];
+                let corners = self.faces.corners_mut(found.edge.face as usize)?;
                 corners[found.near as usize] =
-                    knot.vertex_of_loop(knot.loop_of[found.slot].into()) as i32;
+                    original.vertex_of_loop(original.loop_of[found.slot].into()) as i32;
             }
         }
         for found in matches {
-            let (vertex, face) = (found.sighting.vertex as usize, found.sighting.face as usize);
+            let (vertex, face) = (found.edge.vertex as usize, found.edge.face as usize);
             let neighbor = self.faces.corners_mut(face)?[found.far as usize];
             let slot = Slot { vertex: neighbor, ..self.rings.ring(vertex)?[found.slot] };
             self.rings.set_slot(vertex, found.slot, slot)?;
@@ -196,34 +209,35 @@ impl Mesh {
         Ok(())
     }
 
-    /// Appends the copies of a knot, and links them into its circle.
-    fn copy_vertex(&mut self, knot: &Knot) {
-        let original = &mut self.vertices.records[knot.vertex];
-        original.flags |= Vertex::SPLIT;
-        let mut copy = *original;
-        let after_last = if copy.next_copy < 0 { knot.vertex as i32 } else { copy.next_copy };
-        original.next_copy = knot.first_copy as i32;
-        let end = knot.vertex_of_loop(knot.earliest.len());
-        for following in knot.first_copy + 1..=end {
+    /// Appends the copies of a vertex, and links them into its `next_copy` list.
+    fn copy_vertex(&mut self, original: &NonManifoldVertex) {
+        let record = &mut self.vertices.records[original.vertex];
+        record.flags |= Vertex::SPLIT;
+        let mut copy = *record;
+        let after_last = if copy.next_copy < 0 { original.vertex as i32 } else { copy.next_copy };
+        record.next_copy = original.first_copy as i32;
+        let end = original.vertex_of_loop(original.earliest.len());
+        for following in original.first_copy + 1..=end {
             copy.next_copy = if following == end { after_last } else { following as i32 };
             self.vertices.push(copy);
         }
     }
 
-    /// Deals the slots of a knot out to its vertices, in their order. The buffers have the room.
-    fn deal_slots(
+    /// Gives each copy of a vertex the slots of its loop, in their old order. The buffers must
+    /// already be large enough.
+    fn distribute_slots(
         &mut self,
-        knot: &Knot,
+        original: &NonManifoldVertex,
         order: &mut Vec<usize>,
         new_places: &mut [i16],
         ring: &mut Vec<Slot>,
     ) {
-        let old = self.rings.runs[knot.vertex];
+        let old = self.rings.runs[original.vertex];
         order.clear();
-        order.extend(0..knot.loop_of.len());
-        order.sort_unstable_by_key(|&slot| (knot.loop_of[slot], slot));
+        order.extend(0..original.loop_of.len());
+        order.sort_unstable_by_key(|&slot| (original.loop_of[slot], slot));
         for (number, members) in
-            order.chunk_by(|&a, &b| knot.loop_of[a] == knot.loop_of[b]).enumerate()
+            order.chunk_by(|&a, &b| original.loop_of[a] == original.loop_of[b]).enumerate()
         {
             for (place, &slot) in members.iter().enumerate() {
                 new_places[slot] = place as i16;
@@ -235,36 +249,36 @@ impl Mesh {
                 previous: new_places[slot.previous as usize],
                 ..slot
             }));
-            let vertex = knot.vertex_of_loop(number);
+            let vertex = original.vertex_of_loop(number);
             self.rings.runs[vertex] = self.rings.slots.store(ring);
-            self.rings.rewritten(vertex);
+            self.rings.ring_was_rewritten(vertex);
         }
         self.rings.slots.release(old);
     }
 }
 
-impl Knots {
-    /// Orders each knot's loops, and gives them vertices from `count` on. Returns the new count.
-    fn number_loops(&mut self, matches: &[Match], mut count: usize) -> Result<usize, Error> {
+impl NonManifoldVertices {
+    /// Orders each vertex's loops, and gives them vertices from `count` on. Returns the new count.
+    fn number_loops(&mut self, matches: &[SlotMatch], mut count: usize) -> Result<usize, Error> {
         for found in matches {
-            if let Some(&rank) = self.ranks.get(&found.sighting.vertex) {
-                let knot = &mut self.list[rank];
-                let earliest = &mut knot.earliest[usize::from(knot.loop_of[found.slot])];
-                *earliest = (found.sighting.face, found.near).min(*earliest);
+            if let Some(&rank) = self.ranks.get(&found.edge.vertex) {
+                let original = &mut self.list[rank];
+                let earliest = &mut original.earliest[usize::from(original.loop_of[found.slot])];
+                *earliest = (found.edge.face, found.near).min(*earliest);
             }
         }
         let mut sorted = Vec::new();
-        for knot in &mut self.list {
+        for original in &mut self.list {
             sorted.clear();
-            sorted.try_reserve(knot.earliest.len())?;
-            sorted.extend(knot.earliest.iter().copied().zip(0u16..));
+            sorted.try_reserve(original.earliest.len())?;
+            sorted.extend(original.earliest.iter().copied().zip(0u16..));
             sorted.sort_unstable();
-            for number in &mut knot.loop_of {
-                let found = (knot.earliest[usize::from(*number)], *number);
+            for number in &mut original.loop_of {
+                let found = (original.earliest[usize::from(*number)], *number);
                 *number = sorted.partition_point(|&other| other < found) as u16;
             }
-            knot.first_copy = count;
-            count += knot.earliest.len() - 1;
+            original.first_copy = count;
+            count += original.earliest.len() - 1;
         }
         Ok(count)
     }

@@ -11,25 +11,25 @@ pub fn addressable<T>(mut items: Vec<T>) -> Vec<T> {
 }
 
 /// A growing array in segments that double in length. Room is reserved first, so a push cannot fail.
-pub struct Stable<T> {
+pub struct StableVec<T> {
     chunks: Vec<Vec<T>>,
     len: usize,
     capacity: usize,
 }
 
-impl<T> Default for Stable<T> {
+impl<T> Default for StableVec<T> {
     fn default() -> Self {
         Self { chunks: Vec::new(), len: 0, capacity: 0 }
     }
 }
 
-impl<T> Stable<T> {
-    #[inline(always)]
+impl<T> StableVec<T> {
+    #[inline]
     pub fn len(&self) -> usize {
         self.len
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn capacity(&self) -> usize {
         self.capacity
     }
@@ -47,7 +47,7 @@ impl<T> Stable<T> {
     }
 
     /// Appends `item`, for which there is room.
-    #[inline(always)]
+    #[inline]
     pub fn push(&mut self, item: T) {
         let chunk = &mut self.chunks[locate(self.len).0];
         // Known not to grow, the push writes the item straight to its place.
@@ -64,13 +64,13 @@ impl<T> Stable<T> {
         self.len = self.len.min(len);
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn get(&self, index: usize) -> Option<&T> {
         (index < self.len).then(|| &self[index])
     }
 
     /// The items of `range`, chunk by chunk.
-    #[inline(always)]
+    #[inline]
     pub fn slices(&self, mut range: std::ops::Range<usize>) -> impl Iterator<Item = &[T]> {
         std::iter::from_fn(move || {
             let (chunk, place) = locate(range.start);
@@ -89,18 +89,18 @@ impl<T> Stable<T> {
     }
 }
 
-impl<T> std::ops::Index<usize> for Stable<T> {
+impl<T> std::ops::Index<usize> for StableVec<T> {
     type Output = T;
 
-    #[inline(always)]
+    #[inline]
     fn index(&self, index: usize) -> &T {
         let (chunk, place) = locate(index);
         &self.chunks[chunk][place]
     }
 }
 
-impl<T> std::ops::IndexMut<usize> for Stable<T> {
-    #[inline(always)]
+impl<T> std::ops::IndexMut<usize> for StableVec<T> {
+    #[inline]
     fn index_mut(&mut self, index: usize) -> &mut T {
         let (chunk, place) = locate(index);
         &mut self.chunks[chunk][place]

@@ -5,7 +5,7 @@
 
 use super::add::Point;
 use super::records::{Bounds, Position, Vertex};
-use super::stable::Stable;
+use super::stable::StableVec;
 use super::weld::{Key, Welder};
 use super::{Error, MAX_COUNT, in_range, out_of_range};
 use crate::base::memory::Grow;
@@ -13,7 +13,7 @@ use crate::base::memory::Grow;
 /// The vertices of a mesh.
 #[derive(Default)]
 pub struct Vertices {
-    pub(super) records: Stable<Vertex>,
+    pub(super) records: StableVec<Vertex>,
     pub(super) bounds: Bounds,
     /// The table whose cells suit the present tolerance.
     pub(super) welder: Welder,
@@ -123,7 +123,7 @@ impl Vertices {
     }
 
     /// Whether `count` points can be welded with no call of [`Self::prepare_to_weld`].
-    #[inline(always)]
+    #[inline]
     pub(super) fn can_weld(&self, count: usize) -> bool {
         self.len() + count <= self.weldable
     }
@@ -134,14 +134,14 @@ impl Vertices {
         Ok(self.records.capacity().min(MAX_COUNT))
     }
 
-    /// Tells the welder of every vertex, and gives it the `room` that the vertices have.
+    /// Brings the welder up to date, and gives it space for `room` vertices.
     pub(super) fn prepare_to_weld(&mut self, room: usize) -> Result<(), Error> {
         self.reserve(room)?;
         self.welder.reserve(room)?;
         let mut steps = 0;
         for vertex in self.records.slices(self.welder.len()..self.records.len()).flatten() {
             steps += self.welder.push(vertex.weld_position);
-            // Crowds at one place make single changes slow.
+            // Many coincident vertices make single inserts slow; a rebuild is linear.
             if steps > self.records.len() {
                 self.welder.refill(self.records.iter().map(|vertex| vertex.weld_position));
                 break;
@@ -151,9 +151,9 @@ impl Vertices {
         Ok(())
     }
 
-    /// The vertex that `point`, which has this `key`, joins or makes, if points weld plainly.
-    #[inline(always)]
-    pub(super) fn weld_plainly(&mut self, key: Key, point: Point) -> i32 {
+    /// The vertex that `point`, which has this `key`, joins or makes, when there is no tolerance.
+    #[inline]
+    pub(super) fn weld_exactly(&mut self, key: Key, point: Point) -> i32 {
         let [x, y, z] = point.position;
         match self.welder.find_equal(key) {
             Some(found) => found as i32,

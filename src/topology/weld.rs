@@ -1,7 +1,12 @@
 //! Finds the lowest-numbered vertex at or near a position.
 //!
-//! A hash table whose chains ascend, so the first match in a chain is its lowest. The key is the
-//! position itself or, with a tolerance, the cell of a grid in which it lies.
+//! A chained hash table, keyed by the position itself or, with a tolerance, by the cell of a uniform
+//! grid in which it lies (Teschner et al., "Optimized spatial hashing for collision detection of
+//! deformable objects", 2003). A cell is wider than twice the tolerance, so a search visits at most 8.
+//!
+//! Invariant: each chain is in ascending order of vertex, so its first match is its lowest.
+//!
+//! `#[inline(always)]` here and in `plain` keeps the add of one triangle free of calls.
 
 use hashbrown::HashMap;
 
@@ -11,9 +16,9 @@ use crate::base::memory::{self, OutOfMemory};
 
 /// The end of a chain. It is above every index.
 const END: u32 = u32::MAX;
-/// A search of a chain that takes more steps than this leaves a bookmark.
+/// A search of a chain that takes more steps than this uses, and updates, its bookmark.
 const LONG_SEARCH: usize = 16;
-/// Keeps round coordinates away from the walls of cells.
+/// Shifts the grid, so that round coordinates are not on cell boundaries, where searches cost more.
 const CELL_OFFSET: f64 = 0.07;
 
 /// The grid cells per unit of length for this tolerance, or 0 for exact welding.
@@ -28,7 +33,7 @@ fn density_for(epsilon: f32) -> f64 {
     libm::scalbn(1.0, -((exponent + 4) & !1))
 }
 
-/// The bits of a position, with one zero. Whole numbers only, so the floating-point mode is moot.
+/// The bits of a position, with -0 made +0. Comparing keys needs no floating-point arithmetic.
 #[derive(Clone, Copy, Default, Eq)]
 pub struct Key([u32; 3]);
 
@@ -39,13 +44,13 @@ impl Key {
         Self([bits(x), bits(y), bits(z)])
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_finite(self) -> bool {
         let [x, y, z] = self.0;
         (x << 1).max(y << 1).max(z << 1) < f32::INFINITY.to_bits() << 1
     }
 
-    #[inline(always)]
+    #[inline]
     fn coordinate(self, axis: usize) -> f64 {
         f32::from_bits(self.0[axis]).into()
     }
@@ -62,24 +67,26 @@ impl PartialEq for Key {
 #[derive(Clone, Copy)]
 struct Entry {
     key: Key,
+    /// The next vertex in the chain, or `END`.
     later: u32,
 }
 
-/// Holds vertices `0..len()`, at the positions that it was last told.
+/// Holds vertices `0..len()`, at the positions last given to it.
 #[derive(Default)]
 pub struct Welder {
     /// The first vertex of each chain. Their number is a power of two.
     heads: Vec<u32>,
     entries: Vec<Entry>,
-    /// A vertex far down each long chain, so that a crowd at one place grows in linear time.
+    /// A vertex far down each long chain, from which inserts resume. Without it, adding many
+    /// coincident vertices (as splitting or setting the count does) would be quadratic.
     bookmarks: HashMap<usize, u32>,
     epsilon: f32,
-    /// Cells to a unit of length, or 0 to weld equal values only.
+    /// Cells per unit of length, or 0 to weld equal values only.
     density: f64,
 }
 
 impl Welder {
-    #[inline(always)]
+    #[inline]
     pub fn len(&self) -> usize {
         self.entries.len()
     }
@@ -142,16 +149,17 @@ impl Welder {
         (mixed >> 32) as usize & self.heads.len().wrapping_sub(1)
     }
 
-    /// A name for the layer of cells that holds `coordinate`.
-    #[inline(always)]
+    /// An identifier for the slab of cells, along one axis, that holds `coordinate`.
+    #[inline]
     fn layer(&self, coordinate: f64) -> u64 {
+        // Adding this rounds to a whole number, which then sits in the low bits of the sum.
         const ROUNDER: f64 = (3u64 << 51) as f64;
         let bits = (coordinate * self.density + CELL_OFFSET + ROUNDER).to_bits();
-        // Far out, a layer's name is a widened float, whose low bits are all alike.
+        // For huge coordinates the low bits are all zero, so fold in the high ones.
         bits ^ bits >> 32
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_exact(&self) -> bool {
         self.density.to_bits() == 0
     }
@@ -206,7 +214,7 @@ impl Welder {
             (0..3).all(|axis| (spans[axis][0]..=spans[axis][1]).contains(&other.coordinate(axis)))
         };
         let layers = spans.map(|span| span.map(|end| self.layer(end)));
-        // A bit for each axis on which the span crosses a wall. Each subset of them is a cell.
+        // A bit for each axis on which the span crosses a cell boundary. Each subset is one cell.
         let crossed: usize =
             (0..3).map(|axis| usize::from(layers[axis][0] != layers[axis][1]) << axis).sum();
         if crossed == 0 {
@@ -223,10 +231,10 @@ impl Welder {
         }
     }
 
-    /// Reads the start of the chain of each of `keys`, and writes to `likely` the vertex that it
-    /// probably joins, or any other. Returns how many that is.
+    /// Brings the start of the chain of each of `keys` into the cache. Writes the first vertex of
+    /// each chain (or `END`) to `likely`, and returns how many it wrote.
     #[inline(always)]
-    pub fn guess(&self, keys: impl Iterator<Item = Key>, likely: &mut [u32]) -> usize {
+    pub fn preload(&self, keys: impl Iterator<Item = Key>, likely: &mut [u32]) -> usize {
         let Some(last) = self.len().checked_sub(1) else { return 0 };
         let mut count = 0;
         for (guess, key) in likely.iter_mut().zip(keys) {
@@ -252,7 +260,7 @@ impl Welder {
         let (mut before, mut steps) = (self.heads[chain] as usize, 1);
         while self.entries[before].later < index {
             if steps == LONG_SEARCH {
-                return self.link_in_crowd(index, chain, before as u32);
+                return self.link_in_long_chain(index, chain, before as u32);
             }
             (before, steps) = (self.entries[before].later as usize, steps + 1);
         }
@@ -261,7 +269,7 @@ impl Welder {
 
     /// Goes on with [`Self::link_to`] from the vertex `before`, or from the bookmark of `chain`.
     #[cold]
-    fn link_in_crowd(&mut self, index: u32, chain: usize, before: u32) -> (&mut u32, usize) {
+    fn link_in_long_chain(&mut self, index: u32, chain: usize, before: u32) -> (&mut u32, usize) {
         let bookmark = self.bookmarks.get(&chain).copied().filter(|&marked| marked < index);
         let (mut before, mut steps) = (bookmark.unwrap_or(before), LONG_SEARCH);
         while let later = self.entries[before as usize].later
@@ -298,7 +306,7 @@ impl Welder {
 
     /// Forgets the vertices from `len` on.
     pub fn truncate(&mut self, len: usize) {
-        // In ascending order, so that a crowd at one place leaves from the front of its chain.
+        // In ascending order, so that coincident vertices are each found early in their chain.
         for index in len..self.len() {
             self.unlink(index);
         }

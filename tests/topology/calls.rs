@@ -54,7 +54,7 @@ pub fn after_tampering(mesh: &mut Mesh, random: &mut impl Rng) -> bool {
         format!("{:?} {corners:?} {rings:?}", mesh.vertices().iter().collect::<Vec<_>>())
     };
     let [a, b, c] = [(); 3].map(|()| random.random_range(0..9));
-    let slot = mesh.rings().unwrap().lend(a, b).copied().unwrap_or_default();
+    let slot = mesh.rings().unwrap().writable_slot(a, b).copied().unwrap_or_default();
     let _ = match random.random_range(0..60) {
         0 => mesh.set_slot(a, b, Slot { vertex: c as i32 - 1, ..slot }),
         1 => mesh.set_slot(a, b, Slot { face: c as i32, ..slot }),

@@ -9,7 +9,7 @@ use pair::{Pair, add, all_rings};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 use shapes::{Faces, place};
-use trireme::topology::{Error, Face, MAX_NEIGHBORS, Mesh, Point, Queue, Slot, Style, Vertex};
+use trireme::topology::{Error, Face, FaceQueue, MAX_NEIGHBORS, Mesh, Point, Slot, Style, Vertex};
 
 /// Checks `faces` however they are batched, then split, then rebuilt and added to.
 fn check_thoroughly(faces: &Faces, random: &mut Pcg64) {
@@ -182,7 +182,8 @@ fn queued_faces_make_the_same_mesh() -> Result<(), Error> {
     let mut faces = shapes::shuffled(shapes::grid(200), random);
     faces.extend(shapes::soup(20_000, 50_000, 5, random));
     faces.extend(shapes::soup(2_000, 30, 5, random));
-    let (mut direct, mut queued, mut queue) = (Mesh::default(), Mesh::default(), Queue::default());
+    let (mut direct, mut queued, mut queue) =
+        (Mesh::default(), Mesh::default(), FaceQueue::default());
     for face in &faces {
         let points: Vec<_> = face.iter().map(|&number| Point::at(place(number))).collect();
         let style = Style { part: random.random_range(0..2), material: 0 };

@@ -1,4 +1,4 @@
-/* The geostate class. It holds no state: faces are only told apart by it. */
+/* The geostate class. It has no settings, and serves only to tell groups of faces apart. */
 #ifndef TRIREME_PERFORMER_PFGEOSTATE_H
 #define TRIREME_PERFORMER_PFGEOSTATE_H
 

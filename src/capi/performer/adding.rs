@@ -14,19 +14,19 @@ use crate::base::memory::OutOfMemory;
 use crate::capi::support::boundary::Outcome;
 use crate::capi::support::float_mode::with_default_float_mode;
 use crate::capi::support::pointers::{reference, slice};
-use crate::topology::{Batch, Error, LOOK_AHEAD, MAX_COUNT, Point, Primitive, Style};
+use crate::topology::{Error, FaceBatch, LOOK_AHEAD, MAX_COUNT, Point, PrimitiveKind, Style};
 
 /// Adds the faces that `fill` gives, all or none, and returns the index of the first, or -1.
 ///
 /// # Safety
-/// The promises of every export.
-#[inline(always)]
+/// Each pointer is NULL or valid, and nothing else is using the mesh.
+#[inline]
 pub(super) unsafe fn add(
     mesh: *mut pfMesh,
     xform: *const pfMatrix,
     part: c_int,
     gstate: *mut pfGeoState,
-    fill: impl FnOnce(&mut Batch) -> Outcome<()>,
+    fill: impl FnOnce(&mut FaceBatch) -> Outcome<()>,
 ) -> Outcome<c_int> {
     // SAFETY: the caller's promise.
     let (mesh, matrix) = unsafe { (edit_mesh(mesh)?.edit_to_add(), xform.as_ref()) };
@@ -44,7 +44,7 @@ pub(super) unsafe fn add(
 ///
 /// # Safety
 /// `position` is NULL or points to a vector.
-#[inline(always)]
+#[inline]
 unsafe fn point(position: *const pfVec3, name: &str) -> Outcome<Point> {
     // SAFETY: the caller's promise.
     unsafe { reference(position, name).map(|_| point_at(position)) }
@@ -52,15 +52,15 @@ unsafe fn point(position: *const pfVec3, name: &str) -> Outcome<Point> {
 
 /// # Safety
 /// `position` points to a vector.
-#[inline(always)]
+#[inline]
 unsafe fn point_at(position: *const pfVec3) -> Point {
     // SAFETY: the caller's promise.
     let [x, y, z] = unsafe { &*position };
     Point { position: [*x, *y, *z], source: position.expose_provenance(), texture: [0.0; 2] }
 }
 
-/// Room for the `count` points of one primitive.
-#[inline(always)]
+/// Empties `points`, and makes room for the `count` points of one primitive.
+#[inline]
 fn reserve_points(points: &mut SmallVec<[Point; 8]>, count: usize) -> Outcome<()> {
     if count > MAX_COUNT {
         return Err(Error::TooMany("points in a primitive").into());
@@ -73,8 +73,8 @@ fn reserve_points(points: &mut SmallVec<[Point; 8]>, count: usize) -> Outcome<()
 /// For any other it does nothing.
 ///
 /// # Safety
-/// The promises of every export.
-#[inline(always)]
+/// Each pointer is NULL or valid, and nothing else is using the mesh.
+#[inline]
 unsafe fn add_plain<const N: usize>(
     mesh: *mut pfMesh,
     verts: [*mut pfVec3; N],
@@ -99,7 +99,7 @@ unsafe fn add_plain<const N: usize>(
 /// Adds any face.
 ///
 /// # Safety
-/// The promises of every export.
+/// Each pointer is NULL or valid, and nothing else is using the mesh.
 #[inline(never)]
 unsafe fn add_listed(
     mesh: *mut pfMesh,
@@ -192,7 +192,7 @@ pub unsafe extern "C-unwind" fn pfMeshAddGeoSet(
 ///
 /// # Safety
 /// The attribute's arrays hold `T`s and reach that far.
-#[inline(always)]
+#[inline]
 unsafe fn item<T>(attribute: &Attribute, is_indexed: bool, index: usize) -> *const T {
     let (values, indices) = (attribute.values.pointer.cast::<T>(), attribute.indices.pointer);
     if values.is_null() {
@@ -210,13 +210,13 @@ unsafe fn item<T>(attribute: &Attribute, is_indexed: bool, index: usize) -> *con
 
 /// # Safety
 /// The arrays of `gset` are as long as its counts say.
-unsafe fn add_geoset(batch: &mut Batch, gset: &GeoSet) -> Outcome<()> {
+unsafe fn add_geoset(batch: &mut FaceBatch, gset: &GeoSet) -> Outcome<()> {
     let (primitive, length) = match gset.primitive {
-        PFGS_TRIS => (Primitive::Polygon, Some(3)),
-        PFGS_QUADS => (Primitive::Polygon, Some(4)),
-        PFGS_POLYS => (Primitive::Polygon, None),
-        PFGS_TRISTRIPS | PFGS_FLAT_TRISTRIPS => (Primitive::Strip, None),
-        PFGS_TRIFANS | PFGS_FLAT_TRIFANS => (Primitive::Fan, None),
+        PFGS_TRIS => (PrimitiveKind::Polygon, Some(3)),
+        PFGS_QUADS => (PrimitiveKind::Polygon, Some(4)),
+        PFGS_POLYS => (PrimitiveKind::Polygon, None),
+        PFGS_TRISTRIPS | PFGS_FLAT_TRISTRIPS => (PrimitiveKind::Strip, None),
+        PFGS_TRIFANS | PFGS_FLAT_TRIFANS => (PrimitiveKind::Fan, None),
         _ => return Ok(()),
     };
     if gset.count > MAX_COUNT {
@@ -231,15 +231,15 @@ unsafe fn add_geoset(batch: &mut Batch, gset: &GeoSet) -> Outcome<()> {
     let lengths = unsafe { slice(gset.lengths.pointer, listed, "the geoset's array of lengths") }?;
 
     let listed_points = lengths.iter().map(|length| length.unsigned_abs() as usize).sum();
-    let (point_count, mut warmed) = (length.map_or(listed_points, |each| each * gset.count), 0);
+    let (point_count, mut preloaded) = (length.map_or(listed_points, |each| each * gset.count), 0);
 
     let (mut points, mut first_point, mut first_triangle) = (SmallVec::new(), 0, 0);
     for number in 0..gset.count {
         let length = lengths
             .get(number)
             .map_or(length.unwrap_or(0), |length| length.unsigned_abs() as usize);
-        if first_point >= warmed && !positions.values.pointer.is_null() {
-            warmed = first_point + LOOK_AHEAD;
+        if first_point >= preloaded && !positions.values.pointer.is_null() {
+            preloaded = first_point + LOOK_AHEAD;
             // SAFETY: the caller's promise.
             batch.look_ahead(
                 (first_point..point_count).map(|at| unsafe { *item(positions, is_indexed, at) }),

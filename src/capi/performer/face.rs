@@ -5,7 +5,7 @@ use std::ptr::{null_mut, with_exposed_provenance_mut};
 
 use super::notify::with_notify;
 use super::shared::{edit_element, pfMeshFace, read_face};
-use super::types::{count, pfGeoState, pfVec2, switched, writable_pointer};
+use super::types::{count, pfGeoState, pfVec2, with_flags, writable_pointer};
 use crate::capi::support::float_mode::with_default_float_mode;
 use crate::capi::support::pointers::{reference, slice, slice_mut};
 use crate::topology::Style;
@@ -161,11 +161,11 @@ pub unsafe extern "C-unwind" fn pfMeshFaceFlags(face: *mut pfMeshFace, which: c_
     with_notify("pfMeshFaceFlags", (), || {
         // SAFETY: the caller's promise.
         let (mesh, index) = unsafe { edit_element(face, "face") }?;
-        Ok(mesh.face_flags_mut(index).map(|flags| *flags = switched(*flags, which, value))?)
+        Ok(mesh.face_flags_mut(index).map(|flags| *flags = with_flags(*flags, which, value))?)
     });
 }
 
-/// Those bits of `which` that are set.
+/// Returns those bits of `which` that are set in the face's flags.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn pfGetMeshFaceFlags(face: *mut pfMeshFace, which: c_int) -> c_int {
     with_notify("pfGetMeshFaceFlags", 0, || {

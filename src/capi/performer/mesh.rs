@@ -11,7 +11,7 @@ use super::shared::{
 use super::tokens::{
     PFM_EPSILON, PFM_VERTEX_GRID_SIZE, PFM_VERTEX_GRID_SIZE_X, PFM_VERTEX_GRID_SIZE_Z, PFNFY_PRINT,
 };
-use super::types::{count, pfBox, pfSphere, pfVec3, store, switched, writable_pointer};
+use super::types::{count, pfBox, pfSphere, pfVec3, store, with_flags, writable_pointer};
 use crate::base::memory;
 use crate::capi::support::boundary::{Outcome, boundary};
 use crate::capi::support::float_mode::with_default_float_mode;
@@ -47,12 +47,12 @@ pub unsafe extern "C-unwind" fn pfMeshFlags(mesh: *mut pfMesh, which: c_int, val
     with_notify("pfMeshFlags", (), || {
         // SAFETY: the caller's promise.
         let mesh = unsafe { edit_mesh(mesh) }?.edit();
-        let flags = switched(mesh.options().bits(), which, value);
+        let flags = with_flags(mesh.options().bits(), which, value);
         Ok(mesh.set_options(Options::from_bits_retain(flags))?)
     });
 }
 
-/// Those bits of `which` that are set.
+/// Returns those bits of `which` that are set in the mesh's flags.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn pfGetMeshFlags(mesh: *mut pfMesh, which: c_int) -> c_int {
     with_notify("pfGetMeshFlags", 0, || {
@@ -247,7 +247,7 @@ pub unsafe extern "C-unwind" fn pfMeshBBox(mesh: *mut pfMesh, b: *mut pfBox) {
 pub unsafe extern "C-unwind" fn pfGetMeshBBox(mesh: *mut pfMesh) -> *mut pfBox {
     with_notify("pfGetMeshBBox", null_mut(), || {
         // SAFETY: the caller's promise.
-        Ok(writable_pointer(unsafe { read_mesh(mesh) }?.lend_bounds()))
+        Ok(writable_pointer(unsafe { read_mesh(mesh) }?.watch_bounds()))
     })
 }
 

@@ -36,7 +36,7 @@ pub extern "C-unwind" fn pfConfig() -> c_int {
     1
 }
 
-/// Does nothing, and returns.
+/// Does nothing. Unlike Performer's, it does not end the program.
 #[unsafe(no_mangle)]
 pub extern "C-unwind" fn pfExit() {}
 
@@ -122,7 +122,7 @@ pub extern "C-unwind" fn pfGetRef(object: *const c_void) -> c_int {
     with_notify("pfGetRef", 0, || known(object, add_references(object, 0)))
 }
 
-/// A new geostate. It holds no state: faces are only told apart by it.
+/// A new geostate. It has no settings, and serves only to tell groups of faces apart.
 #[unsafe(no_mangle)]
 pub extern "C-unwind" fn pfNewGState(arena: *mut c_void) -> *mut pfGeoState {
     let _ = arena;

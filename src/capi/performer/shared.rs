@@ -1,4 +1,8 @@
-//! A mesh that many threads may read, although the first of them must finish the work put off.
+//! The state behind a `pfMesh`, and the way from a caller's pointers to it.
+//!
+//! Adds defer two kinds of work: welding queued faces, and linking faces into rings. Any number of
+//! threads may read a mesh, so the first reader that needs the result finishes it under a lock and
+//! publishes that in `stage`. Later readers take no lock.
 
 use std::cell::UnsafeCell;
 use std::ffi::c_void;
@@ -13,7 +17,7 @@ use crate::capi::support::boundary::Outcome;
 use crate::capi::support::lazy_array::LazyArray;
 use crate::capi::support::pointers::reference;
 use crate::topology::{
-    Bounds, Face, Faces, Mesh, Options, Point, Queue, Rings, Style, Vertex, Vertices,
+    Bounds, Face, FaceQueue, Faces, Mesh, Options, Point, Rings, Style, Vertex, Vertices,
 };
 
 pub type pfMesh = Object<SharedMesh>;
@@ -26,9 +30,9 @@ pub struct Element {
     index: usize,
 }
 
-/// The stages of the work: all faces are in the mesh, but may not be in the rings.
+/// A stage: no face is queued, but some may not be in the rings. At stage 0, some may be queued.
 const WELDED: u8 = 1;
-/// Nothing is put off.
+/// A stage: no work is deferred.
 const LINKED: u8 = 2;
 
 /// The state of a `pfMesh`.
@@ -37,14 +41,14 @@ pub struct SharedMesh {
     stage: AtomicU8,
     finishing: Mutex<()>,
     mesh: UnsafeCell<Mesh>,
-    queue: UnsafeCell<Queue>,
-    /// Whether the caller may be watching the box, so that no face can wait to be welded.
-    bounds_are_lent: AtomicBool,
+    queue: UnsafeCell<FaceQueue>,
+    /// Whether the caller has a pointer to the box, which must stay current, so no face is queued.
+    bounds_are_watched: AtomicBool,
     /// Element `i` stands for both vertex `i` and face `i`; the call that gets it knows which.
     elements: LazyArray<Element>,
     /// The `pfMalloc` coordinate arrays of added geosets, by address. Vertices point into them.
     pub coordinate_arrays: HashMap<usize, CountedPointer<c_void>>,
-    /// These two are only kept for the caller.
+    /// The grid's size and sphere are stored for their getters, and have no effect.
     pub grid_size: [f32; 3],
     pub grid_sphere: pfSphere,
 }
@@ -56,7 +60,7 @@ impl SharedMesh {
             finishing: Mutex::new(()),
             mesh: UnsafeCell::default(),
             queue: UnsafeCell::default(),
-            bounds_are_lent: AtomicBool::new(false),
+            bounds_are_watched: AtomicBool::new(false),
             elements: LazyArray::new(),
             coordinate_arrays: HashMap::new(),
             grid_size: [0.0; 3],
@@ -64,8 +68,8 @@ impl SharedMesh {
         }
     }
 
-    /// The mesh, of which all but the rings now changes only behind an exclusive reference.
-    #[inline(always)]
+    /// The mesh, with no face queued. After this, readers can change only its rings.
+    #[inline]
     fn welded(&self) -> *mut Mesh {
         if self.stage.load(Ordering::Acquire) < WELDED {
             self.finish_welding();
@@ -83,31 +87,31 @@ impl SharedMesh {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn vertices(&self) -> &Vertices {
-        // SAFETY: see `welded`.
+        // SAFETY: once welded, this part changes only behind an exclusive reference.
         unsafe { &(*self.welded()).vertices }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn faces(&self) -> &Faces {
-        // SAFETY: see `welded`.
+        // SAFETY: once welded, this part changes only behind an exclusive reference.
         unsafe { &(*self.welded()).faces }
     }
 
     pub fn options(&self) -> Options {
-        // SAFETY: see `welded`.
+        // SAFETY: once welded, this part changes only behind an exclusive reference.
         unsafe { (*self.welded()).options }
     }
 
     /// The box, which from now on is current after every add.
-    pub fn lend_bounds(&self) -> &Bounds {
-        self.bounds_are_lent.store(true, Ordering::Relaxed);
+    pub fn watch_bounds(&self) -> &Bounds {
+        self.bounds_are_watched.store(true, Ordering::Relaxed);
         self.vertices().bounds()
     }
 
     /// The rings, if they are finished.
-    #[inline(always)]
+    #[inline]
     pub fn finished_rings(&self) -> Option<&Rings> {
         let is_linked = self.stage.load(Ordering::Acquire) == LINKED;
         // SAFETY: once linked, the rings change only behind an exclusive reference.
@@ -115,7 +119,7 @@ impl SharedMesh {
     }
 
     /// The rings, finished first if need be.
-    #[inline(always)]
+    #[inline]
     pub fn rings(&self) -> Outcome<&Rings> {
         self.finished_rings().map_or_else(|| self.finish_rings(), Ok)
     }
@@ -135,7 +139,7 @@ impl SharedMesh {
     }
 
     /// The mesh, to be changed in any way but by adding faces.
-    #[inline(always)]
+    #[inline]
     pub fn edit(&mut self) -> &mut Mesh {
         let (mesh, stage) = (self.mesh.get_mut(), self.stage.get_mut());
         if *stage < WELDED {
@@ -146,15 +150,15 @@ impl SharedMesh {
     }
 
     /// The mesh, to have faces added.
-    #[inline(always)]
+    #[inline]
     pub fn edit_to_add(&mut self) -> &mut Mesh {
         self.edit();
         *self.stage.get_mut() = WELDED;
         self.mesh.get_mut()
     }
 
-    /// As [`Mesh::add_plain_face`], but the welding may be put off.
-    #[inline(always)]
+    /// As [`Mesh::add_plain_face`], but the welding may be deferred.
+    #[inline]
     pub fn add_plain_face<const N: usize>(
         &mut self,
         points: &[Point; N],
@@ -163,7 +167,7 @@ impl SharedMesh {
         let (mesh, queue) = (self.mesh.get_mut(), self.queue.get_mut());
         let stage = self.stage.get_mut();
         let face = queue.add(mesh, points, style);
-        if *self.bounds_are_lent.get_mut() {
+        if *self.bounds_are_watched.get_mut() {
             queue.flush(mesh);
         }
         *stage = if queue.is_empty() { WELDED } else { 0 };

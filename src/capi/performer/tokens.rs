@@ -1,5 +1,5 @@
 //! Performer's constants, for the header.
-#![allow(dead_code)] // Most are only for callers.
+#![allow(dead_code)] // Most are used only by C programs.
 
 use std::ffi::c_int;
 

@@ -47,13 +47,13 @@ pub fn writable_pointer<T>(field: &T) -> *mut T {
 }
 
 /// A caller's count.
-#[inline(always)]
+#[inline]
 pub fn count(value: c_int) -> Outcome<usize> {
     usize::try_from(value).map_err(|_| format_args!("the count {value} is negative").into())
 }
 
 /// `flags` with the bits of `which` set if `value` is not 0, and else cleared.
-pub fn switched(flags: c_int, which: c_int, value: c_int) -> c_int {
+pub fn with_flags(flags: c_int, which: c_int, value: c_int) -> c_int {
     if value == 0 { flags & !which } else { flags | which }
 }
 
@@ -61,7 +61,7 @@ pub fn switched(flags: c_int, which: c_int, value: c_int) -> c_int {
 ///
 /// # Safety
 /// `destination` is NULL, or points to a `T`.
-#[inline(always)]
+#[inline]
 pub unsafe fn store<T>(destination: *mut T, value: T, name: &str) -> Outcome<()> {
     // SAFETY: the caller's promise.
     unsafe { reference_mut(destination, name) }.map(|place| *place = value)

@@ -5,7 +5,7 @@ use std::ptr::{null_mut, with_exposed_provenance_mut};
 
 use super::notify::with_notify;
 use super::shared::{edit_element, pfMeshVertex, read_element, read_vertex};
-use super::types::{count, pfMeshVertexNeighbor, pfVec3, switched, writable_pointer};
+use super::types::{count, pfMeshVertexNeighbor, pfVec3, with_flags, writable_pointer};
 use crate::capi::support::float_mode::with_default_float_mode;
 use crate::capi::support::pointers::reference;
 use crate::topology::{Error, Rings, Slot};
@@ -29,15 +29,15 @@ unsafe fn with_ring<T>(
 }
 
 /// The slot that a `turn` from the one naming `v1` leads to, or NULL if none names it.
-#[inline(always)]
-fn turned(
+#[inline]
+fn adjacent_slot(
     rings: &Rings,
     vertex: usize,
     v1: c_int,
     turn: impl Fn(&Slot) -> i16,
 ) -> Result<*mut Slot, Error> {
     let Some(slot) = rings.find(vertex, v1)? else { return Ok(null_mut()) };
-    rings.lend(vertex, turn(slot) as usize).map(writable_pointer)
+    rings.writable_slot(vertex, turn(slot) as usize).map(writable_pointer)
 }
 
 /// Moves the vertex to `v`. It is not welded to any other.
@@ -83,7 +83,7 @@ pub unsafe extern "C-unwind" fn pfGetMeshVertexCoordPtr(vertex: *mut pfMeshVerte
     })
 }
 
-/// Sets what pfGetMeshVertexNextVertex returns.
+/// Sets the next vertex in the circular list of those split from the same one; -1 for none.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn pfMeshVertexNextVertex(vertex: *mut pfMeshVertex, v: c_int) {
     with_notify("pfMeshVertexNextVertex", (), || {
@@ -93,7 +93,7 @@ pub unsafe extern "C-unwind" fn pfMeshVertexNextVertex(vertex: *mut pfMeshVertex
     });
 }
 
-/// The next in the circle of vertices that were split from one, or -1.
+/// The next vertex in the circular list of those split from the same one, or -1 if it is not split.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn pfGetMeshVertexNextVertex(vertex: *mut pfMeshVertex) -> c_int {
     with_notify("pfGetMeshVertexNextVertex", -1, || {
@@ -102,7 +102,7 @@ pub unsafe extern "C-unwind" fn pfGetMeshVertexNextVertex(vertex: *mut pfMeshVer
     })
 }
 
-/// Gives the vertex `n` slots, at most 32767. New ones are zero.
+/// Gives the vertex `n` neighbour slots, at most 32767. New ones are zero.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn pfMeshVertexNumNeighbors(vertex: *mut pfMeshVertex, n: c_int) {
     with_notify("pfMeshVertexNumNeighbors", (), || {
@@ -142,7 +142,7 @@ pub unsafe extern "C-unwind" fn pfGetMeshVertexNeighbor(
     vertex: *mut pfMeshVertex,
     i: c_int,
 ) -> *mut pfMeshVertexNeighbor {
-    let read = move |rings: &Rings, at| rings.lend(at, i as usize).map(writable_pointer);
+    let read = move |rings: &Rings, at| rings.writable_slot(at, i as usize).map(writable_pointer);
     // SAFETY: the caller's promise.
     unsafe { with_ring("pfGetMeshVertexNeighbor", vertex, null_mut(), read) }
 }
@@ -153,7 +153,7 @@ pub unsafe extern "C-unwind" fn pfPreviousNeighborMeshVertex(
     vertex: *mut pfMeshVertex,
     v1: c_int,
 ) -> *mut pfMeshVertexNeighbor {
-    let read = move |rings: &Rings, at| turned(rings, at, v1, |slot| slot.previous);
+    let read = move |rings: &Rings, at| adjacent_slot(rings, at, v1, |slot| slot.previous);
     // SAFETY: the caller's promise.
     unsafe { with_ring("pfPreviousNeighborMeshVertex", vertex, null_mut(), read) }
 }
@@ -176,7 +176,7 @@ pub unsafe extern "C-unwind" fn pfNextNeighborMeshVertex(
     vertex: *mut pfMeshVertex,
     v1: c_int,
 ) -> *mut pfMeshVertexNeighbor {
-    let read = move |rings: &Rings, at| turned(rings, at, v1, |slot| slot.next);
+    let read = move |rings: &Rings, at| adjacent_slot(rings, at, v1, |slot| slot.next);
     // SAFETY: the caller's promise.
     unsafe { with_ring("pfNextNeighborMeshVertex", vertex, null_mut(), read) }
 }
@@ -202,11 +202,11 @@ pub unsafe extern "C-unwind" fn pfFlagsMeshVertex(
     with_notify("pfFlagsMeshVertex", (), || {
         // SAFETY: the caller's promise.
         let (mesh, index) = unsafe { edit_element(vertex, "vertex") }?;
-        Ok(mesh.vertex_flags_mut(index).map(|flags| *flags = switched(*flags, which, value))?)
+        Ok(mesh.vertex_flags_mut(index).map(|flags| *flags = with_flags(*flags, which, value))?)
     });
 }
 
-/// Those bits of `which` that are set.
+/// Returns those bits of `which` that are set in the vertex's flags.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn pfGetMeshVertexFlags(
     vertex: *mut pfMeshVertex,
