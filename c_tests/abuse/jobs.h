@@ -48,13 +48,16 @@ static inline void prepare(int side) {
 
 static inline size_t cells(int side) { return (size_t)(side - 1) * (size_t)(side - 1); }
 
-static inline uint64_t triangulate_into(trireme_triangulation *result, const trireme_polygons *input, int swapping) {
-    const trireme_triangulate_options options = {.size = sizeof options, .swapping = swapping};
-    if (!result || trireme_triangulate(input, &options, result)) return REFUSED;
+static inline uint64_t digest_result(const trireme_triangulation *result) {
     const size_t count = trireme_triangulation_triangle_count(result);
     CHECK(count > 0);
     return digest(digest(0, trireme_triangulation_triangles(result), 12 * count), trireme_triangulation_new_points(result),
                   24 * trireme_triangulation_new_point_count(result));
+}
+
+static inline uint64_t triangulate_into(trireme_triangulation *result, const trireme_polygons *input, int swapping) {
+    const trireme_triangulate_options options = {.size = sizeof options, .swapping = swapping};
+    return !result || trireme_triangulate(input, &options, result) ? REFUSED : digest_result(result);
 }
 
 static inline uint64_t many_polygons(int side) {
@@ -71,6 +74,27 @@ static inline uint64_t tangled_polygon(int side) {
     const trireme_polygons input = {nodes, corners, TRIREME_POINTS_DOUBLE2, sizeof *nodes, NULL, &corners, NULL, 1};
     trireme_triangulation *result = trireme_triangulation_create();
     const uint64_t sum = triangulate_into(result, &input, TRIREME_SWAP_ALL);
+    trireme_triangulation_destroy(result);
+    return sum;
+}
+
+/* The nodes as spot heights, with two breaklines that cross between them. */
+static inline uint64_t meshed_terrain(int side) {
+    const uint32_t last = (uint32_t)(side * side - 1), lines[] = {1, last, (uint32_t)side - 1, last - 2 * side + 1}, twos[] = {2, 2};
+    const trireme_polygons input = {nodes, last + 1, TRIREME_POINTS_DOUBLE3, 0, NULL, NULL, NULL, 0};
+    const trireme_mesh_options options = {.size = sizeof options, .line_indices = lines, .vertices_per_line = twos, .line_count = 2, .min_angle = 25};
+    trireme_triangulation *result = trireme_triangulation_create();
+    const uint32_t *twins = result && !trireme_mesh(&input, &options, result) ? trireme_triangulation_twins(result) : NULL;
+    const uint64_t sum = twins ? digest(digest_result(result), twins, 12 * trireme_triangulation_triangle_count(result)) : REFUSED;
+    trireme_triangulation_destroy(result);
+    return sum;
+}
+
+static inline uint64_t painted_surface(int side) {
+    const trireme_polygons input = {nodes, (size_t)side * side, TRIREME_POINTS_DOUBLE3, 0, *quads, fours, NULL, cells(side)};
+    const double eye[] = {-9 * side, -7 * side, 5 * side}, forward[] = {11, 9, -5};
+    trireme_triangulation *result = trireme_triangulation_create();
+    const uint64_t sum = !result || trireme_paint_order(&input, NULL, eye, forward, result) ? REFUSED : digest_result(result);
     trireme_triangulation_destroy(result);
     return sum;
 }
@@ -223,7 +247,7 @@ static inline uint64_t flattened_model(int side) {
 #define NAMED(job) {#job, job}
 static const struct { const char *name; Job *run; } JOBS[] = {
     NAMED(many_polygons), NAMED(tangled_polygon), NAMED(refined_primitive), NAMED(welded_mesh),
-    NAMED(ordered_surfaces), NAMED(two_worlds), NAMED(flattened_model),
+    NAMED(ordered_surfaces), NAMED(two_worlds), NAMED(flattened_model), NAMED(meshed_terrain), NAMED(painted_surface),
 };
 enum { JOB_COUNT = sizeof JOBS / sizeof *JOBS };
 
