@@ -11,6 +11,8 @@ use crate::{refine, triangulate};
 pub enum Error {
     #[error("point {point} has a NaN or infinite coordinate")]
     NotFinite { point: u32 },
+    #[error("point {point} is so far off that, beside it, most points cannot be told from 0")]
+    FarOff { point: u32 },
     #[error("line {line} uses index {index}, but there are only {points} points")]
     LineIndexOutOfRange { line: u32, index: u32, points: u32 },
     #[error("the minimum angle must be from 0 to {MAX_ANGLE} degrees")]

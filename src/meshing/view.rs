@@ -39,9 +39,17 @@ impl View {
         }
         let exponent = libm::ilogb(largest.max_element().max(1e-280));
         let scale = libm::scalbn(1.0, TOP_EXPONENT - exponent);
+        let mut vanished = 0;
         for site in &mut sites {
             let scaled = *site * scale;
-            *site = DVec2::select(scaled.abs().cmplt(DVec2::splat(SMALLEST)), DVec2::ZERO, scaled);
+            let is_tiny = scaled.abs().cmplt(DVec2::splat(SMALLEST));
+            vanished += usize::from(is_tiny.all() && *site != DVec2::ZERO);
+            *site = DVec2::select(is_tiny, DVec2::ZERO, scaled);
+        }
+        // One "no data" value such as -DBL_MAX would otherwise empty the mesh in silence.
+        if vanished > sites.len() / 2 {
+            let point = sites.iter().take_while(|&&site| site == DVec2::ZERO).count() as u32;
+            return Err(Error::FarOff { point });
         }
         Ok((Self { axes: [x, y, up], scale, magnitude: largest.max_element() * scale }, sites))
     }
@@ -73,5 +81,21 @@ impl View {
     /// largest input coordinate, though an oblique view can make coordinates √3 times as large.
     pub fn resolution(&self) -> f64 {
         self.magnitude / f64::from(1u32 << 31)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_point_that_dwarfs_the_rest_is_named_but_noise_near_zero_is_not() {
+        let fault = |x: f64| {
+            let points = [[0., 0., 0.], [9., 0., 0.], [x, 0., 0.], [9., 9., 0.], [0., 9., 0.]];
+            View::of(points[..].into(), DVec3::Z).err()
+        };
+        assert_eq!(fault(f64::MIN), Some(Error::FarOff { point: 2 }));
+        assert_eq!(fault(f32::MIN.into()), None);
+        assert_eq!(fault(1e-300), None);
     }
 }
