@@ -132,12 +132,6 @@ impl FaceBatch<'_> {
         }
     }
 
-    /// A hint: brings into the cache what is needed to weld the first [`LOOK_AHEAD`](super::LOOK_AHEAD) of `positions`.
-    pub fn look_ahead(&self, positions: impl Iterator<Item = Position>) {
-        self.mesh
-            .look_ahead(positions.map(|at| self.transform.map_or(at, |by| transformed(by, at))));
-    }
-
     #[inline]
     fn add_small<const N: usize>(
         &mut self,

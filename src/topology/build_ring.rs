@@ -31,14 +31,6 @@ impl RingBuilder {
         Ok(Self { last_slot_of: memory::zeroed(vertex_count)?, base: ONE_SLOT, ring })
     }
 
-    /// Brings into the cache the table entries that `corners` will need.
-    pub fn preload(&self, corners: &[Corner]) {
-        let last_slot = |corner: &Corner| self.last_slot_of[corner.to as usize];
-        std::hint::black_box(
-            corners.iter().map(last_slot).fold(0, |sum, last_slot| sum ^ last_slot),
-        );
-    }
-
     /// The ring of a vertex with exactly these `corners`, or `None` if it needs `splice`.
     /// Every edge with two faces is marked smooth.
     #[inline(never)]

@@ -12,7 +12,6 @@ use hashbrown::HashMap;
 
 use super::build_ring::RingBuilder;
 use super::faces::Faces;
-use super::plain::{LOOK_AHEAD, MIN_VERTICES_TO_PRELOAD};
 use super::pool::Run;
 use super::records::Slot;
 use super::rings::Rings;
@@ -273,16 +272,10 @@ impl Rings {
             .flatten()
             .any(|face| self.creases.edge_between(face.style, first_style) == Slot::CREASE);
 
-        let (mut start, mut preloaded) =
-            (0, if vertex_count < MIN_VERTICES_TO_PRELOAD { u32::MAX } else { 0 });
+        let mut start = 0;
         for (vertex, end) in ends.iter_mut().enumerate() {
             let count = *end - start;
             let home = Run { start: block.start + start, len: count, room: count, ..block };
-            if start >= preloaded {
-                let len = (block.len - start).min(LOOK_AHEAD as u32);
-                builder.preload(bytemuck::cast_slice(self.slots.get(Run { len, ..home })));
-                preloaded = start + len;
-            }
             start = std::mem::take(end);
             if count == 0 {
                 continue;

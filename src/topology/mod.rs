@@ -43,7 +43,7 @@ mod weld;
 
 pub use add::{FaceBatch, Point};
 pub use faces::Faces;
-pub use plain::{FaceQueue, LOOK_AHEAD};
+pub use plain::FaceQueue;
 pub use primitives::PrimitiveKind;
 pub use records::{Bounds, Face, Options, Position, Slot, Style, Vertex};
 pub use rings::Rings;

@@ -7,11 +7,11 @@
 
 use super::Mesh;
 use super::add::Point;
-use super::records::{Options, Position, Style};
+use super::records::{Options, Style};
 use super::weld::Key;
 
 /// The tables of a mesh with fewer vertices fit in the cache, so preloading gains nothing.
-pub const MIN_VERTICES_TO_PRELOAD: usize = 1 << 15;
+const MIN_VERTICES_TO_PRELOAD: usize = 1 << 15;
 
 /// How many points have their table entries preloaded together.
 pub const LOOK_AHEAD: usize = 192;
@@ -84,7 +84,7 @@ impl Mesh {
 
     /// Whether the mesh is large enough to gain from [`Self::preload`].
     #[inline(always)]
-    pub(super) fn is_large(&self) -> bool {
+    fn is_large(&self) -> bool {
         self.vertices.len() >= MIN_VERTICES_TO_PRELOAD
     }
 
@@ -97,14 +97,6 @@ impl Mesh {
         let mut likely = [0; LOOK_AHEAD];
         let count = self.vertices.welder.preload(keys, &mut likely);
         std::hint::black_box(self.rings.preload_counts(&likely[..count]));
-    }
-
-    /// Preloads for the first [`LOOK_AHEAD`] of `positions`, in a large mesh.
-    #[inline(always)]
-    pub(super) fn look_ahead(&self, positions: impl Iterator<Item = Position>) {
-        if self.is_large() {
-            self.preload(positions.map(Key::of));
-        }
     }
 }
 

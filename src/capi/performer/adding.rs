@@ -14,7 +14,7 @@ use crate::base::memory::OutOfMemory;
 use crate::capi::support::boundary::Outcome;
 use crate::capi::support::float_mode::with_default_float_mode;
 use crate::capi::support::pointers::{reference, slice};
-use crate::topology::{Error, FaceBatch, LOOK_AHEAD, MAX_COUNT, Point, PrimitiveKind, Style};
+use crate::topology::{Error, FaceBatch, MAX_COUNT, Point, PrimitiveKind, Style};
 
 /// Adds the faces that `fill` gives, all or none, and returns the index of the first, or -1.
 ///
@@ -230,21 +230,11 @@ unsafe fn add_geoset(batch: &mut FaceBatch, gset: &GeoSet) -> Outcome<()> {
     // SAFETY: the caller's promise.
     let lengths = unsafe { slice(gset.lengths.pointer, listed, "the geoset's array of lengths") }?;
 
-    let listed_points = lengths.iter().map(|length| length.unsigned_abs() as usize).sum();
-    let (point_count, mut preloaded) = (length.map_or(listed_points, |each| each * gset.count), 0);
-
     let (mut points, mut first_point, mut first_triangle) = (SmallVec::new(), 0, 0);
     for number in 0..gset.count {
         let length = lengths
             .get(number)
             .map_or(length.unwrap_or(0), |length| length.unsigned_abs() as usize);
-        if first_point >= preloaded && !positions.values.pointer.is_null() {
-            preloaded = first_point + LOOK_AHEAD;
-            // SAFETY: the caller's promise.
-            batch.look_ahead(
-                (first_point..point_count).map(|at| unsafe { *item(positions, is_indexed, at) }),
-            );
-        }
         reserve_points(&mut points, length)?;
         for index in first_point..first_point + length {
             // SAFETY: the caller's promise.
