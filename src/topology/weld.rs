@@ -23,14 +23,14 @@ const CELL_OFFSET: f64 = 0.07;
 
 /// The grid cells per unit of length for this tolerance, or 0 for exact welding.
 ///
-/// A cell's side is the power of 4 that is over 4 and at most 16 times `epsilon`, so that similar
+/// A cell's side is the power of 2 that is over 8 and at most 16 times `epsilon`, so that similar
 /// tolerances share a table. Larger cells mean fewer to search, but more vertices in each.
 fn density_for(epsilon: f32) -> f64 {
     if epsilon == 0.0 {
         return 0.0;
     }
     let exponent = libm::ilogb(epsilon.into());
-    libm::scalbn(1.0, -((exponent + 4) & !1))
+    libm::scalbn(1.0, -(exponent + 4))
 }
 
 /// The bits of a position, with -0 made +0. Comparing keys needs no floating-point arithmetic.
