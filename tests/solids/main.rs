@@ -132,6 +132,25 @@ fn a_tangle_in_space_is_folded_unless_it_is_alone_and_thin() {
 }
 
 #[test]
+fn no_diagonal_is_repeated_across_a_bridge() {
+    for_seeds(1000, |random| {
+        // Three loops of points anywhere, each closed by a cone of its own.
+        let mut mesh = Mesh::default();
+        let mut point = || DVec3::new(random(), random(), random());
+        mesh.add([5, 3, 4].map(|count| (0..count).map(|_| point()).collect::<Vec<_>>()));
+        for corners in mesh.polygons[0].clone() {
+            let tip = mesh.points.len() as u32;
+            mesh.points.push(point());
+            mesh.polygons.extend(check::sides(&corners).map(|[a, b]| vec![vec![b, a, tip]]));
+        }
+        let done = mesh.triangulate(&Options::DEFAULT);
+        // A loop that is inside another and runs the same way is a hole, whose edges are reversed.
+        let keeps_direction = check::vector_areas_agree(&mesh, &done).is_ok();
+        if keeps_direction { edges_pair(done.edges()) } else { check::is_closed_by_position(&done) }
+    });
+}
+
+#[test]
 fn prisms_over_tangled_outlines_stay_closed_by_position() {
     for_seeds(150, |random| {
         let warp = if random() < 0.5 { 0.0 } else { 0.02 };

@@ -15,6 +15,7 @@ use super::face::{Corner, Face, View, ranges};
 use super::optimal_ring::{Avoidance, MOST_CORNERS, OptimalRing};
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::geometry::fit::vector_area;
+use crate::refine::sorted;
 use crate::triangulate::flat::FlatFaces;
 use crate::triangulate::lobes::{Lobes, turn_to_match};
 
@@ -102,9 +103,34 @@ impl Folded<'_> {
             all.try_extend(0..ring.len() as u32)?;
             ring = self.cut_ears(&ring, &all, MOST_CORNERS, true)?;
         }
-        let position = |corner: usize| ring[corner].position;
-        self.optimal.fill(ring.len(), position, normal, Avoidance::KeepFacing, |_, _| false)?;
-        append(self.triangles, &ring, &self.optimal.triangles)
+        self.fill_small_ring(&ring, normal)
+    }
+
+    /// A bridge's ends are in a ring twice, so two different diagonals, or a diagonal and an edge, can
+    /// join the same vertices. Each diagonal that is found to do that is barred, and the search repeated.
+    fn fill_small_ring(&mut self, ring: &[Corner], normal: DVec3) -> Result<(), OutOfMemory> {
+        let count = ring.len();
+        let ends = |i: usize, j: usize| sorted([ring[i].vertex, ring[j].vertex]);
+        let mut is_barred = [[false; MOST_CORNERS]; MOST_CORNERS];
+        loop {
+            let position = |corner: usize| ring[corner].position;
+            self.optimal
+                .fill(count, position, normal, Avoidance::AllowBackward, |i, j| is_barred[i][j])?;
+            // Each triangle but the first stands on a diagonal, from its first corner to its last.
+            let diagonals =
+                self.optimal.triangles[1..].iter().map(|&[i, _, j]| (i as usize, j as usize));
+            let lines = diagonals.clone().chain((0..count).map(|i| (i, (i + 1) % count)));
+            let mut repeats = diagonals.filter(|&(i, j)| {
+                !is_barred[i][j]
+                    && lines
+                        .clone()
+                        .any(|other| other != (i, j) && ends(other.0, other.1) == ends(i, j))
+            });
+            let Some((i, j)) = repeats.next() else {
+                return append(self.triangles, ring, &self.optimal.triangles);
+            };
+            is_barred[i][j] = true;
+        }
     }
 
     /// Appends the triangles of a simple view of these loops. They all face the viewer, so the parts
