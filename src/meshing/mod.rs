@@ -30,7 +30,7 @@ use glam::DVec2;
 use self::edges::EdgeInserter;
 pub use self::error::Error;
 pub use self::input::{Breaklines, MAX_ANGLE, Options};
-use self::output::Assembly;
+use self::output::ResultBuilder;
 use self::view::View;
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::geometry::hilbert;
@@ -87,7 +87,7 @@ pub fn mesh(
         true => quality::refine(&mut constrained, options.criteria(&view))?,
         false => Vec::new(),
     };
-    Ok(Assembly::new(points, &view, constrained, names).finish(&spans, &crossings, &added)?)
+    Ok(ResultBuilder::new(points, &view, constrained, names).finish(&spans, &crossings, &added)?)
 }
 
 /// The Delaunay mesh of `sites`, unless they are all on a line, and the index of each of its vertices.

@@ -39,6 +39,7 @@ impl Texture {
         self.0.as_ptr().addr()
     }
 
+    /// A hash of its bytes, computed once.
     pub(super) fn fingerprint(&self) -> u32 {
         self.0.fingerprint
     }
@@ -77,7 +78,7 @@ pub struct MaterialSlot {
     pub map: Option<Texture>,
     /// The channel of `map` that a scalar reads: 0 to 3, red to alpha.
     pub channel: u32,
-    /// The caller's sampler bits.
+    /// How `map` is sampled, in bits whose meaning is up to the caller.
     pub flags: u32,
 }
 
@@ -142,7 +143,7 @@ impl Properties {
 #[repr(C)]
 pub(crate) struct MaterialData {
     fingerprint: u32,
-    fields: MaterialFacts,
+    facts: MaterialFacts,
     properties: Properties,
 }
 
@@ -153,7 +154,7 @@ impl MaterialData {
         let values = slots.each_ref().map(MaterialSlot::bits);
         Self {
             fingerprint: fingerprint((values.as_flattened(), maps, properties.bits())),
-            fields: MaterialFacts::of(&properties),
+            facts: MaterialFacts::of(&properties),
             properties,
         }
     }
@@ -203,7 +204,7 @@ impl Material {
     }
 
     #[inline]
-    pub(super) fn fields(&self) -> MaterialFacts {
-        self.data().fields
+    pub(super) fn facts(&self) -> MaterialFacts {
+        self.data().facts
     }
 }

@@ -58,7 +58,7 @@ pub(super) fn effective_flags(part: &Part) -> PartFlags {
         flags -= PartFlags::TRANSPARENT;
     }
     let has_colors = part.geometry.as_ref().is_some_and(|shape| shape.layout().attributes.colors);
-    if part.material.fields().contains(MaterialFacts::SOLID) && !has_colors {
+    if part.material.facts().contains(MaterialFacts::SOLID) && !has_colors {
         flags -= PartFlags::TRANSPARENT | PartFlags::OPAQUE;
     }
     flags
@@ -72,7 +72,7 @@ impl ClearedMaterials {
     /// The material of `part` without the fields that have no effect on it.
     #[inline]
     pub fn of<'a>(&'a mut self, part: &'a Part) -> Result<&'a Material, Error> {
-        let mut redundant = part.material.fields() - MaterialFacts::SOLID;
+        let mut redundant = part.material.facts() - MaterialFacts::SOLID;
         if part.batch.primitive.list() == Primitive::Lines {
             redundant -= MaterialFacts::LINE_THICKNESS;
         }

@@ -13,7 +13,7 @@ pub struct Triangles(Instances<(Geometry, Batch)>);
 impl Model {
     /// The triangles of every instance under this model, which may have at most 2^31 - 1 corners.
     ///
-    /// A `GROUP` is not drawn, so nothing in or under one is among them.
+    /// A model flagged [`ModelFlags::GROUP`] is not drawn, so it and all under it are left out.
     pub fn triangles(&self) -> Result<Triangles, Error> {
         let descent = |model: &Model| match model.flags().contains(ModelFlags::GROUP) {
             true => Descent::Ignore,

@@ -1,4 +1,7 @@
 //! Appending to a caller's TDPACK list, all or nothing.
+//!
+//! The argument names are TDPACK's: `rtri` is the array of triangle records, `mtri` its capacity, and
+//! `*ntri` the number in use.
 
 use std::ffi::c_int;
 

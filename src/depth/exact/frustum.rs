@@ -1,7 +1,8 @@
 //! The pyramid between the eye and a convex polygon. Whatever reaches into it occludes the polygon.
 //!
 //! The test clips the other polygon to the pyramid's planes, each moved inward by the tolerance, and
-//! sees whether anything is left. A corner's heights above all the planes are one vector.
+//! sees whether anything is left. A corner's signed distances from the planes (its *heights*) are
+//! held in one SIMD vector, with a lane for each plane.
 //!
 //! After Sutherland and Hodgman, "Reentrant polygon clipping" (1974).
 
@@ -32,7 +33,7 @@ pub enum Depths {
 #[repr(C, align(64))]
 pub struct Frustum {
     normals: [[f64; PLANES]; 3],
-    /// Each plane's offset plus its slack.
+    /// Each plane's offset plus the uncertainty of that offset.
     thresholds: [f64; PLANES],
     tolerance: Tolerance,
 }

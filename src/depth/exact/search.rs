@@ -1,4 +1,7 @@
-//! Finds a polygon's suspects: the unplaced triangles that cheap tests cannot rule out as occluders.
+//! Finds the triangles that may hide a polygon: those that cheap tests cannot rule out.
+//!
+//! A triangle is *placed* once it is in the painting order, and is then no longer reported. Its *rank*
+//! is its position in the initial sort by depth. The scene is only read.
 //!
 //! The screen grid is used until it has done as much work as building the plane tree would take.
 //! From then on both are tried now and then, and the one that takes fewer steps is used. Steps are
@@ -20,6 +23,7 @@ const CANDIDATE_STEPS: usize = 2;
 /// The index in use does this many times the work of a trial of the other before the next trial.
 const STEPS_PER_TRIAL_STEP: i64 = 16;
 
+/// The two spatial indices of a scene's triangles, and the counts that choose between them.
 pub struct Search {
     level: Level,
     grid: ScreenGrid,
@@ -50,7 +54,12 @@ impl Search {
 
     /// The triangles, not yet wholly placed, that may hide `id`. All before rank `first` are placed.
     #[inline]
-    pub fn suspects(&mut self, scene: &Scene, id: Id, first: Id) -> Result<&mut [Id], OutOfMemory> {
+    pub fn possible_occluders(
+        &mut self,
+        scene: &Scene,
+        id: Id,
+        first: Id,
+    ) -> Result<&mut [Id], OutOfMemory> {
         if self.steps_to_next_trial < 0 {
             self.try_both(scene, id, first)?;
         }
@@ -70,7 +79,7 @@ impl Search {
         Ok(())
     }
 
-    /// Returns how many suspects it has listed, and the steps taken.
+    /// Returns how many possible occluders it has put in `found`, and the steps taken.
     #[inline]
     fn run(&mut self, scene: &Scene, id: Id, first: Id, by_tree: bool) -> (usize, i64) {
         let (own, found) = (scene.triangle(id), &mut self.found);
@@ -82,8 +91,8 @@ impl Search {
                 Some(listed) => listed,
                 None => grid.search(simd, scene.extent(id), [first, own], found),
             };
-            let suspects = keep_overlapping(simd, scene, own, &mut found[..count]);
-            (suspects, (steps + CANDIDATE_STEPS * (count + suspects)) as i64)
+            let kept = keep_overlapping(simd, scene, own, &mut found[..count]);
+            (kept, (steps + CANDIDATE_STEPS * (count + kept)) as i64)
         })
     }
 }

@@ -185,7 +185,7 @@ impl Walk {
             return self.place(id);
         }
         let first_pending = self.pending.len();
-        let suspects = self.search.suspects(&self.scene, id, first)?;
+        let suspects = self.search.possible_occluders(&self.scene, id, first)?;
         if suspects.is_empty() {
             return self.place(id);
         }

@@ -1,5 +1,5 @@
-//! Step 7: sorts a node's children by name, then by most parts, then by most children. Ties keep
-//! their order.
+//! Sorts a node's children by name, then by most parts, then by most children. Ties keep their
+//! order. This is step 7 of simplifying a model; the parent module lists the steps.
 
 use std::cmp::Reverse;
 use std::ops::Range;
