@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::Error;
-use super::view::View;
+use super::view::PlaneProjection;
 use crate::refine::quality::Criteria;
 use crate::triangulate::{self, FillRule, MAX_TRIANGLES, Points, Polygon, Polygons};
 
@@ -89,7 +89,7 @@ impl Options {
     }
 
     /// The criteria for refinement, in the coordinates of `view`.
-    pub(super) fn criteria(&self, view: &View) -> Criteria {
+    pub(super) fn criteria(&self, view: &PlaneProjection) -> Criteria {
         Criteria {
             min_angle: self.min_angle,
             max_area: view.scaled_area(self.max_area),

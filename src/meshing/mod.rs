@@ -31,7 +31,7 @@ use self::edges::EdgeInserter;
 pub use self::error::Error;
 pub use self::input::{Breaklines, MAX_ANGLE, Options};
 use self::output::ResultBuilder;
-use self::view::View;
+use self::view::PlaneProjection;
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::geometry::hilbert;
 use crate::mesh::delaunay::insertion::Delaunay;
@@ -49,7 +49,7 @@ pub fn mesh(
     options: &Options,
 ) -> Result<Triangulation, Error> {
     let polygon = input::validate(points, region, lines, options)?;
-    let (view, sites) = View::of(points, options.normal)?;
+    let (view, sites) = PlaneProjection::of(points, options.normal)?;
     let Some((delaunay, mut names)) = triangulate_points(sites)? else {
         return Ok(output::unconstrained(TriangleMesh::default(), &[], points)?);
     };

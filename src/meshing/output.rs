@@ -6,7 +6,7 @@
 use glam::DVec2;
 
 use super::edges::{Crossing, FRAME, Spans};
-use super::view::View;
+use super::view::PlaneProjection;
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::geometry::area::exact_area;
 use crate::mesh::delaunay::constraint::Constrained;
@@ -45,7 +45,7 @@ fn set_triangles(
 /// A result in the making, for a mesh that may have new points.
 pub(super) struct ResultBuilder<'a> {
     points: Points<'a>,
-    view: &'a View,
+    view: &'a PlaneProjection,
     constrained: Constrained,
     /// The index in the result of each vertex that has been dealt with.
     indices: Vec<u32>,
@@ -56,7 +56,7 @@ impl<'a> ResultBuilder<'a> {
     /// `indices` has the index of each vertex that is one of `points`.
     pub fn new(
         points: Points<'a>,
-        view: &'a View,
+        view: &'a PlaneProjection,
         constrained: Constrained,
         indices: Vec<u32>,
     ) -> Self {

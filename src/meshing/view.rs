@@ -15,7 +15,8 @@ const TOP_EXPONENT: i32 = 60;
 /// Smaller scaled coordinates become zero, since a product of four could underflow.
 const SMALLEST: f64 = 1e-60;
 
-pub(super) struct View {
+/// Maps points to 2-D positions and heights, as seen along a normal, and back.
+pub(super) struct PlaneProjection {
     /// The directions of a site's x and y, and of height. They are orthonormal and right-handed.
     axes: [DVec3; 3],
     scale: f64,
@@ -23,7 +24,7 @@ pub(super) struct View {
     magnitude: f64,
 }
 
-impl View {
+impl PlaneProjection {
     /// The view of `points` along `normal`, which is finite and not zero, and their sites in it.
     pub fn of(points: Points, normal: DVec3) -> Result<(Self, Vec<DVec2>), Error> {
         let up = (normal / normal.abs().max_element()).normalize();
@@ -92,7 +93,7 @@ mod tests {
     fn a_point_that_dwarfs_the_rest_is_named_but_noise_near_zero_is_not() {
         let fault = |x: f64| {
             let points = [[0., 0., 0.], [9., 0., 0.], [x, 0., 0.], [9., 9., 0.], [0., 9., 0.]];
-            View::of(points[..].into(), DVec3::Z).err()
+            PlaneProjection::of(points[..].into(), DVec3::Z).err()
         };
         assert_eq!(fault(f64::MIN), Some(Error::FarOff { point: 2 }));
         assert_eq!(fault(f32::MIN.into()), None);

@@ -13,7 +13,7 @@ use super::job::{Diagonals, Job, NextStep};
 use super::monotone_sweep::MonotoneSweep;
 use super::outline::{NEW_VERTEX, Outline};
 use super::polygons::Polygon;
-use super::refinement::Face;
+use super::refinement::SeparatePolygon;
 use super::small::ears::EarClipper;
 use super::small::single_ring;
 use super::sweep::{ListSink, MeshSink, Sink};
@@ -206,7 +206,7 @@ impl FlatFaces {
         let (settings, length) =
             (job.options.refinement(output.triangles.len()), job.options.too_long());
         if outline.height.is_some() && outline.plane.slope() == DVec2::ZERO {
-            let face = Face::<true> { outline, heights, output };
+            let face = SeparatePolygon::<true> { outline, heights, output };
             return Ok(
                 Refiner::new(&mut linked.mesh, face, settings, refinement).limit_length(length)?
             );
@@ -219,7 +219,7 @@ impl FlatFaces {
         heights.try_extend(
             outline.vertices.iter().map(|&vertex| position(vertex)[outline.plane.dropped_axis()]),
         )?;
-        let face = Face::<false> { outline, heights, output };
+        let face = SeparatePolygon::<false> { outline, heights, output };
         Ok(Refiner::new(&mut linked.mesh, face, settings, refinement).limit_length(length)?)
     }
 }

@@ -17,7 +17,7 @@ pub const WORK_FOR_A_THREAD: usize = 20_000;
 const RUNS_A_THREAD: usize = 16;
 
 /// Joins the results of runs in order, while later runs are still being worked on.
-struct Assembly<'a> {
+struct RunJoiner<'a> {
     output: &'a mut Triangulation,
     /// The first run that is not in the output.
     next: usize,
@@ -28,7 +28,7 @@ struct Assembly<'a> {
     workers: Vec<Worker>,
 }
 
-impl Assembly<'_> {
+impl RunJoiner<'_> {
     fn take(&mut self, rank: usize, part: Triangulation) -> Result<(), OutOfMemory> {
         self.early[rank] = Some(part);
         while let Some(part) = self.early.get_mut(self.next).and_then(Option::take) {
@@ -57,8 +57,8 @@ pub fn run_in_parallel(
     let early = memory::filled(None, runs.len())?;
     let spare = memory::with_capacity(runs.len())?;
     let workers = memory::with_capacity(threads.count())?;
-    let assembly = Mutex::new(Assembly { output, next: 0, early, spare, workers });
-    let lock = || assembly.lock().unwrap_or_else(PoisonError::into_inner);
+    let joiner = Mutex::new(RunJoiner { output, next: 0, early, spare, workers });
+    let lock = || joiner.lock().unwrap_or_else(PoisonError::into_inner);
     let outcomes = threads.map(runs.enumerate(), |(rank, run)| {
         let mut part = lock().spare.pop().unwrap_or_default();
         let mut worker = lock().workers.pop().unwrap_or_default();

@@ -1,6 +1,7 @@
-//! The exact tests: which of a polygon's suspects must be painted after it, and which cross it.
+//! The exact tests: which of the search's candidates must be painted after a polygon, and which
+//! cross it.
 //!
-//! A suspect that has been cut stands for its unplaced pieces. Where contacts are ordered, a later
+//! A candidate that has been cut stands for its unplaced pieces. Where contacts are ordered, a later
 //! record that lies on the polygon counts as an occluder too.
 
 use glam::DVec3;
@@ -13,7 +14,7 @@ use super::polygon::ThickPlane;
 use super::scene::{Id, Scene, State};
 use crate::base::memory::{Grow, OutOfMemory};
 
-/// Once this many crossings favour cutting the polygon itself, the other suspects are left untested.
+/// Once this many crossings favour cutting the polygon itself, the other candidates are left untested.
 const ENOUGH_CROSSINGS: usize = 2;
 /// A polygon that has had this many occluders waived is in a stack of close sheets. It then ignores
 /// all faces that lie on it, which bounds the waivers.
@@ -81,13 +82,13 @@ impl Occluders {
         )
     }
 
-    /// Appends to `pending`, last first, the uncut polygons that occlude `id` and are among `suspects`
+    /// Appends to `pending`, last first, the uncut polygons that occlude `id` and are among `candidates`
     /// or their pieces. The list is incomplete if the crossings are sure to get `id` cut.
     pub fn find(
         &mut self,
         scene: &Scene,
         id: Id,
-        suspects: &mut [Id],
+        candidates: &mut [Id],
         crossers: Crossers,
         pending: &mut Vec<Id>,
     ) -> Result<(), OutOfMemory> {
@@ -102,17 +103,17 @@ impl Occluders {
         let (has_contacts, is_line) = (scene.screen.has_contacts(), scene.is_line(id));
         let (first_found, waived) = (pending.len(), self.waivers.get(&id).map_or(0, Vec::len));
         let mut favourable = 0;
-        for &suspect in keep_plausible(scene, &subject, suspects).iter().rev() {
+        for &candidate in keep_plausible(scene, &subject, candidates).iter().rev() {
             if favourable >= ENOUGH_CROSSINGS {
                 break;
             }
-            let mut next = Some(suspect);
+            let mut next = Some(candidate);
             while let Some(other) = next.take().or_else(|| self.pieces_to_test.pop()) {
                 if let State::Cut(first) = scene.state(other) {
                     // If `id` is nowhere behind a triangle's plane, none of its pieces occludes it.
                     let its_face =
                         || ThickPlane { slack: 0.0, ..scene.plane(other).facing(scene.screen.eye) };
-                    if other == suspect && !has_contacts && !its_face().sides(&corners).back {
+                    if other == candidate && !has_contacts && !its_face().sides(&corners).back {
                         continue;
                     }
                     for piece in [first, first + 1] {
@@ -228,25 +229,25 @@ enum Relation {
     Crosses(Crossing),
 }
 
-/// Those `suspects` whose extents may hide the subject, and which reach in front of its plane or may
+/// Those `candidates` whose extents may hide the subject, and which reach in front of its plane or may
 /// lie on it. The loop has no branch on the outcome, which is hard to predict.
-fn keep_plausible<'a>(scene: &Scene, subject: &Subject, suspects: &'a mut [Id]) -> &'a [Id] {
+fn keep_plausible<'a>(scene: &Scene, subject: &Subject, candidates: &'a mut [Id]) -> &'a [Id] {
     let (extent, face, has_contacts) =
         (scene.extent(subject.id), &subject.face, scene.screen.has_contacts());
     let (is_line, record) =
         (scene.is_line(subject.id), if has_contacts { scene.record(subject.id) } else { 0 });
     let band = face.half_thickness();
     let mut kept = 0;
-    for at in 0..suspects.len() {
-        let other = suspects[at];
+    for at in 0..candidates.len() {
+        let other = candidates[at];
         let height =
             face.greatest_height(scene.projections[scene.triangle(other) as usize].corners());
         // The height is 0 if the subject is a line, or is seen exactly edge-on.
         let may_touch =
             has_contacts && (is_line | (scene.record(other) > record)) & (height >= -band);
-        suspects[kept] = other;
+        candidates[kept] = other;
         kept +=
             usize::from(((height > face.slack) | may_touch) & scene.extent(other).may_hide(extent));
     }
-    &suspects[..kept]
+    &candidates[..kept]
 }

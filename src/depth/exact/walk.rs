@@ -84,7 +84,7 @@ pub struct Walk {
     room: usize,
     /// The first polygon that there was no room to cut. No cut is made after that.
     refused: Option<Id>,
-    /// How many more suspects to test once a cut has been refused, before depth alone decides.
+    /// How many more candidates to test once a cut has been refused, before depth alone decides.
     step_budget: usize,
     search: Search,
     occluders: Occluders,
@@ -185,17 +185,17 @@ impl Walk {
             return self.place(id);
         }
         let first_pending = self.pending.len();
-        let suspects = self.search.possible_occluders(&self.scene, id, first)?;
-        if suspects.is_empty() {
+        let candidates = self.search.possible_occluders(&self.scene, id, first)?;
+        if candidates.is_empty() {
             return self.place(id);
         }
         let has_room = self.refused.is_none();
         if !has_room {
-            self.step_budget = self.step_budget.saturating_sub(suspects.len());
+            self.step_budget = self.step_budget.saturating_sub(candidates.len());
         }
         self.occluders.crossings.clear();
         let crossers = if has_room { Crossers::Listed } else { Crossers::Ignored };
-        self.occluders.find(&self.scene, id, suspects, crossers, &mut self.pending)?;
+        self.occluders.find(&self.scene, id, candidates, crossers, &mut self.pending)?;
         if let Some(cut) = cuts::for_crossings(&self.scene, &self.occluders.crossings) {
             self.cut(id, &cut)?;
             self.pending.truncate(first_pending);

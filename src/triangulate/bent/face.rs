@@ -25,7 +25,7 @@ pub struct Corner {
 
 /// The loops of a face, with no corner at the same place as the next.
 #[derive(Debug, Default)]
-pub struct Face {
+pub struct FaceLoops {
     pub corners: Vec<Corner>,
     pub loop_sizes: Vec<u32>,
     /// The unit normal of the loop of largest area.
@@ -35,9 +35,9 @@ pub struct Face {
     by_position: Vec<([u64; 3], u32, u32)>,
 }
 
-impl_heap_size!(Face: corners, loop_sizes, by_position; normal, revisits_a_point);
+impl_heap_size!(FaceLoops: corners, loop_sizes, by_position; normal, revisits_a_point);
 
-impl Face {
+impl FaceLoops {
     /// Becomes `polygon`.
     pub fn load(&mut self, points: Points, polygon: Polygon) -> Result<(), OutOfMemory> {
         let corner = |vertex| Corner { position: points.get(vertex), vertex };
@@ -137,16 +137,16 @@ pub fn ranges(sizes: &[u32]) -> impl Iterator<Item = Range<usize>> {
 
 /// The constrained Delaunay triangles of some loops, as seen along a normal.
 #[derive(Debug, Default)]
-pub struct View {
+pub struct ProjectedTriangulation {
     /// The corners, turned so that the normal is +z.
     turned: Vec<DVec3>,
     /// Its indices are places among the corners, and its new points are in the turned coordinates.
     pub result: Triangulation,
 }
 
-impl_heap_size!(View: turned, result);
+impl_heap_size!(ProjectedTriangulation: turned, result);
 
-impl View {
+impl ProjectedTriangulation {
     /// Triangulates the loops of `corners` under the fill rule of `options`. Returns false if they
     /// have more crossings than `crossing_limit`, or than the options allow if there is none.
     pub fn fill(

@@ -11,7 +11,7 @@ use std::collections::BinaryHeap;
 
 use glam::DVec3;
 
-use super::face::{Corner, Face, View, ranges};
+use super::face::{Corner, FaceLoops, ProjectedTriangulation, ranges};
 use super::optimal_ring::{Avoidance, MOST_CORNERS, OptimalRing};
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::geometry::fit::vector_area;
@@ -29,7 +29,7 @@ const BRIDGE_SEARCH: usize = 1024;
 
 /// The scratch memory that a folded face needs, and where its triangles go.
 pub struct Folded<'a> {
-    pub view: &'a mut View,
+    pub view: &'a mut ProjectedTriangulation,
     pub optimal: &'a mut OptimalRing,
     pub flat: &'a mut FlatFaces,
     pub triangles: &'a mut Vec<[u32; 3]>,
@@ -37,7 +37,7 @@ pub struct Folded<'a> {
 
 impl Folded<'_> {
     /// Appends the triangles of `face`.
-    pub fn fill(&mut self, face: &Face) -> Result<(), OutOfMemory> {
+    pub fn fill(&mut self, face: &FaceLoops) -> Result<(), OutOfMemory> {
         if face.loop_sizes.len() > 1 && face.corners.len() > MOST_CORNERS {
             let start = self.triangles.len();
             if self.fill_round_holes(face)? {
@@ -49,7 +49,7 @@ impl Folded<'_> {
     }
 
     /// Untangles each loop of `face` where it is, with no bridges. Returns false if that is not enough.
-    fn fill_round_holes(&mut self, face: &Face) -> Result<bool, OutOfMemory> {
+    fn fill_round_holes(&mut self, face: &FaceLoops) -> Result<bool, OutOfMemory> {
         let (mut corners, mut sizes) = (Vec::new(), Vec::new());
         for range in face.loops().filter(|range| range.len() >= 3) {
             sizes.try_push(range.len() as u32)?;
@@ -215,7 +215,7 @@ pub fn append(
 
 /// One ring for each loop that runs the same way as the face. Each loop that runs against it is joined
 /// to a ring, by a bridge that is walked both ways.
-fn bridged_rings(face: &Face) -> Result<Vec<Vec<Corner>>, OutOfMemory> {
+fn bridged_rings(face: &FaceLoops) -> Result<Vec<Vec<Corner>>, OutOfMemory> {
     let loops =
         || face.loops().map(|range| &face.corners[range]).filter(|corners| corners.len() >= 3);
     let area = |corners: &[Corner]| {

@@ -20,7 +20,7 @@ pub mod quad;
 
 use glam::DVec3;
 
-use self::face::{Face, View};
+use self::face::{FaceLoops, ProjectedTriangulation};
 use self::folded::{Folded, append};
 use self::optimal_ring::{Avoidance, MOST_CORNERS, OptimalRing};
 use super::flat::FlatFaces;
@@ -39,8 +39,8 @@ const NEARLY_FLAT: f64 = 0.017_455;
 /// The scratch memory for bent faces.
 #[derive(Debug, Default)]
 pub struct BentFaces {
-    face: Face,
-    view: View,
+    face: FaceLoops,
+    view: ProjectedTriangulation,
     optimal: OptimalRing,
 }
 
@@ -117,7 +117,7 @@ impl BentFaces {
 
 /// Appends the triangles of a view of `face`, and its crossings, each at the weighted sum of its parents.
 fn append_with_crossings(
-    face: &Face,
+    face: &FaceLoops,
     view: &Triangulation,
     points: Points,
     output: &mut Triangulation,

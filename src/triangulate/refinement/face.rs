@@ -12,7 +12,7 @@ use crate::triangulate::outline::Outline;
 use crate::triangulate::{Parents, Triangulation};
 
 /// A polygon that shares no edge. If it is `LEVEL`, it lies in an axis plane and needs no heights.
-pub struct Face<'a, const LEVEL: bool> {
+pub struct SeparatePolygon<'a, const LEVEL: bool> {
     /// It gets the new points, in its own coordinates.
     pub outline: &'a mut Outline,
     /// The dropped coordinate of each point.
@@ -21,7 +21,7 @@ pub struct Face<'a, const LEVEL: bool> {
     pub output: &'a mut Triangulation,
 }
 
-impl<const LEVEL: bool> Surface for Face<'_, LEVEL> {
+impl<const LEVEL: bool> Surface for SeparatePolygon<'_, LEVEL> {
     #[inline(always)]
     fn position(&self, vertex: u32) -> DVec3 {
         self.outline.points[vertex as usize].extend(if LEVEL {

@@ -6,5 +6,5 @@ mod patches;
 mod welding;
 mod whole_mesh;
 
-pub use self::face::Face;
+pub use self::face::SeparatePolygon;
 pub use self::whole_mesh::finish_as_one_mesh;
