@@ -40,6 +40,12 @@ int main(void) {
         CHECK(box->max[PF_Y] == row + 1);
     }
     pfDelete(mesh);
+
+    /* The calls under the C++ classes: only pfMalloc's blocks are freed, and NULL is no object. */
+    CHECK(!trireme_pf_try_free(points) && trireme_pf_try_free(pfMalloc(8, NULL)));
+    trireme_pf_destruct(NULL);
+    trireme_pf_construct(NULL, TRIREME_PF_MESH, NULL);
+    CHECK(strstr(trireme_last_error(), "NULL"));
     free(points);
     return 0;
 }

@@ -15,6 +15,9 @@ use trireme_fuzz::Tape;
 fuzz_target!(|bytes: &[u8]| {
     let mut case = cases::awkward(&mut Tape::new(bytes), 1 + bytes.len() / 32);
     case.options.triangle_limit = 20_000;
+    if std::env::var_os("SHOW_CASE").is_some() {
+        eprintln!("{case:?}");
+    }
     if let Err(fault) = cases::check_awkward(&case) {
         panic!("{fault}\n{case:?}");
     }

@@ -13,7 +13,7 @@ mod shapes;
 
 use libfuzzer_sys::fuzz_target;
 use rand::Rng;
-use trireme::triangulate::Swapping;
+use trireme::triangulate::{Options, Swapping};
 use trireme_fuzz::{Tape, pick};
 
 fuzz_target!(|bytes: &[u8]| {
@@ -33,7 +33,8 @@ fuzz_target!(|bytes: &[u8]| {
         _ => generate::tangled_prism(random, warp),
     };
     let (_, options) = check::modes(&mesh)[mode];
-    if options.max_edge_length == 0.0 {
+    // A prism over one point has nothing to refine.
+    if mesh.triangulate(&Options::DEFAULT).triangles.is_empty() {
         return;
     }
     let done = mesh.triangulate(&options);

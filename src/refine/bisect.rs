@@ -66,7 +66,7 @@ impl<S: Surface> Refiner<'_, S> {
     }
 
     /// As `bisect`, for an edge of any number of triangles, which may be slivers.
-    #[inline(never)]
+    #[cold]
     pub(super) fn bisect_any(&mut self, edge: u32) -> Result<(), Error> {
         let Some(middle) = self.place_midpoint(edge)? else { return Ok(()) };
         let edge = self.scratch.faces[0];

@@ -45,6 +45,7 @@ impl<S: Surface> Refiner<'_, S> {
 
     /// Returns the point at which to split the half-edges left in `scratch.faces`: those of `edge`,
     /// or of an edge that nearly coincides with it. If there is none, removes a sliver instead.
+    #[cold]
     pub(super) fn place_midpoint(&mut self, edge: u32) -> Result<Option<DVec3>, Error> {
         if let Some(point) = self.place_on(edge)? {
             return Ok(Some(point));

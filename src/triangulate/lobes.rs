@@ -14,6 +14,7 @@ use crate::mesh::adjacency::half_edges;
 /// Turns over the lobes of `polygon` in `output` that run against its edges, which must have the
 /// vertices of its crossings on them. If some lobe has edges of both directions, as where the loop
 /// winds twice, no choice would pair all edges, and nothing is changed.
+#[cold]
 pub fn turn_reversed_lobes(
     polygon: Polygon,
     output: &mut Triangulation,

@@ -191,6 +191,7 @@ impl DiagonalMender {
 
     /// Spreads from `diagonal` as far as a small ring allows: first to its own two triangles, and then
     /// always to the nearest vertex that is one triangle away.
+    #[cold]
     fn grow_cavity(
         &mut self,
         triangles: &[[u32; 3]],
@@ -224,6 +225,7 @@ impl DiagonalMender {
     }
 
     /// Replaces the cavity's triangles, if others have fewer repeats and are otherwise sound.
+    #[cold]
     fn refill_cavity(
         &mut self,
         triangles: &mut [[u32; 3]],

@@ -175,6 +175,7 @@ fn add_equal_steps(
 
 /// Puts the vertices of the cuts in `output` on every face of their edges. `None` if no cut edge has
 /// another face.
+#[cold]
 pub fn share_cuts(
     points: Points,
     polygons: &Polygons,

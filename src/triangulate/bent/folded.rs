@@ -37,6 +37,7 @@ pub struct Folded<'a> {
 
 impl Folded<'_> {
     /// Appends the triangles of `face`.
+    #[cold]
     pub fn fill(&mut self, face: &FaceLoops) -> Result<(), OutOfMemory> {
         if face.loop_sizes.len() > 1 && face.corners.len() > MOST_CORNERS {
             let start = self.triangles.len();

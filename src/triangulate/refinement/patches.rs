@@ -26,6 +26,7 @@ pub struct Patches<'a> {
 impl Patches<'_> {
     /// Makes each large flat patch nearly Delaunay. New triangles get the source that `merge` makes
     /// of the sources of those that they replace.
+    #[cold]
     pub fn rebuild_all(&mut self, merge: impl Fn(u32, u32) -> u32) -> Result<(), OutOfMemory> {
         // Larger triangles have truer planes, so they start the patches.
         let mut seeds = Vec::new();
