@@ -14,11 +14,12 @@ use glam::DVec2;
 
 use super::Error;
 use crate::base::memory::{Grow, OutOfMemory};
+use crate::geometry::crossing::{cross, crossing};
 use crate::geometry::hilbert::bounds;
+use crate::geometry::predicates::orient;
 use crate::mesh::delaunay::constraint::{Constrained, Forced};
 use crate::mesh::delaunay::insertion::Delaunay;
 use crate::mesh::{FIXED, next, previous};
-use crate::triangulate::general_sweep::crossing::{cross, crossing};
 use crate::triangulate::{self, MAX_TRIANGLES};
 
 /// How many vertices the frame has. They follow those of the input, and crossings follow them.
@@ -271,8 +272,15 @@ impl EdgeInserter {
             self.bend(piece, apex)?;
             return Ok(self.bend(fixed, apex)?);
         }
+        // Outside the two triangles on the edge, rounding has moved the point past some other edge.
+        let ([from, to], [left, right]) = ([fixed.from, fixed.to], apexes);
+        let is_inside_quad =
+            [[from, right], [right, to], [to, left], [left, from]].into_iter().all(|side| {
+                let [a, b] = self.at(side);
+                orient(a, b, point) > 0.0
+            });
         let first_new = self.target.points.len() as u32;
-        let vertex = if self.target.can_split(edge, point) {
+        let vertex = if is_inside_quad {
             self.target.split_edge(edge, point, |_| Ok(()))?
         } else {
             self.target.release(edge)?;
