@@ -4,6 +4,7 @@
 
 pub(crate) mod area;
 pub(crate) mod circle_tests;
+pub(crate) mod crossing;
 pub(crate) mod double_double;
 mod expansion;
 pub(crate) mod fit;

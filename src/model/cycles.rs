@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicI64, AtomicUsize};
 
 use glam::DAffine3;
 
-use super::survey::NodeGraph;
+use super::node_graph::NodeGraph;
 use super::{Edge, Error, Model};
 
 /// A node's place in a topological order of all nodes, and its number of parents.

@@ -7,7 +7,7 @@ use std::hash::Hash;
 
 use hashbrown::{HashMap, HashTable};
 
-use super::survey::index_u32;
+use super::node_graph::index_u32;
 use super::{Error, Geometry, Material, Texture};
 use crate::base::memory::Grow;
 

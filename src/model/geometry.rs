@@ -7,7 +7,7 @@ use bytemuck::{Pod, cast_slice};
 use triomphe::{Arc, HeaderSlice, HeaderWithLength, ThinArc};
 
 use super::Error;
-use super::shared::{fingerprint, identified_by_address};
+use super::identity::{fingerprint, identified_by_address};
 use crate::base::memory;
 
 /// The arrays of a geometry. An attribute that is absent is empty.

@@ -15,8 +15,8 @@ use std::ops::Range;
 use glam::DAffine3;
 use smallvec::SmallVec;
 
-use super::lookahead::{fetch_first_children, fetch_later_children, fetch_later_part};
-use super::survey::{MAX_RECURSION, NodeGraph, ROOT, index_u32, usize_range};
+use super::node_graph::{MAX_RECURSION, NodeGraph, ROOT, index_u32, usize_range};
+use super::prefetch::{fetch_first_children, fetch_later_children, fetch_later_part};
 use super::{Error, Model, Part};
 use crate::base::memory::{self, Grow};
 

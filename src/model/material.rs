@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 use triomphe::Arc;
 
 use super::Error;
+use super::identity::{fingerprint, identified_by_address};
 use super::redundancy::MaterialFacts;
-use super::shared::{fingerprint, identified_by_address};
 use crate::base::memory;
 
 pub(crate) struct TextureData {

@@ -14,8 +14,8 @@ use smallvec::SmallVec;
 use triomphe::Arc;
 
 use super::cycles::{self, TopologicalLevel};
-use super::lookahead::{AHEAD, fetch_contents, fetch_node};
-use super::shared::identified_by_address;
+use super::identity::identified_by_address;
+use super::prefetch::{AHEAD, fetch_contents, fetch_node};
 use super::{Error, Part};
 use crate::base::memory;
 

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::pool::{Pool, Run};
 use super::records::{Face, Style};
-use super::stable::{StableVec, addressable};
+use super::stable_vec::{StableVec, addressable};
 use super::{Error, MAX_COUNT, in_range, out_of_range};
 use crate::base::memory;
 

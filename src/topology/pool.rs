@@ -6,7 +6,7 @@
 use bytemuck::Pod;
 use hashbrown::HashMap;
 
-use super::stable::addressable;
+use super::stable_vec::addressable;
 use crate::base::memory::{self, Grow, OutOfMemory};
 
 const FIRST_CHUNK: usize = 192;

@@ -9,8 +9,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use hashbrown::HashMap;
 
-use super::hub::{LONGEST_SCANNED, LongRing};
 use super::link::UnlinkedFaces;
+use super::long_ring::{LONGEST_SCANNED, LongRing};
 use super::pool::{Pool, Run};
 use super::records::{Options, Slot};
 use super::{Error, MAX_NEIGHBORS, in_range, out_of_range};

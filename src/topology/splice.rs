@@ -5,8 +5,8 @@
 //! for the Manipulation of General Subdivisions" (1985), and takes constant time.
 
 use super::faces::Faces;
-use super::hub::{Index, LONGEST_SCANNED};
 use super::link::{Corner, room_for};
+use super::long_ring::{Index, LONGEST_SCANNED};
 use super::pool::{Pool, Run};
 use super::records::{Options, Slot};
 use super::rings::Rings;

@@ -5,7 +5,7 @@
 
 use super::add::Point;
 use super::records::{Bounds, Position, Vertex};
-use super::stable::StableVec;
+use super::stable_vec::StableVec;
 use super::weld::{Key, Welder};
 use super::{Error, MAX_COUNT, in_range, out_of_range};
 use crate::base::memory::Grow;

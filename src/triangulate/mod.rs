@@ -22,7 +22,7 @@ mod error;
 mod fill;
 mod flat;
 mod flatness;
-pub(crate) mod general_sweep;
+mod general_sweep;
 pub(crate) mod input;
 mod job;
 mod lobes;

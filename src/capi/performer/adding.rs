@@ -6,8 +6,8 @@ use glam::{DAffine3, Vec3};
 use smallvec::SmallVec;
 
 use super::geoset_state::{Attribute, GeoSet, pfGeoSet, read_geoset};
+use super::mesh_state::{edit_mesh, pfMesh};
 use super::notify::with_notify;
-use super::shared::{edit_mesh, pfMesh};
 use super::tokens::*;
 use super::types::{count, pfGeoState, pfMatrix, pfVec3};
 use crate::base::memory::OutOfMemory;

@@ -3,9 +3,9 @@
 use std::ffi::{c_int, c_void};
 
 use super::geoset_state::GeoSet;
+use super::mesh_state::SharedMesh;
 use super::notify::with_notify;
 use super::registry::{attach, detach, release};
-use super::shared::SharedMesh;
 use super::types::trireme_pf_deleter;
 use crate::capi::support::boundary::boundary;
 

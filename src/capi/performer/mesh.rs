@@ -3,11 +3,11 @@
 use std::ffi::{c_int, c_void};
 use std::ptr::{null_mut, with_exposed_provenance};
 
-use super::notify::{warn_of_last_error, with_notify};
-use super::registry::create;
-use super::shared::{
+use super::mesh_state::{
     SharedMesh, edit_mesh, element_pointer, pfMesh, pfMeshFace, pfMeshVertex, read_mesh,
 };
+use super::notify::{warn_of_last_error, with_notify};
+use super::registry::create;
 use super::tokens::{
     PFM_EPSILON, PFM_VERTEX_GRID_SIZE, PFM_VERTEX_GRID_SIZE_X, PFM_VERTEX_GRID_SIZE_Z, PFNFY_PRINT,
 };

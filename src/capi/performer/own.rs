@@ -3,8 +3,8 @@
 use std::ffi::c_int;
 
 use super::adding::add;
+use super::mesh_state::pfMesh;
 use super::notify::with_notify;
-use super::shared::pfMesh;
 use super::types::{pfGeoState, pfMatrix, trireme_prim};
 use crate::capi::lightworks::table::lock_polygons;
 use crate::capi::support::status::{TRIREME_ERROR, TRIREME_OK, trireme_status};

@@ -3,8 +3,8 @@
 use std::ffi::c_int;
 use std::ptr::{null_mut, with_exposed_provenance_mut};
 
+use super::mesh_state::{edit_element, pfMeshVertex, read_element, read_vertex};
 use super::notify::with_notify;
-use super::shared::{edit_element, pfMeshVertex, read_element, read_vertex};
 use super::types::{count, pfMeshVertexNeighbor, pfVec3, with_flags, writable_pointer};
 use crate::capi::support::float_mode::with_default_float_mode;
 use crate::capi::support::pointers::reference;

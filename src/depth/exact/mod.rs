@@ -10,16 +10,16 @@
 
 mod cuts;
 mod extent;
-mod frame;
+mod frame_fitting;
 mod frustum;
 mod grid;
 mod lines;
 mod numbers;
 mod occluders;
-mod outline;
-mod partition;
 mod pencil;
+mod plane_tree;
 mod polygon;
+mod projection;
 mod scene;
 mod screen;
 mod search;
@@ -65,7 +65,7 @@ impl Request<'_> {
     /// The right order, or `None` if its cuts need more room.
     pub fn order(&self) -> Result<Option<Placement>, Error> {
         let (mut screen, faces) = self.screen()?;
-        screen.frame = frame::fit(&screen, &self.records[..faces])?;
+        screen.frame = frame_fitting::fit(&screen, &self.records[..faces])?;
         let placement = self.walk(screen, faces, OnOverflow::Stop)?;
         Ok(placement.refused_record().is_none().then_some(placement))
     }

@@ -8,8 +8,8 @@ use glam::DVec3;
 
 use super::extent::Extent;
 use super::numbers::scattered;
-use super::outline::{PROJECTED_TOGETHER, ProjectedTriangle};
 use super::polygon::{self, MOST_CORNERS, Split, ThickPlane};
+use super::projection::{PROJECTED_TOGETHER, ProjectedTriangle};
 use super::screen::Screen;
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::base::simd::vector_level;

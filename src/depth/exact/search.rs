@@ -10,8 +10,8 @@
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::grid::{LANES, ScreenGrid};
-use super::outline::Probe;
-use super::partition::PlaneTree;
+use super::plane_tree::PlaneTree;
+use super::projection::Probe;
 use super::scene::{Id, Scene};
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::base::simd::vector_level;

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use fearless_simd::{Simd, dispatch};
 
 use super::grid::{GridCell, LANES, ScreenGrid};
-use super::outline::Probe;
+use super::projection::Probe;
 use super::scene::{Id, Scene};
 use crate::base::memory::{self, OutOfMemory};
 use crate::base::simd::vector_level;

@@ -11,8 +11,8 @@
 use fearless_simd::{Simd, dispatch};
 use glam::DVec2;
 
-use super::edits::Links;
 use super::flip::illegal_twin;
+use super::links::Links;
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::base::simd::vector_level;
 use crate::geometry::circle_tests::{GROUP, in_circles, is_well_inside};

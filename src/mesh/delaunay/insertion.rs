@@ -11,8 +11,8 @@ use fearless_simd::dispatch;
 use glam::DVec2;
 
 use super::batch::{BatchInserter, Members, bits};
-use super::edits::Links;
 use super::flip::{Retest, flip_stacked, illegal_twin};
+use super::links::Links;
 use super::rounds::{USUAL_EXTRAS, rounds};
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::base::simd::vector_level;

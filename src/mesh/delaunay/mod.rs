@@ -3,9 +3,9 @@
 mod batch;
 pub mod cavity;
 pub mod constraint;
-mod edits;
 pub mod flip;
 pub mod insertion;
+mod links;
 pub mod polygon;
 pub mod rebuild;
 pub mod rounds;

@@ -9,8 +9,8 @@ use crate::model::equivalence::MaterialClasses;
 use crate::model::geometry::{Attributes, Layout};
 use crate::model::instances::Instances;
 use crate::model::node::Parts;
+use crate::model::node_graph::index_u32;
 use crate::model::redundancy::{ClearedMaterials, effective_flags};
-use crate::model::survey::index_u32;
 use crate::model::{Batch, Error, Geometry, Part, PartFlags, Primitive};
 
 /// What the parts that become one draw have in common. The material is a class of equivalence.

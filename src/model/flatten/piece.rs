@@ -12,9 +12,9 @@ use hashbrown::HashMap;
 use crate::base::memory;
 use crate::model::geometry::Layout;
 use crate::model::geometry_builder::{self, ArraysMut};
-use crate::model::lookahead::{AHEAD, fetch, fetch_header};
+use crate::model::node_graph::usize_range;
 use crate::model::placement::Placement;
-use crate::model::survey::usize_range;
+use crate::model::prefetch::{AHEAD, fetch, fetch_header};
 use crate::model::{Batch, Error, Geometry, Primitive};
 
 /// A part that is to be baked.

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use crate::base::memory::{Grow, OutOfMemory};
 use crate::model::Contents;
-use crate::model::survey::index_u32;
+use crate::model::node_graph::index_u32;
 
 /// What one child is sorted by.
 struct SortKey {

@@ -12,8 +12,8 @@ use super::journal::Journal;
 use super::removal_prediction::{RemovalPrediction, SeenFrom};
 use super::sharing::Sharing;
 use crate::base::memory::Grow;
-use crate::model::lookahead::{AHEAD, fetch_node};
-use crate::model::survey::index_u32;
+use crate::model::node_graph::index_u32;
+use crate::model::prefetch::{AHEAD, fetch_node};
 use crate::model::{Contents, Edge, Error, Model, ModelFlags, Part};
 
 /// An edge that the parent may gain from a child that is joined to it.

@@ -7,9 +7,9 @@
 use std::mem::replace;
 
 use crate::base::memory::Grow;
-use crate::model::lookahead::{AHEAD, fetch};
 use crate::model::node::{Edges, Name};
-use crate::model::survey::{MAX_RECURSION, index_u32};
+use crate::model::node_graph::{MAX_RECURSION, index_u32};
+use crate::model::prefetch::{AHEAD, fetch};
 use crate::model::{Contents, Edge, Error, Geometry, Material, Model, Part, PartFlags};
 
 /// An edit to one node. What it removed is on top of the journal's stack for that type.

@@ -3,9 +3,9 @@
 use super::SimplifyFlags;
 use super::journal::Journal;
 use crate::model::equivalence::{GeometryClasses, MaterialClasses};
-use crate::model::lookahead::fetch_later_part;
+use crate::model::node_graph::index_u32;
+use crate::model::prefetch::fetch_later_part;
 use crate::model::redundancy::{ClearedMaterials, effective_flags};
-use crate::model::survey::index_u32;
 use crate::model::{Batch, Contents, Error, Part};
 
 /// What parts must have in common to be merged. Geometry and material are classes of equivalence.

@@ -12,8 +12,8 @@ use super::parts::PartSteps;
 use super::removal_prediction::SeenFrom;
 use super::sharing::Sharing;
 use crate::base::memory::Grow;
-use crate::model::lookahead::{fetch_first_children, fetch_later_children};
-use crate::model::survey::MAX_RECURSION;
+use crate::model::node_graph::MAX_RECURSION;
+use crate::model::prefetch::{fetch_first_children, fetch_later_children};
 use crate::model::{Contents, Error, Model};
 
 struct Round<'a> {

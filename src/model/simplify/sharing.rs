@@ -8,7 +8,7 @@
 use hashbrown::{HashMap, HashSet};
 
 use crate::base::memory::Grow;
-use crate::model::survey::NodeGraph;
+use crate::model::node_graph::NodeGraph;
 use crate::model::{Error, Model};
 
 /// What is known of sharing. Nodes are identified by address, as none is freed during a call.

@@ -5,10 +5,10 @@
 
 use glam::DVec2;
 
-use super::crossing::{are_nearly_parallel, cross, crossing, is_beside};
 use super::segments::NO_SEGMENT;
 use super::{Active, GeneralSweep, PassMode, PendingPoint};
 use crate::base::memory::{Grow, OutOfMemory};
+use crate::geometry::crossing::{are_nearly_parallel, cross, crossing, is_beside};
 use crate::geometry::predicates::orient;
 use crate::triangulate::outline::{NEW_VERTEX, Outline};
 use crate::triangulate::sweep::before;

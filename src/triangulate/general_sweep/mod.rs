@@ -11,7 +11,6 @@
 //! Only the even-odd region is filled directly. For another rule, one pass first finds the segments that
 //! bound its region, and the rest are dropped.
 
-pub mod crossing;
 mod cutting;
 mod overlaps;
 mod segments;
@@ -22,8 +21,6 @@ use std::collections::BinaryHeap;
 
 use glam::DVec2;
 
-use self::crossing::Tolerance;
-pub use self::crossing::flushed;
 use self::overlaps::merge_overlaps;
 use self::segments::{NO_SEGMENT, Segments};
 use super::outline::Outline;
@@ -34,6 +31,8 @@ use super::sweep::{SortedEvents, SweepOptions, before, order};
 use super::{Error, FillRule};
 use crate::base::heap_size::impl_heap_size;
 use crate::base::memory::{Grow, OutOfMemory};
+use crate::geometry::crossing::Tolerance;
+pub use crate::geometry::crossing::flushed;
 use crate::geometry::predicates::orient;
 
 /// The tolerance doubles every four passes. Once it is wider than a cluster of crossings, the

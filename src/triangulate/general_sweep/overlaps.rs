@@ -14,9 +14,9 @@ use std::collections::BinaryHeap;
 
 use glam::DVec2;
 
-use super::crossing::Tolerance;
 use super::segments::Segments;
 use crate::base::memory::{self, Grow, OutOfMemory};
+use crate::geometry::crossing::Tolerance;
 use crate::triangulate::sweep::order;
 
 /// The most edges in a leaf of the k-d tree.

@@ -6,7 +6,7 @@
 use fearless_simd::Simd;
 
 use super::edges::EdgeBlocks;
-use super::flat::ProjectedLanes;
+use super::projected::ProjectedLanes;
 use super::ring::ClipRing;
 use super::{bits, lane};
 use crate::triangulate::FillRule;

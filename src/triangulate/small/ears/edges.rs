@@ -6,7 +6,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, f32x16};
 
-use super::flat::ProjectedLanes;
+use super::projected::ProjectedLanes;
 use super::{LANES, MOST_CORNERS, bits, lane};
 
 /// Sixteen edges, each as the sum and the difference of its ends.

@@ -12,8 +12,8 @@
 
 mod bridges;
 mod edges;
-mod flat;
 mod keyholes;
+mod projected;
 mod ring;
 
 use std::ops::Range;
@@ -22,7 +22,7 @@ use fearless_simd::{Level, Simd, dispatch};
 use glam::DVec3;
 
 use self::edges::{EdgeBlocks, WrappedEdges};
-use self::flat::ProjectedLanes;
+use self::projected::ProjectedLanes;
 use self::ring::ClipRing;
 use crate::base::simd::vector_level;
 use crate::triangulate::FillRule;

@@ -4,7 +4,7 @@
 
 use fearless_simd::Simd;
 
-use super::flat::ProjectedLanes;
+use super::projected::ProjectedLanes;
 use super::{LanePolygon, MOST_CORNERS, lane};
 
 /// A doubly linked list of nodes. The first nodes are the corners, and each bridge to a hole adds

@@ -8,8 +8,8 @@ use std::sync::OnceLock;
 
 use hashbrown::HashMap;
 
-use super::loans::WatchedSlots;
 use super::records::Slot;
+use super::watched_slots::WatchedSlots;
 use crate::base::memory::OutOfMemory;
 
 /// Rings up to this long are scanned.
