@@ -38,6 +38,9 @@ fuzz_target!(|bytes: &[u8]| {
         return;
     }
     let done = mesh.triangulate(&options);
+    if std::env::var_os("SHOW_CASE").is_some() {
+        eprintln!("{mesh:?}\n{options:?}\n{done:?}");
+    }
     if kind == 6 {
         return check::is_closed_by_position(&done).unwrap();
     }

@@ -108,7 +108,14 @@ impl Threads {
             }
         });
         let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
-        results.sort_unstable_by_key(|&(rank, _)| rank);
+        // Each rank occurs once, so each swap puts one result in its place.
+        for place in 0..results.len() {
+            while let rank = results[place].0
+                && rank != place
+            {
+                results.swap(place, rank);
+            }
+        }
         ordered.extend(results.into_iter().map(|(_, result)| result));
         ordered
     }

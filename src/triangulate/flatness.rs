@@ -35,17 +35,23 @@ fn is_in_any_plane(
     point: impl Fn(u32) -> DVec3 + Copy,
     relative_rounding: f64,
 ) -> bool {
-    let corners = (0..count).map(point);
-    let fits = |normal: DVec3, tolerance: f64| {
-        let (origin, limit) = (point(0), tolerance * normal.length());
-        corners.clone().all(|corner| normal.dot(corner - origin).abs() <= limit)
-    };
     // Any plane that fits is proof, and three corners spread round the loop nearly always give one.
     let [a, b, c] = [0, count / 3, count - count / 3].map(point);
     let normal = (b - a).cross(c - a);
-    if normal != DVec3::ZERO && fits(normal, tolerance([a, b, c], relative_rounding)) {
-        return true;
-    }
+    normal != DVec3::ZERO && fits(count, point, normal, tolerance([a, b, c], relative_rounding))
+        || is_in_widest_plane(count, &point, relative_rounding)
+}
+
+/// Whether all corners are within `tolerance` of the plane through the first that has this `normal`.
+#[inline]
+fn fits(count: u32, point: impl Fn(u32) -> DVec3, normal: DVec3, tolerance: f64) -> bool {
+    let (origin, limit) = (point(0), tolerance * normal.length());
+    (1..count).all(|corner| normal.dot(point(corner) - origin).abs() <= limit)
+}
+
+#[inline(never)]
+fn is_in_widest_plane(count: u32, point: &dyn Fn(u32) -> DVec3, relative_rounding: f64) -> bool {
+    let corners = (0..count).map(point);
     let farthest = corners.clone().fold(DVec3::ZERO, |farthest, corner| farthest.max(corner.abs()));
-    fits(spanning_normal(corners.clone()), tolerance([farthest; 3], relative_rounding))
+    fits(count, point, spanning_normal(corners), tolerance([farthest; 3], relative_rounding))
 }

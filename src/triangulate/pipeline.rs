@@ -139,9 +139,11 @@ impl Triangulator {
             }
             move_repeated_diagonals(points, input.rounding, output)?;
         }
-        drop(subdivided);
         if job.next_step == NextStep::JoinInOneMesh {
-            finish_as_one_mesh(input, options, output)?;
+            let filled = subdivided
+                .as_ref()
+                .map_or((points, polygons), |more| (more.points(), more.polygons(&polygons)));
+            finish_as_one_mesh(input, filled, options, output)?;
         }
         Ok(())
     }

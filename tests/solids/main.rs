@@ -239,6 +239,16 @@ fn a_repeated_corner_keeps_each_faces_own_indices_when_refined() {
 }
 
 #[test]
+fn a_crossing_that_lands_on_a_corner_opens_no_crack_when_refined() {
+    let mesh =
+        prism(&[corners(&[[3., 1.], [3., 0.], [0., 3.], [1., 2.], [3., 2.], [1., 0.], [1., 3.]])]);
+    for triangle_count in 50..150 {
+        let done = mesh.triangulate(&Options { triangle_count, ..Options::DEFAULT });
+        assert_eq!(check::is_closed_by_position(&done), Ok(()));
+    }
+}
+
+#[test]
 fn refining_swaps_unless_it_is_told_not_to() {
     let mut outline: Vec<_> = (0..=100).map(|k| DVec2::new(10.0 * f64::from(k), 0.0)).collect();
     outline.extend([DVec2::new(1000.0, 6.0), DVec2::new(0.0, 6.0)]);

@@ -14,6 +14,7 @@ use glam::DVec3;
 use super::face::{Corner, FaceLoops, ProjectedTriangulation, ranges};
 use super::optimal_ring::{Avoidance, MOST_CORNERS, OptimalRing};
 use crate::base::memory::{self, Grow, OutOfMemory};
+use crate::base::sort::sort_compactly;
 use crate::geometry::fit::vector_area;
 use crate::refine::sorted;
 use crate::triangulate::flat::FlatFaces;
@@ -66,7 +67,7 @@ impl Folded<'_> {
                 return Ok(self.append_view(&corners, &sizes)? != Lobes::Mixed);
             }
             let mut tangled = self.corners_at_crossings(&corners)?;
-            tangled.sort_unstable();
+            sort_compactly(&mut tangled);
             let (mut rest, mut rest_sizes) = (Vec::new(), Vec::new());
             for range in ranges(&sizes) {
                 let [first, end] = [range.start, range.end]

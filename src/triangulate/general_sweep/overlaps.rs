@@ -16,6 +16,7 @@ use glam::DVec2;
 
 use super::segments::Segments;
 use crate::base::memory::{self, Grow, OutOfMemory};
+use crate::base::sort::sort_compactly;
 use crate::geometry::crossing::Tolerance;
 use crate::triangulate::sweep::order;
 
@@ -43,7 +44,7 @@ pub fn merge_overlaps(
             by_length.push((Reverse(a.distance_squared(b).to_bits()), segment));
         }
     }
-    by_length.sort_unstable();
+    sort_compactly(&mut by_length);
     let leaves = count.div_ceil(LEAF_SIZE).next_power_of_two();
     let mut boxes = memory::filled([DVec2::ZERO; 2], 2 * leaves)?;
     build_tree(&mut tree, &mut boxes, 1);

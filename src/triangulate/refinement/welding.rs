@@ -8,8 +8,7 @@ use hashbrown::HashMap;
 use crate::base::memory::{Grow, OutOfMemory};
 use crate::base::sort::sort_compactly;
 use crate::geometry::fit::position_key;
-use crate::triangulate::Triangulation;
-use crate::triangulate::input::Input;
+use crate::triangulate::{Points, Polygons, Triangulation};
 
 /// What it takes to undo the joining.
 #[derive(Default)]
@@ -19,9 +18,13 @@ pub struct Welds {
 }
 
 impl Welds {
-    /// Renames the corners of `output`'s triangles.
-    pub fn join(input: &Input, output: &mut Triangulation) -> Result<Self, OutOfMemory> {
-        let (lower, mut welds) = (lower_duplicates(input)?, Self::default());
+    /// Renames the corners of `output`'s triangles, which were made from `polygons`.
+    pub fn join(
+        points: Points,
+        polygons: Polygons,
+        output: &mut Triangulation,
+    ) -> Result<Self, OutOfMemory> {
+        let (lower, mut welds) = (lower_duplicates(points, polygons)?, Self::default());
         if lower.is_empty() {
             return Ok(welds);
         }
@@ -50,11 +53,10 @@ impl Welds {
 }
 
 /// A union-find forest: each vertex in it leads to a lower one at the same place.
-fn lower_duplicates(input: &Input) -> Result<HashMap<u32, u32>, OutOfMemory> {
+fn lower_duplicates(points: Points, polygons: Polygons) -> Result<HashMap<u32, u32>, OutOfMemory> {
     let (mut lower, mut places) = (HashMap::new(), Vec::new());
-    for polygon in input.polygons.iter().filter(|_| input.polygons.may_share_vertices()) {
-        let keys =
-            polygon.corners.iter().map(|vertex| (position_key(input.points.get(vertex)), vertex));
+    for polygon in polygons.iter().filter(|_| polygons.may_share_vertices()) {
+        let keys = polygon.corners.iter().map(|vertex| (position_key(points.get(vertex)), vertex));
         places.clear();
         places.try_extend(keys)?;
         sort_compactly(&mut places);

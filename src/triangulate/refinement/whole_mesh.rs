@@ -18,7 +18,7 @@ use crate::refine::high_valence_edges::HighValenceEdges;
 use crate::refine::stitch::stitch;
 use crate::refine::{Refiner, Scratch, Surface, is_kept, sorted};
 use crate::triangulate::input::Input;
-use crate::triangulate::{Error, Options, Parents, Swapping, Triangulation};
+use crate::triangulate::{Error, Options, Parents, Points, Polygons, Swapping, Triangulation};
 
 /// Marks the source of a triangle that a flip may have taken out of its polygon's plane.
 const OFF_PLANE: u32 = 1 << 31;
@@ -45,15 +45,17 @@ struct WholeMesh<'a> {
     unlinked: HighValenceEdges,
 }
 
-/// Swaps and refines the triangles of `output`, which were made from `input`, as one mesh.
+/// Swaps and refines the triangles of `output`, which were made from `input`, as one mesh. `filled` is
+/// that input as it was triangulated, with any vertices that were put on its edges.
 pub fn finish_as_one_mesh(
     input: &Input,
+    filled: (Points, Polygons),
     options: &Options,
     output: &mut Triangulation,
 ) -> Result<(), Error> {
     let swapping = options.swapping_in_force();
     let refines = options.refines_by_length() || options.refines_to_count();
-    let welds = if refines { Welds::join(input, output)? } else { Welds::default() };
+    let welds = if refines { Welds::join(filled.0, filled.1, output)? } else { Welds::default() };
     let positions = output.all_points(input.points)?;
     let rounded_to_float = swapping == Swapping::All
         && positions[..input.given].iter().all(|&point| point.as_vec3().as_dvec3() == point);
