@@ -2,6 +2,7 @@
 
 mod cases;
 mod check;
+mod clusters;
 mod corpus;
 mod promises;
 mod refusals;

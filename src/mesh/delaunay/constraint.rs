@@ -272,12 +272,13 @@ impl Constrained {
     /// Whether splitting the triangle of `edge` at `point` leaves no triangle turned over.
     #[inline]
     fn can_split_face(&self, edge: u32, point: DVec2) -> bool {
-        self.will_face(next(edge), point) && self.will_face(previous(edge), point)
+        let ends = self.mesh.ends(edge);
+        self.will_face(next(edge), point, ends) && self.will_face(previous(edge), point, ends)
     }
 
     /// Whether `point` is on the inner side of `edge`, or flips will replace that by edges where it is.
     #[inline]
-    fn will_face(&self, mut edge: u32, point: DVec2) -> bool {
+    fn will_face(&self, mut edge: u32, point: DVec2, split_ends: [u32; 2]) -> bool {
         let faces = |edge: u32| {
             let [a, b] = self.end_points(edge);
             orient(a, b, point) > 0.0
@@ -285,7 +286,10 @@ impl Constrained {
         while !faces(edge) {
             let Some(twin) = self.mesh.free_twin(edge) else { return false };
             let [a, b, c] = self.corner_points(twin);
-            if in_circle(a, b, c, point) <= 0.0 {
+            // Flips that came round to the split edge would need triangles that the split changes.
+            if in_circle(a, b, c, point) <= 0.0
+                || split_ends.contains(&self.mesh.origin(previous(twin)))
+            {
                 return false;
             }
             // A point in a triangle's circle is beyond one of its sides at most.
