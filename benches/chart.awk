@@ -6,6 +6,8 @@ function finish() {
     count = logs = 0
 }
 BEGIN { FS = "\t"; y = 20 }
+# These rows are beside another call of our own, not a peer.
+$5 == "c_tdotri" || $5 == "making the world" { next }
 $1 != feature {
     finish(); feature = $1; y += 22
     labels = labels sprintf("<text x='8' y='%d'>%s</text>\n", y + 4, escaped(feature))

@@ -100,6 +100,7 @@ static void bad_values_are_reported() {
     REQUIRE(uncombined.errors == std::vector<GLenum>{GLU_TESS_NEED_COMBINE_CALLBACK} && uncombined.primitives.empty());
     REQUIRE(record(*glu, {{SQUARE}, GLU_TESS_WINDING_ODD, {1, 0, 1}}).primitives.empty());
     REQUIRE(record(*glu, {{SQUARE}, GLU_TESS_WINDING_ODD, {NAN, NAN, NAN}}).triangles().size() == 2);
+    REQUIRE(record(*glu, {{{{5e-324, 5e-324, 0}, {0, 0, 0}, {0, 0, 0}}}}).errors.empty());
     give(nullptr, SQUARE);
 }
 

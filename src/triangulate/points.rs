@@ -258,7 +258,8 @@ impl Survey {
                 [point.x.to_bits() << 1, point.y.to_bits() << 1, point.z.to_bits() << 1];
             (top.max(x.max(y).max(z)), heights | z)
         });
-        let magnitude = f64::from_bits(top >> 33 << 32);
+        // Cutting must not turn the smallest denormals into 0, or they would not be scaled up.
+        let magnitude = f64::from_bits((top >> 33 << 32).max(top.min(1)));
         (top >> 33 < 0x7ff0_0000).then_some(Self { magnitude, is_level: heights == 0 })
     }
 
