@@ -56,6 +56,7 @@ pub fn is_clockwise_in_sum(mut points: &[DVec2], sizes: &[u32]) -> bool {
 
 /// If all triangles from the first of `corners` to the loop's other sides face one way, those without
 /// area aside: 1 if that is along `normal`, and -1 if against it. Without a normal, 1.
+#[allow(dead_code, reason = "its one caller is not built for every platform")]
 pub fn fan_winding(corners: &[DVec3], normal: Option<DVec3>) -> Option<i32> {
     let (&hub, rim) = corners.split_first()?;
     let areas = rim.windows(2).map(|side| (side[0] - hub).cross(side[1] - hub));
