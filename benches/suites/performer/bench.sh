@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Welding triangles, linking their rings and walking each once, beside meshoptimizer and OpenMesh.
+# The peers have no tolerance, so they weld equal points in every row.
 set -euo pipefail
 
 declare -r HERE=${0%/*} BUILD=$OUT/performer MODELS=/usr/share/assimp/models
@@ -16,12 +17,13 @@ compile classes ours.cpp $BENCH_LINK
 # row FEATURE INPUT PROGRAM MODE SOURCE...: the SOURCE words are those that `inputs` takes.
 row() {
     local -r soup=$BUILD/soup
-    local ours peer
+    local ours peer welder=meshoptimizer
+    [[ $4 != alternating ]] || welder=unordered_map
     "$BUILD/inputs" "${@:5}" >"$soup"
     ours=$("$BUILD/$3" "$soup" "$4")
     peer=$("$BUILD/peer" "$soup" "$4" | cut -f1)
-    printf '%s\t%s, %d triangles\t%s\tmeshoptimizer + OpenMesh\t%s\n' \
-        "$1" "$2" $(($(stat -c %s "$soup") / 36)) "$ours" "$peer"
+    printf '%s\t%s, %d triangles\t%s\t%s + OpenMesh\t%s\n' \
+        "$1" "$2" $(($(stat -c %s "$soup") / 36)) "$ours" "$welder" "$peer"
 }
 
 row "pfMesh, large" "shuffled grid, C" c triangles shuffled 1000000
@@ -41,5 +43,6 @@ row "pfMesh, other uses" "shuffled grid, with a tolerance" c tolerance shuffled 
 row "pfMesh, other uses" "shuffled grid, a tolerance for each part" c parts shuffled 1000000
 row "pfMesh, other uses" "shuffled grid, a query after each add" c alternating shuffled 1000000
 row "pfMesh, other uses" "duck.dae, a query after each add" c alternating "$MODELS/Collada/duck.dae"
-row "pfMesh, other uses" "one fan" c triangles fan 30000
+row "pfMesh, other uses" "one fan" c triangles fan 10000
+row "pfMesh, other uses" "one fan, near the limit of neighbours" c triangles fan 30000
 row "pfMesh, other uses" "one fan, a query after each add" c alternating fan 30000
