@@ -197,6 +197,9 @@ static void writes_through_pointers_count_as_sets(void) {
     slot->vertex = 999;
     CHECK(pfGetMeshEdgeType(mesh, 0, 999) == PFM_EDGE_CREASE && pfGetMeshEdgeType(mesh, 0, whole.vertex) == 0);
     CHECK_WARNED(add(mesh, grid, 0, 200, 201) == -1, "vertex 999 is out of range");
+    /* The add failed, so the pointer is still good, and a later write through it is still seen. */
+    slot->vertex = 998;
+    CHECK(pfGetMeshEdgeType(mesh, 0, 998) == PFM_EDGE_CREASE);
     *slot = whole;
     CHECK(add(mesh, grid, 0, 200, 201) == 199 && pfGetMeshEdgeType(mesh, 0, 200) == PFM_EDGE_NORMAL);
     pfDelete(mesh);

@@ -1,4 +1,4 @@
-//! Any sequence of pfMesh's operations agrees with a plain model, or fails and changes nothing.
+//! Any sequence of pfMesh's operations agrees with a simple model, or fails and changes nothing.
 
 #![no_main]
 

@@ -7,32 +7,15 @@
 use glam::{DAffine3, Vec3};
 
 use super::cut::Cutter;
-use super::records::{Bounds, Options, Position, Style};
-use super::weld::Key;
+use super::fast_add::FastAdd;
+use super::records::{BoundingBox, Options, Point, Position, Style, is_finite};
+use super::rings::BeforeLongRing;
 use super::{Error, Mesh};
 use crate::base::memory::{self, Grow};
 
-/// A corner of a face to be added.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Point {
-    /// Where it is.
-    pub position: Position,
-    /// The caller's identifier for the point, or 0. It is copied to the vertex that the point creates.
-    pub source: usize,
-    /// Its texture coordinates.
-    pub texture: [f32; 2],
-}
-
-impl Point {
-    /// A point with nothing but a position.
-    pub fn at(position: Position) -> Self {
-        Self { position, ..Self::default() }
-    }
-}
-
 /// Buffers that are reused from one face to the next.
 #[derive(Default)]
-pub struct Scratch {
+pub struct AddBuffers {
     /// The vertex of each point.
     welded: Vec<i32>,
     /// The points that become corners, in order.
@@ -48,13 +31,14 @@ pub struct FaceBatch<'a> {
     pub(super) mesh: &'a mut Mesh,
     style: Style,
     transform: Option<&'a DAffine3>,
+    before_long_ring: Option<&'a BeforeLongRing<'a>>,
 }
 
 /// The state to go back to if an add fails.
 struct Checkpoint {
     vertices: usize,
     faces: usize,
-    bounds: Bounds,
+    bounds: BoundingBox,
 }
 
 impl Mesh {
@@ -75,8 +59,22 @@ impl Mesh {
         transform: Option<&DAffine3>,
         fill: impl FnOnce(&mut FaceBatch) -> Result<(), E>,
     ) -> Result<Option<usize>, E> {
+        self.add_batch_with(style, transform, None, fill)
+    }
+
+    /// [`Self::add_batch`], for an owner that writes to slots by address.
+    #[inline]
+    pub(crate) fn add_batch_with<E: From<Error>>(
+        &mut self,
+        style: Style,
+        transform: Option<&DAffine3>,
+        before_long_ring: Option<&BeforeLongRing>,
+        fill: impl FnOnce(&mut FaceBatch) -> Result<(), E>,
+    ) -> Result<Option<usize>, E> {
+        self.weld_queue();
         let mark = self.mark();
-        let mut outcome = fill(&mut FaceBatch { mesh: self, style, transform });
+        let mut outcome = fill(&mut FaceBatch { mesh: self, style, transform, before_long_ring });
+        self.weld_queue();
         if outcome.is_ok() && !self.rings.has_room(0) {
             let checked = self.rings.check_degrees(self.vertices.len(), &self.faces, mark.faces);
             outcome = checked.map_err(E::from);
@@ -97,7 +95,7 @@ impl Mesh {
     #[cold]
     fn roll_back(&mut self, mark: &Checkpoint) {
         self.scratch.cutter.take_if(|cutter| cutter[0].counted_faces > mark.faces);
-        self.rings.withdraw(&self.faces, mark.faces);
+        self.rings.unlinked.remove(&self.faces, mark.faces);
         self.rings.truncate(mark.vertices);
         self.faces.truncate(mark.faces);
         self.vertices.truncate(mark.vertices);
@@ -106,9 +104,7 @@ impl Mesh {
 
     #[cold]
     fn prepare_to_weld(&mut self, count: usize) -> Result<(), Error> {
-        let room = self.vertices.room_for(count)?;
-        self.rings.reserve_counts(room)?;
-        self.vertices.prepare_to_weld(room)
+        self.vertices.prepare_to_weld(count, |room| self.rings.unlinked.counts.try_fill_to(0, room))
     }
 }
 
@@ -144,10 +140,11 @@ impl FaceBatch<'_> {
                 .iter_mut()
                 .for_each(|point| *point = Point::at(transformed(transform, point.position)));
         }
-        if !reverse && self.mesh.add_plain_face(&moved, self.style).is_some() {
-            return self.store_textures(N, |corner| points[corner].texture);
+        match if reverse { FastAdd::Declined } else { self.mesh.try_fast_add(&moved, self.style) } {
+            FastAdd::Added(_) => self.store_textures(N, |corner| points[corner].texture),
+            FastAdd::Degenerate => Ok(()),
+            FastAdd::Declined => self.add_welding(points, &mut [0; N], reverse),
         }
-        self.add_welding(points, &mut [0; N], reverse)
     }
 
     #[inline(never)]
@@ -166,21 +163,20 @@ impl FaceBatch<'_> {
         welded: &mut [i32],
         reverse: bool,
     ) -> Result<(), Error> {
+        self.mesh.weld_queue();
         if !self.mesh.vertices.can_weld(points.len()) {
             self.mesh.prepare_to_weld(points.len())?;
         }
         let mark = self.mesh.mark();
         for (point, vertex) in points.iter().zip(&mut *welded) {
-            let ([x, y, z], source) = match self.transform {
+            let (position, source) = match self.transform {
                 None => (point.position, point.source),
                 Some(transform) => (transformed(transform, point.position), 0),
             };
-            let (key, vertices) = (Key::of([x, y, z]), &mut self.mesh.vertices);
-            if !key.is_finite() {
+            if !is_finite(position) {
                 return Err(Error::NotFinite);
             }
-            *vertex = vertices.welder.find(key).unwrap_or_else(|| vertices.create(x, y, z, source))
-                as i32;
+            *vertex = self.mesh.vertices.weld(position, source);
         }
         let count = welded.len();
         let repeats = (0..count).any(|place| welded[place] == welded[(place + 1) % count]);
@@ -245,9 +241,9 @@ impl FaceBatch<'_> {
     #[inline]
     fn push(&mut self, corners: &[i32], texture: impl Fn(usize) -> [f32; 2]) -> Result<(), Error> {
         let Mesh { faces, rings, .. } = &mut *self.mesh;
-        rings.check_before_add(corners)?;
+        rings.check_before_add(corners, self.before_long_ring)?;
         faces.push(corners, self.style)?;
-        rings.enqueue(corners);
+        rings.unlinked.add(corners);
         self.store_textures(corners.len(), texture)
     }
 

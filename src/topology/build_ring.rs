@@ -6,8 +6,8 @@
 //!
 //! Benchmark rows: "pfMesh, real models", which splicing alone makes over 1.5 times as slow.
 
-use super::link::Corner;
 use super::records::Slot;
+use super::unlinked::FaceCorner;
 use crate::base::memory::{self, OutOfMemory};
 
 /// An entry of `last_slot_of` is a slot number times `ONE_SLOT`, plus a bit for each side with a face.
@@ -34,7 +34,7 @@ impl RingBuilder {
     /// The ring of a vertex with exactly these `corners`, or `None` if it needs `splice`.
     /// Every edge with two faces is marked smooth.
     #[inline(never)]
-    pub fn build_ring(&mut self, corners: &[Corner]) -> Option<&mut [Slot]> {
+    pub fn build_ring(&mut self, corners: &[FaceCorner]) -> Option<&mut [Slot]> {
         if self.base > u32::MAX / 2 {
             self.last_slot_of.fill(0);
             self.base = ONE_SLOT;

@@ -81,8 +81,9 @@ impl Cutter {
         if self.counted_faces > faces.len() {
             (self.mender, self.counted_faces) = Default::default();
         }
-        for face in (self.counted_faces..faces.len()).filter_map(|face| faces.get(face).ok()) {
-            self.mender.count_loop(bytemuck::cast_slice(faces.corners(face)))?;
+        for corners in (self.counted_faces..faces.len()).filter_map(|face| faces.corners(face).ok())
+        {
+            self.mender.count_loop(bytemuck::cast_slice(corners))?;
         }
         self.counted_faces = faces.len() + self.by_vertex.len();
         self.by_vertex.iter().try_for_each(|triangle| self.mender.count_loop(triangle))

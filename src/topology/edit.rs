@@ -3,7 +3,7 @@
 //! A setter that affects rings first links any unlinked faces. The result is then the same as if each
 //! face had been linked when it was added.
 
-use super::records::{Bounds, Position, Slot, Style, Vertex, is_finite};
+use super::records::{BoundingBox, Position, Slot, Style, is_finite};
 use super::{Error, MAX_COUNT, Mesh, out_of_range};
 
 impl Mesh {
@@ -16,7 +16,7 @@ impl Mesh {
     }
 
     /// Sets the box that later vertices will grow.
-    pub fn set_bounds(&mut self, bounds: Bounds) -> Result<(), Error> {
+    pub fn set_bounds(&mut self, bounds: BoundingBox) -> Result<(), Error> {
         if !(is_finite(bounds.min) && is_finite(bounds.max)) {
             return Err(Error::NotFinite);
         }
@@ -34,7 +34,7 @@ impl Mesh {
             self.rings.require_checks();
         }
         for _ in self.vertices.len()..count {
-            self.vertices.push(Vertex::new([0.0; 3], 0));
+            self.vertices.push_unwelded(None);
         }
         Ok(())
     }
@@ -49,17 +49,18 @@ impl Mesh {
 
     /// Sets the `source` of `vertex`.
     pub fn set_source(&mut self, vertex: usize, source: usize) -> Result<(), Error> {
-        self.vertices.get_mut(vertex).map(|vertex| vertex.source = source)
+        self.vertices.checked(vertex).map(|vertex| self.vertices.records[vertex].source = source)
     }
 
     /// Sets the `next_copy` of `vertex`.
     pub fn set_next_copy(&mut self, vertex: usize, next_copy: i32) -> Result<(), Error> {
-        self.vertices.get_mut(vertex).map(|vertex| vertex.next_copy = next_copy)
+        *self.vertices.next_copies.get_mut(self.vertices.checked(vertex)?)? = next_copy;
+        Ok(())
     }
 
     /// The `flags` of `vertex`.
     pub fn vertex_flags_mut(&mut self, vertex: usize) -> Result<&mut i32, Error> {
-        Ok(&mut self.vertices.get_mut(vertex)?.flags)
+        Ok(self.vertices.flags.get_mut(self.vertices.checked(vertex)?)?)
     }
 
     /// Drops slots of `vertex`, or appends slots of zeros, until it has `degree`.
@@ -88,12 +89,13 @@ impl Mesh {
     /// Sets the style of `face`. Edges that already have two faces keep their kind.
     pub fn set_style(&mut self, face: usize, style: Style) -> Result<(), Error> {
         self.link()?;
-        self.faces.get_mut(face).map(|face| face.style = style)
+        *self.faces.styles.get_mut(self.faces.checked(face)?)? = style;
+        Ok(())
     }
 
     /// The `flags` of `face`.
     pub fn face_flags_mut(&mut self, face: usize) -> Result<&mut i32, Error> {
-        Ok(&mut self.faces.get_mut(face)?.flags)
+        Ok(self.faces.flags.get_mut(self.faces.checked(face)?)?)
     }
 
     /// Drops corners of `face`, or appends corners at vertex 0, until it has `count`. Returns them.
@@ -128,7 +130,7 @@ impl Mesh {
 
     /// Appends corners to `face` until it has one numbered `corner`. Returns how many it had.
     fn grow_to_corner(&mut self, face: usize, corner: usize) -> Result<usize, Error> {
-        let count = self.faces.corners(self.faces.get(face)?).len();
+        let count = self.faces.corners(face)?.len();
         if corner >= MAX_COUNT {
             return Err(out_of_range("corner", corner, count));
         } else if corner >= count {

@@ -4,7 +4,8 @@
 use glam::DVec3;
 
 use super::Error;
-use super::add::{FaceBatch, Point};
+use super::add::FaceBatch;
+use super::records::Point;
 use crate::base::memory::Grow;
 use crate::primitive::{Attribute, Primitive};
 use crate::triangulate::{self, Corners, Options};

@@ -1,15 +1,14 @@
 //! A hash index over the ring of a vertex of high degree, from neighbour to slot.
 //!
 //! Without it, adding faces one at a time around one vertex is quadratic (benchmark row "one fan, a
-//! query after each add"). The index keeps a copy of the ring as it saw it. Slots that the caller may
-//! have written to are compared with that copy before an add, and any difference drops the index.
+//! query after each add"). The index keeps a copy of the ring as it saw it. A slot that may
+//! have been written to is compared with that copy, and any difference drops the index.
 
 use std::sync::OnceLock;
 
 use hashbrown::HashMap;
 
 use super::records::Slot;
-use super::watched_slots::WatchedSlots;
 use crate::base::memory::OutOfMemory;
 
 /// Rings up to this long are scanned.
@@ -20,8 +19,6 @@ const NONE: u16 = u16::MAX;
 /// What is cached about one ring of more than `LONGEST_SCANNED` slots.
 #[derive(Default)]
 pub struct LongRing {
-    /// The slots handed out for writing since the ring last changed.
-    pub watched: WatchedSlots,
     /// Whether the ring, as the index has it, passed its checks.
     pub checked: bool,
     index: OnceLock<Index>,
@@ -42,36 +39,14 @@ impl LongRing {
 
     /// The index, with room for `more` slots, for a ring that is about to change.
     pub fn index_to_extend(&mut self, ring: &[Slot], more: usize) -> Option<&mut Index> {
-        if !self.watched.is_empty() {
-            self.watched.clear();
-        }
-        self.watched.reserve(ring.len() + more).ok()?;
         self.index(ring)?;
         self.index.get_mut().and_then(|index| index.reserve(more).is_ok().then_some(index))
-    }
-
-    /// Drops all that was derived from the ring.
-    pub fn forget(&mut self) {
-        (self.checked, self.index) = Default::default();
-    }
-
-    /// Drops all that was derived from `ring` if a watched slot no longer matches the index.
-    pub fn check_watched(&mut self, ring: &[Slot]) {
-        let slot_at = |place| Some((place, ring.get(place)?));
-        if !self
-            .watched
-            .iter()
-            .filter_map(slot_at)
-            .all(|(place, slot)| self.matches_index(place, slot))
-        {
-            self.forget();
-        }
     }
 
     /// Drops all that was derived from the ring if `slot`, now at `place`, does not match the index.
     pub fn check_slot(&mut self, place: usize, slot: &Slot) {
         if !self.matches_index(place, slot) {
-            self.forget();
+            *self = Self::default();
         }
     }
 
@@ -79,17 +54,6 @@ impl LongRing {
         let wiring =
             |slot: &Slot| (slot.vertex, slot.face, slot.next, slot.previous, side(slot.kind));
         self.index.get().is_some_and(|index| wiring(&index.seen[place]) == wiring(slot))
-    }
-
-    /// The lowest slot of `ring` that names `vertex`, or an error if only a scan can tell.
-    pub fn find(&self, ring: &[Slot], vertex: i32) -> Result<Option<usize>, ()> {
-        let names_it = |&slot: &usize| ring.get(slot).is_some_and(|slot| slot.vertex == vertex);
-        match self.index(ring).ok_or(())?.chains.get(&vertex) {
-            Some(chain) => Some(usize::from(chain.first)).filter(names_it).map(Some).ok_or(()),
-            // A watched slot may have been changed to name `vertex`.
-            None if self.watched.iter().nth(LONGEST_SCANNED).is_some() => Err(()),
-            None => Ok(self.watched.iter().filter(names_it).min()),
-        }
     }
 }
 
@@ -137,6 +101,12 @@ impl Index {
         if let Some(side) = side(slot.kind) {
             chain.open[side] = chain.open[side].min(place);
         }
+    }
+
+    /// The lowest slot that names `vertex`.
+    #[inline]
+    pub fn first(&self, vertex: i32) -> Option<usize> {
+        self.chains.get(&vertex).map(|chain| chain.first.into())
     }
 
     /// The boundaries of this `kind` that name `vertex`, in ascending order.

@@ -4,7 +4,7 @@
 //! rings when they are next asked for, all waiting faces at once. No face is refused for its
 //! topology: the k-th edge from `a` to `b` pairs with the k-th from `b` to `a`.
 //!
-//! Vertices and faces never move in memory, and a ring moves only when it changes.
+//! Positions never move in memory, and a ring moves only when it changes.
 //!
 //! ```
 //! use trireme::topology::{Mesh, Point, Slot, Style};
@@ -22,13 +22,15 @@
 
 mod add;
 mod build_ring;
+mod cell_table;
+mod column;
 mod cut;
 mod edit;
 mod faces;
+pub(crate) mod fast_add;
 mod import;
 mod link;
 mod long_ring;
-mod plain;
 mod pool;
 mod primitives;
 mod records;
@@ -36,16 +38,16 @@ mod rings;
 mod splice;
 mod split;
 mod stable_vec;
+mod unlinked;
 mod update;
 mod vertices;
-mod watched_slots;
 mod weld;
 
-pub use add::{FaceBatch, Point};
+pub use add::FaceBatch;
 pub use faces::Faces;
-pub use plain::FaceQueue;
+
 pub use primitives::PrimitiveKind;
-pub use records::{Bounds, Face, Options, Position, Slot, Style, Vertex};
+pub use records::{BoundingBox, Options, Point, Position, Slot, Style, Vertex};
 pub use rings::Rings;
 pub use vertices::Vertices;
 
@@ -105,7 +107,9 @@ pub struct Mesh {
     pub(crate) faces: Faces,
     pub(crate) rings: Rings,
     pub(crate) options: Options,
-    scratch: add::Scratch,
+    /// It is empty between calls of public methods.
+    queue: fast_add::PointQueue,
+    scratch: add::AddBuffers,
 }
 
 impl Mesh {

@@ -1,8 +1,8 @@
 //! Strips and fans, taken apart into faces.
 
 use super::Error;
-use super::add::{FaceBatch, Point};
-use super::records::{Options, Position};
+use super::add::FaceBatch;
+use super::records::{Options, Point, Position};
 
 /// How a run of points makes faces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,17 +1,32 @@
-//! The plain data that a mesh is made of.
+//! The data that a mesh is made of.
 
 use bytemuck::{Pod, Zeroable};
-
-use super::pool::Run;
-use super::weld::Key;
 
 /// The x, y and z of a point.
 pub type Position = [f32; 3];
 
+/// A corner of a face to be added.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Point {
+    /// Where it is.
+    pub position: Position,
+    /// The caller's identifier for the point, or 0. It is copied to the vertex that the point creates.
+    pub source: usize,
+    /// Its texture coordinates.
+    pub texture: [f32; 2],
+}
+
+impl Point {
+    /// A point with nothing but a position.
+    pub fn at(position: Position) -> Self {
+        Self { position, ..Self::default() }
+    }
+}
+
 /// A point that faces share.
 #[derive(Clone, Copy, Debug)]
 pub struct Vertex {
-    /// The `source` of the [`Point`](super::Point) that made it.
+    /// The `source` of the [`Point`] that made it.
     pub source: usize,
     /// Where it is.
     pub position: Position,
@@ -19,8 +34,6 @@ pub struct Vertex {
     pub flags: i32,
     /// The next in the circular list of vertices that were split from the same one, or -1.
     pub next_copy: i32,
-    /// Where a method of the mesh last put it. Welding goes by this, not by `position`.
-    pub(super) weld_position: Position,
 }
 
 impl Vertex {
@@ -32,11 +45,6 @@ impl Vertex {
     pub const FACE_CHANGED: i32 = 4;
     /// It was split, or made by a split.
     pub const SPLIT: i32 = 8;
-
-    /// A vertex with no flags, which has not been split.
-    pub(super) fn new(position: Position, source: usize) -> Self {
-        Self { source, position, flags: 0, next_copy: -1, weld_position: position }
-    }
 }
 
 /// What a face belongs to. Edges between faces that differ in it can be creases.
@@ -47,21 +55,6 @@ pub struct Style {
     pub material: usize,
     /// The number of its part.
     pub part: i32,
-}
-
-/// A polygon. [`Faces::corners`](super::Faces::corners) gives its vertices.
-#[derive(Clone, Copy, Debug)]
-pub struct Face {
-    /// Its part and material.
-    pub style: Style,
-    /// [`Face::CHANGED`], and any other bits that the caller sets.
-    pub flags: i32,
-    pub(super) corners: Run,
-}
-
-impl Face {
-    /// The last update moved one of its corners.
-    pub const CHANGED: i32 = 1;
 }
 
 /// One edge that leaves a vertex, seen from the side on which faces run counter-clockwise.
@@ -78,7 +71,7 @@ pub struct Slot {
     pub next: i16,
     /// The slot whose `next` this is.
     pub previous: i16,
-    /// Unused: it makes the padding explicit, so that a slot is plain bytes.
+    /// Unused: it makes the padding explicit, so that a slot can be cast to bytes.
     pub padding: i16,
 }
 
@@ -96,21 +89,21 @@ impl Slot {
 /// A box with sides along the axes. It is empty if `min` is above `max`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
-pub struct Bounds {
+pub struct BoundingBox {
     /// The least of each coordinate.
     pub min: Position,
     /// The greatest of each coordinate.
     pub max: Position,
 }
 
-impl Default for Bounds {
+impl Default for BoundingBox {
     fn default() -> Self {
         Self { min: [f32::MAX; 3], max: [f32::MIN; 3] }
     }
 }
 
-impl Bounds {
-    /// Compares bits, not floats, so that a plain add needs no particular floating-point mode.
+impl BoundingBox {
+    /// Compares bits, not floats, so that the fast path of an add needs no particular floating-point mode.
     #[inline]
     pub(super) fn include(&mut self, position: Position) {
         for (axis, value) in position.into_iter().enumerate() {
@@ -164,5 +157,7 @@ impl Options {
 /// Whether no coordinate is infinite or NaN.
 #[inline]
 pub(super) fn is_finite(position: Position) -> bool {
-    Key::of(position).is_finite()
+    // By the bits, so that the floating-point mode does not matter.
+    let [x, y, z] = position.map(|value| value.to_bits() << 1);
+    x.max(y).max(z) < f32::INFINITY.to_bits() << 1
 }

@@ -5,15 +5,15 @@
 //! for the Manipulation of General Subdivisions" (1985), and takes constant time.
 
 use super::faces::Faces;
-use super::link::{Corner, room_for};
 use super::long_ring::{Index, LONGEST_SCANNED};
 use super::pool::{Pool, Run};
 use super::records::{Options, Slot};
 use super::rings::Rings;
+use super::unlinked::FaceCorner;
 
 /// One ring, while it is being extended.
 struct Splicer<'a> {
-    slots: &'a mut Pool<Slot>,
+    slots: &'a mut Pool,
     run: Run,
     /// The room, already reserved, to move to if the ring overflows.
     next_room: usize,
@@ -34,7 +34,7 @@ impl Splicer<'_> {
         };
         if let Some(place) = partner {
             let slot = &mut ring[place];
-            let style = |face: i32| self.faces.records[face as usize].style;
+            let style = |face: i32| self.faces.styles.get(face as usize);
             slot.kind = match self.creases.intersects(Options::CREASES) {
                 true => self.creases.edge_between(style(slot.face), style(face)),
                 false => Slot::SMOOTH,
@@ -61,7 +61,7 @@ impl Splicer<'_> {
 
     /// Attaches the edge by which `corner` arrives, and makes it the next after `leaving`.
     #[inline]
-    fn finish(&mut self, corner: &Corner, leaving: usize) {
+    fn finish(&mut self, corner: &FaceCorner, leaving: usize) {
         let arriving = self.attach(corner.from, corner.face, Slot::RIGHT_ONLY);
         let ring = self.slots.get_mut(self.run);
         let (first, last) = (ring[leaving].next as usize, ring[arriving].previous as usize);
@@ -79,7 +79,7 @@ impl Splicer<'_> {
 impl Rings {
     /// Adds `corners`, in order of arrival, to the ring of `vertex`, in reserved space.
     #[inline(never)]
-    pub(super) fn extend(&mut self, vertex: usize, corners: &[Corner], faces: &Faces) {
+    pub(super) fn extend(&mut self, vertex: usize, corners: &[FaceCorner], faces: &Faces) {
         let (run, more) = (self.runs[vertex], 2 * corners.len());
         let may_be_long = run.len as usize + more > LONGEST_SCANNED;
         let mut index = None;
@@ -90,7 +90,7 @@ impl Rings {
                 .or_default()
                 .index_to_extend(self.slots.get(run), more);
         }
-        let (next_room, is_indexed) = (room_for(run, corners.len()), index.is_some());
+        let (next_room, is_indexed) = (run.room_to_gain(more), index.is_some());
         let mut ring =
             Splicer { slots: &mut self.slots, run, next_room, index, faces, creases: self.creases };
 

@@ -84,6 +84,8 @@ impl Mesh {
             .slots
             .reserve(to_split.list.iter().map(|original| original.loop_of.len()).sum())?;
         self.vertices.reserve(total)?;
+        self.vertices.flags.first_mut(total)?;
+        self.vertices.next_copies.first_mut(total)?;
         self.rings.resize(total)?;
 
         self.rename(&to_split, &matches)?;
@@ -152,7 +154,7 @@ impl Mesh {
         }
         let mut edges = Vec::new();
         for face in faces {
-            let corners = self.faces.corners(self.faces.get(face as usize)?);
+            let corners = self.faces.corners(face as usize)?;
             for (start, &from) in corners.iter().enumerate() {
                 in_range("vertex", from as usize, self.vertices.len())?;
                 let end = (start + 1) % corners.len();
@@ -211,16 +213,17 @@ impl Mesh {
 
     /// Appends the copies of a vertex, and links them into its `next_copy` list.
     fn copy_vertex(&mut self, original: &NonManifoldVertex) {
-        let record = &mut self.vertices.records[original.vertex];
-        record.flags |= Vertex::SPLIT;
-        let mut copy = *record;
-        let after_last = if copy.next_copy < 0 { original.vertex as i32 } else { copy.next_copy };
-        record.next_copy = original.first_copy as i32;
-        let end = original.vertex_of_loop(original.earliest.len());
-        for following in original.first_copy + 1..=end {
-            copy.next_copy = if following == end { after_last } else { following as i32 };
-            self.vertices.push(copy);
-        }
+        let vertex = original.vertex;
+        let copies = original.first_copy..original.vertex_of_loop(original.earliest.len());
+        copies.clone().for_each(|_| self.vertices.push_unwelded(Some(vertex)));
+        let flags = self.vertices.flags.listed_mut();
+        flags[vertex] |= Vertex::SPLIT;
+        let copied = flags[vertex];
+        flags[copies.clone()].fill(copied);
+        let next = self.vertices.next_copies.listed_mut();
+        let after_last = std::mem::replace(&mut next[vertex], copies.start as i32);
+        copies.clone().for_each(|copy| next[copy] = copy as i32 + 1);
+        next[copies.end - 1] = if after_last < 0 { vertex as i32 } else { after_last };
     }
 
     /// Gives each copy of a vertex the slots of its loop, in their old order. The buffers must

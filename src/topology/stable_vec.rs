@@ -3,11 +3,9 @@
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::base::segments::{self, locate};
 
-/// Marks the buffer of `items` as one that may be written to by address, between borrows of it.
-/// The `Vec` must never grow past its capacity.
-pub fn addressable<T>(mut items: Vec<T>) -> Vec<T> {
+/// Marks the present buffer of `items` as one that may be written to by address, between borrows of it.
+pub fn expose<T>(items: &mut Vec<T>) {
     items.as_mut_ptr().expose_provenance();
-    items
 }
 
 /// A growing array in segments that double in length. Room is reserved first, so a push cannot fail.
@@ -39,7 +37,10 @@ impl<T> StableVec<T> {
         let before = self.chunks.len();
         while segments::indices(self.chunks.len()).start < total {
             memory::with_capacity(segments::indices(self.chunks.len()).len())
-                .and_then(|chunk| self.chunks.try_push(addressable(chunk)))
+                .and_then(|mut chunk| {
+                    expose(&mut chunk);
+                    self.chunks.try_push(chunk)
+                })
                 .inspect_err(|_| self.chunks.truncate(before))?;
         }
         self.capacity = segments::indices(self.chunks.len()).start;
@@ -47,7 +48,7 @@ impl<T> StableVec<T> {
     }
 
     /// Appends `item`, for which there is room.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, item: T) {
         let chunk = &mut self.chunks[locate(self.len).0];
         // Known not to grow, the push writes the item straight to its place.
@@ -62,11 +63,6 @@ impl<T> StableVec<T> {
             items.truncate(len.saturating_sub(segments::indices(chunk).start));
         }
         self.len = self.len.min(len);
-    }
-
-    #[inline]
-    pub fn get(&self, index: usize) -> Option<&T> {
-        (index < self.len).then(|| &self[index])
     }
 
     /// The items of `range`, chunk by chunk.

@@ -1,6 +1,7 @@
 //! Moving vertices, and flagging all that the move touches.
 
-use super::records::{Bounds, Face, Position, Vertex, is_finite};
+use super::faces::Faces;
+use super::records::{BoundingBox, Position, Vertex, is_finite};
 use super::{Error, Mesh, in_range};
 use crate::base::memory;
 
@@ -15,7 +16,7 @@ impl Mesh {
         }
         self.link()?;
         let mut flags: Vec<u8> = memory::with_capacity(count)?;
-        let mut bounds = Bounds::default();
+        let mut bounds = BoundingBox::default();
         for (vertex, &position) in self.vertices.iter().zip(positions) {
             if !is_finite(position) {
                 return Err(Error::NotFinite);
@@ -31,8 +32,7 @@ impl Mesh {
             }
         }
         let mut changed_faces: Vec<bool> = memory::with_capacity(self.faces.len())?;
-        for face in self.faces.iter() {
-            let corners = self.faces.corners(face);
+        for corners in self.faces.iter() {
             let mut changed = false;
             for &vertex in corners {
                 in_range("vertex", vertex as usize, count)?;
@@ -45,17 +45,16 @@ impl Mesh {
         }
 
         const CHANGES: i32 = Vertex::CHANGED | Vertex::NEIGHBOR_CHANGED | Vertex::FACE_CHANGED;
-        for ((vertex, flags), &position) in
-            self.vertices.records.iter_mut().zip(flags).zip(positions)
-        {
-            vertex.flags = vertex.flags & !CHANGES | i32::from(flags);
-            (vertex.position, vertex.weld_position) = (position, position);
+        let vertex_flags = self.vertices.flags.first_mut(count)?;
+        let face_flags = self.faces.flags.first_mut(changed_faces.len())?;
+        for (old, new) in vertex_flags.iter_mut().zip(flags) {
+            *old = *old & !CHANGES | i32::from(new);
         }
-        for (face, changed) in self.faces.records.iter_mut().zip(changed_faces) {
-            face.flags = face.flags & !Face::CHANGED | if changed { Face::CHANGED } else { 0 };
+        for (old, changed) in face_flags.iter_mut().zip(changed_faces) {
+            *old = *old & !Faces::CHANGED | if changed { Faces::CHANGED } else { 0 };
         }
+        self.vertices.set_positions(positions);
         self.vertices.bounds = bounds;
-        self.vertices.clear_welders();
         Ok(())
     }
 }

@@ -1,29 +1,74 @@
 //! The vertices of a mesh, and the hash tables (`Welder`s) that find them by position.
 //!
-//! Each table holds some prefix of the vertices, at their `weld_position`s. The one in use is
-//! brought up to date by the next add.
+//! Each table holds some prefix of the vertices. The one in use is brought up to date by the next add.
 
-use super::add::Point;
-use super::records::{Bounds, Position, Vertex};
+use super::column::Column;
+use super::records::{BoundingBox, Position, Vertex};
 use super::stable_vec::StableVec;
 use super::weld::{Key, Welder};
-use super::{Error, MAX_COUNT, in_range, out_of_range};
-use crate::base::memory::Grow;
+use super::{Error, MAX_COUNT, in_range};
+use crate::base::memory::{Grow, OutOfMemory};
+
+/// The fields of a [`Vertex`] that differ from one to the next, without padding.
+#[derive(Clone, Copy)]
+#[repr(C, packed(4))]
+pub(super) struct VertexRecord {
+    pub source: usize,
+    pub position: Position,
+}
+
+/// A point to be welded, with the hash of its cell.
+#[derive(Clone, Copy, Default)]
+pub struct HashedPoint {
+    key: Key,
+    position: Position,
+    source: usize,
+    hash: u64,
+}
+
+/// With fewer vertices than this, their keys stay in the cache.
+const LEAST_TO_PREFETCH: usize = 1 << 15;
 
 /// The vertices of a mesh.
-#[derive(Default)]
 pub struct Vertices {
-    pub(super) records: StableVec<Vertex>,
-    pub(super) bounds: Bounds,
+    pub(super) records: StableVec<VertexRecord>,
+    /// Where a method of the mesh last put each vertex. Welding goes by this, since a caller may
+    /// write to a record's position without saying so.
+    keys: Vec<Key>,
+    pub(super) flags: Column<i32>,
+    pub(super) next_copies: Column<i32>,
+    pub(super) bounds: BoundingBox,
     /// The table whose cells suit the present tolerance.
-    pub(super) welder: Welder,
+    welder: Welder,
     /// Tables for earlier tolerances. Rebuilding at each change would be quadratic for a model that
     /// sets one for each part (benchmark row "a tolerance for each part").
     idle_welders: Vec<Welder>,
-    /// How many vertices `welder` has room for; 0 if it lacks some of the existing ones.
+    /// How many vertices there can be before welding needs more memory. It is 0 if `welder` has
+    /// changed in any other way than by welding.
     weldable: usize,
-    /// The hash chain steps that moving vertices has cost since the tables were last emptied.
+    /// The chain steps that moving vertices has cost since the tables were last emptied.
     move_steps: usize,
+    /// No two vertices are within this distance of each other on every axis, unless it is 0.
+    separation: f32,
+}
+
+impl Default for Vertices {
+    fn default() -> Self {
+        let (records, keys, flags, bounds, welder, idle_welders) = Default::default();
+        let (next_copies, weldable, move_steps, separation) = (Column::of(-1), 0, 0, 0.0);
+        Self {
+            records,
+            keys,
+            flags,
+            next_copies,
+            bounds,
+            welder,
+            idle_welders,
+            weldable,
+            move_steps,
+            separation,
+        }
+    }
 }
 
 impl Vertices {
@@ -38,30 +83,43 @@ impl Vertices {
         self.len() == 0
     }
 
-    /// Vertex `index`.
+    /// `vertex`, if there is such a vertex.
     #[inline]
-    pub fn get(&self, index: usize) -> Result<&Vertex, Error> {
-        self.records.get(index).ok_or(out_of_range("vertex", index, self.len()))
+    pub(crate) fn checked(&self, vertex: usize) -> Result<usize, Error> {
+        in_range("vertex", vertex, self.len())
     }
 
-    /// All of them, in order.
-    pub fn iter(&self) -> impl Iterator<Item = &Vertex> {
-        self.records.iter()
+    /// A copy of vertex `index`.
+    #[inline]
+    pub fn get(&self, index: usize) -> Result<Vertex, Error> {
+        Ok(self.assemble(index, &self.records[self.checked(index)?]))
+    }
+
+    /// Copies of all of them, in order.
+    pub fn iter(&self) -> impl Iterator<Item = Vertex> {
+        self.records.iter().enumerate().map(|(index, record)| self.assemble(index, record))
+    }
+
+    #[inline]
+    fn assemble(&self, index: usize, &VertexRecord { source, position }: &VertexRecord) -> Vertex {
+        let (flags, next_copy) = (self.flags.get(index), self.next_copies.get(index));
+        Vertex { source, position, flags, next_copy }
+    }
+
+    /// Where `vertex` is. The address stays the same as the mesh grows.
+    #[inline]
+    pub fn position(&self, vertex: usize) -> Result<&Position, Error> {
+        Ok(&self.records[self.checked(vertex)?].position)
     }
 
     /// A box that has grown with each added vertex since it was last set or updated.
-    pub fn bounds(&self) -> &Bounds {
+    pub fn bounds(&self) -> &BoundingBox {
         &self.bounds
     }
 
     /// How far apart on each axis points may be and still weld.
     pub fn epsilon(&self) -> f32 {
         self.welder.epsilon()
-    }
-
-    pub(super) fn get_mut(&mut self, index: usize) -> Result<&mut Vertex, Error> {
-        let index = in_range("vertex", index, self.len())?;
-        Ok(&mut self.records[index])
     }
 
     /// Welds later points with this tolerance.
@@ -76,28 +134,48 @@ impl Vertices {
             self.weldable = 0;
         }
         self.welder.set_epsilon(epsilon);
+        self.separation = if self.is_empty() { epsilon } else { self.separation.min(epsilon) };
         Ok(())
     }
 
     /// Empties the tables, so that the next add reads every position again.
-    pub(super) fn clear_welders(&mut self) {
+    fn clear_welders(&mut self) {
         self.idle_welders.clear();
         self.welder.clear();
         (self.weldable, self.move_steps) = (0, 0);
     }
 
-    pub(super) fn set_position(&mut self, index: usize, position: Position) -> Result<(), Error> {
-        let vertex = self.get_mut(index)?;
-        (vertex.position, vertex.weld_position) = (position, position);
+    /// Moves each vertex to its entry of `positions`.
+    pub(super) fn set_positions(&mut self, positions: &[Position]) {
+        for ((record, key), &position) in self.records.iter_mut().zip(&mut self.keys).zip(positions)
+        {
+            (record.position, *key) = (position, Key::of(position));
+        }
+        self.separation = 0.0;
+        self.clear_welders();
+    }
+
+    pub(super) fn set_position(&mut self, vertex: usize, position: Position) -> Result<(), Error> {
+        let vertex = self.checked(vertex)?;
+        self.records[vertex].position = position;
+        let (old, mut steps) = (self.keys[vertex], Some(self.move_steps));
         for welder in self.idle_welders.iter_mut().chain([&mut self.welder]) {
-            if index < welder.len() {
-                self.move_steps += welder.move_to(index, position);
+            if vertex < welder.len() {
+                self.keys[vertex] = old;
+                let steps_out = welder.unlink(&self.keys, vertex);
+                self.keys[vertex] = Key::of(position);
+                steps = steps
+                    .and_then(|sum| Some(sum + steps_out + welder.relink(&self.keys, vertex)?));
             }
         }
+        (self.keys[vertex], self.weldable, self.separation) = (Key::of(position), 0, 0.0);
         // Moves are slow where many vertices coincide. Once they have cost as much as a rebuild,
         // rebuild, which keeps the total linear.
-        if self.move_steps > self.len() * (1 + self.idle_welders.len()) {
-            self.clear_welders();
+        match steps {
+            Some(steps) if steps <= self.len() * (1 + self.idle_welders.len()) => {
+                self.move_steps = steps;
+            }
+            _ => self.clear_welders(),
         }
         Ok(())
     }
@@ -107,19 +185,27 @@ impl Vertices {
         if total > MAX_COUNT {
             return Err(Error::TooMany("vertices"));
         }
+        self.keys.try_reserve(total.saturating_sub(self.len()))?;
         Ok(self.records.reserve(total)?)
     }
 
-    /// Appends a copy of `vertex`, for which there is room.
-    pub(super) fn push(&mut self, vertex: Vertex) {
-        self.records.push(vertex);
-        self.weldable = 0;
+    /// Appends a vertex at the origin, or else at the place of `original`. There must be room.
+    pub(super) fn push_unwelded(&mut self, original: Option<usize>) {
+        let at_origin = VertexRecord { source: 0, position: [0.0; 3] };
+        self.records.push(original.map_or(at_origin, |vertex| self.records[vertex]));
+        self.keys.push(original.map_or(Key::default(), |vertex| self.keys[vertex]));
+        (self.weldable, self.separation) = (0, 0.0);
     }
 
     pub(super) fn truncate(&mut self, len: usize) {
-        self.welder.truncate(len);
-        self.idle_welders.iter_mut().for_each(|welder| welder.truncate(len));
+        for welder in self.idle_welders.iter_mut().chain([&mut self.welder]) {
+            welder.truncate(&self.keys, len);
+        }
         self.records.truncate(len);
+        self.keys.truncate(len);
+        self.flags.truncate(len);
+        self.next_copies.truncate(len);
+        self.weldable = 0;
     }
 
     /// Whether `count` points can be welded with no call of [`Self::prepare_to_weld`].
@@ -128,45 +214,82 @@ impl Vertices {
         self.len() + count <= self.weldable
     }
 
-    /// Makes room for `count` more vertices, or more than that. Returns the room in all.
-    pub(super) fn room_for(&mut self, count: usize) -> Result<usize, Error> {
-        self.reserve(self.len() + count)?;
-        Ok(self.records.capacity().min(MAX_COUNT))
+    /// Whether only equal points weld.
+    #[inline]
+    pub(crate) fn welds_exactly(&self) -> bool {
+        self.welder.is_exact()
     }
 
-    /// Brings the welder up to date, and gives it space for `room` vertices.
-    pub(super) fn prepare_to_weld(&mut self, room: usize) -> Result<(), Error> {
+    /// Brings the welder up to date, and makes room for at least `count` more vertices.
+    /// `reserve_more` is given the room in all, for any other array that needs an entry for each.
+    pub(super) fn prepare_to_weld(
+        &mut self,
+        count: usize,
+        reserve_more: impl FnOnce(usize) -> Result<(), OutOfMemory>,
+    ) -> Result<(), Error> {
+        let len = self.len();
+        // An eighth at a time, so that the arrays that are filled ahead are mostly in use.
+        let room = (len + count.max(len / 8).max(60)).min(MAX_COUNT).max(len + count);
         self.reserve(room)?;
-        self.welder.reserve(room)?;
-        let mut steps = 0;
-        for vertex in self.records.slices(self.welder.len()..self.records.len()).flatten() {
-            steps += self.welder.push(vertex.weld_position);
-            // Many coincident vertices make single inserts slow; a rebuild is linear.
-            if steps > self.records.len() {
-                self.welder.refill(self.records.iter().map(|vertex| vertex.weld_position));
-                break;
-            }
-        }
+        self.welder.catch_up(&self.keys, room - len)?;
+        reserve_more(room)?;
         self.weldable = room;
         Ok(())
     }
 
-    /// The vertex that `point`, which has this `key`, joins or makes, when there is no tolerance.
+    /// Whether points at `a` and `b` might join the same vertex.
+    #[inline(always)]
+    pub(super) fn could_weld(&self, a: Key, b: Key) -> bool {
+        if self.welds_exactly() { a == b } else { self.welder.could_share_a_vertex(a, b) }
+    }
+
+    /// Starts to fetch what welding a point at `position`, which has this `key`, will read first.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, key: Key, position: Position, source: usize) -> HashedPoint {
+        HashedPoint { key, position, source, hash: self.welder.prefetch(key) }
+    }
+
+    /// The vertex that a point at `position` joins or makes. There must be room for it.
+    pub(super) fn weld(&mut self, position: Position, source: usize) -> i32 {
+        let mut welded = [0];
+        self.weld_all(&[self.prefetch(Key::of(position), position, source)], &mut welded);
+        welded[0]
+    }
+
+    /// Writes to `welded` the vertex that each of `points` joins or makes. There must be room for them.
     #[inline]
-    pub(super) fn weld_exactly(&mut self, key: Key, point: Point) -> i32 {
-        let [x, y, z] = point.position;
-        match self.welder.find_equal(key) {
-            Some(found) => found as i32,
-            None => self.create(x, y, z, point.source) as i32,
+    pub(super) fn weld_all(&mut self, points: &[HashedPoint], welded: &mut [i32]) {
+        if self.len() >= LEAST_TO_PREFETCH {
+            for point in points {
+                let guess = self.welder.guess(point.hash).min(self.len() - 1);
+                branches::prefetch_read_data::<_, 0>(self.keys.as_ptr().wrapping_add(guess));
+            }
+        }
+        // If no two vertices are within the tolerance, one that equals a point is its only match.
+        // Floats that are not negative are in the order of their bits.
+        let equal_is_lowest = self.separation.abs().to_bits() >= self.epsilon().abs().to_bits();
+        let mut pairs = points.iter().zip(welded);
+        // Two loops, so that the inner one, which changes no table, keeps their addresses in registers.
+        while let Some((point, vertex)) = pairs.find_map(|(point, vertex)| {
+            let guess = self.welder.guess(point.hash);
+            *vertex = guess as i32;
+            let is_found = equal_is_lowest && self.keys.get(guess) == Some(&point.key);
+            (!is_found).then_some((point, vertex))
+        }) {
+            *vertex = self.find_or_push(point);
         }
     }
 
-    /// Appends a vertex for a point that welds to none, and returns its index. There must be room.
-    #[inline(never)]
-    pub(super) fn create(&mut self, x: f32, y: f32, z: f32, source: usize) -> u32 {
-        self.welder.push([x, y, z]);
-        self.records.push(Vertex::new([x, y, z], source));
-        self.bounds.include([x, y, z]);
-        self.len() as u32 - 1
+    #[inline(always)]
+    fn find_or_push(&mut self, point: &HashedPoint) -> i32 {
+        let &HashedPoint { key, position, source, hash } = point;
+        if let Some(found) = self.welder.find(&self.keys, key, hash) {
+            return found as i32;
+        }
+        self.keys.push(key);
+        self.welder.push_unmatched(&self.keys, hash);
+        self.records.push(VertexRecord { source, position });
+        self.bounds.include(position);
+        self.len() as i32 - 1
     }
 }

@@ -1,39 +1,34 @@
 //! Finds the lowest-numbered vertex at or near a position.
 //!
-//! A chained hash table, keyed by the position itself or, with a tolerance, by the cell of a uniform
-//! grid in which it lies (Teschner et al., "Optimized spatial hashing for collision detection of
-//! deformable objects", 2003). A cell is wider than twice the tolerance, so a search visits at most 8.
+//! Space is divided into *cells*: the single positions or, with a tolerance, the cubes of a uniform grid
+//! (Teschner et al., "Optimized spatial hashing for collision detection of deformable objects", 2003).
+//! A hash table gives the first vertex in each cell, from which a linked list, its *chain*, leads to the
+//! others. A cube is wider than twice the tolerance, so a search visits at most 8.
 //!
 //! Invariant: each chain is in ascending order of vertex, so its first match is its lowest.
 //!
-//! `#[inline(always)]` here and in `plain` keeps the add of one triangle free of calls.
+//! `#[inline(always)]` keeps the search for one corner free of calls.
+
+use std::hash::BuildHasher;
 
 use hashbrown::HashMap;
 
-use super::plain::LOOK_AHEAD;
+use super::cell_table::CellTable;
+use super::column::Column;
 use super::records::Position;
-use crate::base::memory::{self, OutOfMemory};
+use crate::base::memory::OutOfMemory;
 
 /// The end of a chain. It is above every index.
 const END: u32 = u32::MAX;
 /// A search of a chain that takes more steps than this uses, and updates, its bookmark.
 const LONG_SEARCH: usize = 16;
+/// How many vertices ahead a rebuild prefetches.
+const AHEAD: usize = 16;
 /// Shifts the grid, so that round coordinates are not on cell boundaries, where searches cost more.
 const CELL_OFFSET: f64 = 0.07;
 
-/// The grid cells per unit of length for this tolerance, or 0 for exact welding.
-///
-/// A cell's side is the power of 2 that is over 8 and at most 16 times `epsilon`, so that similar
-/// tolerances share a table. Larger cells mean fewer to search, but more vertices in each.
-fn density_for(epsilon: f32) -> f64 {
-    if epsilon == 0.0 {
-        return 0.0;
-    }
-    let exponent = libm::ilogb(epsilon.into());
-    libm::scalbn(1.0, -(exponent + 4))
-}
-
-/// The bits of a position, with -0 made +0. Comparing keys needs no floating-point arithmetic.
+/// Names a position by its bits, with -0 made +0, or a cell by its place along each axis. Comparing
+/// keys needs no floating-point arithmetic.
 #[derive(Clone, Copy, Default, Eq)]
 pub struct Key([u32; 3]);
 
@@ -44,15 +39,15 @@ impl Key {
         Self([bits(x), bits(y), bits(z)])
     }
 
-    #[inline]
-    pub fn is_finite(self) -> bool {
-        let [x, y, z] = self.0;
-        (x << 1).max(y << 1).max(z << 1) < f32::INFINITY.to_bits() << 1
-    }
-
-    #[inline]
+    #[inline(always)]
     fn coordinate(self, axis: usize) -> f64 {
         f32::from_bits(self.0[axis]).into()
+    }
+
+    #[inline(always)]
+    fn hash(self) -> u64 {
+        let [x, y, z] = self.0.map(u64::from);
+        foldhash::fast::FixedState::default().hash_one((x << 32 | y, z))
     }
 }
 
@@ -64,46 +59,91 @@ impl PartialEq for Key {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Entry {
-    key: Key,
-    /// The next vertex in the chain, or `END`.
-    later: u32,
+/// The size of the cells, as their number in a unit of length. It is 0 if each is one position.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct CellDensity(f64);
+
+impl CellDensity {
+    /// A cell's side is the power of 2 that is over 8 and at most 16 times `epsilon`, so that similar
+    /// tolerances share a table. Larger cells mean fewer to search, but more vertices in each.
+    fn for_tolerance(epsilon: f32) -> Self {
+        if epsilon == 0.0 {
+            return Self(0.0);
+        }
+        Self(libm::scalbn(1.0, -(libm::ilogb(epsilon.into()) + 4)))
+    }
+
+    #[inline(always)]
+    fn is_exact(self) -> bool {
+        self.0.to_bits() == 0
+    }
+
+    /// An identifier for the slab of cells, along one axis, that holds `coordinate`.
+    #[inline(always)]
+    fn layer(self, coordinate: f64) -> u32 {
+        // Adding this rounds to a whole number, which then sits in the low bits of the sum.
+        const ROUNDER: f64 = (3u64 << 51) as f64;
+        let bits = (coordinate * self.0 + CELL_OFFSET + ROUNDER).to_bits();
+        // For huge coordinates the low bits are all zero, so fold in the high ones.
+        (bits ^ bits >> 32) as u32
+    }
+
+    /// The cell of the position with this `key`.
+    #[inline(always)]
+    fn cell(self, key: Key) -> Key {
+        if self.is_exact() {
+            return key;
+        }
+        let layer = |axis| self.layer(key.coordinate(axis));
+        Key([layer(0), layer(1), layer(2)])
+    }
 }
 
-/// Holds vertices `0..len()`, at the positions last given to it.
-#[derive(Default)]
+/// An index of vertices `0..len()`. Its methods take the `keys` of their positions.
 pub struct Welder {
-    /// The first vertex of each chain. Their number is a power of two.
-    heads: Vec<u32>,
-    entries: Vec<Entry>,
-    /// A vertex far down each long chain, from which inserts resume. Without it, adding many
-    /// coincident vertices (as splitting or setting the count does) would be quadratic.
-    bookmarks: HashMap<usize, u32>,
+    /// The first vertex of each chain.
+    firsts: CellTable,
+    /// The next vertex in the chain of each, or `END`.
+    later: Column<u32>,
+    len: usize,
+    /// For the cell of each long chain, a vertex far down it, from which inserts resume. Without it,
+    /// adding many coincident vertices (as splitting or setting the count does) would be quadratic.
+    bookmarks: HashMap<[u32; 3], u32>,
     epsilon: f32,
-    /// Cells per unit of length, or 0 to weld equal values only.
-    density: f64,
+    density: CellDensity,
+}
+
+impl Default for Welder {
+    fn default() -> Self {
+        let (firsts, len, bookmarks, epsilon, density) = Default::default();
+        Self { firsts, later: Column::of(END), len, bookmarks, epsilon, density }
+    }
 }
 
 impl Welder {
     #[inline]
     pub fn len(&self) -> usize {
-        self.entries.len()
+        self.len
     }
 
     pub fn epsilon(&self) -> f32 {
         self.epsilon
     }
 
+    #[inline]
+    pub fn is_exact(&self) -> bool {
+        self.density.is_exact()
+    }
+
     /// Whether this table's cells are the right size for `epsilon`.
     pub fn suits(&self, epsilon: f32) -> bool {
-        self.density == density_for(epsilon)
+        self.density == CellDensity::for_tolerance(epsilon)
     }
 
     /// Sets the tolerance. The table must suit it, or be empty.
     pub fn set_epsilon(&mut self, epsilon: f32) {
-        debug_assert!(self.suits(epsilon) || self.len() == 0);
-        (self.epsilon, self.density) = (epsilon, density_for(epsilon));
+        debug_assert!(self.suits(epsilon) || self.len == 0);
+        (self.epsilon, self.density) = (epsilon, CellDensity::for_tolerance(epsilon));
     }
 
     /// Forgets all vertices.
@@ -111,119 +151,95 @@ impl Welder {
         *self = Self { epsilon: self.epsilon, density: self.density, ..Self::default() };
     }
 
-    /// Makes room for `total` vertices.
-    pub fn reserve(&mut self, total: usize) -> Result<(), OutOfMemory> {
-        self.entries.try_reserve(total.saturating_sub(self.entries.len()))?;
-        if self.heads.len() < 2 * total {
-            // While the table fits in the cache, a sparser one saves mispredicted branches.
-            let spread = if total < 1 << 14 { 8 } else { 2 };
-            self.heads = memory::filled(END, (spread * total).next_power_of_two())?;
-            self.chain_all();
+    /// Adds the vertices of `keys` that it lacks, and makes room to push `more`. If that fails, it still
+    /// holds some of the first vertices.
+    pub fn catch_up(&mut self, keys: &[Key], more: usize) -> Result<(), OutOfMemory> {
+        let total = keys.len() + more;
+        if !self.is_exact() {
+            self.later.first_mut(total)?;
+        }
+        if !self.firsts.has_room(total - self.len, total) {
+            (self.firsts, self.len) = (CellTable::for_vertices(total)?, 0);
+            self.later.listed_mut().fill(END);
+            self.bookmarks.clear();
+        }
+        let mut hashes = [0; AHEAD];
+        for ahead in self.len..keys.len() + AHEAD {
+            if ahead == self.len + AHEAD {
+                self.link(keys, self.len, hashes[ahead % AHEAD])?;
+                self.len += 1;
+            }
+            hashes[ahead % AHEAD] = keys.get(ahead).map_or(0, |&key| self.prefetch(key));
         }
         Ok(())
     }
 
-    /// Replaces all vertices by those at `positions`, for which there is room.
-    pub fn refill(&mut self, positions: impl Iterator<Item = Position>) {
-        self.entries.clear();
-        self.entries.extend(positions.map(|position| Entry { key: Key::of(position), later: END }));
-        self.heads.fill(END);
-        self.chain_all();
-    }
-
-    fn chain_all(&mut self) {
-        self.bookmarks.clear();
-        for index in (0..self.len()).rev() {
-            let chain = self.home(self.entries[index].key);
-            self.entries[index].later = std::mem::replace(&mut self.heads[chain], index as u32);
-        }
-    }
-
+    /// Starts to fetch the table's entry for the cell of `key`, and returns that cell's hash.
     #[inline(always)]
-    fn chain(&self, [x, y, z]: [u64; 3]) -> usize {
-        let sum = x
-            .wrapping_mul(0x9e37_79b9_7f4a_7c15)
-            .wrapping_add(y.wrapping_mul(0xc13f_a9a9_02a6_328f))
-            .wrapping_add(z.wrapping_mul(0x91e1_0da5_c79e_7b1d));
-        let mixed = (sum ^ sum >> 32).wrapping_mul(0xd1b5_4a32_d192_ed03);
-        (mixed >> 32) as usize & self.heads.len().wrapping_sub(1)
+    pub fn prefetch(&self, key: Key) -> u64 {
+        let hash = self.density.cell(key).hash();
+        self.firsts.prefetch(hash);
+        hash
     }
 
-    /// An identifier for the slab of cells, along one axis, that holds `coordinate`.
-    #[inline]
-    fn layer(&self, coordinate: f64) -> u64 {
-        // Adding this rounds to a whole number, which then sits in the low bits of the sum.
-        const ROUNDER: f64 = (3u64 << 51) as f64;
-        let bits = (coordinate * self.density + CELL_OFFSET + ROUNDER).to_bits();
-        // For huge coordinates the low bits are all zero, so fold in the high ones.
-        bits ^ bits >> 32
-    }
-
-    #[inline]
-    pub fn is_exact(&self) -> bool {
-        self.density.to_bits() == 0
-    }
-
+    /// Probably the first vertex of the cell with this `hash`, if there is one. It may be any number.
     #[inline(always)]
-    fn exact_chain(&self, Key([x, y, z]): Key) -> usize {
-        self.chain([x.into(), y.into(), z.into()])
+    pub fn guess(&self, hash: u64) -> usize {
+        self.firsts.guess(hash)
     }
 
-    /// The chain in which a vertex with this key belongs.
+    /// Adds the last of `keys`, for which `find` found nothing. There must be room.
     #[inline(always)]
-    fn home(&self, key: Key) -> usize {
+    pub fn push_unmatched(&mut self, keys: &[Key], hash: u64) {
         if self.is_exact() {
-            return self.exact_chain(key);
+            self.firsts.insert(hash, self.len as u32);
+        } else {
+            self.link(keys, self.len, hash).expect("there is room");
         }
-        let layer = |axis| self.layer(key.coordinate(axis));
-        self.chain([layer(0), layer(1), layer(2)])
+        self.len += 1;
     }
 
-    /// The first vertex of `chain` that is below `limit` and `matches`.
+    /// Whether one vertex could be within the tolerance of both `a` and `b`, allowing for rounding.
     #[inline(always)]
-    fn search(&self, chain: usize, limit: u32, matches: impl Fn(Key) -> bool) -> Option<u32> {
-        let mut index = self.heads[chain];
-        while index < limit {
-            let entry = &self.entries[index as usize];
-            if matches(entry.key) {
-                return Some(index);
-            }
-            index = entry.later;
+    pub fn could_share_a_vertex(&self, a: Key, b: Key) -> bool {
+        let gap = |axis| (a.coordinate(axis) - b.coordinate(axis)).abs();
+        let reach = 4.0 * f64::from(self.epsilon);
+        (gap(0) <= reach) & (gap(1) <= reach) & (gap(2) <= reach)
+    }
+
+    /// The lowest vertex that is within the tolerance of `key` on every axis. `hash` is that of its cell.
+    #[inline(always)]
+    pub fn find(&self, keys: &[Key], key: Key, hash: u64) -> Option<u32> {
+        if !self.is_exact() {
+            return self.find_near(keys, key);
         }
-        None
+        self.firsts.find(hash, |first| keys[first as usize] == key).map(|(_, first)| first)
     }
 
-    /// The lowest vertex that is within the tolerance of `key` on every axis.
-    #[inline(always)]
-    pub fn find(&self, key: Key) -> Option<u32> {
-        if self.is_exact() { self.find_equal(key) } else { self.find_near(key) }
-    }
-
-    /// [`Self::find`], where there is no tolerance.
-    #[inline(always)]
-    pub fn find_equal(&self, key: Key) -> Option<u32> {
-        self.search(self.exact_chain(key), END, |other| other == key)
-    }
-
-    #[inline(always)]
-    fn find_near(&self, key: Key) -> Option<u32> {
+    #[inline(never)]
+    fn find_near(&self, keys: &[Key], key: Key) -> Option<u32> {
         let reach = f64::from(self.epsilon);
         let span = |axis| [key.coordinate(axis) - reach, key.coordinate(axis) + reach];
         let spans = [span(0), span(1), span(2)];
-        let within = |other: Key| {
+        let is_within = |other: Key| {
             (0..3).all(|axis| (spans[axis][0]..=spans[axis][1]).contains(&other.coordinate(axis)))
         };
-        let layers = spans.map(|span| span.map(|end| self.layer(end)));
+        let ends = |[low, high]: [f64; 2]| [self.density.layer(low), self.density.layer(high)];
+        let layers = [ends(spans[0]), ends(spans[1]), ends(spans[2])];
         // A bit for each axis on which the span crosses a cell boundary. Each subset is one cell.
         let crossed: usize =
             (0..3).map(|axis| usize::from(layers[axis][0] != layers[axis][1]) << axis).sum();
-        if crossed == 0 {
-            return self.search(self.chain(layers.map(|[layer, _]| layer)), END, within);
-        }
         let (mut lowest, mut sides) = (END, crossed);
         loop {
-            let cell = std::array::from_fn(|axis| layers[axis][sides >> axis & 1]);
-            lowest = self.search(self.chain(cell), lowest, within).unwrap_or(lowest);
+            let cell = Key(std::array::from_fn(|axis| layers[axis][sides >> axis & 1]));
+            // The table may also offer the chains of other cells, which does no harm.
+            self.firsts.find(cell.hash(), |mut vertex| {
+                while vertex < lowest && !is_within(keys[vertex as usize]) {
+                    vertex = self.later.get(vertex as usize);
+                }
+                lowest = lowest.min(vertex);
+                false
+            });
             if sides == 0 {
                 return (lowest != END).then_some(lowest);
             }
@@ -231,96 +247,103 @@ impl Welder {
         }
     }
 
-    /// Brings the start of the chain of each of `keys` into the cache. Writes the first vertex of
-    /// each chain (or `END`) to `likely`, and returns how many it wrote.
+    /// The place in `firsts`, and the first vertex, of the cell that `vertex` is in.
     #[inline(always)]
-    pub fn preload(&self, keys: impl Iterator<Item = Key>, likely: &mut [u32]) -> usize {
-        let Some(last) = self.len().checked_sub(1) else { return 0 };
-        let mut count = 0;
-        for (guess, key) in likely.iter_mut().zip(keys) {
-            *guess = self.home(key) as u32;
-            count += 1;
-        }
-        let likely = &mut likely[..count];
-        likely.iter_mut().for_each(|guess| *guess = self.heads[*guess as usize]);
-        let later = |index: u32| self.entries[last.min(index as usize)].later;
-        let mut seconds = [0; LOOK_AHEAD];
-        seconds.iter_mut().zip(&*likely).for_each(|(second, &first)| *second = later(first));
-        std::hint::black_box(seconds[..count].iter().fold(0, |sum, &second| sum ^ later(second)));
-        count
+    fn chain_of(&self, keys: &[Key], vertex: usize, hash: u64) -> Option<(usize, u32)> {
+        let cell_of = |vertex: usize| self.density.cell(keys[vertex]);
+        self.firsts.find(hash, |first| cell_of(first as usize) == cell_of(vertex))
     }
 
-    /// The link that leads to where vertex `index` belongs in its chain, and the steps to there.
+    /// Puts `vertex` in the chain of its cell, which has this `hash`, and returns the steps that this
+    /// took. `firsts` must have room.
     #[inline(always)]
-    fn link_to(&mut self, index: u32, key: Key) -> (&mut u32, usize) {
-        let chain = self.home(key);
-        if self.heads[chain] >= index {
-            return (&mut self.heads[chain], 0);
-        }
-        let (mut before, mut steps) = (self.heads[chain] as usize, 1);
-        while self.entries[before].later < index {
-            if steps == LONG_SEARCH {
-                return self.link_in_long_chain(index, chain, before as u32);
+    fn link(&mut self, keys: &[Key], vertex: usize, hash: u64) -> Result<usize, OutOfMemory> {
+        match self.chain_of(keys, vertex, hash) {
+            Some(chain) => self.join_chain(self.density.cell(keys[vertex]), chain, vertex as u32),
+            None => {
+                self.firsts.insert(hash, vertex as u32);
+                Ok(0)
             }
-            (before, steps) = (self.entries[before].later as usize, steps + 1);
         }
-        (&mut self.entries[before].later, steps)
     }
 
-    /// Goes on with [`Self::link_to`] from the vertex `before`, or from the bookmark of `chain`.
-    #[cold]
-    fn link_in_long_chain(&mut self, index: u32, chain: usize, before: u32) -> (&mut u32, usize) {
-        let bookmark = self.bookmarks.get(&chain).copied().filter(|&marked| marked < index);
-        let (mut before, mut steps) = (bookmark.unwrap_or(before), LONG_SEARCH);
-        while let later = self.entries[before as usize].later
-            && later < index
-        {
-            (before, steps) = (later, steps + 1);
+    fn join_chain(
+        &mut self,
+        cell: Key,
+        (place, first): (usize, u32),
+        vertex: u32,
+    ) -> Result<usize, OutOfMemory> {
+        let later = self.later.first_mut(self.len.max(vertex as usize + 1))?;
+        if first > vertex {
+            later[vertex as usize] = first;
+            self.firsts.replace(place, Some(vertex));
+            return Ok(0);
         }
-        if self.bookmarks.try_reserve(1).is_ok() {
-            self.bookmarks.insert(chain, before);
-        }
-        (&mut self.entries[before as usize].later, steps)
+        let (before, steps) = predecessor(later, &mut self.bookmarks, cell, first, vertex);
+        later[vertex as usize] = std::mem::replace(&mut later[before], vertex);
+        Ok(steps)
     }
 
-    /// Appends a vertex, for which there is room. Returns the steps that this took.
-    #[inline(always)]
-    pub fn push(&mut self, position: Position) -> usize {
-        let (index, key) = (self.len() as u32, Key::of(position));
-        let (link, steps) = self.link_to(index, key);
-        *link = index;
-        self.entries.push(Entry { key, later: END });
-        steps
+    /// Puts back `vertex` after `unlink`, and returns the steps that this took. If that fails, or the
+    /// table is full of removed entries, it returns `None` and the welder must be cleared.
+    pub fn relink(&mut self, keys: &[Key], vertex: usize) -> Option<usize> {
+        let hash = self.density.cell(keys[vertex]).hash();
+        self.firsts.has_room(1, self.len).then(|| self.link(keys, vertex, hash).ok())?
     }
 
-    fn unlink(&mut self, index: usize) -> usize {
-        let Entry { key, later } = self.entries[index];
-        let (link, steps) = self.link_to(index as u32, key);
-        *link = later;
-        let chain = self.home(key);
-        if self.bookmarks.get(&chain) == Some(&(index as u32)) {
-            self.bookmarks.remove(&chain);
+    /// Takes `vertex` out of its chain, and returns the steps that this took.
+    pub fn unlink(&mut self, keys: &[Key], vertex: usize) -> usize {
+        let cell = self.density.cell(keys[vertex]);
+        let (place, first) =
+            self.chain_of(keys, vertex, cell.hash()).expect("every vertex is in a chain");
+        // The links of a chain of several vertices are all listed.
+        let later = self.later.listed_mut();
+        let next = later.get_mut(vertex).map_or(END, |next| std::mem::replace(next, END));
+        let mut steps = 0;
+        if first == vertex as u32 {
+            self.firsts.replace(place, (next != END).then_some(next));
+        } else {
+            let before;
+            (before, steps) = predecessor(later, &mut self.bookmarks, cell, first, vertex as u32);
+            later[before] = next;
+        }
+        if self.bookmarks.get(&cell.0) == Some(&(vertex as u32)) {
+            self.bookmarks.remove(&cell.0);
         }
         steps
     }
 
     /// Forgets the vertices from `len` on.
-    pub fn truncate(&mut self, len: usize) {
+    pub fn truncate(&mut self, keys: &[Key], len: usize) {
         // In ascending order, so that coincident vertices are each found early in their chain.
-        for index in len..self.len() {
-            self.unlink(index);
+        for vertex in len..self.len {
+            self.unlink(keys, vertex);
         }
-        self.entries.truncate(len);
+        self.len = self.len.min(len);
     }
+}
 
-    /// Moves vertex `index` to `position`. Returns the steps that this took.
-    pub fn move_to(&mut self, index: usize, position: Position) -> usize {
-        let (steps_out, key) = (self.unlink(index), Key::of(position));
-        let (link, steps_in) = self.link_to(index as u32, key);
-        let later = std::mem::replace(link, index as u32);
-        self.entries[index] = Entry { key, later };
-        steps_out + steps_in
+/// The last vertex below `vertex` in the chain of `cell`, which starts lower, and the steps to it.
+fn predecessor(
+    later: &[u32],
+    bookmarks: &mut HashMap<[u32; 3], u32>,
+    cell: Key,
+    first: u32,
+    vertex: u32,
+) -> (usize, usize) {
+    let (mut before, mut steps) = (first, 1);
+    while later[before as usize] < vertex {
+        before = later[before as usize];
+        steps += 1;
+        if steps == LONG_SEARCH {
+            let bookmark = bookmarks.get(&cell.0).filter(|&&marked| marked < vertex);
+            before = bookmark.map_or(before, |&marked| marked.max(before));
+        }
     }
+    if steps >= LONG_SEARCH && bookmarks.try_reserve(1).is_ok() {
+        bookmarks.insert(cell.0, before);
+    }
+    (before as usize, steps)
 }
 
 #[cfg(test)]
@@ -332,35 +355,38 @@ mod tests {
     #[test]
     fn crowds_that_grow_move_and_shrink_keep_their_chains_in_order() -> Result<(), OutOfMemory> {
         let mut dice = rand_pcg::Pcg32::seed_from_u64(1);
-        let (mut welder, mut positions) = (Welder::default(), Vec::new());
+        let (mut welder, mut keys) = (Welder::default(), Vec::new());
         for _ in 0..3000 {
-            let position = [dice.random_range(0..3) as f32, 0.0, 0.0];
-            match (dice.random_range(0..10), positions.len().checked_sub(dice.random_range(1..5))) {
+            let key = Key::of([dice.random_range(0..3) as f32, 0.0, 0.0]);
+            match (dice.random_range(0..10), keys.len().checked_sub(dice.random_range(1..5))) {
                 (0, Some(late)) => {
-                    welder.truncate(late);
-                    positions.truncate(late);
+                    welder.truncate(&keys, late);
+                    keys.truncate(late);
                 }
                 (1..4, Some(late)) => {
-                    let index = if dice.random() { late } else { dice.random_range(0..=late) };
-                    welder.move_to(index, position);
-                    positions[index] = position;
+                    let vertex = if dice.random() { late } else { dice.random_range(0..=late) };
+                    welder.unlink(&keys, vertex);
+                    keys[vertex] = key;
+                    if welder.relink(&keys, vertex).is_none() {
+                        welder.clear();
+                    }
                 }
                 _ => {
-                    welder.reserve(positions.len() + 1)?;
-                    welder.push(position);
-                    positions.push(position);
+                    keys.push(key);
                 }
             }
-            let link = |index: u32| (index != END).then_some(index as usize);
-            let first = link(welder.heads[welder.home(Key::of(position))]);
-            let chain = std::iter::successors(first, |&index| link(welder.entries[index].later));
-            let is_there = |&index: &usize| positions[index] == position;
-            assert!(chain.filter(is_there).eq((0..positions.len()).filter(is_there)));
+            welder.catch_up(&keys, 1000)?;
+            let link = |vertex: u32| (vertex != END).then_some(vertex as usize);
+            let first = welder.find(&keys, key, key.hash()).and_then(link);
+            let chain = std::iter::successors(first, |&vertex| link(welder.later.get(vertex)));
+            assert!(chain.eq((0..keys.len()).filter(|&vertex| keys[vertex] == key)));
         }
         // A crowd that only grows takes no longer to join than a short chain.
-        welder.reserve(positions.len() + 1000)?;
-        let steps = (0..1000).map(|_| welder.push([0.0; 3]));
-        assert!(steps.skip(1).max() <= Some(LONG_SEARCH + 1));
+        for round in 0..1000 {
+            keys.push(Key::default());
+            let steps = welder.link(&keys, keys.len() - 1, Key::default().hash())?;
+            assert!(round == 0 || steps <= LONG_SEARCH + 1);
+        }
         Ok(())
     }
 }

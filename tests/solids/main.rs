@@ -290,10 +290,8 @@ fn a_performer_mesh_cuts_faces_by_the_same_rules() {
             }
         }
         let faces = mesh.faces();
-        assert!(faces.iter().all(|face| faces.corners(face).len() == 3));
-        edges_pair(
-            faces.iter().flat_map(|face| check::sides(bytemuck::cast_slice(faces.corners(face)))),
-        )
+        assert!(faces.iter().all(|face| face.len() == 3));
+        edges_pair(faces.iter().flat_map(|face| check::sides(bytemuck::cast_slice(face))))
     });
 }
 

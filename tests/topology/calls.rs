@@ -38,6 +38,14 @@ pub fn sound<R: Rng>(pair: &mut Pair, step: f32, offset: f32, random: &mut R) {
             });
             assert_eq!(outcome, Err(Error::NotFinite));
         }
+        10 => {
+            let faces: Vec<Vec<_>> = (0..random.random_range(0..50))
+                .map(|_| {
+                    (0..[3, 3, 3, 4, 5][random.random_range(0..5)]).map(|_| point(random)).collect()
+                })
+                .collect();
+            pair.add_batch(&faces, Style { part: random.random_range(0..2), material: 0 });
+        }
         _ => {
             let points: Vec<_> = (0..random.random_range(3..6)).map(|_| point(random)).collect();
             pair.add(&points, Style { part: random.random_range(0..2), material: 0 });
@@ -50,11 +58,11 @@ pub fn sound<R: Rng>(pair: &mut Pair, step: f32, offset: f32, random: &mut R) {
 pub fn after_tampering(mesh: &mut Mesh, random: &mut impl Rng) -> bool {
     let state = |mesh: &mut Mesh| {
         let rings = all_rings(mesh);
-        let corners: Vec<_> = mesh.faces().iter().map(|face| mesh.faces().corners(face)).collect();
+        let corners: Vec<_> = mesh.faces().iter().collect();
         format!("{:?} {corners:?} {rings:?}", mesh.vertices().iter().collect::<Vec<_>>())
     };
     let [a, b, c] = [(); 3].map(|()| random.random_range(0..9));
-    let slot = mesh.rings().unwrap().writable_slot(a, b).copied().unwrap_or_default();
+    let slot = mesh.rings().unwrap().slot(a, b).copied().unwrap_or_default();
     let _ = match random.random_range(0..60) {
         0 => mesh.set_slot(a, b, Slot { vertex: c as i32 - 1, ..slot }),
         1 => mesh.set_slot(a, b, Slot { face: c as i32, ..slot }),

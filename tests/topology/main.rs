@@ -1,4 +1,4 @@
-//! Welding, rings, splits and updates, against a plain model of the same mesh.
+//! Welding, rings, splits and updates, against a simple model of the same mesh.
 
 mod calls;
 mod oracle;
@@ -8,11 +8,11 @@ mod shapes;
 use pair::{Pair, add, all_rings};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
-use shapes::{Faces, place};
-use trireme::topology::{Error, Face, FaceQueue, MAX_NEIGHBORS, Mesh, Point, Slot, Style, Vertex};
+use shapes::{FaceList, place};
+use trireme::topology::{Error, Faces, MAX_NEIGHBORS, Mesh, Slot, Style, Vertex};
 
 /// Checks `faces` however they are batched, then split, then rebuilt and added to.
-fn check_thoroughly(faces: &Faces, random: &mut Pcg64) {
+fn check_thoroughly(faces: &FaceList, random: &mut Pcg64) {
     let expected = all_rings(&mut Pair::of(faces, || false).mesh);
     for odds in [0.0, 0.05, 1.0] {
         let mut pair = Pair::of(faces, || random.random_bool(odds));
@@ -91,9 +91,9 @@ fn an_update_flags_exactly_what_moved_and_what_it_touches() {
 
         let mut expected: Vec<_> =
             moved.iter().map(|&moved| i32::from(moved) * Vertex::CHANGED).collect();
-        for (corners, face) in oracle.faces.iter().zip(mesh.faces().iter()) {
+        for (face, corners) in oracle.faces.iter().enumerate() {
             let changed = corners.iter().any(|&vertex| moved[vertex]);
-            assert_eq!(face.flags, i32::from(changed) * Face::CHANGED);
+            assert_eq!(mesh.faces().flags(face), Ok(i32::from(changed) * Faces::CHANGED));
             for (&a, &b) in corners.iter().zip(corners.iter().cycle().skip(1)) {
                 expected[a] |= i32::from(changed) * Vertex::FACE_CHANGED;
                 expected[a] |= i32::from(moved[b]) * Vertex::NEIGHBOR_CHANGED;
@@ -177,32 +177,68 @@ fn whatever_the_setters_store_a_call_succeeds_or_changes_nothing() {
 }
 
 #[test]
-fn queued_faces_make_the_same_mesh() -> Result<(), Error> {
-    let random = &mut Pcg64::seed_from_u64(4);
-    let mut faces = shapes::shuffled(shapes::grid(200), random);
-    faces.extend(shapes::soup(20_000, 50_000, 5, random));
-    faces.extend(shapes::soup(2_000, 30, 5, random));
-    let (mut direct, mut queued, mut queue) =
-        (Mesh::default(), Mesh::default(), FaceQueue::default());
-    for face in &faces {
-        let points: Vec<_> = face.iter().map(|&number| Point::at(place(number))).collect();
-        let style = Style { part: random.random_range(0..2), material: 0 };
-        let mut index = match points[..] {
-            [a, b, c] => queue.add(&mut queued, &[a, b, c], style),
-            [a, b, c, d] => queue.add(&mut queued, &[a, b, c, d], style),
-            _ => None,
+fn faces_keep_their_own_corners_and_textures_as_they_are_resized() -> Result<(), Error> {
+    let (random, mut mesh) = (&mut Pcg64::seed_from_u64(4), Mesh::default());
+    let mut expected: Vec<Vec<(i32, [f32; 2])>> = Vec::new();
+    for step in 1..3000 {
+        let (face, corner) = (random.random_range(0..90), random.random_range(0..8));
+        if face >= expected.len() || step % 100 == 0 {
+            mesh.set_face_count(face)?;
+            expected.resize(face, Vec::new());
+        } else if step % 3 == 0 {
+            mesh.set_corner_count(face, corner)?;
+            expected[face].resize(corner, Default::default());
+        } else {
+            let texture = [step as f32, 1.0];
+            mesh.set_corner(face, corner, step)?;
+            mesh.set_texture(face, corner, texture)?;
+            let count = expected[face].len().max(corner + 1);
+            expected[face].resize(count, Default::default());
+            expected[face][corner] = (step, texture);
+        }
+        let faces = mesh.faces();
+        let read = |(face, corners): (usize, &[i32])| -> Vec<_> {
+            (0..corners.len()).map(|at| (corners[at], *faces.texture(face, at).unwrap())).collect()
         };
-        if index.is_none() {
-            queue.flush(&mut queued);
-            index = queued.add_face(&points, style)?;
-        }
-        assert_eq!(index, direct.add_face(&points, style)?);
-        if random.random_bool(0.0005) {
-            queue.flush(&mut queued);
-            queued.rings()?;
-        }
+        assert_eq!(faces.iter().enumerate().map(read).collect::<Vec<_>>(), expected);
     }
-    queue.flush(&mut queued);
-    assert!(all_rings(&mut queued) == all_rings(&mut direct));
     Ok(())
+}
+
+#[test]
+fn the_oracle_rejects_wrong_meshes() {
+    /// Changes the first slot of vertex 0.
+    fn edit(mesh: &mut Mesh, change: impl Fn(&mut Slot)) -> Result<(), Error> {
+        let mut slot = *mesh.rings()?.slot(0, 0)?;
+        change(&mut slot);
+        mesh.set_slot(0, 0, slot)
+    }
+    type Fault = fn(&mut Mesh) -> Result<(), Error>;
+    let faults: [(&str, Fault); 13] = [
+        ("another neighbour", |mesh| edit(mesh, |slot| slot.vertex += 1)),
+        ("another face", |mesh| edit(mesh, |slot| slot.face += 1)),
+        ("another kind", |mesh| edit(mesh, |slot| slot.kind = Slot::LEFT_ONLY)),
+        ("a wrong next", |mesh| edit(mesh, |slot| slot.next = slot.previous)),
+        ("a wrong previous", |mesh| edit(mesh, |slot| slot.previous = slot.next)),
+        ("a ring that turns clockwise", |mesh| {
+            let ring = mesh.rings()?.ring(0)?.to_vec();
+            ring.into_iter().enumerate().try_for_each(|(place, slot)| {
+                mesh.set_slot(0, place, Slot { next: slot.previous, previous: slot.next, ..slot })
+            })
+        }),
+        ("a missing ring", |mesh| mesh.set_degree(3, 0)),
+        ("a moved vertex", |mesh| mesh.set_position(2, [0.5; 3])),
+        ("an extra vertex", |mesh| mesh.set_vertex_count(mesh.vertices().len() + 1)),
+        ("a copy that was never made", |mesh| mesh.set_next_copy(1, 2)),
+        ("a split that never was", |mesh| mesh.vertex_flags_mut(1).map(|it| *it = Vertex::SPLIT)),
+        ("another corner", |mesh| mesh.set_corner(1, 1, 5)),
+        ("a missing face", |mesh| mesh.set_face_count(5)),
+    ];
+    for (name, fault) in faults {
+        let mut pair = Pair::of(&shapes::fan(6, 6), || false);
+        pair.check();
+        fault(&mut pair.mesh).unwrap();
+        let check = std::panic::AssertUnwindSafe(|| pair.check());
+        assert!(std::panic::catch_unwind(check).is_err(), "{name} was accepted");
+    }
 }

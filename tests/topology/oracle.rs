@@ -1,4 +1,4 @@
-//! A slow, plain model of a mesh, made of half-edges, against which every ring is checked.
+//! A slow, simple model of a mesh, made of half-edges, against which every ring is checked.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -139,7 +139,7 @@ impl Oracle {
             assert_eq!(vertex.flags & Vertex::SPLIT != 0, next_copy.is_some());
         }
         let faces = mesh.faces();
-        let corners = |face| faces.corners(face).iter().map(|&at| at as usize).collect::<Vec<_>>();
+        let corners = |face: &[i32]| face.iter().map(|&at| at as usize).collect::<Vec<_>>();
         assert_eq!(faces.iter().map(corners).collect::<Vec<_>>(), self.faces);
 
         let rings = mesh.rings().unwrap();

@@ -3,7 +3,7 @@
 use trireme::topology::{Error, Mesh, Point, Position, Slot, Style};
 
 use super::oracle::Oracle;
-use super::shapes::{Faces, place};
+use super::shapes::{FaceList, place};
 
 pub fn add(mesh: &mut Mesh, numbers: &[usize]) -> Result<Option<usize>, Error> {
     let points: Vec<_> = numbers.iter().map(|&number| Point::at(place(number))).collect();
@@ -24,7 +24,7 @@ pub struct Pair {
 
 impl Pair {
     /// The rings are read after each face for which `read` says so.
-    pub fn of(faces: &Faces, mut read: impl FnMut() -> bool) -> Self {
+    pub fn of(faces: &FaceList, mut read: impl FnMut() -> bool) -> Self {
         let mut pair = Self::default();
         for (number, face) in faces.iter().enumerate() {
             let style = Style { part: i32::from(number % 5 == 1), material: number / 7 % 2 };
@@ -39,6 +39,15 @@ impl Pair {
     pub fn add(&mut self, positions: &[Position], style: Style) {
         let points: Vec<_> = positions.iter().copied().map(Point::at).collect();
         assert_eq!(self.mesh.add_face(&points, style), Ok(self.oracle.add(positions, style)));
+    }
+
+    pub fn add_batch(&mut self, faces: &[Vec<Position>], style: Style) {
+        let first = self.mesh.add_batch(style, None, |batch| {
+            faces.iter().try_for_each(|face| {
+                batch.add_face(&face.iter().copied().map(Point::at).collect::<Vec<_>>(), None)
+            })
+        });
+        assert_eq!(first, Ok(faces.iter().filter_map(|face| self.oracle.add(face, style)).min()));
     }
 
     pub fn split(&mut self, range: std::ops::Range<usize>) {
@@ -67,10 +76,9 @@ impl Pair {
             copy.set_degree(index, ring.len())?;
             ring.iter().enumerate().try_for_each(|(at, &slot)| copy.set_slot(index, at, slot))?;
         }
-        for (index, face) in self.mesh.faces().iter().enumerate() {
-            let corners = self.mesh.faces().corners(face);
+        for (index, corners) in self.mesh.faces().iter().enumerate() {
             copy.set_corner_count(index, corners.len())?.copy_from_slice(corners);
-            copy.set_style(index, face.style)?;
+            copy.set_style(index, self.mesh.faces().style(index)?)?;
         }
         self.mesh = copy;
         Ok(())

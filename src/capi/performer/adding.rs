@@ -14,6 +14,7 @@ use crate::base::memory::OutOfMemory;
 use crate::capi::support::boundary::Outcome;
 use crate::capi::support::float_mode::with_default_float_mode;
 use crate::capi::support::pointers::{reference, slice};
+use crate::topology::fast_add::FastAdd;
 use crate::topology::{Error, FaceBatch, MAX_COUNT, Point, PrimitiveKind, Style};
 
 /// Adds the faces that `fill` gives, all or none, and returns the index of the first, or -1.
@@ -29,7 +30,7 @@ pub(super) unsafe fn add(
     fill: impl FnOnce(&mut FaceBatch) -> Outcome<()>,
 ) -> Outcome<c_int> {
     // SAFETY: the caller's promise.
-    let (mesh, matrix) = unsafe { (edit_mesh(mesh)?.edit_to_add(), xform.as_ref()) };
+    let (mesh, matrix) = unsafe { (edit_mesh(mesh)?, xform.as_ref()) };
     let style = Style { part, material: gstate.expose_provenance() };
     with_default_float_mode(|| {
         let transform = matrix.map(|rows| {
@@ -69,13 +70,12 @@ fn reserve_points(points: &mut SmallVec<[Point; 8]>, count: usize) -> Outcome<()
     Ok(points.try_reserve(count).map_err(|_| OutOfMemory)?)
 }
 
-/// Adds a face that can neither fail nor need floating-point arithmetic.
-/// For any other it does nothing.
+/// Adds a triangle or quad if the mesh's fast path takes it. Otherwise it does nothing.
 ///
 /// # Safety
 /// Each pointer is NULL or valid, and nothing else is using the mesh.
-#[inline]
-unsafe fn add_plain<const N: usize>(
+#[inline(always)]
+unsafe fn try_fast_add<const N: usize>(
     mesh: *mut pfMesh,
     verts: [*mut pfVec3; N],
     xform: *const pfMatrix,
@@ -93,7 +93,11 @@ unsafe fn add_plain<const N: usize>(
         // SAFETY: the caller's promise, and it is not NULL.
         *point = unsafe { point_at(position) };
     }
-    mesh.add_plain_face(&points, style).map(|face| face as c_int)
+    match mesh.try_fast_add(points, style) {
+        FastAdd::Added(face) => Some(face as c_int),
+        FastAdd::Degenerate => Some(-1),
+        FastAdd::Declined => None,
+    }
 }
 
 /// Adds any face.
@@ -133,7 +137,7 @@ pub unsafe extern "C-unwind" fn pfMeshAddTriangle(
 ) -> c_int {
     // SAFETY: the caller's promise.
     with_notify("pfMeshAddTriangle", -1, || unsafe {
-        let added = add_plain(mesh, [v1, v2, v3], xform, part, gstate);
+        let added = try_fast_add(mesh, [v1, v2, v3], xform, part, gstate);
         added.map_or_else(|| add_listed(mesh, [v1, v2, v3].as_ptr(), 3, xform, part, gstate), Ok)
     })
 }
@@ -155,8 +159,8 @@ pub unsafe extern "C-unwind" fn pfMeshAddFace(
     with_notify("pfMeshAddFace", -1, || unsafe {
         let added = match num {
             _ if verts.is_null() => None,
-            3 => add_plain::<3>(mesh, *verts.cast(), xform, part, gstate),
-            4 => add_plain::<4>(mesh, *verts.cast(), xform, part, gstate),
+            3 => try_fast_add::<3>(mesh, *verts.cast(), xform, part, gstate),
+            4 => try_fast_add::<4>(mesh, *verts.cast(), xform, part, gstate),
             _ => None,
         };
         added.map_or_else(|| add_listed(mesh, verts, num, xform, part, gstate), Ok)

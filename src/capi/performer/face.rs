@@ -16,7 +16,7 @@ pub unsafe extern "C-unwind" fn pfMeshFacePart(face: *mut pfMeshFace, p: c_int) 
     with_notify("pfMeshFacePart", (), || {
         // SAFETY: the caller's promise.
         let (mesh, index) = unsafe { edit_element(face, "face") }?;
-        Ok(mesh.set_style(index, Style { part: p, ..mesh.faces().get(index)?.style })?)
+        Ok(mesh.set_style(index, Style { part: p, ..mesh.faces().style(index)? })?)
     });
 }
 
@@ -25,7 +25,8 @@ pub unsafe extern "C-unwind" fn pfMeshFacePart(face: *mut pfMeshFace, p: c_int) 
 pub unsafe extern "C-unwind" fn pfGetMeshFacePart(face: *mut pfMeshFace) -> c_int {
     with_notify("pfGetMeshFacePart", -1, || {
         // SAFETY: the caller's promise.
-        Ok(unsafe { read_face(face) }?.1.style.part)
+        let (faces, face) = unsafe { read_face(face) }?;
+        Ok(faces.style(face)?.part)
     })
 }
 
@@ -36,7 +37,7 @@ pub unsafe extern "C-unwind" fn pfMeshFaceGState(face: *mut pfMeshFace, g: *mut 
         // SAFETY: the caller's promise.
         let (mesh, index) = unsafe { edit_element(face, "face") }?;
         let material = g.expose_provenance();
-        Ok(mesh.set_style(index, Style { material, ..mesh.faces().get(index)?.style })?)
+        Ok(mesh.set_style(index, Style { material, ..mesh.faces().style(index)? })?)
     });
 }
 
@@ -45,7 +46,8 @@ pub unsafe extern "C-unwind" fn pfMeshFaceGState(face: *mut pfMeshFace, g: *mut 
 pub unsafe extern "C-unwind" fn pfGetMeshFaceGState(face: *mut pfMeshFace) -> *mut pfGeoState {
     with_notify("pfGetMeshFaceGState", null_mut(), || {
         // SAFETY: the caller's promise.
-        Ok(with_exposed_provenance_mut(unsafe { read_face(face) }?.1.style.material))
+        let (faces, face) = unsafe { read_face(face) }?;
+        Ok(with_exposed_provenance_mut(faces.style(face)?.material))
     })
 }
 
@@ -65,7 +67,7 @@ pub unsafe extern "C-unwind" fn pfGetMeshFaceNumVerts(face: *mut pfMeshFace) -> 
     with_notify("pfGetMeshFaceNumVerts", 0, || {
         // SAFETY: the caller's promise.
         let (faces, face) = unsafe { read_face(face) }?;
-        Ok(faces.corners(face).len() as c_int)
+        Ok(faces.corners(face)?.len() as c_int)
     })
 }
 
@@ -144,7 +146,7 @@ pub unsafe extern "C-unwind" fn pfGetMeshFaceVerts(
     with_notify("pfGetMeshFaceVerts", (), || {
         // SAFETY: the caller's promise.
         let ((faces, face), room) = unsafe { (read_face(face)?, slice_mut(v, count(size)?, "v")?) };
-        let corners = faces.corners(face);
+        let corners = faces.corners(face)?;
         room.iter_mut().zip(corners).for_each(|(copy, &corner)| *copy = corner);
         full = corners.len() as c_int;
         if size < full {
@@ -170,6 +172,7 @@ pub unsafe extern "C-unwind" fn pfMeshFaceFlags(face: *mut pfMeshFace, which: c_
 pub unsafe extern "C-unwind" fn pfGetMeshFaceFlags(face: *mut pfMeshFace, which: c_int) -> c_int {
     with_notify("pfGetMeshFaceFlags", 0, || {
         // SAFETY: the caller's promise.
-        Ok(unsafe { read_face(face) }?.1.flags & which)
+        let (faces, face) = unsafe { read_face(face) }?;
+        Ok(faces.flags(face)? & which)
     })
 }

@@ -162,7 +162,7 @@ pub unsafe extern "C-unwind" fn pfGetMeshVertex(mesh: *mut pfMesh, i: c_int) -> 
     with_notify("pfGetMeshVertex", null_mut(), || {
         // SAFETY: the caller's promise.
         unsafe {
-            read_mesh(mesh)?.vertices().get(i as usize)?;
+            read_mesh(mesh)?.vertices().checked(i as usize)?;
             element_pointer(mesh, i as usize)
         }
     })
@@ -173,8 +173,7 @@ pub unsafe extern "C-unwind" fn pfGetMeshVertex(mesh: *mut pfMesh, i: c_int) -> 
 pub unsafe extern "C-unwind" fn pfGetMeshVertexCoords(mesh: *mut pfMesh, i: c_int) -> *mut pfVec3 {
     with_notify("pfGetMeshVertexCoords", null_mut(), || {
         // SAFETY: the caller's promise.
-        let vertex = unsafe { read_mesh(mesh) }?.vertices().get(i as usize)?;
-        Ok(writable_pointer(&vertex.position))
+        Ok(writable_pointer(unsafe { read_mesh(mesh) }?.vertices().position(i as usize)?))
     })
 }
 
@@ -184,7 +183,7 @@ pub unsafe extern "C-unwind" fn pfGetMeshEdgeType(mesh: *mut pfMesh, v: c_int, v
     with_notify("pfGetMeshEdgeType", 0, || {
         // SAFETY: the caller's promise.
         let mesh = unsafe { read_mesh(mesh) }?;
-        Ok(mesh.rings()?.find(v as usize, v1)?.map_or(0, |slot| slot.kind.into()))
+        Ok(mesh.lent_slots.find(mesh.rings()?, v as usize, v1)?.map_or(0, |slot| slot.kind.into()))
     })
 }
 
@@ -194,7 +193,7 @@ pub unsafe extern "C-unwind" fn pfGetMeshFace(mesh: *mut pfMesh, t: c_int) -> *m
     with_notify("pfGetMeshFace", null_mut(), || {
         // SAFETY: the caller's promise.
         unsafe {
-            read_mesh(mesh)?.faces().get(t as usize)?;
+            read_mesh(mesh)?.faces().checked(t as usize)?;
             element_pointer(mesh, t as usize)
         }
     })
@@ -212,7 +211,7 @@ pub unsafe extern "C-unwind" fn pfGetMeshTriangle(
     let count = with_notify("pfGetMeshTriangle", 3, || {
         // SAFETY: the caller's promise.
         let faces = unsafe { read_mesh(mesh) }?.faces();
-        let corners = faces.corners(faces.get(t as usize)?);
+        let corners = faces.corners(t as usize)?;
         if v1.is_null() || v2.is_null() || v3.is_null() {
             return Err("v1, v2 or v3 is NULL".into());
         }
@@ -247,7 +246,7 @@ pub unsafe extern "C-unwind" fn pfMeshBBox(mesh: *mut pfMesh, b: *mut pfBox) {
 pub unsafe extern "C-unwind" fn pfGetMeshBBox(mesh: *mut pfMesh) -> *mut pfBox {
     with_notify("pfGetMeshBBox", null_mut(), || {
         // SAFETY: the caller's promise.
-        Ok(writable_pointer(unsafe { read_mesh(mesh) }?.watch_bounds()))
+        Ok(writable_pointer(unsafe { read_mesh(mesh) }?.lend_box()))
     })
 }
 

@@ -1,51 +1,64 @@
 //! The state behind a `pfMesh`, and the way from a caller's pointers to it.
 //!
-//! Adds defer two kinds of work: welding queued faces, and linking faces into rings. Any number of
-//! threads may read a mesh, so the first reader that needs the result finishes it under a lock and
+//! Adds put off two kinds of work: welding queued points, and linking faces into rings. Any number of
+//! threads may read a mesh, so the first reader that needs the result finishes it under a lock, and
 //! publishes that in `stage`. Later readers take no lock.
 
 use std::cell::UnsafeCell;
 use std::ffi::c_void;
 use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
 
+use glam::DAffine3;
 use hashbrown::HashMap;
 use parking_lot::Mutex;
 
+use super::lent_slots::LentSlots;
 use super::registry::{CountedPointer, Object, state_of};
 use super::types::pfSphere;
 use crate::capi::support::boundary::Outcome;
+use crate::capi::support::float_mode::with_default_float_mode;
 use crate::capi::support::lazy_array::LazyArray;
 use crate::capi::support::pointers::reference;
+use crate::topology::fast_add::FastAdd;
 use crate::topology::{
-    Bounds, Face, FaceQueue, Faces, Mesh, Options, Point, Rings, Style, Vertex, Vertices,
+    BoundingBox, FaceBatch, Faces, Mesh, Options, Point, Rings, Style, Vertex, Vertices,
 };
 
 pub type pfMesh = Object<SharedMesh>;
 pub type pfMeshVertex = Element;
 pub type pfMeshFace = Element;
 
-/// What a pointer to a vertex or a face leads to. It is never written to once it is made.
-pub struct Element {
+/// What a pointer to a vertex or a face leads to: one byte of an [`ElementGroup`].
+pub struct Element;
+
+/// How many indices one group stands for, which is its size and its alignment.
+const GROUP_LEN: usize = size_of::<ElementGroup>();
+
+/// The address of byte `i` of a group stands for both the vertex and the face at `first + i`; the call
+/// that gets it knows which. So such pointers cost a byte each. It is never written to once it is made.
+#[repr(align(16))]
+struct ElementGroup {
     mesh: *mut SharedMesh,
-    index: usize,
+    first: usize,
 }
 
-/// A stage: no face is queued, but some may not be in the rings. At stage 0, some may be queued.
+/// A stage: points may be queued.
+const QUEUED: u8 = 0;
+/// A stage: no point is queued, but some faces may not be in the rings.
 const WELDED: u8 = 1;
-/// A stage: no work is deferred.
+/// A stage: no work is put off.
 const LINKED: u8 = 2;
 
 /// The state of a `pfMesh`.
 pub struct SharedMesh {
-    /// The stage that is known to be reached, or 0. Readers advance it, holding `finishing`.
+    /// The stage that is known to be reached. Readers advance it, holding `finishing`.
     stage: AtomicU8,
     finishing: Mutex<()>,
+    /// Whether the caller has a pointer to the box, which must stay current, so no point may wait.
+    box_is_lent: AtomicBool,
     mesh: UnsafeCell<Mesh>,
-    queue: UnsafeCell<FaceQueue>,
-    /// Whether the caller has a pointer to the box, which must stay current, so no face is queued.
-    bounds_are_watched: AtomicBool,
-    /// Element `i` stands for both vertex `i` and face `i`; the call that gets it knows which.
-    elements: LazyArray<Element>,
+    pub lent_slots: LentSlots,
+    elements: LazyArray<ElementGroup>,
     /// The `pfMalloc` coordinate arrays of added geosets, by address. Vertices point into them.
     pub coordinate_arrays: HashMap<usize, CountedPointer<c_void>>,
     /// The grid's size and sphere are stored for their getters, and have no effect.
@@ -56,11 +69,11 @@ pub struct SharedMesh {
 impl SharedMesh {
     pub fn new() -> Self {
         Self {
-            stage: AtomicU8::new(0),
+            stage: AtomicU8::new(WELDED),
             finishing: Mutex::new(()),
+            box_is_lent: AtomicBool::new(false),
             mesh: UnsafeCell::default(),
-            queue: UnsafeCell::default(),
-            bounds_are_watched: AtomicBool::new(false),
+            lent_slots: LentSlots::default(),
             elements: LazyArray::new(),
             coordinate_arrays: HashMap::new(),
             grid_size: [0.0; 3],
@@ -68,10 +81,10 @@ impl SharedMesh {
         }
     }
 
-    /// The mesh, with no face queued. After this, readers can change only its rings.
+    /// The mesh, with no point queued. After this, readers can change only its rings.
     #[inline]
     fn welded(&self) -> *mut Mesh {
-        if self.stage.load(Ordering::Acquire) < WELDED {
+        if self.stage.load(Ordering::Acquire) == QUEUED {
             self.finish_welding();
         }
         self.mesh.get()
@@ -80,9 +93,9 @@ impl SharedMesh {
     #[cold]
     fn finish_welding(&self) {
         let _guard = self.finishing.lock();
-        if self.stage.load(Ordering::Relaxed) < WELDED {
-            // SAFETY: before this stage, no one looks at either without the lock.
-            unsafe { (*self.queue.get()).flush(&mut *self.mesh.get()) };
+        if self.stage.load(Ordering::Relaxed) == QUEUED {
+            // SAFETY: at this stage, no one looks at the mesh without the lock.
+            with_mode_to_weld(unsafe { &mut *self.mesh.get() }, Mesh::weld_queue);
             self.stage.store(WELDED, Ordering::Release);
         }
     }
@@ -105,73 +118,80 @@ impl SharedMesh {
     }
 
     /// The box, which from now on is current after every add.
-    pub fn watch_bounds(&self) -> &Bounds {
-        self.bounds_are_watched.store(true, Ordering::Relaxed);
+    pub fn lend_box(&self) -> &BoundingBox {
+        self.box_is_lent.store(true, Ordering::Relaxed);
         self.vertices().bounds()
     }
 
-    /// The rings, if they are finished.
-    #[inline]
-    pub fn finished_rings(&self) -> Option<&Rings> {
-        let is_linked = self.stage.load(Ordering::Acquire) == LINKED;
-        // SAFETY: once linked, the rings change only behind an exclusive reference.
-        is_linked.then(|| unsafe { &(*self.mesh.get()).rings })
-    }
-
-    /// The rings, finished first if need be.
+    /// The rings, linked first if need be.
     #[inline]
     pub fn rings(&self) -> Outcome<&Rings> {
-        self.finished_rings().map_or_else(|| self.finish_rings(), Ok)
+        if self.stage.load(Ordering::Acquire) != LINKED {
+            self.finish_rings()?;
+        }
+        // SAFETY: once linked, the rings change only behind an exclusive reference.
+        Ok(unsafe { &(*self.mesh.get()).rings })
     }
 
     #[cold]
-    fn finish_rings(&self) -> Outcome<&Rings> {
+    fn finish_rings(&self) -> Outcome<()> {
         let (vertices, faces) = (self.vertices(), self.faces());
         let _guard = self.finishing.lock();
-        if let Some(rings) = self.finished_rings() {
-            return Ok(rings);
+        if self.stage.load(Ordering::Relaxed) != LINKED {
+            // SAFETY: no one looks at unlinked rings without the lock.
+            let rings = unsafe { &mut (*self.mesh.get()).rings };
+            rings.link(vertices.len(), faces, faces.len())?;
+            self.stage.store(LINKED, Ordering::Release);
         }
-        // SAFETY: no one looks at unlinked rings without the lock.
-        let rings = unsafe { &mut (*self.mesh.get()).rings };
-        rings.link(vertices.len(), faces, faces.len())?;
-        self.stage.store(LINKED, Ordering::Release);
-        Ok(rings)
+        Ok(())
     }
 
     /// The mesh, to be changed in any way but by adding faces.
     #[inline]
     pub fn edit(&mut self) -> &mut Mesh {
-        let (mesh, stage) = (self.mesh.get_mut(), self.stage.get_mut());
-        if *stage < WELDED {
-            self.queue.get_mut().flush(mesh);
-            *stage = WELDED;
-        }
-        mesh
-    }
-
-    /// The mesh, to have faces added.
-    #[inline]
-    pub fn edit_to_add(&mut self) -> &mut Mesh {
-        self.edit();
-        *self.stage.get_mut() = WELDED;
+        self.welded();
         self.mesh.get_mut()
     }
 
-    /// As [`Mesh::add_plain_face`], but the welding may be deferred.
-    #[inline]
-    pub fn add_plain_face<const N: usize>(
-        &mut self,
-        points: &[Point; N],
-        style: Style,
-    ) -> Option<usize> {
-        let (mesh, queue) = (self.mesh.get_mut(), self.queue.get_mut());
-        let stage = self.stage.get_mut();
-        let face = queue.add(mesh, points, style);
-        if *self.bounds_are_watched.get_mut() {
-            queue.flush(mesh);
+    /// As [`Mesh::try_fast_add`].
+    #[inline(always)]
+    pub fn try_fast_add<const N: usize>(&mut self, points: [Point; N], style: Style) -> FastAdd {
+        if self.lent_slots.any() || *self.box_is_lent.get_mut() {
+            return FastAdd::Declined;
         }
-        *stage = if queue.is_empty() { WELDED } else { 0 };
-        face
+        *self.stage.get_mut() = QUEUED;
+        with_mode_to_weld(
+            self.mesh.get_mut(),
+            #[inline(always)]
+            move |mesh| mesh.try_fast_add(&points, style),
+        )
+    }
+
+    /// As [`Mesh::add_batch`], allowing for what the caller may have written to slots.
+    #[inline]
+    pub fn add_batch(
+        &mut self,
+        style: Style,
+        transform: Option<&DAffine3>,
+        fill: impl FnOnce(&mut FaceBatch) -> Outcome<()>,
+    ) -> Outcome<Option<usize>> {
+        *self.stage.get_mut() = WELDED;
+        let (mesh, lent) = (self.mesh.get_mut(), &mut self.lent_slots);
+        mesh.rings.needs_checks |= lent.any();
+        let report = |rings: &mut Rings, vertex| lent.report(rings, vertex);
+        let added = mesh.add_batch_with(style, transform, Some(&report), fill);
+        lent.end_add(added.is_ok());
+        added
+    }
+}
+
+/// Runs `weld`, in the default floating-point mode if the mesh has a tolerance. Exact welding needs none.
+#[inline(always)]
+fn with_mode_to_weld<T>(mesh: &mut Mesh, weld: impl FnOnce(&mut Mesh) -> T) -> T {
+    if mesh.vertices.welds_exactly() {
+        weld(mesh)
+    } else {
+        with_default_float_mode(move || weld(mesh))
     }
 }
 
@@ -203,8 +223,23 @@ pub unsafe fn edit_mesh<'a>(mesh: *mut pfMesh) -> Outcome<&'a mut SharedMesh> {
 pub unsafe fn element_pointer(mesh: *const pfMesh, index: usize) -> Outcome<*mut Element> {
     // SAFETY: the caller's promise.
     let (mesh, shared) = unsafe { (state_of(mesh, "mesh")?, read_mesh(mesh)?) };
-    let element = shared.elements.get_or_make(index, |index| Element { mesh, index })?;
-    Ok(std::ptr::from_ref(element).cast_mut())
+    let group_at = |number| ElementGroup { mesh, first: number * GROUP_LEN };
+    let group = shared.elements.get_or_make(index / GROUP_LEN, group_at)?;
+    Ok(std::ptr::from_ref(group).wrapping_byte_add(index % GROUP_LEN).cast_mut().cast())
+}
+
+/// Undoes [`element_pointer`], for the argument `name`.
+///
+/// # Safety
+/// `element` is NULL or belongs to a live mesh.
+#[inline]
+unsafe fn locate(element: *const Element, name: &str) -> Outcome<(*mut SharedMesh, usize)> {
+    const { assert!(GROUP_LEN == align_of::<ElementGroup>()) };
+    let offset = element.addr() % GROUP_LEN;
+    // SAFETY: the caller's promise.
+    let group =
+        unsafe { reference(element.wrapping_byte_sub(offset).cast::<ElementGroup>(), name) };
+    group.map(|group| (group.mesh, group.first + offset))
 }
 
 /// The mesh and the index of the vertex or face that is the argument `name`.
@@ -217,7 +252,7 @@ pub unsafe fn read_element<'a>(
     name: &str,
 ) -> Outcome<(&'a SharedMesh, usize)> {
     // SAFETY: the caller's promise.
-    unsafe { reference(element, name).map(|element| (&*element.mesh, element.index)) }
+    unsafe { locate(element, name).map(|(mesh, index)| (&*mesh, index)) }
 }
 
 /// As [`read_element`], for a call that changes the mesh but adds no face.
@@ -230,30 +265,29 @@ pub unsafe fn edit_element<'a>(
 ) -> Outcome<(&'a mut Mesh, usize)> {
     // SAFETY: the caller's promise.
     unsafe {
-        let &Element { mesh, index } = reference(element, name)?;
+        let (mesh, index) = locate(element, name)?;
         Ok(((*mesh).edit(), index))
     }
 }
 
-/// The record of the argument `vertex`.
+/// A copy of the argument `vertex`.
 ///
 /// # Safety
 /// As for [`read_element`].
 #[inline]
-pub unsafe fn read_vertex<'a>(vertex: *const pfMeshVertex) -> Outcome<&'a Vertex> {
+pub unsafe fn read_vertex(vertex: *const pfMeshVertex) -> Outcome<Vertex> {
     // SAFETY: the caller's promise.
     let (mesh, index) = unsafe { read_element(vertex, "vertex") }?;
     Ok(mesh.vertices().get(index)?)
 }
 
-/// The record of the argument `face`, after the faces of its mesh.
+/// The faces of the mesh of the argument `face`, and its index among them.
 ///
 /// # Safety
 /// As for [`read_element`].
 #[inline]
-pub unsafe fn read_face<'a>(face: *const pfMeshFace) -> Outcome<(&'a Faces, &'a Face)> {
+pub unsafe fn read_face<'a>(face: *const pfMeshFace) -> Outcome<(&'a Faces, usize)> {
     // SAFETY: the caller's promise.
     let (mesh, index) = unsafe { read_element(face, "face") }?;
-    let faces = mesh.faces();
-    Ok((faces, faces.get(index)?))
+    Ok((mesh.faces(), index))
 }

@@ -12,6 +12,7 @@ mod face;
 mod geoset;
 mod geoset_state;
 mod glue;
+mod lent_slots;
 mod linmath;
 mod mesh;
 mod mesh_state;

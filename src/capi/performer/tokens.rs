@@ -3,7 +3,7 @@
 
 use std::ffi::c_int;
 
-use crate::topology::{Face, Options, Slot, Vertex};
+use crate::topology::{Faces, Options, Slot, Vertex};
 
 /// The version of Performer whose calls these are.
 pub const PF_MAJOR_VERSION: c_int = 3;
@@ -110,7 +110,7 @@ const _: () = {
     assert!(Vertex::NEIGHBOR_CHANGED == PFMV_FLAG_VERTEX_NEIGHBOR_CHANGED);
     assert!(Vertex::FACE_CHANGED == PFMV_FLAG_VERTEX_FACE_CHANGED);
     assert!(Vertex::SPLIT == PFMV_FLAG_VERTEX_SPLIT);
-    assert!(Face::CHANGED == PFMF_FLAG_FACE_CHANGED);
+    assert!(Faces::CHANGED == PFMF_FLAG_FACE_CHANGED);
     assert!(Options::TRIANGULATE.bits() == PFM_FLAG_TRIANGULATE);
     assert!(Options::TEST_ORIENTATION.bits() == PFM_FLAG_TEST_ORIENTATION);
     assert!(Options::CREASES_BETWEEN_PARTS.bits() == PFM_FLAG_CREASES_BETWEEN_PARTS);

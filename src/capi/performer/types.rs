@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_int, c_void};
 
 use crate::capi::support::boundary::Outcome;
 use crate::capi::support::pointers::reference_mut;
-use crate::topology::{Bounds, Slot};
+use crate::topology::{BoundingBox, Slot};
 
 pub type pfVec2 = [f32; 2];
 pub type pfVec3 = [f32; 3];
@@ -14,7 +14,7 @@ pub type PFVEC2 = *mut pfVec2;
 pub type PFVEC3 = *mut pfVec3;
 pub type PFCONSTVEC3 = *const pfVec3;
 pub type PFMATRIX = *mut pfMatrix;
-pub type pfBox = Bounds;
+pub type pfBox = BoundingBox;
 pub type pfMeshVertexNeighbor = Slot;
 /// A geostate has no state: only its address means anything.
 pub type pfGeoState = c_void;
@@ -40,7 +40,7 @@ pub struct pfNotifyData {
 ///
 /// A pointer cast from the reference would be read-only. This one takes only the address from it,
 /// and its right to write from the allocation, which was exposed when it was made: by
-/// `topology::stable::addressable` for records, and by `registry::attach` for an object's state.
+/// `topology::stable_vec::expose` for records, and by `registry::attach` for an object's state.
 #[inline]
 pub fn writable_pointer<T>(field: &T) -> *mut T {
     std::ptr::with_exposed_provenance_mut(std::ptr::from_ref(field).addr())

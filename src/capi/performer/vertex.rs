@@ -3,6 +3,7 @@
 use std::ffi::c_int;
 use std::ptr::{null_mut, with_exposed_provenance_mut};
 
+use super::lent_slots::LentSlots;
 use super::mesh_state::{edit_element, pfMeshVertex, read_element, read_vertex};
 use super::notify::with_notify;
 use super::types::{count, pfMeshVertexNeighbor, pfVec3, with_flags, writable_pointer};
@@ -10,7 +11,8 @@ use crate::capi::support::float_mode::with_default_float_mode;
 use crate::capi::support::pointers::reference;
 use crate::topology::{Error, Rings, Slot};
 
-/// The body of the export `call`, which passes the finished rings and the index of `vertex` to `read`.
+/// The body of the export `call`, which passes the linked rings, their lent slots and the index of
+/// `vertex` to `read`.
 ///
 /// # Safety
 /// As for [`read_element`].
@@ -19,12 +21,12 @@ unsafe fn with_ring<T>(
     call: &str,
     vertex: *const pfMeshVertex,
     failed: T,
-    read: impl FnOnce(&Rings, usize) -> Result<T, Error>,
+    read: impl FnOnce(&Rings, &LentSlots, usize) -> Result<T, Error>,
 ) -> T {
     with_notify(call, failed, || {
         // SAFETY: the caller's promise.
         let (mesh, index) = unsafe { read_element(vertex, "vertex") }?;
-        Ok(read(mesh.rings()?, index)?)
+        Ok(read(mesh.rings()?, &mesh.lent_slots, index)?)
     })
 }
 
@@ -32,12 +34,13 @@ unsafe fn with_ring<T>(
 #[inline]
 fn adjacent_slot(
     rings: &Rings,
+    lent: &LentSlots,
     vertex: usize,
     v1: c_int,
     turn: impl Fn(&Slot) -> i16,
 ) -> Result<*mut Slot, Error> {
-    let Some(slot) = rings.find(vertex, v1)? else { return Ok(null_mut()) };
-    rings.writable_slot(vertex, turn(slot) as usize).map(writable_pointer)
+    let Some(slot) = lent.find(rings, vertex, v1)? else { return Ok(null_mut()) };
+    lent.lend(rings, vertex, turn(slot) as usize)
 }
 
 /// Moves the vertex to `v`. It is not welded to any other.
@@ -59,7 +62,8 @@ pub unsafe extern "C-unwind" fn pfMeshVertexCoord(vertex: *mut pfMeshVertex, v: 
 pub unsafe extern "C-unwind" fn pfGetMeshVertexCoord(vertex: *mut pfMeshVertex) -> *mut pfVec3 {
     with_notify("pfGetMeshVertexCoord", null_mut(), || {
         // SAFETY: the caller's promise.
-        Ok(writable_pointer(&unsafe { read_vertex(vertex) }?.position))
+        let (mesh, index) = unsafe { read_element(vertex, "vertex") }?;
+        Ok(writable_pointer(mesh.vertices().position(index)?))
     })
 }
 
@@ -115,7 +119,7 @@ pub unsafe extern "C-unwind" fn pfMeshVertexNumNeighbors(vertex: *mut pfMeshVert
 /// How many slots the vertex has: one for each edge that leaves it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn pfGetMeshVertexNumNeighbors(vertex: *mut pfMeshVertex) -> c_int {
-    let read = move |rings: &Rings, at| Ok(rings.degree(at)? as c_int);
+    let read = move |rings: &Rings, _: &LentSlots, at| Ok(rings.degree(at)? as c_int);
     // SAFETY: the caller's promise.
     unsafe { with_ring("pfGetMeshVertexNumNeighbors", vertex, 0, read) }
 }
@@ -142,7 +146,7 @@ pub unsafe extern "C-unwind" fn pfGetMeshVertexNeighbor(
     vertex: *mut pfMeshVertex,
     i: c_int,
 ) -> *mut pfMeshVertexNeighbor {
-    let read = move |rings: &Rings, at| rings.writable_slot(at, i as usize).map(writable_pointer);
+    let read = move |rings: &Rings, lent: &LentSlots, at| lent.lend(rings, at, i as usize);
     // SAFETY: the caller's promise.
     unsafe { with_ring("pfGetMeshVertexNeighbor", vertex, null_mut(), read) }
 }
@@ -153,7 +157,9 @@ pub unsafe extern "C-unwind" fn pfPreviousNeighborMeshVertex(
     vertex: *mut pfMeshVertex,
     v1: c_int,
 ) -> *mut pfMeshVertexNeighbor {
-    let read = move |rings: &Rings, at| adjacent_slot(rings, at, v1, |slot| slot.previous);
+    let read = move |rings: &Rings, lent: &LentSlots, at| {
+        adjacent_slot(rings, lent, at, v1, |slot| slot.previous)
+    };
     // SAFETY: the caller's promise.
     unsafe { with_ring("pfPreviousNeighborMeshVertex", vertex, null_mut(), read) }
 }
@@ -164,8 +170,9 @@ pub unsafe extern "C-unwind" fn pfPreviousNeighborIndexMeshVertex(
     vertex: *mut pfMeshVertex,
     v1: c_int,
 ) -> c_int {
-    let read =
-        move |rings: &Rings, at| Ok(rings.find(at, v1)?.map_or(-1, |slot| slot.previous.into()));
+    let read = move |rings: &Rings, lent: &LentSlots, at| {
+        Ok(lent.find(rings, at, v1)?.map_or(-1, |slot| slot.previous.into()))
+    };
     // SAFETY: the caller's promise.
     unsafe { with_ring("pfPreviousNeighborIndexMeshVertex", vertex, -1, read) }
 }
@@ -176,7 +183,9 @@ pub unsafe extern "C-unwind" fn pfNextNeighborMeshVertex(
     vertex: *mut pfMeshVertex,
     v1: c_int,
 ) -> *mut pfMeshVertexNeighbor {
-    let read = move |rings: &Rings, at| adjacent_slot(rings, at, v1, |slot| slot.next);
+    let read = move |rings: &Rings, lent: &LentSlots, at| {
+        adjacent_slot(rings, lent, at, v1, |slot| slot.next)
+    };
     // SAFETY: the caller's promise.
     unsafe { with_ring("pfNextNeighborMeshVertex", vertex, null_mut(), read) }
 }
@@ -187,7 +196,9 @@ pub unsafe extern "C-unwind" fn pfNextNeighborIndexMeshVertex(
     vertex: *mut pfMeshVertex,
     v1: c_int,
 ) -> c_int {
-    let read = move |rings: &Rings, at| Ok(rings.find(at, v1)?.map_or(-1, |slot| slot.next.into()));
+    let read = move |rings: &Rings, lent: &LentSlots, at| {
+        Ok(lent.find(rings, at, v1)?.map_or(-1, |slot| slot.next.into()))
+    };
     // SAFETY: the caller's promise.
     unsafe { with_ring("pfNextNeighborIndexMeshVertex", vertex, -1, read) }
 }
