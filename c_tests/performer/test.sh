@@ -21,9 +21,9 @@ PF Fatal: the end
 TEXT
 }
 
-pointers_under_address_sanitizer() {
-    build pointers.c -fsanitize=address
-    "$OUT/pointers"
+under_address_sanitizer() {
+    build "$1.c" -fsanitize=address
+    "$OUT/$1"
 }
 
 # Memory checkers need the address space that this takes away.
@@ -55,7 +55,8 @@ check "the classes" build_and_run classes.cpp -std=c++98
 check "subclasses, local objects and exceptions" build_and_run subclasses.cpp -std=c++11
 check "bad input" build_and_run bad_input.c
 check "notices" notices
-[[ ${TEST_TARGET:-} ]] || check "held pointers, under AddressSanitizer" pointers_under_address_sanitizer
+[[ ${TEST_TARGET:-} ]] || check "held pointers, under AddressSanitizer" under_address_sanitizer pointers
+[[ ${TEST_TARGET:-} ]] || check "long notices, under AddressSanitizer" under_address_sanitizer long_notices
 check "threads and traps" build_and_run hosts.c
 check "the Loop subdivision example" loop_subdivision
 [[ ${TEST_FLAGS:-} == *sanitize* || ${TEST_TARGET:-} ]] || check "running out of memory" no_memory

@@ -277,7 +277,7 @@ typedef struct pfNotifyData {
 typedef void (*pfNotifyFuncType)(pfNotifyData *data);
 
 /**
- * Raises a notice, whose text is formatted as by printf.
+ * Raises a notice, whose text is formatted as by printf, and cut short after 32767 bytes.
  */
 void pfNotify(int severity, int error, const char *format, ...);
 

@@ -2,24 +2,37 @@
    glue.rs joins it to the rest of the library. */
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
+
+#ifdef _MSC_VER
+#include <malloc.h>
+#define stack_bytes _alloca
+#else
+#define stack_bytes __builtin_alloca
+#endif
+
+/* A longer text is cut short, so that it cannot overflow the stack. */
+enum { LONGEST_TEXT = 32767 };
 
 void trireme_notify_formatted(int severity, int error, char *message);
 
-/* A text of usual length stays on the stack, so a handler that throws or jumps out leaks nothing.
-   A longer one is cut short if there is no memory for it. */
+/* The text is on the stack, so a handler that throws or jumps out leaks nothing. */
 void trireme_notify_variadic(int severity, int error, const char *format, ...) {
-    char usual[1024], *longer = NULL;
+    if (!format) {
+        trireme_notify_formatted(severity, error, NULL);
+        return;
+    }
     va_list arguments;
     va_start(arguments, format);
-    const int length = format ? vsnprintf(usual, sizeof usual, format, arguments) : -1;
+    int length = vsnprintf(NULL, 0, format, arguments);
     va_end(arguments);
-    if (length >= (int)sizeof usual && (longer = malloc((size_t)length + 1))) {
-        va_start(arguments, format);
-        vsnprintf(longer, (size_t)length + 1, format, arguments);
-        va_end(arguments);
-    }
-    if (format && length < 0) snprintf(usual, sizeof usual, "%s", format);
-    trireme_notify_formatted(severity, error, longer ? longer : format ? usual : NULL);
-    free(longer);
+    /* A format that cannot be applied is shown as it is. */
+    const int is_valid = length >= 0;
+    if (!is_valid) length = snprintf(NULL, 0, "%s", format);
+    const size_t size = (size_t)(length >= 0 && length < LONGEST_TEXT ? length : LONGEST_TEXT) + 1;
+    char *text = stack_bytes(size);
+    va_start(arguments, format);
+    if (is_valid) vsnprintf(text, size, format, arguments);
+    else snprintf(text, size, "%s", format);
+    va_end(arguments);
+    trireme_notify_formatted(severity, error, text);
 }
