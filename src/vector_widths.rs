@@ -13,6 +13,7 @@ use crate::base::simd::testing::{at_level, supported_levels};
 use crate::base::threads::Threads;
 use crate::depth::camera::{Camera, Conventions, Pose};
 use crate::depth::{self, distance};
+use crate::meshing::{self, Breaklines};
 use crate::model::{Arrays, Batch, DAffine3, Geometry, Model, ModelFlags, Part, Primitive};
 use crate::surfaces::{self, Axis, Field, Marker, Solid, Triangle, TriangleList};
 use crate::triangulate::{Method, Options, Polygons, Swapping, Triangulation, Triangulator};
@@ -154,6 +155,28 @@ fn painting_orders() {
             depth::paint_order(points[..].into(), polygons, &Options::DEFAULT, &view).unwrap();
         assert!(!result.new_points().is_empty(), "nothing was cut");
         result
+    });
+}
+
+#[test]
+fn meshes() {
+    assert_same_at_each_width(|random| {
+        // A plot, a line that crosses itself, scattered points, and grids full of ties and near ties.
+        let mut points = ring(random, 40, 30.0, 5.0);
+        points.extend((0..2000).map(|_| DVec2::from(random.random::<[f64; 2]>()) * 40.0 - 20.0));
+        for (corner, spacing) in [(20.0, 0.25), (-24.0, 0.1)] {
+            let node = |k: u32| DVec2::new((k % 30).into(), (k / 30).into()) * spacing + corner;
+            points.extend((0..900).map(node));
+        }
+        let points: Vec<_> = points.iter().map(|at| at.extend(at.x * at.y)).collect();
+        let (plot, line) = (Polygons::new(None, &[40], None).ok(), Vec::from_iter(40..60));
+        let line = Breaklines::new(Some(&line), &[20]).unwrap();
+        let fine = meshing::Options { min_angle: 25.0, max_area: 1.0, ..Default::default() };
+        [(None, Breaklines::default(), Default::default()), (plot, line, fine)].map(
+            |(region, lines, options)| {
+                meshing::mesh(points[..].into(), region, lines, &options).unwrap()
+            },
+        )
     });
 }
 

@@ -10,10 +10,15 @@ mod cases;
 mod check;
 
 use libfuzzer_sys::fuzz_target;
-use trireme_fuzz::Tape;
 
 fuzz_target!(|bytes: &[u8]| {
-    let mut case = cases::awkward(&mut Tape::new(bytes), 1 + bytes.len() / 32);
+    let Some((&choices, mut rest)) = bytes.as_chunks::<7>().0.split_first() else { return };
+    let mut parts = Vec::new();
+    while let Some(&[kind, count, ..]) = rest.split_off_first() {
+        let points = rest.split_off(..rest.len().min(usize::from(count % 8))).unwrap();
+        parts.push((kind, points.to_vec()));
+    }
+    let mut case = cases::awkward(choices, &parts);
     case.options.triangle_limit = 20_000;
     if std::env::var_os("SHOW_CASE").is_some() {
         eprintln!("{case:?}");

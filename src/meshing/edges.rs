@@ -12,15 +12,16 @@
 
 use glam::DVec2;
 
-use super::Error;
+use super::spans::{EdgeSpan, Spans};
+use super::{Error, region};
 use crate::base::memory::{Grow, OutOfMemory};
 use crate::geometry::crossing::{cross, crossing};
 use crate::geometry::hilbert::bounds;
 use crate::geometry::predicates::orient;
 use crate::mesh::delaunay::constraint::{Constrained, Forced};
 use crate::mesh::delaunay::insertion::Delaunay;
-use crate::mesh::{FIXED, next, previous};
-use crate::triangulate::{self, MAX_TRIANGLES};
+use crate::mesh::{FIXED, OPEN, next, previous};
+use crate::triangulate::{self, FillRule, MAX_TRIANGLES};
 
 /// How many vertices the frame has. They follow those of the input, and crossings follow them.
 pub(super) const FRAME: usize = 4;
@@ -34,53 +35,12 @@ const FREE_CROSSINGS: usize = 1_000_000;
 /// Looking for an edge from a vertex with more edges than this is slow, so the other end is tried.
 const HIGH_DEGREE: usize = 32;
 
-/// The part of an input edge between two input points that has none on it, or several that overlap.
-#[derive(Clone, Copy)]
-struct Span {
-    ends: [u32; 2],
-    /// The number of the input edge, the lowest if there are several.
-    source: u32,
-    /// By how much the winding number is higher on the left of its edges than on their right.
-    winding: i32,
-}
-
-/// All spans. A half-edge's label is twice its span's index, plus 1 if it runs backwards.
-#[derive(Default)]
-pub(super) struct Spans(Vec<Span>);
-
-impl Spans {
-    fn add(&mut self, span: Span) -> Result<u32, OutOfMemory> {
-        let label = u32::try_from(2 * self.0.len()).map_err(|_| OutOfMemory)?;
-        self.0.try_push(span).map(|()| label)
-    }
-
-    /// A label that stands for two, which overlap in the same direction.
-    fn sum(&mut self, one: u32, other: u32) -> Result<u32, OutOfMemory> {
-        let lowest = std::cmp::min_by_key(self.get(one), self.get(other), |span| span.source);
-        self.add(Span { winding: self.winding(one) + self.winding(other), ..lowest })
-    }
-
-    fn get(&self, label: u32) -> Span {
-        self.0[label as usize / 2]
-    }
-
-    /// The input edge that a half-edge with this `label` lies on.
-    pub fn source(&self, label: u32) -> u32 {
-        self.get(label).source
-    }
-
-    /// By how much the winding number is higher on the left of a half-edge with this `label`.
-    pub fn winding(&self, label: u32) -> i32 {
-        if label & 1 == 0 { self.get(label).winding } else { -self.get(label).winding }
-    }
-}
-
 /// The ends of the two spans that cross at a vertex.
-pub(super) type Crossing = [[u32; 2]; 2];
+pub(super) type CrossedSpans = [[u32; 2]; 2];
 
-/// A link of a chain that is still to be made.
+/// A piece of a chain that is still to be made.
 #[derive(Clone, Copy)]
-struct Piece {
+struct ChainEdge {
     from: u32,
     to: u32,
     label: u32,
@@ -91,8 +51,8 @@ pub(super) struct EdgeInserter {
     spans: Spans,
     /// The ends, the lower first, and the labels of the spans that cross others.
     deferred: Vec<([u32; 2], u32)>,
-    crossings: Vec<Crossing>,
-    pending: Vec<Piece>,
+    crossings: Vec<CrossedSpans>,
+    pending: Vec<ChainEdge>,
     triangle_limit: u32,
 }
 
@@ -128,7 +88,7 @@ impl EdgeInserter {
     }
 
     /// The mesh, its spans, and what crosses at each vertex after the frame.
-    pub fn finish(self) -> (Constrained, Spans, Vec<Crossing>) {
+    pub fn finish(self) -> (Constrained, Spans, Vec<CrossedSpans>) {
         debug_assert_eq!(self.target.mesh.check_delaunay(&self.target.points), Ok(()));
         (self.target, self.spans, self.crossings)
     }
@@ -146,7 +106,12 @@ impl EdgeInserter {
             self.target.mesh.origin(next(edge)) == to
         });
         if let Some(edge) = found.filter(|&edge| self.target.mesh.free_twin(edge).is_some()) {
-            let label = self.spans.add(Span { ends: [from, to], source, winding })?;
+            let label = self.spans.add(EdgeSpan {
+                ends: [from, to],
+                source,
+                winding,
+                is_boundary: false,
+            })?;
             self.target.fix(edge, label);
             return Ok(());
         }
@@ -154,14 +119,19 @@ impl EdgeInserter {
             if degree == HIGH_DEGREE { (to, from, -winding) } else { (from, to, winding) };
         while from != to {
             // Where the span ends is known only once it is reached.
-            let label = self.spans.add(Span { ends: [from, to], source, winding })?;
+            let label = self.spans.add(EdgeSpan {
+                ends: [from, to],
+                source,
+                winding,
+                is_boundary: false,
+            })?;
             let forced = self.target.force(from, to, label)?;
             let end = match forced {
                 Forced::Reached(vertex) => vertex,
                 Forced::Overlaps(edge) => self.target.mesh.origin(next(edge)),
                 Forced::Crosses(_) => self.target.first_vertex_towards(from, to)?,
             };
-            self.spans.0[label as usize / 2].ends[1] = end;
+            self.spans.set_end(label, end);
             match forced {
                 Forced::Reached(_) => {}
                 Forced::Overlaps(edge) => self.merge(edge, label)?,
@@ -182,7 +152,7 @@ impl EdgeInserter {
             let label = overlapping[1..]
                 .iter()
                 .try_fold(first, |label, other| self.spans.sum(label, other.1))?;
-            self.pending.try_push(Piece { from, to, label })?;
+            self.pending.try_push(ChainEdge { from, to, label })?;
             self.make_pending()?;
         }
         Ok(())
@@ -192,17 +162,17 @@ impl EdgeInserter {
     fn make_pending(&mut self) -> Result<(), Error> {
         // A span can meet each edge of the mesh about once. Far more steps mean a cycle of roundings.
         let mut step_budget = 16 * self.target.mesh.corners.len() + 1000;
-        while let Some(piece @ Piece { from, to, label }) = self.pending.pop() {
+        while let Some(piece @ ChainEdge { from, to, label }) = self.pending.pop() {
             if from == to {
                 continue;
             }
             step_budget = step_budget.checked_sub(1).ok_or(Error::TooFine)?;
             match self.target.force(from, to, label)? {
-                Forced::Reached(from) => self.pending.try_push(Piece { from, ..piece })?,
+                Forced::Reached(from) => self.pending.try_push(ChainEdge { from, ..piece })?,
                 Forced::Overlaps(edge) => {
                     self.merge(edge, label)?;
                     let from = self.target.mesh.origin(next(edge));
-                    self.pending.try_push(Piece { from, ..piece })?;
+                    self.pending.try_push(ChainEdge { from, ..piece })?;
                 }
                 Forced::Crosses(edge) => self.resolve_crossing(piece, edge)?,
             }
@@ -222,19 +192,19 @@ impl EdgeInserter {
     }
 
     /// The fixed `edge`, as a piece that could be made again.
-    fn piece_of(&self, edge: u32) -> Piece {
+    fn piece_of(&self, edge: u32) -> ChainEdge {
         let [from, to] = self.target.mesh.ends(edge);
-        Piece { from, to, label: self.target.labels[edge as usize] }
+        ChainEdge { from, to, label: self.target.labels[edge as usize] }
     }
 
     /// Queues the two halves of `piece`, bent through `vertex`.
-    fn bend(&mut self, piece: Piece, vertex: u32) -> Result<(), OutOfMemory> {
-        let halves = [Piece { from: vertex, ..piece }, Piece { to: vertex, ..piece }];
+    fn bend(&mut self, piece: ChainEdge, vertex: u32) -> Result<(), OutOfMemory> {
+        let halves = [ChainEdge { from: vertex, ..piece }, ChainEdge { to: vertex, ..piece }];
         self.pending.try_extend(halves.into_iter())
     }
 
     /// Finds or adds a vertex for `piece` and the fixed `edge` that crosses it to meet at.
-    fn resolve_crossing(&mut self, piece: Piece, edge: u32) -> Result<(), Error> {
+    fn resolve_crossing(&mut self, piece: ChainEdge, edge: u32) -> Result<(), Error> {
         let pieces @ [_, fixed] = [piece, self.piece_of(edge)];
         let span_ends = pieces.map(|piece| self.spans.get(piece.label).ends);
         let spans = span_ends.map(|ends| self.at(ends));
@@ -304,16 +274,26 @@ impl EdgeInserter {
 
     /// Bends each chain through the vertices that are within rounding of it. Refinement could not
     /// split an edge that has such a vertex on either side: no double lies in the gap between them.
-    pub fn remove_slivers(&mut self, keep_boundary: bool) -> Result<(), Error> {
+    ///
+    /// Only the boundary of the region that `rule` fills may keep such slivers, as it has just one side.
+    pub fn remove_slivers(&mut self, rule: FillRule, keep_boundary: bool) -> Result<(), Error> {
         let mut candidates = Vec::new();
         for edge in 0..self.target.mesh.twins.len() as u32 {
-            if self.is_base_of_sliver(edge, keep_boundary) {
+            if self.is_base_of_sliver(edge) {
                 candidates.try_push(self.target.mesh.ends(edge))?;
             }
         }
+        if !candidates.is_empty() {
+            region::mark_boundary(&mut self.target, &mut self.spans, rule)?;
+        }
         while let Some([from, to]) = candidates.pop() {
-            let edge = self.target.edge(from, to);
-            if let Some(edge) = edge.filter(|&edge| self.is_base_of_sliver(edge, keep_boundary)) {
+            let Some(edge) = self.target.edge(from, to) else { continue };
+            // Laying one edge of the boundary on another would drop a thin spike, and its tip.
+            let must_stay = self.is_boundary(edge)
+                && (keep_boundary
+                    || self.is_boundary(next(edge))
+                    || self.is_boundary(previous(edge)));
+            if self.is_base_of_sliver(edge) && !must_stay {
                 let (piece, apex) = (self.piece_of(edge), self.target.mesh.origin(previous(edge)));
                 self.target.release(edge)?;
                 self.bend(piece, apex)?;
@@ -325,24 +305,24 @@ impl EdgeInserter {
         Ok(())
     }
 
-    /// Whether `edge` is fixed, and may be bent through its apex, which is within rounding of it.
+    /// The span that `edge` lies on, if it is fixed.
     #[inline]
-    fn is_base_of_sliver(&self, edge: u32, keep_boundary: bool) -> bool {
+    fn span_of(&self, edge: u32) -> Option<EdgeSpan> {
         let Constrained { mesh, labels, .. } = &self.target;
-        let is_fixed =
-            |edge: u32| mesh.free_twin(edge).is_none() && mesh.other_faces(edge).count() > 0;
-        if !is_fixed(edge) {
-            return false;
-        }
-        let [a, b, apex] = self.target.corner_points(edge);
-        let span = self.at(self.spans.get(labels[edge as usize]).ends);
-        let is_of_loop =
-            |edge: u32| is_fixed(edge) && self.spans.winding(labels[edge as usize]) != 0;
-        // Laying one edge of a loop on another would drop a thin spike, and the point at its tip.
-        let must_stay = || {
-            is_of_loop(edge)
-                && (keep_boundary || is_of_loop(next(edge)) || is_of_loop(previous(edge)))
-        };
-        is_near(apex, span, rounding(span)) && is_between(apex, [a, b]) && !must_stay()
+        let link = mesh.twins[edge as usize];
+        (link & FIXED != 0 && link != OPEN).then(|| self.spans.get(labels[edge as usize]))
+    }
+
+    fn is_boundary(&self, edge: u32) -> bool {
+        self.span_of(edge).is_some_and(|span| span.is_boundary)
+    }
+
+    /// Whether `edge` is fixed, and its apex is within rounding of it.
+    #[inline]
+    fn is_base_of_sliver(&self, edge: u32) -> bool {
+        self.span_of(edge).is_some_and(|span| {
+            let (span, [a, b, apex]) = (self.at(span.ends), self.target.corner_points(edge));
+            is_near(apex, span, rounding(span)) && is_between(apex, [a, b])
+        })
     }
 }

@@ -1,6 +1,6 @@
 //! Why meshing can fail.
 
-use super::MAX_ANGLE;
+use super::limits::{MAX_ANGLE, MAX_POINTS};
 use crate::base::memory::OutOfMemory;
 use crate::{refine, triangulate};
 
@@ -23,7 +23,7 @@ pub enum Error {
         "there are {count} polygons, but a mesh has one region: make them loops of one polygon"
     )]
     TooManyPolygons { count: usize },
-    #[error("there are more than {} points", super::input::MAX_POINTS)]
+    #[error("there are more than {MAX_POINTS} points")]
     TooManyPoints,
     #[error("the mesh would have to be finer than double precision allows at these coordinates")]
     TooFine,

@@ -3,15 +3,10 @@
 use glam::DVec3;
 
 use super::Error;
+use super::limits::{MAX_ANGLE, MAX_POINTS};
 use super::view::PlaneProjection;
-use crate::refine::quality::Criteria;
+use crate::refine::quality::QualityCriteria;
 use crate::triangulate::{self, FillRule, MAX_TRIANGLES, Points, Polygon, Polygons};
-
-/// The largest [`Options::min_angle`]. Past it, Delaunay refinement often does not end.
-pub const MAX_ANGLE: f64 = 33.0;
-
-/// The points alone make two triangles each.
-pub(super) const MAX_POINTS: usize = 300_000_000;
 
 /// Open chains of edges that the mesh must have. The default is none.
 #[derive(Clone, Copy, Debug, Default)]
@@ -89,11 +84,10 @@ impl Options {
     }
 
     /// The criteria for refinement, in the coordinates of `view`.
-    pub(super) fn criteria(&self, view: &PlaneProjection) -> Criteria {
-        Criteria {
+    pub(super) fn criteria(&self, view: &PlaneProjection) -> QualityCriteria {
+        QualityCriteria {
             min_angle: self.min_angle,
             max_area: view.scaled_area(self.max_area),
-            resolution: view.resolution(),
             keep_boundary: self.keep_boundary,
             triangle_limit: self.limit(),
         }

@@ -21,15 +21,18 @@
 mod edges;
 mod error;
 mod input;
+mod limits;
 mod output;
 mod region;
+mod spans;
 mod view;
 
 use glam::DVec2;
 
 use self::edges::EdgeInserter;
 pub use self::error::Error;
-pub use self::input::{Breaklines, MAX_ANGLE, Options};
+pub use self::input::{Breaklines, Options};
+pub use self::limits::MAX_ANGLE;
 use self::output::ResultBuilder;
 use self::view::PlaneProjection;
 use crate::base::memory::{self, Grow, OutOfMemory};
@@ -75,12 +78,12 @@ pub fn mesh(
         inserter.insert(at(ends), corner_count + place, 0)?;
     }
     inserter.insert_crossing_spans()?;
+    let rule = if polygon.is_some() { options.fill_rule } else { FillRule::NonZero };
     if options.refines() {
-        inserter.remove_slivers(options.keep_boundary)?;
+        inserter.remove_slivers(rule, options.keep_boundary)?;
     }
     let (mut constrained, spans, crossings) = inserter.finish();
 
-    let rule = if polygon.is_some() { options.fill_rule } else { FillRule::NonZero };
     region::keep_filled(&mut constrained, &spans, rule)?;
     options.admit(constrained.mesh.triangle_count())?;
     let added = match options.refines() {

@@ -5,7 +5,8 @@
 
 use glam::DVec2;
 
-use super::edges::{Crossing, FRAME, Spans};
+use super::edges::{CrossedSpans, FRAME};
+use super::spans::Spans;
 use super::view::PlaneProjection;
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::geometry::area::exact_area;
@@ -69,7 +70,7 @@ impl<'a> ResultBuilder<'a> {
     pub fn finish(
         mut self,
         spans: &Spans,
-        crossings: &[Crossing],
+        crossings: &[CrossedSpans],
         added: &[SteinerPoint],
     ) -> Result<Triangulation, OutOfMemory> {
         let count = crossings.len() + added.len();
@@ -98,7 +99,7 @@ impl<'a> ResultBuilder<'a> {
     }
 
     /// Adds those of `crossings` that are in the region.
-    fn add_crossings(&mut self, crossings: &[Crossing]) -> Result<(), OutOfMemory> {
+    fn add_crossings(&mut self, crossings: &[CrossedSpans]) -> Result<(), OutOfMemory> {
         let mut is_used = memory::zeroed(self.constrained.points.len())?;
         self.constrained.mesh.corners.iter().for_each(|&vertex| is_used[vertex as usize] = true);
         for &ends @ [[a, b], [c, d]] in crossings {
@@ -133,7 +134,8 @@ impl<'a> ResultBuilder<'a> {
         let mut areas = [q.perp_dot(r), r.perp_dot(p), p.perp_dot(q)].map(|area| area.max(0.0));
         // Rounded areas misplace the sum by about size³ / area roundoffs, which a needle makes large.
         let size = p.abs().max(q.abs()).max(r.abs()).max_element();
-        if size * size * size > 256.0 * self.view.magnitude() * areas.iter().sum::<f64>() {
+        let magnitude = size + position.abs().max_element();
+        if size * size * size > 256.0 * magnitude * areas.iter().sum::<f64>() {
             areas = [[b, c, position], [c, a, position], [a, b, position]]
                 .map(|part| exact_area(&part));
         }

@@ -20,8 +20,6 @@ pub(super) struct PlaneProjection {
     /// The directions of a site's x and y, and of height. They are orthonormal and right-handed.
     axes: [DVec3; 3],
     scale: f64,
-    /// The largest coordinate of a site.
-    magnitude: f64,
 }
 
 impl PlaneProjection {
@@ -52,7 +50,7 @@ impl PlaneProjection {
             let point = sites.iter().take_while(|&&site| site == DVec2::ZERO).count() as u32;
             return Err(Error::FarOff { point });
         }
-        Ok((Self { axes: [x, y, up], scale, magnitude: largest.max_element() * scale }, sites))
+        Ok((Self { axes: [x, y, up], scale }, sites))
     }
 
     /// How far `point` is along the normal.
@@ -71,17 +69,6 @@ impl PlaneProjection {
     /// What an `area` of the caller's is among sites.
     pub fn scaled_area(&self, area: f64) -> f64 {
         area * self.scale * self.scale
-    }
-
-    /// The largest coordinate of a site.
-    pub fn magnitude(&self) -> f64 {
-        self.magnitude
-    }
-
-    /// The height among sites below which a triangle is too fine to improve. It is under 2⁻³⁰ of the
-    /// largest input coordinate, though an oblique view can make coordinates √3 times as large.
-    pub fn resolution(&self) -> f64 {
-        self.magnitude / f64::from(1u32 << 31)
     }
 }
 

@@ -15,7 +15,7 @@
 use glam::DVec2;
 
 use super::Error;
-use super::quality_queue::{BadTriangle, Queue};
+use super::quality_queue::{BadTriangle, BadTriangleQueue};
 use crate::base::memory::{Grow, OutOfMemory};
 use crate::geometry::predicates::{in_circle, orient};
 use crate::mesh::delaunay::cavity::Cavity;
@@ -30,15 +30,17 @@ const OFF_CENTRE_SHARE: f64 = 0.95;
 /// area limit would get points within rounding of segments.
 const THINNEST_LENS: f64 = 10.0;
 
+/// A triangle whose least height is under this share of the mesh's largest coordinate may have any
+/// angles. The promise is 2⁻³⁰, and an oblique view can make coordinates √3 times as large.
+const RESOLUTION: f64 = 1.0 / (1u32 << 31) as f64;
+
 /// What every triangle is to meet.
 #[derive(Clone, Copy, Debug)]
-pub struct Criteria {
+pub struct QualityCriteria {
     /// The smallest angle, in degrees, below 45.
     pub min_angle: f64,
     /// The largest area.
     pub max_area: f64,
-    /// A triangle whose least height is below this may have any angles.
-    pub resolution: f64,
     /// Whether open edges must stay whole.
     pub keep_boundary: bool,
     /// The most triangles that there may be.
@@ -55,20 +57,26 @@ pub enum SteinerPoint {
 }
 
 /// Refines `target`, and returns a record for each point that it has appended.
-pub fn refine(target: &mut Constrained, criteria: Criteria) -> Result<Vec<SteinerPoint>, Error> {
+pub fn refine(
+    target: &mut Constrained,
+    criteria: QualityCriteria,
+) -> Result<Vec<SteinerPoint>, Error> {
     let angle = criteria.min_angle.to_radians();
+    // Points that are in no triangle do not count, however far off they are.
+    let size = |&vertex: &u32| target.points[vertex as usize].abs().max_element();
+    let resolution = RESOLUTION * target.mesh.corners.iter().map(size).fold(0.0, f64::max);
     let mut refiner = QualityRefiner {
         first_added: target.points.len() as u32,
         target,
         limits: Limits {
             squared_sine: libm::sin(angle).powi(2),
             twice_area: 2.0 * criteria.max_area,
-            squared_resolution: criteria.resolution.powi(2),
+            squared_resolution: resolution.powi(2),
         },
         off_centre_height: OFF_CENTRE_SHARE * 0.5 / libm::tan(0.5 * angle),
         squared_lens_cosine: libm::cos(2.0 * angle.max(THINNEST_LENS.to_radians())).powi(2),
         criteria,
-        queue: Queue::new(criteria.resolution),
+        queue: BadTriangleQueue::new(resolution),
         cavity: Cavity::default(),
         changed: Vec::new(),
         added: Vec::new(),
@@ -108,7 +116,7 @@ impl Limits {
         &self,
         target: &Constrained,
         triangle: u32,
-        queue: &mut Queue,
+        queue: &mut BadTriangleQueue,
     ) -> Result<(), OutOfMemory> {
         let [a, b, c] = target.mesh.sites(&target.points, triangle);
         let twice_area = (b - a).perp_dot(c - a);
@@ -131,13 +139,13 @@ fn vertices_from(Constrained { mesh, .. }: &Constrained, edge: u32) -> [u32; 3] 
 
 struct QualityRefiner<'a> {
     target: &'a mut Constrained,
-    criteria: Criteria,
+    criteria: QualityCriteria,
     limits: Limits,
     /// How far an off-centre is from its edge, in lengths of that edge.
     off_centre_height: f64,
     /// A point encroaches on a segment if it sees it at an obtuse angle with a larger squared cosine.
     squared_lens_cosine: f64,
-    queue: Queue,
+    queue: BadTriangleQueue,
     cavity: Cavity,
     /// The triangles that splitting a segment has changed.
     changed: Vec<u32>,

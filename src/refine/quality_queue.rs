@@ -15,7 +15,7 @@ pub struct BadTriangle {
     pub vertices: [u32; 3],
 }
 
-pub struct Queue {
+pub struct BadTriangleQueue {
     buckets: Vec<VecDeque<BadTriangle>>,
     /// The buckets before this one are empty.
     lowest: usize,
@@ -28,7 +28,7 @@ fn rank(squared_length: f64) -> usize {
     (squared_length.to_bits() >> 51) as usize
 }
 
-impl Queue {
+impl BadTriangleQueue {
     /// An empty queue that does not tell lengths below `shortest` apart.
     pub fn new(shortest: f64) -> Self {
         Self { buckets: Vec::new(), lowest: 0, first_rank: rank(shortest * shortest) }

@@ -1,7 +1,6 @@
 //! Inputs, named and random.
 
-use rand::Rng;
-use trireme::geometry::DVec2;
+use trireme::geometry::{DVec2, DVec3};
 use trireme::meshing::Options;
 use trireme::triangulate::FillRule;
 
@@ -65,50 +64,57 @@ pub fn square(size: f64) -> [[f64; 2]; 4] {
 /// Where a survey in metres might be.
 pub const MAP_OFFSET: DVec2 = DVec2::new(512_345.678, 5_412_345.678);
 
-fn pick<T: Copy>(random: &mut impl Rng, choices: &[T]) -> T {
-    choices[random.random_range(0..choices.len())]
+/// The choices that make one point of an [`awkward`] case.
+pub type PointChoices = [u8; 7];
+
+fn pick<T: Copy>(choice: u8, choices: &[T]) -> T {
+    choices[usize::from(choice) % choices.len()]
 }
 
 /// A point of a small grid, or an earlier one, or one within rounding of those or of a line through two.
-fn awkward_point(random: &mut impl Rng, case: &Case, size: i32) -> DVec2 {
-    let [x, y] = [(); 2].map(|()| f64::from(random.random_range(-size..=size)));
-    if case.points.is_empty() {
-        return DVec2::new(x, y);
-    }
-    let [one, other] = [(); 2].map(|()| pick(random, &case.points).truncate());
-    match random.random_range(0..16) {
-        0..10 => DVec2::new(x, y),
-        10..13 => one,
-        13..15 => one.lerp(other, pick(random, &[0.5, 0.3, 0.9])),
-        _ => one + DVec2::new(x, y) * pick(random, &[1e-16, 1e-15, 1e-13]),
-    }
+fn awkward_point([kind, x, y, one, other, step, z]: PointChoices, case: &Case, size: u8) -> DVec3 {
+    let node = DVec2::from([x, y].map(|at| f64::from(at % (2 * size + 1)) - f64::from(size)));
+    let z = f64::from(z) / 128.0 - 1.0;
+    let Some(last) = case.points.last().map(|last| last.truncate()) else { return node.extend(z) };
+    let [one, other] = [one, other].map(|choice| pick(choice, &case.points).truncate());
+    let point = match kind % 20 {
+        0..9 => node,
+        9..12 => one,
+        12..14 => one.lerp(other, pick(step, &[0.5, 0.3, 0.9])),
+        14..16 => one + node * pick(step, &[1e-16, 1e-15, 1e-13]),
+        // Several of these make a row that is straight to within rounding.
+        _ => last + DVec2::splat(f64::from(size) * pick(step, &[1e-13, 1e-13, -1e-13, 1e-15])),
+    };
+    point.extend(z)
 }
 
-/// Up to `parts` loops, lines and sets of points that cross, touch and overlap, in any pose and mode.
-pub fn awkward(random: &mut impl Rng, parts: usize) -> Case {
+/// Loops, lines and sets of points that cross, touch and overlap, in any pose and mode.
+///
+/// Any bytes give a case. Each of `parts` is the choice of its kind, and those of its points.
+pub fn awkward(choices: [u8; 7], parts: &[(u8, Vec<PointChoices>)]) -> Case {
     use FillRule::{AtLeastTwo, EvenOdd, Negative, NonZero, Positive};
-    let (size, has_loops) = (pick(random, &[1, 2, 4, 20]), random.random_bool(0.7));
-    let max_area = f64::from(size * size) * random.random_range(0.02..0.5);
-    let mode = modes(max_area).nth(random.random_range(0..16)).unwrap();
+    let [size, loops, area, mode, rule, angle, offset] = choices;
+    let size: u8 = pick(size, &[1, 2, 4, 20]);
+    let max_area = f64::from(size).powi(2) * (0.02 + f64::from(area) / 512.0);
+    let mode = modes(max_area).nth(usize::from(mode % 16)).unwrap();
     let fill_rule =
-        pick(random, &[EvenOdd, EvenOdd, NonZero, NonZero, Positive, Negative, AtLeastTwo]);
+        pick(rule, &[EvenOdd, EvenOdd, NonZero, NonZero, Positive, Negative, AtLeastTwo]);
     let options = Options { fill_rule, triangle_limit: 100_000, ..mode };
-    let (angle, offset) = (pick(random, &[0.0, 0.0, 0.3]), pick(random, &[0.0, 0.0, 0.1, 1.0]));
     let mut case = Case { options, ..Case::default() };
-    for _ in 0..parts {
+    for (kind, points) in parts {
         let mut indices = Vec::new();
-        for _ in 0..random.random_range(0..8) {
+        for &choices in points {
             indices.push(case.points.len() as u32);
-            let point = awkward_point(random, &case, size);
-            case.points.push(point.extend(random.random_range(-1.0..1.0)));
+            case.points.push(awkward_point(choices, &case, size));
         }
-        match random.random_range(0..5) {
-            0 | 1 if has_loops => case.loops.get_or_insert_default().push(indices),
+        match kind % 5 {
+            0 | 1 if loops % 4 != 0 => case.loops.get_or_insert_default().push(indices),
             0..4 => case.lines.push(indices),
             _ => {}
         }
     }
-    case.posed(angle, if offset == 1.0 { MAP_OFFSET } else { DVec2::splat(offset) })
+    let offsets = [DVec2::ZERO, DVec2::ZERO, DVec2::splat(0.1), MAP_OFFSET];
+    case.posed(pick(angle, &[0.0, 0.3]), pick(offset, &offsets))
 }
 
 /// Checks an [`awkward`] case. Edges that nearly touch can need any number of triangles, so it may

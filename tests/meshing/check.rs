@@ -144,6 +144,8 @@ struct Checker<'a> {
     case: &'a Case,
     mesh: &'a Meshed,
     rounding: f64,
+    /// The same share of the largest coordinate of a triangle, which leaves out far points.
+    mesh_rounding: f64,
     /// The input edges by number. The last place of a line has none.
     edges: Vec<Option<Segment>>,
     /// The edges of the loops, or of the hull.
@@ -170,7 +172,9 @@ pub fn check(case: &Case, mesh: &Meshed) -> Verdict {
     let largest = case.points.iter().map(|point| point.abs().max_element()).fold(0.0, f64::max);
     let mut is_used = vec![false; mesh.points.len()];
     mesh.triangles.as_flattened().iter().for_each(|&vertex| is_used[vertex as usize] = true);
-    let checker = Checker { case, mesh, rounding: largest / 2f64.powi(40), edges, border, is_used };
+    let in_mesh = mesh.corners().flatten().map(|at| at.abs().max_element()).fold(0.0, f64::max);
+    let [rounding, mesh_rounding] = [largest, in_mesh].map(|size| size / 2f64.powi(40));
+    let checker = Checker { case, mesh, rounding, mesh_rounding, edges, border, is_used };
     checker.triangles_and_twins()?;
     checker.region()?;
     checker.vertices()?;
@@ -379,7 +383,7 @@ impl Checker<'_> {
             corners.rotate_left((0..3).min_by(|&j, &k| sides[j].total_cmp(&sides[k])).unwrap());
             let angle = angle_between(corners[0] - corners[2], corners[1] - corners[2]);
             let is_too_fine =
-                twice_area / sides.into_iter().fold(0.0, f64::max) < 1024.0 * self.rounding;
+                twice_area / sides.into_iter().fold(0.0, f64::max) < 1024.0 * self.mesh_rounding;
             if angle < options.min_angle * (1.0 - 1e-6) && !is_too_fine {
                 thin.push((corners, angle));
             }
@@ -425,7 +429,7 @@ impl Checker<'_> {
                 let meet = straddles(one, other) && straddles(other, one)
                     || touches(one, other)
                     || touches(other, one);
-                let are_two = !self.lies_on([a, b], one) && !self.lies_on([a, b], other);
+                let are_two = distance(b, one).min(distance(a, other)) > self.mesh_rounding;
                 meet && are_two && corner < 60.0 && angle >= corner / 2.0 * (1.0 - 1e-6)
             })
         })

@@ -93,3 +93,37 @@ fn refining_an_edge_that_ends_in_a_cluster() {
     };
     assert_eq!(check_awkward(&case).err(), None);
 }
+
+/// A loop's edge that has the region on both sides must be split, even if the boundary is kept. That
+/// needs the slivers beside it to be removed.
+#[test]
+fn a_kept_boundary_leaves_no_slivers_beside_the_inner_edges_of_loops() {
+    let kept = |fill_rule| Options {
+        min_angle: 33.0,
+        fill_rule,
+        keep_boundary: true,
+        ..Options::default()
+    };
+    let [x, y] = [13.196325649285328, 25.01713391573891];
+    let sharing_an_edge = Case::default()
+        .with_loop([[x, y], [-x, -y], [-y, x]])
+        .with_loop([[-11.876693084356798, -22.51542052416502]])
+        .with_loop([[13.196325649302159, 25.017133915770813], [x, y], [-x, -y]])
+        .with_points([
+            [-14.172078868505926, -11.711198937122013],
+            [-10.350732912003501, -10.529118110476656],
+        ]);
+    sharing_an_edge.with(kept(FillRule::NonZero)).checked();
+
+    let [x, y] = [0.6598162824642664, 1.2508566957869456];
+    let nearly_sharing = Case::default()
+        .with_loop([[0.6598162824643915, 1.2508566957868794], [x, y], [0.0, 0.0]])
+        .with_loop([[0.6598162824647946, 1.2508566957879468], [0.0, 0.0], [-y, x]])
+        .with_line([[x, y], [-0.955336489125606, -0.29552020666133955]])
+        .with_points([
+            [6.598162824642664e-14, 1.2508566957869457e-13],
+            [1.3196325649285328e-13, 2.5017133915738914e-13],
+            [1.9794488473927994e-13, 3.752570087360837e-13],
+        ]);
+    nearly_sharing.with(kept(FillRule::EvenOdd)).checked();
+}

@@ -1,12 +1,17 @@
 //! Generated input of each kind that users bring.
 
+use std::cell::Cell;
+
+use proptest::collection::vec;
+use proptest::prelude::{Strategy, TestCaseError, any, proptest};
+use proptest::test_runner::{Config, RngSeed};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 use trireme::geometry::{DVec2, DVec3};
 use trireme::meshing::Options;
 use trireme::triangulate::NO_EDGE;
 
-use super::cases::{MAP_OFFSET, awkward, check_awkward, modes, square};
+use super::cases::{MAP_OFFSET, PointChoices, awkward, check_awkward, modes, square};
 use super::check::{Case, check};
 
 /// Checks `case` in every mode: as it is, turned, and turned at map coordinates.
@@ -28,16 +33,20 @@ fn grid(side: u32, spacing: f64) -> impl Iterator<Item = [f64; 2]> {
 
 #[test]
 fn awkward_input_keeps_every_promise() {
-    let count = std::env::var("MESH_CASES").map_or(1500, |count| count.parse().unwrap());
-    let (mut meshed, mut faults) = (0, Vec::new());
-    for seed in 0..count {
-        match check_awkward(&awkward(&mut Pcg64::seed_from_u64(seed), 1 + seed as usize % 5)) {
-            Ok(is_meshed) => meshed += u64::from(is_meshed),
-            Err(fault) => faults.push(format!("seed {seed}: {fault}")),
-        }
-    }
-    assert!(faults.is_empty(), "{}", faults.join("\n"));
-    assert!(100 * meshed >= 99 * count, "only {meshed} were within the triangle limit");
+    let cases = std::env::var("MESH_CASES").map_or(1500, |count| count.parse().unwrap());
+    let config = Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    };
+    let (parts, meshed) =
+        (vec((any::<u8>(), vec(any::<PointChoices>(), 0..8)), 1..6), Cell::new(0));
+    let strategy = (any::<[u8; 7]>(), parts).prop_map(|(choices, parts)| awkward(choices, &parts));
+    proptest!(config, |(case in strategy)| {
+        meshed.set(meshed.get() + u32::from(check_awkward(&case).map_err(TestCaseError::fail)?));
+    });
+    assert!(meshed.get() >= cases - cases / 100, "only {meshed:?} were within the triangle limit");
 }
 
 #[test]
@@ -139,6 +148,16 @@ fn a_plane_slope_stays_plane_and_a_crossing_is_midway() {
     let lines = vec![vec![0, 1], vec![2, 3]];
     let crossed = Case { points: heights.map(DVec3::from).to_vec(), lines, ..Case::default() };
     assert_eq!(crossed.checked().points[4..], [DVec3::new(1.0, 1.0, 8.5)]);
+}
+
+#[test]
+fn a_far_point_outside_the_region_does_not_excuse_thin_triangles() {
+    let plot = Case::default().with_loop(square(1.0)).with_points([[0.3, 0.01], [0.31, 0.01]]);
+    for far in [1e9, 1e15, f32::MAX.into()] {
+        let options = Options { min_angle: 28.0, ..Options::default() };
+        plot.with(options).with_points([[far, -far]]).checked();
+        plot.with(options).with_line([[0.5, 0.5], [far, far / 3.0]]).checked();
+    }
 }
 
 #[test]
