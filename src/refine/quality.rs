@@ -34,6 +34,9 @@ const THINNEST_LENS: f64 = 10.0;
 /// angles. The promise is 2⁻³⁰, and an oblique view can make coordinates √3 times as large.
 const RESOLUTION: f64 = 1.0 / (1u32 << 31) as f64;
 
+/// How far off a segment the vertex that splits it may be, in ulps of its coordinates.
+const MOST_ULPS: u32 = 64;
+
 /// What every triangle is to meet.
 #[derive(Clone, Copy, Debug)]
 pub struct QualityCriteria {
@@ -135,6 +138,16 @@ impl Limits {
 #[inline]
 fn vertices_from(Constrained { mesh, .. }: &Constrained, edge: u32) -> [u32; 3] {
     [mesh.origin(edge), mesh.origin(next(edge)), mesh.origin(previous(edge))]
+}
+
+/// The half of the fixed `edge`, if any, whose apex is between its ends and within `distance` of it.
+#[cold]
+fn base_of_sliver(target: &Constrained, edge: u32, distance: f64) -> Option<u32> {
+    let twin = target.mesh.other_faces(edge).next()?;
+    [edge, twin].into_iter().find(|&half| {
+        let [a, b, apex] = target.corner_points(half);
+        (a - apex).dot(b - apex) < 0.0 && orient(a, b, apex) <= distance * a.distance(b)
+    })
 }
 
 struct QualityRefiner<'a> {
@@ -281,7 +294,8 @@ impl QualityRefiner<'_> {
         }
     }
 
-    /// Splits the fixed or open `edge`. Returns false if no point of double precision can.
+    /// Splits the fixed or open `edge` at a new point, or failing that at a vertex that is within
+    /// rounding of it. Returns false if there is neither.
     fn split_segment(&mut self, edge: u32) -> Result<bool, OutOfMemory> {
         let (piece, [a, b]) = (self.target.mesh.ends(edge), self.target.end_points(edge));
         // Measured from an original vertex, splits are at powers of two. The two sides of a sharp
@@ -299,15 +313,21 @@ impl QualityRefiner<'_> {
         };
         // Beside a sliver the rounded point may be past its apex, and one a few ulps away is not.
         let ulp = (b - a).perp().normalize() * (a.abs().max(b.abs()).max_element() * f64::EPSILON);
-        let nudges = (0..7).flat_map(|power| [1 << power, -1 << power]);
+        let nudges = (0..=MOST_ULPS.ilog2()).flat_map(|power| [1 << power, -1 << power]);
         let mut candidates =
             [0].into_iter().chain(nudges).map(|ulps| ideal + ulp * f64::from(ulps));
-        let Some(point) = candidates.find(|&point| self.target.can_split(edge, point)) else {
-            return Ok(false);
-        };
-        self.added.try_push(SteinerPoint::OnSegment { piece, segment })?;
         self.changed.clear();
-        self.target.split_edge(edge, point, |triangle| self.changed.try_push(triangle))?;
+        let changed = |triangle| self.changed.try_push(triangle);
+        if let Some(point) = candidates.find(|&point| self.target.can_split(edge, point)) {
+            self.added.try_push(SteinerPoint::OnSegment { piece, segment })?;
+            self.target.split_edge(edge, point, changed)?;
+        } else if let Some(base) =
+            base_of_sliver(self.target, edge, f64::from(MOST_ULPS) * ulp.length())
+        {
+            self.target.bend_through_apex(base, changed)?;
+        } else {
+            return Ok(false);
+        }
         for &triangle in &self.changed {
             self.limits.queue_if_bad(self.target, triangle, &mut self.queue)?;
         }

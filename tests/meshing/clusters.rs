@@ -127,3 +127,14 @@ fn a_kept_boundary_leaves_no_slivers_beside_the_inner_edges_of_loops() {
         ]);
     nearly_sharing.with(kept(FillRule::EvenOdd)).checked();
 }
+
+/// Rounded splits bring one of the lines so near to a vertex that no double lies between them.
+#[test]
+fn an_edge_that_no_new_point_can_split_takes_in_the_vertex_beside_it() {
+    let near = [1.00000000000002, -6.99999999999998];
+    Case::default()
+        .with_line([[5.0, -8.0], [1.0, -7.0], near, [1.400000000000018, -7.099999999999982]])
+        .with_line([[14.0, -19.0], near, [-7.0, -4.0], [1.1200000000000192, -7.02999999999998]])
+        .with(Options { min_angle: 20.0, ..Options::default() })
+        .checked();
+}

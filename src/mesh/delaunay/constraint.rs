@@ -126,9 +126,33 @@ impl Constrained {
 
     /// Lets the fixed `edge` be flipped again, and flips whatever then needs it.
     pub fn release(&mut self, edge: u32) -> Result<(), OutOfMemory> {
+        self.release_and_tell(edge, &mut |_| Ok(()))
+    }
+
+    fn release_and_tell(
+        &mut self,
+        edge: u32,
+        changed: &mut dyn FnMut(u32) -> Result<(), OutOfMemory>,
+    ) -> Result<(), OutOfMemory> {
         self.mesh.join(edge, self.mesh.twins[edge as usize] & !FIXED);
         self.suspects.try_push(edge)?;
-        self.flip_suspects(Retest::AllSides, 0, |_| Ok(()))
+        self.flip_suspects(Retest::AllSides, 0, |edge| changed(edge / 3))
+    }
+
+    /// Replaces the fixed `edge` by the other two sides of its triangle. Those that are fixed or open
+    /// already keep their labels. `changed` is told every triangle that may have changed.
+    #[cold]
+    pub fn bend_through_apex(
+        &mut self,
+        edge: u32,
+        mut changed: impl FnMut(u32) -> Result<(), OutOfMemory>,
+    ) -> Result<(), OutOfMemory> {
+        for side in [next(edge), previous(edge)] {
+            if self.mesh.free_twin(side).is_some() {
+                self.fix(side, self.labels[edge as usize] ^ 1);
+            }
+        }
+        self.release_and_tell(edge, &mut changed)
     }
 
     /// Starts a fixed edge with `label` at `from`, towards `to`. Neither may be on the hull.
