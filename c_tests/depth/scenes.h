@@ -280,6 +280,14 @@ static inline void change_scene(Scene *scene, const char *change) {
     } else if (strncmp(change, "seed=", 5) != 0) fprintf(stderr, "no change is called %s\n", change), exit(2);
 }
 
+/* A random point beside the scene's eye, up to a degree off. */
+static inline Point nearby_eye(const Scene *scene) { return around(scene->eye, 0.08); }
+
+static inline void look_from(const Scene *scene, Point e) {
+    Point t = scene->target;
+    c_tdinit(e.u, e.v, e.w, t.u, t.v, t.w, t.u, t.v, t.w + fabs(e.w - t.w), 0);
+}
+
 /* Makes the scene that `words` describe, a shape, a size and any changes, and sets the view. */
 static inline Scene make_scene(int word_count, char **words) {
     int size = atoi(words[1]), capacity = 6 * size + 400000;
@@ -287,9 +295,8 @@ static inline Scene make_scene(int word_count, char **words) {
     for (int word = 2; word < word_count; word++) sscanf(words[word], "seed=%" SCNu64, &seed);
     add_shape(&scene, words[0], size);
     for (int word = 2; word < word_count; word++) change_scene(&scene, words[word]);
-    Point e = scene.eye, t = scene.target;
     c_tdsetr("FOV", (float)scene.field_of_view);
-    c_tdinit(e.u, e.v, e.w, t.u, t.v, t.w, t.u, t.v, t.w + fabs(e.w - t.w), 0);
+    look_from(&scene, scene.eye);
     return scene;
 }
 

@@ -12,6 +12,16 @@ pub fn vector_level() -> Level {
     Level::new()
 }
 
+/// The places of the bits that are set in `word`, such as the true lanes of a mask.
+#[inline]
+pub fn bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = std::num::NonZero::new(word)?.trailing_zeros();
+        word &= word - 1;
+        Some(bit as usize)
+    })
+}
+
 /// Lets the crate's unit tests run code at a narrower width.
 #[cfg(test)]
 pub mod testing {

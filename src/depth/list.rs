@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::camera::Camera;
-use super::exact::{self, Contacts, Placement, Request, Viewpoint};
+use super::exact::{self, Contacts, Observer, PaintOrder, Request};
 use super::{Error, height_field};
 use crate::base::memory;
 use crate::base::threads::Threads;
@@ -49,29 +49,26 @@ pub fn exactly_or_within(
         [camera.right, camera.up, camera.sight].map(|plane| plane.normal.as_dvec3());
     let request = Request {
         records,
-        viewpoint: Viewpoint { eye: camera.eye.as_dvec3(), sight, right, up },
+        viewpoint: Observer { eye: camera.eye.as_dvec3(), sight, right, up },
         tolerance: 0.0,
         contacts: Contacts::Unordered,
         room: order.len() - records.len(),
         threads,
     };
-    let placement = best_that_fits(request, tolerance)?;
+    let paint_order = best_that_fits(request, tolerance)?;
     let mut is_reused: Vec<bool> = memory::zeroed(records.len())?;
 
     let mut output = Output { list, order, painted: 0 };
-    for (index, piece) in placement.iter() {
-        let Some((corners, normal)) = piece else {
-            output.paint(index);
-            continue;
-        };
+    paint_order.iter().for_each(|(index, piece)| {
+        let Some((corners, normal)) = piece else { return output.paint(index) };
         for edge in corners[1..].windows(2) {
             let is_first = !std::mem::replace(&mut is_reused[index], true);
             let place = if is_first { index } else { output.duplicate(index) };
             output.store(place, [corners[0], edge[0], edge[1]], normal);
             output.paint(place);
         }
-    }
-    if let Some(index) = placement.refused_record().filter(|_| placement.room > 0) {
+    });
+    if let Some(index) = paint_order.refused_record().filter(|_| paint_order.room > 0) {
         output.halve(index);
     }
     Ok(())
@@ -79,10 +76,10 @@ pub fn exactly_or_within(
 
 /// The exact order if it leaves a record free, since callers take a full list for failure. Failing
 /// that, the order within `tolerance` if that does, and otherwise the best that can be had.
-fn best_that_fits(mut request: Request, tolerance: f64) -> Result<Placement, Error> {
+fn best_that_fits(mut request: Request, tolerance: f64) -> Result<PaintOrder, Error> {
     let mut complete = request.order()?;
     let leaves_room =
-        |order: &Option<Placement>| order.as_ref().is_some_and(|order| order.room > 0);
+        |order: &Option<PaintOrder>| order.as_ref().is_some_and(|order| order.room > 0);
     if !leaves_room(&complete) && tolerance > 0.0 && request.room > 0 {
         // Both surfaces may be off by the request's tolerance.
         request.tolerance = tolerance / 2.0;

@@ -8,7 +8,7 @@ use glam::{DVec3, Vec3};
 use hashbrown::HashMap;
 
 use super::Error;
-use super::exact::{self, Contacts, Placement, Request, Viewpoint};
+use super::exact::{self, Contacts, Observer, PaintOrder, Request};
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::triangle_list::Triangle;
 use crate::triangulate::{
@@ -71,9 +71,9 @@ pub fn paint_order(
         room,
         threads: options.threads,
     };
-    let placement = request.order()?.ok_or(past_the_limit)?;
-    let count = records.len() + room - placement.room;
-    rearrange(&mut result, points, &records, &placement, count)?;
+    let order = request.order()?.ok_or(past_the_limit)?;
+    let count = records.len() + room - order.room;
+    rearrange(&mut result, points, &records, &order, count)?;
     Ok(result)
 }
 
@@ -202,7 +202,7 @@ impl UnitBox {
         Ok(records)
     }
 
-    fn viewpoint(&self, view: &View) -> Viewpoint {
+    fn viewpoint(&self, view: &View) -> Observer {
         let direction = |vector: DVec3| (vector / vector.abs().max_element()).normalize();
         let from_afar = |sight: DVec3| (sight * -FAR_AWAY, sight);
         let (eye, sight) = match view.eye.map(|eye| eye / 2.0 - self.centre / 2.0) {
@@ -214,22 +214,22 @@ impl UnitBox {
             Some(half) => (half / self.unit * 2.0, direction(view.forward)),
         };
         let (right, up) = sight.any_orthonormal_pair();
-        Viewpoint { eye, sight, right, up }
+        Observer { eye, sight, right, up }
     }
 }
 
-/// Replaces the triangles of `result`, whose copies are `records`, by the `count` of `placement`.
+/// Replaces the triangles of `result`, whose copies are `records`, by the `count` of `order`.
 fn rearrange(
     result: &mut Triangulation,
     points: Points,
     records: &[Triangle],
-    placement: &Placement,
+    order: &PaintOrder,
     count: usize,
 ) -> Result<(), OutOfMemory> {
     let triangles = std::mem::replace(&mut result.triangles, memory::with_capacity(count)?);
     let sources = std::mem::replace(&mut result.sources, memory::with_capacity(count)?);
     let mut output = Pieces { result, points, new_vertices: HashMap::new() };
-    for (index, piece) in placement.iter() {
+    for (index, piece) in order.iter() {
         let Some((corners, _)) = piece else {
             output.result.triangles.push(triangles[index]);
             output.result.sources.push(sources[index]);

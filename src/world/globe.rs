@@ -8,7 +8,7 @@ use glam::{DVec2, DVec3};
 
 use super::projection::{check_all, fill_positions, flushed, half_width, to_sphere};
 use super::weld::Sieve;
-use super::{Error, Surface, WELD_ANGLE, World};
+use super::{Domain, Error, WELD_ANGLE, World};
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::geometry::hilbert;
 use crate::mesh::delaunay::insertion::Delaunay;
@@ -40,7 +40,7 @@ pub(super) fn build(points: &[DVec2]) -> Result<World, Error> {
     order.try_push(POLE)?;
 
     projected.copy_from_slice(points);
-    let world = World::new(projected, welded, mesh, &order, Surface::Globe);
+    let world = World::new(projected, welded, mesh, &order, Domain::Globe);
     let vertices = order.iter().map(|&index| points[index as usize]);
     if fill_all_octants(vertices) || surrounds_centre(&world)? {
         Ok(world)

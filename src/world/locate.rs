@@ -16,7 +16,7 @@ use super::partition::Partition;
 use super::projection::{fill_positions, flushed, is_in_oval, to_sphere};
 use super::seam::Seam;
 use super::sites::mirrored;
-use super::{Error, Surface, World};
+use super::{Domain, Error, World};
 use crate::base::memory::{self, OutOfMemory};
 use crate::base::threads::Threads;
 use crate::mesh::TriangleMesh;
@@ -208,10 +208,10 @@ impl World {
     ) -> Result<(), OutOfMemory> {
         assert_eq!(points.len(), triangles.len());
         match &self.surface {
-            Surface::Map { outline, seam } => {
+            Domain::Map { outline, seam } => {
                 self.search(&Map(outline, seam), &self.map_locator, points, triangles, threads)
             }
-            Surface::Globe => self.search(&Globe, &self.globe_locator, points, triangles, threads),
+            Domain::Globe => self.search(&Globe, &self.globe_locator, points, triangles, threads),
         }
     }
 
@@ -256,12 +256,12 @@ impl World {
         let corners = self.mesh.sites(&self.points, triangle);
         Ok(is_in_oval(point)
             && match &self.surface {
-                Surface::Map { outline, seam } => {
+                Domain::Map { outline, seam } => {
                     exit_edge(corners.map(flushed).map(mirrored), mirrored(flushed(point)))
                         .is_none()
                         || Map(outline, seam).beside(point) == Some(triangle)
                 }
-                Surface::Globe => exit_edge(corners.map(to_sphere), to_sphere(point)).is_none(),
+                Domain::Globe => exit_edge(corners.map(to_sphere), to_sphere(point)).is_none(),
             })
     }
 }

@@ -10,7 +10,7 @@ use glam::DVec2;
 use super::outline::{MapOutline, site};
 use super::seam::{self, Seam};
 use super::sites::mirrored;
-use super::{Error, Surface, World};
+use super::{Domain, Error, World};
 use crate::base::memory::{self, OutOfMemory};
 use crate::geometry::hilbert;
 use crate::mesh::delaunay::insertion::Delaunay;
@@ -48,7 +48,7 @@ pub(super) fn build(points: &[DVec2], seam_points: usize) -> Result<World, Error
     vertices.extend_from_slice(points);
     vertices.extend_from_slice(&added);
     seam.iter().for_each(|&[right, left]| mesh.join(right, left));
-    Ok(World::new(vertices, welded, mesh, &vertex_of, Surface::Map { outline, seam }))
+    Ok(World::new(vertices, welded, mesh, &vertex_of, Domain::Map { outline, seam }))
 }
 
 /// Sets each site's entry in `vertex_of` to the index of the caller's first point there, or else to

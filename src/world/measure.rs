@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3};
 
 use super::projection::all_to_sphere;
-use super::{Surface, World};
+use super::{Domain, World};
 use crate::base::memory::OutOfMemory;
 use crate::base::threads::Threads;
 use crate::mesh::site::Site;
@@ -64,8 +64,8 @@ impl World {
         threads: Threads,
     ) -> Result<(), OutOfMemory> {
         match self.surface {
-            Surface::Map { .. } => self.measure_on(&self.points, areas, lengths, threads),
-            Surface::Globe => {
+            Domain::Map { .. } => self.measure_on(&self.points, areas, lengths, threads),
+            Domain::Globe => {
                 self.measure_on(&all_to_sphere(&self.points)?, areas, lengths, threads);
             }
         }

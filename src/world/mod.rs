@@ -82,7 +82,7 @@ pub enum Error {
 
 /// What a mesh is Delaunay on.
 #[derive(Clone, Debug)]
-enum Surface {
+enum Domain {
     Map { outline: outline::MapOutline, seam: seam::Seam },
     Globe,
 }
@@ -94,7 +94,7 @@ pub struct World {
     points: Vec<DVec2>,
     welded: Vec<u32>,
     mesh: TriangleMesh,
-    surface: Surface,
+    surface: Domain,
     map_locator: OnceLock<locate::Locator<DVec2>>,
     globe_locator: OnceLock<locate::Locator<DVec3>>,
 }
@@ -111,7 +111,7 @@ impl World {
         welded: Vec<u32>,
         mut mesh: TriangleMesh,
         vertex_of: &[u32],
-        surface: Surface,
+        surface: Domain,
     ) -> Self {
         mesh.corners.iter_mut().for_each(|vertex| *vertex = vertex_of[*vertex as usize]);
         debug_assert_eq!(mesh.check_welded_links(|vertex| welded[vertex as usize]), Ok(()));

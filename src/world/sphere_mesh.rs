@@ -16,7 +16,7 @@ use std::f64::consts::PI;
 use glam::{DVec2, DVec3};
 use hashbrown::HashMap;
 
-use super::{Error, Surface, World, globe};
+use super::{Domain, Error, World, globe};
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::geometry::predicates_in_space::orient_in_space;
 use crate::mesh::{TriangleMesh, next, previous};
@@ -45,7 +45,7 @@ impl World {
     /// vertices, with four more vertices if its own are all in one hemisphere.
     pub fn to_sphere_mesh(&self) -> Result<SphereMesh, Error> {
         let (positions, mut mesh) = (self.positions()?, self.welded_mesh()?);
-        if matches!(self.surface, Surface::Map { .. }) {
+        if matches!(self.surface, Domain::Map { .. }) {
             flip_inward_triangles(&mut mesh, &positions)?;
             if !covers_sphere_once(&mesh.corners, &positions) {
                 let hull = self.remeshed_on_sphere()?;

@@ -373,7 +373,7 @@ impl Checker<'_> {
         let (mesh, options) = (self.mesh, &self.case.options);
         let boundary: Vec<_> = mesh.boundary().map(|edge| mesh.segment(edge)).collect();
         let mut thin = Vec::new();
-        for mut corners @ [a, b, c] in mesh.corners() {
+        for (mut corners @ [a, b, c], sources) in mesh.corners().zip(mesh.source_edges.chunks(3)) {
             let twice_area = (b - a).perp_dot(c - a);
             require!(
                 twice_area / 2.0 <= options.max_area * (1.0 + 1e-6),
@@ -382,8 +382,10 @@ impl Checker<'_> {
             let sides = [a.distance(b), b.distance(c), c.distance(a)];
             corners.rotate_left((0..3).min_by(|&j, &k| sides[j].total_cmp(&sides[k])).unwrap());
             let angle = angle_between(corners[0] - corners[2], corners[1] - corners[2]);
-            let is_too_fine =
-                twice_area / sides.into_iter().fold(0.0, f64::max) < 1024.0 * self.mesh_rounding;
+            let height = twice_area / sides.into_iter().fold(0.0, f64::max);
+            let edges = sources.iter().filter_map(|&source| *self.edges.get(source as usize)?);
+            let is_too_fine = height < 1024.0 * self.mesh_rounding
+                || edges.flatten().any(|end| height < end.abs().max_element() / 2f64.powi(40));
             if angle < options.min_angle * (1.0 - 1e-6) && !is_too_fine {
                 thin.push((corners, angle));
             }

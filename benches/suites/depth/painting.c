@@ -9,7 +9,7 @@
 static Scene scene;
 static trireme_polygons input = {.format = TRIREME_POINTS_DOUBLE3};
 static trireme_triangulation *result;
-static const double *eye = &scene.eye.u;
+static int is_parallel;
 
 /* The vertex at each corner. Equal corners share one, and vertices are numbered by first use. */
 static uint32_t *weld(void) {
@@ -41,15 +41,16 @@ static void add_lines(size_t faces, size_t first_line) {
 }
 
 static void paint(void *unused) {
-    const Point forward = plus(scene.target, times(scene.eye, -1));
+    const Point eye = nearby_eye(&scene), forward = plus(scene.target, times(eye, -1));
     (void)unused;
-    if (trireme_paint_order(&input, NULL, eye, &forward.u, result) != TRIREME_OK) puts(trireme_last_error()), exit(1);
+    if (trireme_paint_order(&input, NULL, is_parallel ? NULL : &eye.u, &forward.u, result) != TRIREME_OK)
+        puts(trireme_last_error()), exit(1);
 }
 
 int main(int argc, char **argv) {
     scene = make_scene(argc - 2, argv + 2);
     input.indices = weld(), input.polygon_count = (size_t)scene.count;
-    if (strcmp(argv[1], "parallel") == 0) eye = NULL;
+    is_parallel = strcmp(argv[1], "parallel") == 0;
     if (strcmp(argv[1], "wireframe") == 0) add_lines((size_t)scene.count, 0);
     if (strcmp(argv[1], "lines") == 0) add_lines(12, 12);
     free(scene.records);

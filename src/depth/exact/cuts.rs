@@ -6,12 +6,12 @@ use glam::DVec3;
 
 use super::frustum::{Clipper, Depths, Frustum, edge_planes};
 use super::lines::LineAndFace;
-use super::polygon::{Sides, Split};
+use super::polygon::{PlaneSides, Split};
 use super::scene::{Id, Scene};
 
 /// A polygon that passes through the one in hand.
 #[derive(Clone, Copy)]
-pub struct Crossing {
+pub struct CrossingFace {
     pub other: Id,
     /// The split of the polygon in hand by the other's plane.
     pub ours: Split,
@@ -19,7 +19,7 @@ pub struct Crossing {
     pub theirs: Split,
 }
 
-impl Crossing {
+impl CrossingFace {
     /// Whether to cut the polygon in hand. Fewer triangles are better, and so is a shorter chord,
     /// which later cuts are less likely to meet.
     pub fn favours_ours(&self) -> bool {
@@ -29,13 +29,13 @@ impl Crossing {
 }
 
 /// The cut to make in the polygon that has all these `crossings`, unless the others should be cut.
-pub fn for_crossings(scene: &Scene, crossings: &[Crossing]) -> Option<Split> {
+pub fn for_crossings(scene: &Scene, crossings: &[CrossingFace]) -> Option<Split> {
     // One cut parts it from all that share a plane, such as the many triangles of a wall.
     let middle = crossings.get(crossings.len() / 2)?;
     let plane = scene.plane(middle.other);
     let wall = crossings
         .iter()
-        .filter(|crossing| plane.sides(&scene.corners(crossing.other)) == Sides::default());
+        .filter(|crossing| plane.sides(&scene.corners(crossing.other)) == PlaneSides::default());
     if wall.map(|crossing| crossing.theirs.cost).sum::<usize>()
         > middle.ours.cost.max(middle.theirs.cost)
     {

@@ -8,7 +8,7 @@ pub const SCREEN_UNITS: u32 = 1 << 15;
 pub const GUARDS: u32 = SCREEN_UNITS << 16 | SCREEN_UNITS;
 
 /// A box on the screen, and a range of depths, that contain a polygon.
-#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Zeroable)]
 pub struct Extent {
     /// The least x, and the least y in the upper half of the word.
     pub low: u32,

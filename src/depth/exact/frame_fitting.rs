@@ -14,6 +14,7 @@ use glam::DVec3;
 use rand_core::RngCore;
 use rand_pcg::Pcg32;
 
+use super::numbers::LANES;
 use super::pencil::{Frame, Pencil};
 use super::polygon::{self, corners};
 use super::screen::Screen;
@@ -152,9 +153,6 @@ impl<'a> Fitting<'a> {
         }
     }
 }
-
-/// How many ranges are compared at a time.
-const LANES: usize = 16;
 
 /// Room for `count` bounds, padded to whole vectors with NaNs, which overlap nothing.
 fn padded(count: usize) -> Result<Vec<f32>, OutOfMemory> {

@@ -10,12 +10,13 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f64x8};
 use glam::DVec3;
 
-use super::polygon::{MOST_CORNERS, ThickPlane, Tolerance};
+use super::polygon::{MOST_CORNERS, ThickPlane, Uncertainty};
 use super::screen::Screen;
 use crate::base::simd::vector_level;
 
 /// Two planes bound the depth, and one runs through each edge.
-const PLANES: usize = MOST_CORNERS + 2;
+const FIRST_EDGE: usize = 2;
+const PLANES: usize = FIRST_EDGE + MOST_CORNERS;
 const ALL_PLANES: u64 = (1 << PLANES) - 1;
 
 /// Which part of the rays through a polygon a frustum holds.
@@ -35,7 +36,8 @@ pub struct Frustum {
     normals: [[f64; PLANES]; 3],
     /// Each plane's offset plus the uncertainty of that offset.
     thresholds: [f64; PLANES],
-    tolerance: Tolerance,
+    tolerance: Uncertainty,
+    level: Level,
 }
 
 /// The planes through the eye and each edge of a polygon in `plane`, with the polygon in front.
@@ -58,7 +60,8 @@ impl Frustum {
         Self {
             normals: [[0.0; PLANES]; 3],
             thresholds: [0.0; PLANES],
-            tolerance: Tolerance::default(),
+            tolerance: Uncertainty::default(),
+            level: vector_level(),
         }
     }
 
@@ -70,9 +73,8 @@ impl Frustum {
         depths: Depths,
         screen: &Screen,
     ) -> &Self {
-        // Every point is in front of an unused lane.
-        (self.normals, self.thresholds) = ([[0.0; PLANES]; 3], [-1.0; PLANES]);
         self.tolerance = plane.tolerance;
+        dispatch!(self.level, _ => self.set_edges(corners, plane, screen.eye));
         let face = plane.facing(screen.eye);
         match depths {
             Depths::Nearer => {
@@ -85,13 +87,31 @@ impl Frustum {
             }
             Depths::All => self.set(0, screen.eye_plane()),
         }
-        for (lane, edge) in (2..PLANES).zip(edge_planes(corners, plane, screen.eye)) {
-            self.set(lane, edge);
-        }
         self
     }
 
-    #[inline]
+    /// Sets the lanes of the [`edge_planes`], all at once. Every point is in front of the other lanes.
+    #[inline(always)]
+    fn set_edges(&mut self, corners: &[DVec3], plane: &ThickPlane, eye: DVec3) {
+        let (sign, last) = (plane.sign_at(eye), corners.len() - 1);
+        let mut ring = [[0.0; PLANES + 1]; 3];
+        for at in 0..=PLANES {
+            let corner = corners[at.wrapping_sub(FIRST_EDGE + 1).min(last)];
+            (ring[0][at], ring[1][at], ring[2][at]) = corner.into();
+        }
+        let (mut normals, mut thresholds) = ([[0.0; PLANES]; 3], [0.0; PLANES]);
+        for lane in 0..PLANES {
+            let corner = |at: usize| DVec3::new(ring[0][at], ring[1][at], ring[2][at]);
+            let edge = ThickPlane::beside(corner(lane), corner(lane + 1), eye, plane.tolerance);
+            let ThickPlane { normal, offset, slack, .. } = edge.times(sign);
+            (normals[0][lane], normals[1][lane], normals[2][lane]) = normal.into();
+            let is_used = lane.wrapping_sub(FIRST_EDGE) <= last;
+            thresholds[lane] = std::hint::select_unpredictable(is_used, offset + slack, -1.0);
+        }
+        (self.normals, self.thresholds) = (normals, thresholds);
+    }
+
+    #[inline(always)]
     fn set(&mut self, lane: usize, plane: ThickPlane) {
         for axis in 0..3 {
             self.normals[axis][lane] = plane.normal[axis];

@@ -7,12 +7,10 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x16, i32x16, mask32x16, u32x16};
 
 use super::extent::{Extent, GUARDS, SCREEN_UNITS};
-use super::numbers::scattered;
+use super::numbers::{LANES, scattered};
 use crate::base::memory::{self, OutOfMemory};
 use crate::base::simd::vector_level;
 
-/// How many entries are looked at in one step. A list of candidates needs this much room to spare.
-pub const LANES: usize = 16;
 /// A tag is a rank, above two bits that say whether the triangle is also in the previous column and
 /// in the previous row.
 const TAG_BITS: u32 = 2;
@@ -26,14 +24,12 @@ pub struct GridCell {
     pub end: u32,
 }
 
-/// The cells, and their entries as columns: the fields of an `Extent`, and a tag.
+/// The cells and their entries.
 pub struct ScreenGrid {
     shape: GridShape,
     cells: Vec<GridCell>,
-    low: Vec<u32>,
-    high: Vec<u32>,
-    near: Vec<f32>,
-    tags: Vec<u32>,
+    /// Each entry's `low`, `high` and `near`, as in an `Extent`, and its tag.
+    columns: [Vec<u32>; 4],
 }
 
 /// The first and last column, then row, that `extent` touches.
@@ -69,13 +65,13 @@ fn cell_count(shape: GridShape, extent: &Extent) -> u64 {
 }
 
 /// A shape whose cells are a few times the size of the median box, or larger if there would be over
-/// four entries for each box.
-fn choose_shape(extents: &[Extent]) -> GridShape {
+/// four entries for each box. Also returns the number of entries.
+fn choose_shape(extents: &[Extent]) -> (GridShape, usize) {
     const SAMPLES: usize = 31;
     const BOXES_PER_CELL: u32 = 6;
     let count = extents.len();
     if count <= 4 * LANES {
-        return [1, 1];
+        return ([1, 1], count);
     }
     let mut shape = [0, 1].map(|axis| {
         let mut sizes: [u32; SAMPLES] = std::array::from_fn(|sample| {
@@ -91,64 +87,71 @@ fn choose_shape(extents: &[Extent]) -> GridShape {
     let entries = |shape| -> u64 {
         dispatch!(vector_level(), _ => extents.iter().map(|extent| cell_count(shape, extent)).sum())
     };
-    while entries(shape) > 4 * count as u64 {
-        shape = coarser(shape);
+    loop {
+        match entries(shape) {
+            entries if entries <= 4 * count as u64 => return (shape, entries as usize),
+            _ => shape = coarser(shape),
+        }
     }
-    shape
+}
+
+/// For each of `extents` in turn, each cell that it touches, above the low bits of its tag there.
+/// There are `count` in all. Only an extent's first cell has no such bit set.
+fn list_cells(shape: GridShape, extents: &[Extent], count: usize) -> Result<Vec<u32>, OutOfMemory> {
+    let (mut list, mut listed) = (memory::zeroed(count + 4)?, 0);
+    let [across, up] = [1 << TAG_BITS | 1, shape[0] << TAG_BITS | 2];
+    for extent in extents {
+        let [[left, right], [bottom, top]] = covered(shape, extent);
+        let (wide, tall) = ((right - left) as usize, (top - bottom) as usize);
+        if wide | tall > 1 {
+            for_cells(shape, extent, |cell, continues| {
+                list[listed] = (cell as u32) << TAG_BITS | continues;
+                listed += 1;
+            });
+            continue;
+        }
+        // Most touch one, two or four cells, and which is hard to predict.
+        let first = (bottom * shape[0] + left) << TAG_BITS;
+        let second = first + std::hint::select_unpredictable(wide == 1, across, up);
+        list[listed..listed + 4].copy_from_slice(&[first, second, first + up, first + up + across]);
+        listed += 1 << (wide + tall);
+    }
+    list.truncate(count);
+    Ok(list)
 }
 
 impl ScreenGrid {
-    /// The grid of triangles with these `extents` and `ranks`, which are in order of `near`.
-    pub fn new(extents: &[Extent], ranks: impl Iterator<Item = u32>) -> Result<Self, OutOfMemory> {
+    /// The grid of triangles with these `extents`, which are in order of `near`. `rank` gives the
+    /// rank of each from its index.
+    pub fn new(extents: &[Extent], rank: impl Fn(usize) -> u32) -> Result<Self, OutOfMemory> {
         debug_assert!(extents.is_sorted_by(|a, b| a.near <= b.near));
-        let shape = choose_shape(extents);
+        let (shape, count) = choose_shape(extents);
+        let list = list_cells(shape, extents, count)?;
         let mut cells: Vec<GridCell> = memory::zeroed((shape[0] * shape[1]) as usize)?;
-        for extent in extents {
-            for_cells(shape, extent, |cell, _| cells[cell].end += 1);
-        }
-        let entries = cells
+        list.iter().for_each(|&item| cells[(item >> TAG_BITS) as usize].end += 1);
+        cells
             .iter_mut()
             .fold(0, |head, cell| head + std::mem::replace(cell, GridCell { head, end: head }).end);
-        let room = entries as usize + LANES;
-        let (mut low, mut high) = (memory::zeroed(room)?, memory::zeroed(room)?);
-        let (mut near, mut tags) = (memory::zeroed(room)?, memory::zeroed(room)?);
-        for (rank, extent) in ranks.zip(extents) {
-            for_cells(shape, extent, |cell, continues| {
-                let at = cells[cell].end as usize;
-                cells[cell].end += 1;
-                (low[at], high[at], near[at]) = (extent.low, extent.high | GUARDS, extent.near);
-                tags[at] = rank << TAG_BITS | continues;
-            });
+        let column = || memory::zeroed(count + LANES);
+        let mut columns = [column()?, column()?, column()?, column()?];
+        let [low, high, near, tags] = columns.each_mut().map(|column| &mut column[..count]);
+        let mut seen = 0;
+        for item in list {
+            let (cell, continues) =
+                (&mut cells[(item >> TAG_BITS) as usize], item % (1 << TAG_BITS));
+            seen += usize::from(continues == 0);
+            let (at, extent) = (cell.end as usize, extents[seen - 1]);
+            cell.end += 1;
+            (low[at], high[at], near[at]) =
+                (extent.low, extent.high | GUARDS, extent.near.to_bits());
+            tags[at] = rank(seen - 1) << TAG_BITS | continues;
         }
-        Ok(Self { shape, cells, low, high, near, tags })
-    }
-
-    /// Compares the entries from `at`, as far as `end`, with a polygon that has this `extent`, and
-    /// whose tag in this cell has the low bits `continues`.
-    #[inline(always)]
-    fn compare<S: Simd>(
-        &self,
-        simd: S,
-        at: u32,
-        end: u32,
-        extent: &Extent,
-        continues: u32,
-    ) -> Block<S> {
-        let block = at as usize..at as usize + LANES;
-        let tags = u32x16::from_slice(simd, &self.tags[block.clone()]);
-        let inside = i32x16::from_fn(simd, |lane| lane as i32).simd_lt((end - at).cast_signed());
-        let nearer =
-            f32x16::from_slice(simd, &self.near[block.clone()]).simd_le(extent.far) & inside;
-        let high = u32x16::splat(simd, extent.high | GUARDS);
-        let meet = (u32x16::from_slice(simd, &self.high[block.clone()]) - extent.low)
-            & (high - u32x16::from_slice(simd, &self.low[block]));
-        // A pair that shares several cells counts only in the first.
-        let hits = ((meet & GUARDS) | (tags & continues)).simd_eq(GUARDS) & nearer;
-        Block { ranks: tags >> TAG_BITS, inside, hits, is_last: !nearer.all_true() }
+        Ok(Self { shape, cells, columns })
     }
 
     /// Lists, once each, the triangles from rank `first` on whose extents may hide `extent`, except
-    /// `own`. Returns how many, and the steps taken. `first` must never decrease.
+    /// `own`. Returns how many, and the steps taken. `first` must never decrease, and `found` needs
+    /// [`LANES`] places to spare.
     #[inline(always)]
     pub fn search<S: Simd>(
         &mut self,
@@ -157,7 +160,7 @@ impl ScreenGrid {
         [first, own]: [u32; 2],
         found: &mut [u32],
     ) -> (usize, usize) {
-        let (mut count, mut steps) = (0, 0);
+        let (entries, mut count, mut steps) = (Entries::of(&self.columns), 0, 0);
         for_cells(
             self.shape,
             extent,
@@ -165,7 +168,7 @@ impl ScreenGrid {
             |cell, continues| {
                 let GridCell { head: mut at, end } = self.cells[cell];
                 loop {
-                    let block = self.compare(simd, at, end, extent, continues);
+                    let block = entries.compare(simd, at as usize, end as usize, extent, continues);
                     let passed = block.ranks.simd_lt(first) & block.inside;
                     self.cells[cell].head += passed.to_bitmask().count_ones();
                     count += append(
@@ -193,39 +196,92 @@ impl ScreenGrid {
         })
     }
 
-    /// The rank of the triangle of an entry.
-    #[inline]
-    pub fn rank(&self, entry: u32) -> u32 {
-        self.tags[entry as usize] >> TAG_BITS
+    /// The entries.
+    #[inline(always)]
+    pub fn entries(&self) -> Entries<'_> {
+        Entries::of(&self.columns)
+    }
+}
+
+/// The columns of a grid as slices of one length, so that a tight loop needs few bounds checks.
+#[derive(Clone, Copy)]
+pub struct Entries<'a> {
+    low: &'a [u32],
+    high: &'a [u32],
+    near: &'a [u32],
+    tags: &'a [u32],
+}
+
+impl<'a> Entries<'a> {
+    #[inline(always)]
+    fn of([low, high, near, tags]: &'a [Vec<u32>; 4]) -> Self {
+        Self { low: &low[..tags.len()], high: &high[..tags.len()], near: &near[..tags.len()], tags }
     }
 
-    /// Lists the triangles after `entry` in its `cell` that may hide it, and returns how many.
-    /// Returns `None` if that would take looking at more entries than `found` has room for.
+    /// Compares the entries from `at`, as far as `end`, with a polygon that has this `extent`, and
+    /// whose tag in this cell has the low bits `continues`.
+    #[inline(always)]
+    fn compare<S: Simd>(
+        &self,
+        simd: S,
+        at: usize,
+        end: usize,
+        extent: &Extent,
+        continues: u32,
+    ) -> EntryBlock<S> {
+        let block = at..at + LANES;
+        let tags = u32x16::from_slice(simd, &self.tags[block.clone()]);
+        let inside = i32x16::from_fn(simd, |lane| lane as i32).simd_lt((end - at) as i32);
+        let nearer = f32x16::from_bits(u32x16::from_slice(simd, &self.near[block.clone()]))
+            .simd_le(extent.far)
+            & inside;
+        let high = u32x16::splat(simd, extent.high | GUARDS);
+        let meet = (u32x16::from_slice(simd, &self.high[block.clone()]) - extent.low)
+            & (high - u32x16::from_slice(simd, &self.low[block]));
+        // A pair that shares several cells counts only in the first.
+        let hits = ((meet & GUARDS) | (tags & continues)).simd_eq(GUARDS) & nearer;
+        EntryBlock { ranks: tags >> TAG_BITS, inside, hits, is_last: !nearer.all_true() }
+    }
+
+    /// The rank of the triangle of an entry.
+    #[inline]
+    pub fn rank(&self, entry: usize) -> u32 {
+        self.tags[entry] >> TAG_BITS
+    }
+
+    /// The `count` entries from `first` on, and those that a block may read past them.
+    #[inline(always)]
+    pub fn part(&self, first: u32, count: usize) -> Self {
+        let part = |column: &'a [u32]| &column[first as usize..][..count + LANES];
+        Self {
+            low: part(self.low),
+            high: part(self.high),
+            near: part(self.near),
+            tags: part(self.tags),
+        }
+    }
+
+    /// Of the block of entries `skipped` after the next from `entry`, as far as `end`, lists the
+    /// triangles that may hide that of `entry`, whose greatest depth is `far`.
+    ///
+    /// Returns how many they are, and whether no later entry can.
     #[inline(always)]
     pub fn later<S: Simd>(
         &self,
         simd: S,
-        cell: GridCell,
-        entry: u32,
+        [entry, skipped, end]: [usize; 3],
         far: f32,
         found: &mut [u32],
-    ) -> Option<usize> {
-        let at = entry as usize;
-        let extent = Extent { low: self.low[at], high: self.high[at], near: self.near[at], far };
-        let (continues, mut count) = (self.tags[at] % (1 << TAG_BITS), 0);
-        for at in (entry + 1..).step_by(LANES).take(found.len() / LANES) {
-            let block = self.compare(simd, at, cell.end, &extent, continues);
-            count += append(block.ranks, block.hits, &mut found[count..]);
-            if block.is_last {
-                return Some(count);
-            }
-        }
-        None
+    ) -> (usize, bool) {
+        let extent = Extent { low: self.low[entry], high: self.high[entry], near: 0.0, far };
+        let continues = self.tags[entry] % (1 << TAG_BITS);
+        let block = self.compare(simd, entry + 1 + skipped, end, &extent, continues);
+        (append(block.ranks, block.hits, found), block.is_last)
     }
 }
 
 /// How some consecutive entries compare with a polygon.
-struct Block<S: Simd> {
+struct EntryBlock<S: Simd> {
     ranks: u32x16<S>,
     /// Those that are in the cell.
     inside: mask32x16<S>,

@@ -16,12 +16,12 @@ const LEAST_CONTACT: f64 = 4.0;
 
 /// A part of a line, as shares of the way from its start to its end.
 #[derive(Clone, Copy)]
-pub struct Span {
+pub struct Interval {
     pub from: f64,
     pub to: f64,
 }
 
-impl Span {
+impl Interval {
     const WHOLE: Self = Self { from: 0.0, to: 1.0 };
 
     /// The part where a linear function is positive, given its values at the line's two ends.
@@ -47,7 +47,7 @@ impl Span {
 
 /// A line or dot, and a face to compare it with.
 pub struct LineAndFace<'a> {
-    scene: &'a Scene,
+    scene: &'a Scene<'a>,
     ends: [DVec3; 2],
     face: Id,
     plane: ThickPlane,
@@ -60,15 +60,15 @@ impl<'a> LineAndFace<'a> {
     }
 
     /// The part of the line that must be painted before the face.
-    pub fn under(&self) -> Option<Span> {
+    pub fn under(&self) -> Option<Interval> {
         self.overlap(-1.0)
     }
 
     /// The part of the line that must be painted after the face.
-    pub fn over(&self) -> Option<Span> {
+    pub fn over(&self) -> Option<Interval> {
         let corners = self.scene.corners(self.face);
         if corners.contains(&self.ends[0]) && corners.contains(&self.ends[1]) {
-            return Some(Span::WHOLE);
+            return Some(Interval::WHOLE);
         }
         self.overlap(1.0).or_else(|| self.contact().filter(|_| self.under().is_none()))
     }
@@ -86,14 +86,14 @@ impl<'a> LineAndFace<'a> {
     }
 
     /// The part that overlaps the face on the screen, and is nearer if `side` is 1 or farther if -1.
-    fn overlap(&self, side: f64) -> Option<Span> {
+    fn overlap(&self, side: f64) -> Option<Interval> {
         let screen = &self.scene.screen;
         if self.plane.height(screen.eye).abs() <= self.plane.half_thickness() {
             // The face is edge-on, or has the eye on it.
             return None;
         }
         let span =
-            Span::WHOLE.in_front_of(&self.plane.facing(screen.eye).times(side), self.ends)?;
+            Interval::WHOLE.in_front_of(&self.plane.facing(screen.eye).times(side), self.ends)?;
         let span = span.in_front_of(&screen.eye_plane(), self.ends)?;
         // A line that runs along an edge counts as inside. If it did not, it would show through the
         // seam between two faces.
@@ -103,7 +103,7 @@ impl<'a> LineAndFace<'a> {
     }
 
     /// The part that lies on the face, its edges included. It does not depend on the view.
-    fn contact(&self) -> Option<Span> {
+    fn contact(&self) -> Option<Interval> {
         let (plane, corners) = (&self.plane, self.scene.corners(self.face));
         let edges = corners.iter().zip(corners.iter().cycle().skip(1));
         let walls = edges.map(|(&from, &to)| {
@@ -112,7 +112,7 @@ impl<'a> LineAndFace<'a> {
         let span = [*plane, plane.times(-1.0)]
             .into_iter()
             .chain(walls.filter(|wall| wall.normal != DVec3::ZERO))
-            .try_fold(Span::WHOLE, |span, wall| {
+            .try_fold(Interval::WHOLE, |span, wall| {
                 span.in_front_of(&wall.including_its_band(), self.ends)
             })?;
         let (share, [start, end]) = (span.to - span.from, self.ends);

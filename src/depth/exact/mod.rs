@@ -27,8 +27,8 @@ mod sweep;
 mod walk;
 
 pub use self::polygon::{corners, normal};
-pub use self::screen::Viewpoint;
-pub use self::walk::Placement;
+pub use self::screen::Observer;
+pub use self::walk::PaintOrder;
 
 use self::scene::{MOST_IDS, Scene};
 use self::screen::Screen;
@@ -42,7 +42,7 @@ use crate::triangle_list::Triangle;
 pub struct Request<'a> {
     /// The triangles. Their styles are not read.
     pub records: &'a [Triangle],
-    pub viewpoint: Viewpoint,
+    pub viewpoint: Observer,
     /// How far every point may be off along each axis. Its own f32 rounding is allowed anyway.
     pub tolerance: f64,
     pub contacts: Contacts,
@@ -63,15 +63,15 @@ pub enum Contacts {
 
 impl Request<'_> {
     /// The right order, or `None` if its cuts need more room.
-    pub fn order(&self) -> Result<Option<Placement>, Error> {
+    pub fn order(&self) -> Result<Option<PaintOrder>, Error> {
         let (mut screen, faces) = self.screen()?;
         screen.frame = frame_fitting::fit(&screen, &self.records[..faces])?;
-        let placement = self.walk(screen, faces, OnOverflow::Stop)?;
-        Ok(placement.refused_record().is_none().then_some(placement))
+        let order = self.walk(screen, faces, OnOverflow::Stop)?;
+        Ok(order.refused_record().is_none().then_some(order))
     }
 
     /// An order with the cuts nearest the eye, as many as there is room for.
-    pub fn order_as_far_as_possible(&self) -> Result<Placement, Error> {
+    pub fn order_as_far_as_possible(&self) -> Result<PaintOrder, Error> {
         // No fitted frame: only in true depth does the walk meet the nearest cuts first.
         let (screen, faces) = self.screen()?;
         self.walk(screen, faces, OnOverflow::GoOnUncut)
@@ -89,7 +89,12 @@ impl Request<'_> {
         Ok((Screen::new(&self.viewpoint, self.records, self.tolerance, contact_distance), faces))
     }
 
-    fn walk(&self, screen: Screen, faces: usize, overflow: OnOverflow) -> Result<Placement, Error> {
+    fn walk(
+        &self,
+        screen: Screen,
+        faces: usize,
+        overflow: OnOverflow,
+    ) -> Result<PaintOrder, Error> {
         let scene = Scene::new(self.records, faces, screen, self.threads)?;
         Ok(Walk::through(scene, self.room, overflow, self.threads)?)
     }

@@ -1,5 +1,8 @@
 //! Small numeric helpers.
 
+/// How many 32-bit values the vector code takes at a time.
+pub const LANES: usize = 16;
+
 /// The lesser number, or `b` if either is NaN. Unlike `f64::min`, it is one vector instruction.
 #[inline]
 pub fn least(a: f64, b: f64) -> f64 {

@@ -7,11 +7,11 @@
 use glam::DVec3;
 use hashbrown::HashMap;
 
-use super::cuts::Crossing;
+use super::cuts::CrossingFace;
 use super::frustum::{Clipper, Depths, Frustum};
 use super::lines::LineAndFace;
 use super::polygon::ThickPlane;
-use super::scene::{Id, Scene, State};
+use super::scene::{Id, Progress, Scene};
 use crate::base::memory::{Grow, OutOfMemory};
 
 /// Once this many crossings favour cutting the polygon itself, the other candidates are left untested.
@@ -35,7 +35,7 @@ pub enum Crossers {
 /// The tests, with their scratch space.
 pub struct Occluders {
     /// What `find` has listed. The caller clears it.
-    pub crossings: Vec<Crossing>,
+    pub crossings: Vec<CrossingFace>,
     pub clipper: Clipper,
     /// That of the polygon in hand, and a spare.
     frustums: [Frustum; 2],
@@ -92,7 +92,8 @@ impl Occluders {
         crossers: Crossers,
         pending: &mut Vec<Id>,
     ) -> Result<(), OutOfMemory> {
-        let (corners, plane, extent) = (scene.corners(id), scene.plane(id), scene.extent(id));
+        let (corners, plane, extent) =
+            (scene.corners(id), scene.plane_inlined(id), scene.extent(id));
         let mut subject = Subject {
             id,
             corners: &corners,
@@ -109,7 +110,7 @@ impl Occluders {
             }
             let mut next = Some(candidate);
             while let Some(other) = next.take().or_else(|| self.pieces_to_test.pop()) {
-                if let State::Cut(first) = scene.state(other) {
+                if let Progress::Cut(first) = scene.state(other) {
                     // If `id` is nowhere behind a triangle's plane, none of its pieces occludes it.
                     let its_face =
                         || ThickPlane { slack: 0.0, ..scene.plane(other).facing(scene.screen.eye) };
@@ -167,7 +168,7 @@ impl Occluders {
         crossers: Crossers,
     ) -> Relation {
         let (screen, [ours, theirs]) = (&scene.screen, &mut self.frustums);
-        let its_plane = scene.plane(other);
+        let its_plane = scene.plane_inlined(other);
         let its_face = its_plane.facing(screen.eye);
         let sides = its_face.sides(subject.corners);
         if !sides.back {
@@ -182,7 +183,7 @@ impl Occluders {
         }
         if crossers != Crossers::Occlude
             && sides.front
-            && scene.state(other) == State::Waiting
+            && scene.state(other) == Progress::Waiting
             && let Some(their_split) = subject.face.cut(&its_corners)
             && self.clipper.reaches_into(
                 subject.corners,
@@ -190,7 +191,7 @@ impl Occluders {
             )
             && let Some(our_split) = its_face.cut(subject.corners)
         {
-            return Relation::Crosses(Crossing { other, ours: our_split, theirs: their_split });
+            return Relation::Crosses(CrossingFace { other, ours: our_split, theirs: their_split });
         }
         Relation::Occludes
     }
@@ -226,7 +227,7 @@ struct Subject<'a> {
 enum Relation {
     Clear,
     Occludes,
-    Crosses(Crossing),
+    Crosses(CrossingFace),
 }
 
 /// Those `candidates` whose extents may hide the subject, and which reach in front of its plane or may
@@ -240,8 +241,7 @@ fn keep_plausible<'a>(scene: &Scene, subject: &Subject, candidates: &'a mut [Id]
     let mut kept = 0;
     for at in 0..candidates.len() {
         let other = candidates[at];
-        let height =
-            face.greatest_height(scene.projections[scene.triangle(other) as usize].corners());
+        let height = face.greatest_height(scene.triangle_corners(scene.triangle(other)));
         // The height is 0 if the subject is a line, or is seen exactly edge-on.
         let may_touch =
             has_contacts && (is_line | (scene.record(other) > record)) & (height >= -band);

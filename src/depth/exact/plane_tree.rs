@@ -13,7 +13,7 @@ use glam::DVec3;
 use super::extent::Extent;
 use super::frustum::edge_planes;
 use super::numbers::scattered;
-use super::polygon::{Sides, ThickPlane};
+use super::polygon::{PlaneSides, ThickPlane};
 use super::scene::{Id, Scene};
 use crate::base::memory::{self, Grow, OutOfMemory};
 
@@ -35,7 +35,7 @@ struct Divider {
     through_eye: bool,
 }
 
-struct Node {
+struct PlaneNode {
     extent: Extent,
     parent: u32,
     /// None for a leaf.
@@ -48,7 +48,7 @@ struct Node {
 }
 
 pub struct PlaneTree {
-    nodes: Vec<Node>,
+    nodes: Vec<PlaneNode>,
     triangles: Vec<Id>,
     /// A search's stack of nodes, which has room for them all.
     to_visit: Vec<u32>,
@@ -57,12 +57,12 @@ pub struct PlaneTree {
 impl Divider {
     /// The sides that `id` is on. A line or dot in or beside the plane counts as on both, since it
     /// may lie on faces of either.
-    fn sides(&self, scene: &Scene, id: Id) -> Sides {
+    fn sides(&self, scene: &Scene, id: Id) -> PlaneSides {
         if !scene.is_line(id) {
             return self.plane.sides(&scene.corners(id));
         }
         let sides = self.widened(scene).sides(&scene.ends(id));
-        if sides == Sides::default() { Sides { front: true, back: true } } else { sides }
+        if sides == PlaneSides::default() { PlaneSides { front: true, back: true } } else { sides }
     }
 
     /// The plane with a band that holds whatever can lie on a polygon in it.
@@ -73,7 +73,7 @@ impl Divider {
 
     /// Which children may hold something that must be painted after `id`.
     fn children_to_visit(&self, scene: &Scene, id: Id) -> [bool; 4] {
-        let Sides { front, mut back } = self.sides(scene, id);
+        let PlaneSides { front, mut back } = self.sides(scene, id);
         if scene.screen.has_contacts() && !self.through_eye {
             let plane = self.widened(scene);
             back |= scene.corners(id).iter().any(|&corner| !plane.sides(&[corner]).front);
@@ -84,9 +84,9 @@ impl Divider {
     /// The child that `triangle` belongs in.
     fn class(&self, scene: &Scene, triangle: Id) -> usize {
         match self.sides(scene, triangle) {
-            Sides { front: true, back: true } => ACROSS,
-            Sides { back: true, .. } => BACK,
-            Sides { front, .. } if front || self.through_eye => FRONT,
+            PlaneSides { front: true, back: true } => ACROSS,
+            PlaneSides { back: true, .. } => BACK,
+            PlaneSides { front, .. } if front || self.through_eye => FRONT,
             _ => WITHIN,
         }
     }
@@ -102,7 +102,7 @@ impl Divider {
     }
 
     /// The best of the planes that a few of the `node`'s triangles suggest, if any is of use.
-    fn choose(scene: &Scene, node: &Node, members: &[Id]) -> Option<Self> {
+    fn choose(scene: &Scene, node: &PlaneNode, members: &[Id]) -> Option<Self> {
         const USELESS: f64 = 0.06;
         const GOOD: f64 = 0.3;
         let pick = |sample: usize| members[scattered(sample, members.len())];
@@ -159,7 +159,14 @@ impl PlaneTree {
         let extents = self.triangles[members.clone()].iter().map(|&id| *scene.extent(id));
         let Some(extent) = extents.reduce(Extent::union) else { return Ok(NO_CHILD) };
         let children = [NO_CHILD; 4];
-        self.nodes.try_push(Node { extent, parent, divider: None, children, members, is_flat })?;
+        self.nodes.try_push(PlaneNode {
+            extent,
+            parent,
+            divider: None,
+            children,
+            members,
+            is_flat,
+        })?;
         Ok(self.nodes.len() as u32 - 1)
     }
 

@@ -5,7 +5,7 @@
 
 use std::hint::select_unpredictable;
 
-use glam::DVec3;
+use glam::{BVec3, DVec3};
 
 use super::numbers::{greatest, least};
 use crate::triangle_list::Triangle;
@@ -18,14 +18,14 @@ const UNCERTAINTY: f64 = 0.625 * f32::EPSILON as f64;
 
 /// How uncertain the points of a scene are.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Tolerance {
+pub struct Uncertainty {
     /// Every point is at least as uncertain as one with a coordinate of this size.
     smallest: f64,
     /// A coordinate beyond this, such as a missing value, adds no more uncertainty to the other two.
     pub largest_ordinary: f64,
 }
 
-impl Tolerance {
+impl Uncertainty {
     /// Points are uncertain by `distance` along each axis, or by their rounding if that is more.
     pub fn new(distance: f64, largest_ordinary: f64) -> Self {
         Self { smallest: distance / UNCERTAINTY, largest_ordinary }
@@ -38,6 +38,15 @@ impl Tolerance {
         let largest = least(greatest(greatest(size.x, size.y), size.z), self.largest_ordinary);
         let largest = greatest(largest, self.smallest);
         size.map(|size| greatest(size, largest)) * UNCERTAINTY
+    }
+
+    /// The greatest distance that two points may be off from each other, if their largest
+    /// coordinate is `magnitude`.
+    #[inline(always)]
+    pub fn between(self, magnitude: f64) -> f64 {
+        2.0 * 3f64.sqrt()
+            * UNCERTAINTY
+            * greatest(least(magnitude, self.largest_ordinary), self.smallest)
     }
 }
 
@@ -67,7 +76,7 @@ pub fn normal([a, b, c]: [DVec3; 3]) -> DVec3 {
 
 /// The sides of a plane that have at least one of some points on them, by more than the tolerance.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Sides {
+pub struct PlaneSides {
     pub front: bool,
     pub back: bool,
 }
@@ -81,29 +90,29 @@ pub struct ThickPlane {
     /// How uncertain the offset is.
     pub slack: f64,
     /// How uncertain the points are that are compared with it.
-    pub tolerance: Tolerance,
+    pub tolerance: Uncertainty,
 }
 
 impl ThickPlane {
     /// The plane through `point`, fixed by corners whose coordinates are at most `magnitude`.
-    #[inline]
-    pub fn new(normal: DVec3, point: DVec3, magnitude: DVec3, tolerance: Tolerance) -> Self {
+    #[inline(always)]
+    pub fn new(normal: DVec3, point: DVec3, magnitude: DVec3, tolerance: Uncertainty) -> Self {
         let slack = normal.abs().dot(tolerance.at(magnitude));
         Self { normal, offset: normal.dot(point), slack, tolerance }
     }
 
     /// The plane of a polygon. Its front is the side from which the polygon runs counterclockwise.
     #[inline]
-    pub fn of(corners: &[DVec3], normal: DVec3, tolerance: Tolerance) -> Self {
+    pub fn of(corners: &[DVec3], normal: DVec3, tolerance: Uncertainty) -> Self {
         let magnitude = corners.iter().fold(DVec3::ZERO, |most, corner| most.max(corner.abs()));
         Self::new(normal, corners[0], magnitude, tolerance)
     }
 
     /// The plane through `eye` and an edge. Its front is on the edge's left, as `eye` sees it.
-    #[inline]
-    pub fn beside(from: DVec3, to: DVec3, eye: DVec3, tolerance: Tolerance) -> Self {
-        let anchor =
-            if from.distance_squared(eye) < FAR_OFF * to.distance_squared(eye) { from } else { to };
+    #[inline(always)]
+    pub fn beside(from: DVec3, to: DVec3, eye: DVec3, tolerance: Uncertainty) -> Self {
+        let is_near = from.distance_squared(eye) < FAR_OFF * to.distance_squared(eye);
+        let anchor = DVec3::select(BVec3::splat(is_near), from, to);
         Self::new((to - from).cross(anchor - eye), anchor, from.abs().max(to.abs()), tolerance)
     }
 
@@ -157,19 +166,21 @@ impl ThickPlane {
         self.slack + self.normal.abs().dot(self.tolerance.at(point))
     }
 
-    #[inline]
-    fn side(&self, point: DVec3) -> Sides {
+    #[inline(always)]
+    fn side(&self, point: DVec3) -> PlaneSides {
         let error_bound = self.error_bound(point);
         let height = self.height(point);
-        Sides { front: height > error_bound, back: height < -error_bound }
+        PlaneSides { front: height > error_bound, back: height < -error_bound }
     }
 
     #[inline]
-    pub fn sides(&self, points: &[DVec3]) -> Sides {
-        points.iter().map(|&point| self.side(point)).fold(Sides::default(), |all, one| Sides {
-            front: all.front | one.front,
-            back: all.back | one.back,
-        })
+    pub fn sides(&self, points: &[DVec3]) -> PlaneSides {
+        let mut all = PlaneSides::default();
+        for &point in points {
+            let PlaneSides { front, back } = self.side(point);
+            all = PlaneSides { front: all.front | front, back: all.back | back };
+        }
+        all
     }
 
     /// The split of a polygon that has corners on both sides. It passes through corners that are

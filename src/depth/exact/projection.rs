@@ -1,124 +1,173 @@
-//! A triangle projected onto the screen, and a quick f32 test that two do not overlap there.
+//! Triangles projected onto the screen, and a quick f32 test that two do not overlap there.
 //!
-//! The test looks for a separating edge. It has an error bound, so it may fail to tell two triangles
-//! apart but never does so wrongly. Corners that are equal in space count as not overlapping, which
-//! is what clears the neighbours in a mesh.
+//! The test looks for a separating edge, for sixteen pairs at once. It has an error bound, so it may
+//! fail to tell two triangles apart but never does so wrongly. A corner that falls on an end of the
+//! edge counts as outside it, which is what clears the neighbours in a mesh. That holds only where
+//! rounding to f32 moves a corner by less than the tolerance; elsewhere no two corners count as one.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x4, f32x16, u8x64};
-use glam::{DVec3, Vec3};
+use fearless_simd::{f32x8, f32x16, mask32x16};
+use glam::DVec3;
 
 use super::extent::Extent;
-use super::numbers::greatest;
-use super::screen::{ImageBox, Screen};
+use super::numbers::{LANES, greatest};
+use super::polygon::corners;
+use super::screen::{Image, ImageBox, Screen};
+use crate::base::simd::bits;
 use crate::triangle_list::Triangle;
 
-/// The most triangles that `ProjectedTriangle::project` takes.
-pub const PROJECTED_TOGETHER: usize = 64;
-
-/// Where each triple starts: the corners' x and y on the screen, then their coordinates in space.
+/// Where the corners' x start, and their y. The corners run counterclockwise.
 const X: usize = 0;
 const Y: usize = 3;
-const SPACE: [usize; 3] = [6, 9, 12];
-/// This triangle's share of the error of an orientation test; negative if it runs clockwise.
-const MARGIN: usize = 15;
+/// This triangle's share of the error of an orientation test. It is negative for a line or dot.
+const MARGIN: usize = 6;
+/// Zero, or NaN if corners that are equal on the screen may be further apart than the tolerance.
+const BLUR: usize = 7;
 
-/// A triangle's corners on the screen and in space, in one cache line.
-#[derive(Clone, Copy, bytemuck::Zeroable)]
-#[repr(C, align(64))]
-pub struct ProjectedTriangle([f32; 16]);
+/// A triangle on the screen.
+#[derive(Clone, Copy, bytemuck::Zeroable, bytemuck::Pod)]
+#[repr(C, align(32))]
+pub struct ProjectedTriangle([f32; 8]);
 
 impl ProjectedTriangle {
-    /// Fills in the projections and extents of some triangles. It transposes them first, so that
-    /// the compiler can give each triangle a vector lane.
-    #[inline(always)]
-    pub fn project<'a>(
-        screen: &Screen,
-        triangles: impl Iterator<Item = &'a Triangle>,
-        projections: &mut [Self],
-        extents: &mut [Extent],
-    ) {
-        let mut columns = [[0.0; PROJECTED_TOGETHER]; 16];
-        let mut boxes = [[0; PROJECTED_TOGETHER]; 2];
-        let mut depths = [[0.0; PROJECTED_TOGETHER]; 2];
-        for (lane, triangle) in (0..PROJECTED_TOGETHER).zip(triangles) {
-            for at in 0..9 {
-                columns[SPACE[0] + at][lane] = triangle.corners[at % 3][at / 3];
-            }
-        }
-        for lane in 0..projections.len().min(PROJECTED_TOGETHER) {
-            let image = |at: usize| screen.image(corner(&columns, lane, at));
-            let [a, b, c] = [image(0), image(1), image(2)];
-            let bounds = ImageBox::from(a).union(b.into()).union(c.into());
-            for (corner, image) in [a, b, c].iter().enumerate() {
-                (columns[X + corner][lane], columns[Y + corner][lane]) =
-                    (image.x as f32, image.y as f32);
-            }
-            let turn = (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
-            columns[MARGIN][lane] = margin(&bounds).copysign(turn) as f32;
-            let Extent { low, high, near, far } = screen.extent_of(&bounds);
-            (boxes[0][lane], boxes[1][lane], depths[0][lane], depths[1][lane]) =
-                (low, high, near, far);
-        }
-        if let Some(frame) = &screen.frame {
-            for lane in 0..projections.len().min(PROJECTED_TOGETHER) {
-                let from_eye = |at: usize| corner(&columns, lane, at) - screen.eye;
-                let Extent { low, high, near, far } =
-                    frame.extent(&[from_eye(0), from_eye(1), from_eye(2)], screen.contact_distance);
-                (boxes[0][lane], boxes[1][lane], depths[0][lane], depths[1][lane]) =
-                    (low, high, near, far);
-            }
-        }
-        for (lane, (projection, extent)) in
-            (0..PROJECTED_TOGETHER).zip(projections.iter_mut().zip(extents))
-        {
-            for (value, column) in projection.0.iter_mut().zip(&columns) {
-                *value = column[lane];
-            }
-            let is_line = || SPACE.iter().all(|&at| projection.0[at + 1] == projection.0[at + 2]);
-            let is_special = screen.frame.is_some() && screen.has_contacts() && is_line();
-            *extent = if columns[MARGIN][lane].is_finite() && !is_special {
-                Extent {
-                    low: boxes[0][lane],
-                    high: boxes[1][lane],
-                    near: depths[0][lane],
-                    far: depths[1][lane],
-                }
-            } else {
-                screen.extent(&projection.corners())
-            };
-        }
-    }
-
     /// One of its words. Reading that brings all of it into the cache.
     #[inline]
     pub fn any_bits(&self) -> u32 {
         self.0[0].to_bits()
     }
+}
 
-    /// The corners in space.
-    #[inline]
-    pub fn corners(&self) -> [DVec3; 3] {
-        let corner = |at: usize| {
-            Vec3::new(self.0[SPACE[0] + at], self.0[SPACE[1] + at], self.0[SPACE[2] + at])
-                .as_dvec3()
-        };
-        [corner(0), corner(1), corner(2)]
+/// The corners of some triangles, laid out so that the compiler can give each triangle a vector lane.
+pub struct CornerLanes([[f32; LANES]; 9]);
+
+impl CornerLanes {
+    #[inline(always)]
+    pub fn of<S: Simd>(simd: S, records: &[&Triangle; LANES]) -> Self {
+        let mut columns = [[0.0; LANES]; 9];
+        let mut rows = [&[0.0; 8]; LANES];
+        for (lane, record) in records.iter().enumerate() {
+            let [row @ .., last] = bytemuck::cast_ref::<_, [f32; 9]>(&record.corners);
+            (rows[lane], columns[8][lane]) = (row, *last);
+        }
+        for (column, values) in columns.iter_mut().zip(to_columns(simd, &rows)) {
+            *column = values.to_array();
+        }
+        Self(columns)
+    }
+
+    /// The corners of the triangle in `lane`.
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> [DVec3; 3] {
+        let at = |column: usize| f64::from(self.0[column][lane]);
+        [
+            DVec3::new(at(0), at(1), at(2)),
+            DVec3::new(at(3), at(4), at(5)),
+            DVec3::new(at(6), at(7), at(8)),
+        ]
+    }
+
+    /// The largest coordinate of each triangle.
+    #[inline(always)]
+    fn magnitudes<S: Simd>(&self, simd: S) -> [f32; LANES] {
+        let mut most = f32x16::splat(simd, 0.0);
+        for column in self.0 {
+            most = most.max(f32x16::load_array(simd, column).abs());
+        }
+        most.to_array()
     }
 }
 
+/// Extents, laid out likewise.
+#[derive(Default)]
+struct ExtentLanes {
+    corners: [[u32; LANES]; 2],
+    depths: [[f32; LANES]; 2],
+}
+
+impl ExtentLanes {
+    #[inline(always)]
+    fn set(&mut self, lane: usize, Extent { low, high, near, far }: Extent) {
+        (self.corners[0][lane], self.corners[1][lane]) = (low, high);
+        (self.depths[0][lane], self.depths[1][lane]) = (near, far);
+    }
+
+    #[inline(always)]
+    fn get(&self, lane: usize) -> Extent {
+        let Self { corners: [low, high], depths: [near, far] } = self;
+        Extent { low: low[lane], high: high[lane], near: near[lane], far: far[lane] }
+    }
+}
+
+/// The projections and extents of `records`, whose `signs` are 1 for faces and -1 for lines and dots.
 #[inline(always)]
-fn corner(columns: &[[f32; PROJECTED_TOGETHER]; 16], lane: usize, at: usize) -> DVec3 {
-    let along = |axis: usize| f64::from(columns[SPACE[axis] + at][lane]);
-    DVec3::new(along(0), along(1), along(2))
+pub fn project<S: Simd>(
+    simd: S,
+    screen: &Screen,
+    records: &[&Triangle; LANES],
+    signs: &[f32; LANES],
+) -> ([ProjectedTriangle; LANES], [Extent; LANES]) {
+    let triangles = CornerLanes::of(simd, records);
+    let magnitudes = triangles.magnitudes(simd);
+    let (mut columns, mut boxes) = ([[0.0; LANES]; 8], ExtentLanes::default());
+    for lane in 0..LANES {
+        let [a, b, c] = triangles.get(lane);
+        let [a, b, c] = [screen.image(a), screen.image(b), screen.image(c)];
+        let bounds = ImageBox::from(a).union(b.into()).union(c.into());
+        let is_clockwise = (b.x - a.x) * (c.y - a.y) < (b.y - a.y) * (c.x - a.x);
+        let [a, b, c] = [from_pivot(screen, a), from_pivot(screen, b), from_pivot(screen, c)];
+        for (axis, start) in [(0, X), (1, Y)] {
+            let [a, b, c] = [a[axis] as f32, b[axis] as f32, c[axis] as f32];
+            columns[start][lane] = a;
+            columns[start + 1][lane] = if is_clockwise { c } else { b };
+            columns[start + 2][lane] = if is_clockwise { b } else { c };
+        }
+        columns[MARGIN][lane] = margin(&bounds, screen.pivot) as f32 * signs[lane];
+        // Values that round to one f32 differ by at most epsilon times their size.
+        let tolerance = screen.tolerance.between(magnitudes[lane].into());
+        let allowed = tolerance * (1.0 / f64::from(f32::EPSILON));
+        let is_sharp =
+            bounds.is_sound & (greatest(greatest(a[2], b[2]), c[2]) <= allowed * allowed);
+        columns[BLUR][lane] = if is_sharp { 0.0 } else { f32::NAN };
+        boxes.set(lane, screen.extent_of(&screen.trimmed(bounds, tolerance)));
+    }
+    if let Some(frame) = screen.frame {
+        for lane in 0..LANES {
+            let ([a, b, c], eye) = (triangles.get(lane), screen.eye);
+            boxes.set(lane, frame.extent(&[a - eye, b - eye, c - eye], screen.contact_distance));
+        }
+    }
+    let mut extents = [Extent::default(); LANES];
+    for (lane, extent) in extents.iter_mut().enumerate() {
+        *extent = boxes.get(lane);
+    }
+    let margins = f32x16::load_array(simd, columns[MARGIN]);
+    let mut special = margins.is_infinite().to_bitmask();
+    if screen.frame.is_some() {
+        special |= margins.is_sign_negative().to_bitmask();
+    }
+    for lane in bits(special) {
+        extents[lane] = screen.extent(&corners(records[lane]));
+    }
+    (to_rows(simd, &columns), extents)
+}
+
+/// The x and y of `image` from the screen's pivot, and the square of that offset at the point's own
+/// distance. They are 0 if it is not sound.
+#[inline(always)]
+fn from_pivot(screen: &Screen, Image { x, y, distance, is_sound, .. }: Image) -> [f64; 3] {
+    let x = if is_sound { x - screen.pivot[0] } else { 0.0 };
+    let y = if is_sound { y - screen.pivot[1] } else { 0.0 };
+    // The last term covers the rounding of the projection itself.
+    [x, y, distance * distance * (x * x + y * y + 1e-15)]
 }
 
 /// For two triangles whose boxes meet, the sum of their margins bounds the rounding error of any
 /// orientation test between them, and the effect of moving a corner by the contact distance.
 #[inline(always)]
-fn margin(&ImageBox { low, high, padding, is_sound }: &ImageBox) -> f64 {
+fn margin(&ImageBox { low, high, padding, is_sound }: &ImageBox, [x, y]: [f64; 2]) -> f64 {
     let size = (high[0] - low[0]) + (high[1] - low[1]);
-    let reach = greatest(greatest(high[0], -low[0]), greatest(high[1], -low[1])) + 1e-7;
+    let reach =
+        greatest(greatest(high[0] - x, x - low[0]), greatest(high[1] - y, y - low[1])) + 1e-7;
     if is_sound {
         8.0 * f64::from(f32::EPSILON) * size * (2.0 * reach + size) + 1.5 * padding * size
     } else {
@@ -126,83 +175,100 @@ fn margin(&ImageBox { low, high, padding, is_sound }: &ImageBox) -> f64 {
     }
 }
 
-/// One triangle, laid out to be tested against others. Lane `4 * i + j` pairs its corner i with the
-/// other's corner j.
-pub struct Probe<S: Simd> {
-    simd: S,
-    x: f32x16<S>,
-    y: f32x16<S>,
-    edge_x: f32x16<S>,
-    edge_y: f32x16<S>,
-    space: [f32x16<S>; 3],
-    margin: f32,
+/// How the pairs of [`compare`] lie on the screen. Each field has a bit for each pair.
+pub struct Overlaps {
+    /// Those that may overlap. Two lines never do.
+    pub possible: u64,
+    /// Those of them in which ours is a line or dot that joins corners of theirs.
+    pub ours_on_corners: u64,
 }
 
-impl<S: Simd> Probe<S> {
-    #[inline(always)]
-    pub fn new(simd: S, projection: &ProjectedTriangle) -> Self {
-        const THIS: [u8; 64] = shuffle([[0; 4], [1; 4], [2; 4], [0; 4]]);
-        const NEXT: [u8; 64] = shuffle([[1; 4], [2; 4], [0; 4], [1; 4]]);
-        let sign = 1f32.copysign(projection.0[MARGIN]);
-        let (x, y) = (triple(simd, projection, X), triple(simd, projection, Y));
-        Self {
-            simd,
-            x: pick(simd, x, THIS),
-            y: pick(simd, y, THIS),
-            edge_x: (pick(simd, x, NEXT) - pick(simd, x, THIS)) * sign,
-            edge_y: (pick(simd, y, NEXT) - pick(simd, y, THIS)) * sign,
-            space: [
-                pick(simd, triple(simd, projection, SPACE[0]), THIS),
-                pick(simd, triple(simd, projection, SPACE[1]), THIS),
-                pick(simd, triple(simd, projection, SPACE[2]), THIS),
-            ],
-            margin: projection.0[MARGIN].abs(),
+/// Compares each of `ours` with the same lane of `theirs`, both of which index `projections`.
+///
+/// Two are apart if an edge of one has each corner of the other outside it or at its ends, unless one
+/// is a line or dot that joins corners of the other.
+#[inline(always)]
+pub fn compare<S: Simd>(
+    simd: S,
+    projections: &[ProjectedTriangle],
+    ours: &[u32; LANES],
+    theirs: &[u32; LANES],
+) -> Overlaps {
+    let (ours, theirs) = (gather(simd, projections, ours), gather(simd, projections, theirs));
+    let (margin, blur) = (ours[MARGIN].abs() + theirs[MARGIN].abs(), ours[BLUR] + theirs[BLUR]);
+    // From our corner i to their corner j. Where those are one, x is NaN, which passes every test.
+    let (mut dx, mut dy) = ([[margin; 3]; 3], [[margin; 3]; 3]);
+    let mut same = [[mask32x16::splat(simd, false); 3]; 3];
+    for i in 0..3 {
+        for j in 0..3 {
+            let (x, y) = (theirs[X + j] - ours[X + i], theirs[Y + j] - ours[Y + i]);
+            same[i][j] = x.simd_eq(blur) & y.simd_eq(blur);
+            (dx[i][j], dy[i][j]) = (same[i][j].select(f32x16::splat(simd, f32::NAN), x), y);
         }
     }
-
-    /// True only if `other` need not be painted after this triangle: an edge of one has each corner
-    /// of the other outside it or at its ends, and `other` is not a line or dot on our corners.
-    #[inline(always)]
-    pub fn is_apart_from(&self, other: &ProjectedTriangle) -> bool {
-        const NEXT: [u8; 64] = shuffle([[1, 2, 0, 1]; 4]);
-        let simd = self.simd;
-        let (x, y) = (triple(simd, other, X), triple(simd, other, Y));
-        let (dx, dy) = (x - self.x, y - self.y);
-        let margin = f32x16::splat(simd, other.0[MARGIN]);
-        let sign = f32x16::splat(simd, 1.0).copysign(margin);
-        let margin = margin.abs() + self.margin;
-        let outside_ours = (self.edge_y * dx - self.edge_x * dy).simd_gt(margin).to_bitmask();
-        let (edge_x, edge_y) = (pick(simd, x, NEXT) - x, pick(simd, y, NEXT) - y);
-        let outside_theirs = ((edge_x * dy - edge_y * dx) * sign).simd_gt(margin).to_bitmask();
-
-        let same = triple(simd, other, SPACE[0]).simd_eq(self.space[0]).to_bitmask()
-            & triple(simd, other, SPACE[1]).simd_eq(self.space[1]).to_bitmask()
-            & triple(simd, other, SPACE[2]).simd_eq(self.space[2]).to_bitmask();
-        let ours = outside_ours | same | same >> 4;
-        let theirs = outside_theirs | same | (same >> 1 & 0x333) | (same << 2 & 0x444);
-        let separating_edges =
-            (ours & ours >> 1 & ours >> 2 & 0x111) | (theirs & theirs >> 4 & theirs >> 8 & 7);
-        (separating_edges != 0) & ((same | same >> 4 | same >> 8) & 7 != 7)
+    let mut overlap = mask32x16::splat(simd, true);
+    for (from, to) in [(0, 1), (1, 2), (2, 0)] {
+        let [mut inside_ours, mut inside_theirs] = [mask32x16::splat(simd, false); 2];
+        for k in 0..3 {
+            inside_ours |= (dx[to][k] * dy[from][k] - dy[to][k] * dx[from][k]).simd_le(margin);
+            inside_theirs |= (dx[k][to] * dy[k][from] - dy[k][to] * dx[k][from]).simd_le(margin);
+        }
+        overlap &= inside_ours & inside_theirs;
+    }
+    let (our_lines, their_lines) =
+        (ours[MARGIN].is_sign_negative(), theirs[MARGIN].is_sign_negative());
+    let (mut ours_on_corners, mut theirs_on_corners) = (our_lines, their_lines);
+    for (k, &[a, b, c]) in same.iter().enumerate() {
+        ours_on_corners &= a | b | c;
+        theirs_on_corners &= same[0][k] | same[1][k] | same[2][k];
+    }
+    let possible = (overlap | ours_on_corners | theirs_on_corners) & !(our_lines & their_lines);
+    Overlaps {
+        possible: possible.to_bitmask(),
+        ours_on_corners: (ours_on_corners & possible).to_bitmask(),
     }
 }
 
-/// The three values from `start` and an unused fourth, in each block of four lanes.
 #[inline(always)]
-fn triple<S: Simd>(simd: S, projection: &ProjectedTriangle, start: usize) -> f32x16<S> {
-    f32x16::block_splat(f32x4::from_slice(simd, &projection.0[start..start + 4]))
-}
-
-#[inline(always)]
-fn pick<S: Simd>(simd: S, values: f32x16<S>, shuffle: [u8; 64]) -> f32x16<S> {
-    values.swizzle_dyn_within_blocks(u8x64::load_array(simd, shuffle))
-}
-
-/// The byte indices that fill each block of four lanes from these lanes of that block.
-const fn shuffle(lanes: [[u8; 4]; 4]) -> [u8; 64] {
-    let (mut bytes, mut at) = ([0; 64], 0);
-    while at < 64 {
-        bytes[at] = 4 * lanes[at / 16][at / 4 % 4] + at as u8 % 4;
-        at += 1;
+fn gather<S: Simd>(
+    simd: S,
+    projections: &[ProjectedTriangle],
+    ids: &[u32; LANES],
+) -> [f32x16<S>; 8] {
+    let mut rows = [&[0.0; 8]; LANES];
+    for (row, &id) in rows.iter_mut().zip(ids) {
+        *row = &projections[id as usize].0;
     }
-    bytes
+    to_columns(simd, &rows)
+}
+
+/// Transposes sixteen rows of eight.
+#[inline(always)]
+fn to_columns<S: Simd>(simd: S, rows: &[&[f32; 8]; LANES]) -> [f32x16<S>; 8] {
+    let mut vectors = [f32x16::splat(simd, 0.0); 8];
+    for (vector, [even, odd]) in vectors.iter_mut().zip(rows.as_chunks().0) {
+        *vector = f32x8::load_array_ref(simd, even).combine(f32x8::load_array_ref(simd, odd));
+    }
+    for _ in 0..3 {
+        let before = vectors;
+        for k in 0..4 {
+            (vectors[k], vectors[k + 4]) = before[2 * k].deinterleave(before[2 * k + 1]);
+        }
+    }
+    vectors
+}
+
+/// The reverse of [`to_columns`].
+#[inline(always)]
+fn to_rows<S: Simd>(simd: S, columns: &[[f32; LANES]; 8]) -> [ProjectedTriangle; LANES] {
+    let mut values = *columns;
+    for _ in 0..3 {
+        let before = values;
+        for k in 0..4 {
+            let (even, odd) = f32x16::load_array(simd, before[k])
+                .interleave(f32x16::load_array(simd, before[k + 4]));
+            (values[2 * k], values[2 * k + 1]) = (even.to_array(), odd.to_array());
+        }
+    }
+    bytemuck::cast(values)
 }

@@ -3,16 +3,16 @@
 //! A triangle's rank is its place in the sort by least depth. Its pieces form a binary tree, whose
 //! leaves tile it. A line is held as the triangle (a, b, b), and a dot as (a, a, a).
 
-use fearless_simd::{Level, dispatch};
-use glam::DVec3;
+use fearless_simd::{Level, Simd, dispatch};
+use glam::{DVec3, Vec3};
 
 use super::extent::Extent;
-use super::numbers::scattered;
+use super::numbers::{LANES, scattered};
 use super::polygon::{self, MOST_CORNERS, Split, ThickPlane};
-use super::projection::{PROJECTED_TOGETHER, ProjectedTriangle};
+use super::projection::{self, CornerLanes, ProjectedTriangle};
 use super::screen::Screen;
 use crate::base::memory::{self, Grow, OutOfMemory};
-use crate::base::simd::vector_level;
+use crate::base::simd::{bits, vector_level};
 use crate::base::sort::{self, Keyed, ascending};
 use crate::base::threads::Threads;
 use crate::triangle_list::Triangle;
@@ -25,7 +25,7 @@ pub const MOST_IDS: usize = 1 << 30;
 
 /// What has become of a polygon.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum State {
+pub enum Progress {
     /// It has no place in the order yet.
     Waiting,
     /// All of it has its place in the order.
@@ -38,32 +38,32 @@ pub enum State {
 
 /// A state in four bytes; zero is `Waiting`.
 #[derive(Clone, Copy, PartialEq, Eq, bytemuck::Zeroable)]
-struct PackedState(u32);
+struct PackedProgress(u32);
 
-impl PackedState {
+impl PackedProgress {
     #[inline]
-    fn new(state: State) -> Self {
+    fn new(state: Progress) -> Self {
         Self(match state {
-            State::Waiting => 0,
-            State::Placed => 1,
-            State::Open(position) => position << 2 | 2,
-            State::Cut(first) => first << 2 | 3,
+            Progress::Waiting => 0,
+            Progress::Placed => 1,
+            Progress::Open(position) => position << 2 | 2,
+            Progress::Cut(first) => first << 2 | 3,
         })
     }
 
     #[inline]
-    fn get(self) -> State {
+    fn get(self) -> Progress {
         match self.0 & 3 {
-            0 => State::Waiting,
-            1 => State::Placed,
-            2 => State::Open(self.0 >> 2),
-            _ => State::Cut(self.0 >> 2),
+            0 => Progress::Waiting,
+            1 => Progress::Placed,
+            2 => Progress::Open(self.0 >> 2),
+            _ => Progress::Cut(self.0 >> 2),
         }
     }
 }
 
 /// A convex part of a triangle, or a part of a line.
-struct Piece {
+struct CutPiece {
     triangle: Id,
     /// The triangle or piece that was cut to make it.
     parent: Id,
@@ -71,6 +71,13 @@ struct Piece {
     first_corner: u32,
     corner_count: u32,
     plane: ThickPlane,
+}
+
+impl CutPiece {
+    #[inline]
+    fn corners<'a>(&self, all: &'a [DVec3]) -> &'a [DVec3] {
+        &all[self.first_corner as usize..][..self.corner_count as usize]
+    }
 }
 
 /// The corners of a triangle or of a piece.
@@ -91,7 +98,10 @@ impl std::ops::Deref for CornerList<'_> {
     }
 }
 
-pub struct Scene {
+/// The records in their ranks, with what is known of each so far.
+pub struct Scene<'a> {
+    records: &'a [Triangle],
+    level: Level,
     pub screen: Screen,
     /// The indices of the records, by rank. Those past `projections` are behind the eye or not finite.
     pub ranking: Vec<Keyed>,
@@ -101,18 +111,41 @@ pub struct Scene {
     pub extents: Vec<Extent>,
     /// The records from this index on are lines and dots.
     first_line: usize,
-    states: Vec<PackedState>,
-    pieces: Vec<Piece>,
+    states: Vec<PackedProgress>,
+    pieces: Vec<CutPiece>,
     piece_corners: Vec<DVec3>,
+}
+
+/// What each id of a finished scene stands for.
+pub struct PieceTable {
+    ranking: Vec<Keyed>,
+    triangle_count: usize,
+    pieces: Vec<CutPiece>,
+    corners: Vec<DVec3>,
+}
+
+impl PieceTable {
+    /// The indices of the records that have no rank.
+    pub fn unranked(&self) -> impl Iterator<Item = usize> {
+        self.ranking[self.triangle_count..].iter().map(|item| item.index() as usize)
+    }
+
+    /// The index of the record of `id` and, if it is a piece, its corners and the record's normal.
+    #[inline]
+    pub fn get(&self, id: Id) -> (usize, Option<(&[DVec3], DVec3)>) {
+        let piece = self.pieces.get((id as usize).wrapping_sub(self.triangle_count));
+        let record = self.ranking[piece.map_or(id, |piece| piece.triangle) as usize].index();
+        (record as usize, piece.map(|piece| (piece.corners(&self.corners), piece.plane.normal)))
+    }
 }
 
 /// How many triangles a thread takes at a time.
 const BATCH: usize = 1 << 13;
 
-impl Scene {
+impl<'a> Scene<'a> {
     /// Ranks and projects `records`, of which those from `first_line` on are lines and dots.
     pub fn new(
-        records: &[Triangle],
+        records: &'a [Triangle],
         first_line: usize,
         screen: Screen,
         threads: Threads,
@@ -123,15 +156,12 @@ impl Scene {
         let (mut projections, mut extents) = (memory::zeroed(count)?, memory::zeroed(count)?);
         let batches = projections.chunks_mut(BATCH).zip(extents.chunks_mut(BATCH));
         threads.map(batches.zip(ranking.chunks(BATCH)), |((projections, extents), ranking)| {
-            dispatch!(level, _ => project(&screen, records, ranking, projections, extents));
-            if first_line < records.len() {
-                for (extent, item) in extents.iter_mut().zip(ranking) {
-                    extent.near -= lines.lead_of(item.index() as usize);
-                }
-            }
+            dispatch!(level, simd => project(simd, screen, records, lines, ranking, projections, extents));
         });
         let (states, pieces, piece_corners) = (memory::zeroed(count)?, Vec::new(), Vec::new());
         Ok(Self {
+            records,
+            level,
             screen,
             ranking,
             projections,
@@ -175,7 +205,7 @@ impl Scene {
     }
 
     #[inline]
-    fn piece(&self, id: Id) -> Option<&Piece> {
+    fn piece(&self, id: Id) -> Option<&CutPiece> {
         self.pieces.get((id as usize).wrapping_sub(self.triangle_count()))
     }
 
@@ -192,61 +222,102 @@ impl Scene {
 
     #[inline]
     pub fn corners(&self, id: Id) -> CornerList<'_> {
-        match self.piece_corners(id) {
-            None => CornerList::Triangle(self.projections[id as usize].corners()),
-            Some(corners) => CornerList::Piece(corners),
+        match self.piece(id) {
+            None => CornerList::Triangle(self.triangle_corners(id)),
+            Some(piece) => CornerList::Piece(piece.corners(&self.piece_corners)),
         }
     }
 
-    /// The corners of `id`, if it is a piece.
+    /// The corners of the whole triangle with this `rank`.
     #[inline]
-    pub fn piece_corners(&self, id: Id) -> Option<&[DVec3]> {
-        let piece = self.piece(id)?;
-        Some(&self.piece_corners[piece.first_corner as usize..][..piece.corner_count as usize])
+    pub fn triangle_corners(&self, rank: Id) -> [DVec3; 3] {
+        polygon::corners(&self.records[self.ranking[rank as usize].index() as usize])
+    }
+
+    /// Starts to load the corners of the triangle with this `rank`.
+    #[inline]
+    pub fn prefetch_record(&self, rank: Id) {
+        let record =
+            self.records.as_ptr().wrapping_add(self.ranking[rank as usize].index() as usize);
+        memory::prefetch_bytes(record.cast(), size_of::<[Vec3; 3]>());
+    }
+
+    /// A bit for each of the first `count` pairs of triangles, which is 0 only if their images show
+    /// that `theirs` need not be painted after `ours`. The other lanes may hold any ranks.
+    pub fn may_overlap(&self, ours: &[Id; LANES], theirs: &[Id; LANES], count: usize) -> u64 {
+        let overlaps = dispatch!(self.level, simd => projection::compare(simd, &self.projections, ours, theirs));
+        let wanted = (1 << count.min(LANES)) - 1;
+        let mut possible = overlaps.possible & wanted;
+        // A face cannot hide its own edge, but can hide a line that is exactly behind that.
+        for lane in bits(overlaps.ours_on_corners & wanted) {
+            let corners =
+                |rank: Id| &self.records[self.ranking[rank as usize].index() as usize].corners;
+            let ([start, end, _], [a, b, c]) = (corners(ours[lane]), corners(theirs[lane]));
+            let is_at = |p: &Vec3, q: &Vec3| (p.x == q.x) & (p.y == q.y) & (p.z == q.z);
+            let is_corner = |point| is_at(point, a) | is_at(point, b) | is_at(point, c);
+            possible ^= u64::from(is_corner(start) & is_corner(end)) << lane;
+        }
+        possible
     }
 
     /// The plane of a polygon, whose front is the side from which the corners run counterclockwise.
-    #[inline]
     pub fn plane(&self, id: Id) -> ThickPlane {
+        self.plane_inlined(id)
+    }
+
+    /// [`plane`](Self::plane) for the inner loop, where reading the result back from memory stalls.
+    #[inline(always)]
+    pub fn plane_inlined(&self, id: Id) -> ThickPlane {
         match self.piece(id) {
             Some(piece) => piece.plane,
             None => {
-                let corners = self.projections[id as usize].corners();
+                let corners = self.triangle_corners(id);
                 ThickPlane::of(&corners, polygon::normal(corners), self.screen.tolerance)
             }
         }
     }
 
     #[inline]
-    pub fn state(&self, id: Id) -> State {
+    pub fn state(&self, id: Id) -> Progress {
         self.states[id as usize].get()
     }
 
     #[inline]
     pub fn is_placed(&self, id: Id) -> bool {
-        self.states[id as usize] == PackedState::new(State::Placed)
+        self.states[id as usize] == PackedProgress::new(Progress::Placed)
     }
 
     #[inline]
-    pub fn set_state(&mut self, id: Id, state: State) {
-        self.states[id as usize] = PackedState::new(state);
+    pub fn set_state(&mut self, id: Id, state: Progress) {
+        self.states[id as usize] = PackedProgress::new(state);
     }
 
     /// Marks `id` as placed. Each polygon that it was cut from is placed too if nothing is left of
     /// it, and otherwise has its extent shrunk to what is left.
     #[inline]
     pub fn place(&mut self, mut id: Id) {
-        self.set_state(id, State::Placed);
-        while let Some(&Piece { parent, .. }) = self.piece(id) {
+        self.set_state(id, Progress::Placed);
+        while let Some(&CutPiece { parent, .. }) = self.piece(id) {
             let triangles = self.triangle_count() as Id;
             let parts = [id, triangles + ((id - triangles) ^ 1)].into_iter();
             let left = parts.filter(|&part| !self.is_placed(part)).map(|part| *self.extent(part));
             match left.reduce(Extent::union) {
                 Some(left) if left == *self.extent(parent) => return,
                 Some(left) => self.extents[parent as usize] = left,
-                None => self.set_state(parent, State::Placed),
+                None => self.set_state(parent, Progress::Placed),
             }
             id = parent;
+        }
+    }
+
+    /// Frees all but the pieces and the ranks, which outlive the loan of the records.
+    pub fn into_pieces(self) -> PieceTable {
+        let triangle_count = self.triangle_count();
+        PieceTable {
+            ranking: self.ranking,
+            triangle_count,
+            pieces: self.pieces,
+            corners: self.piece_corners,
         }
     }
 
@@ -270,29 +341,35 @@ impl Scene {
 
     /// Returns the id of the first part.
     fn replace(&mut self, id: Id, parts: [&[DVec3]; 2]) -> Result<Id, OutOfMemory> {
-        debug_assert_eq!(self.state(id), State::Waiting);
+        debug_assert_eq!(self.state(id), Progress::Waiting);
+        if self.pieces.is_empty() {
+            // Room that is never used costs nothing, but each doubling would copy into fresh pages.
+            let likely = (2 * self.triangle_count()).min(1 << 16);
+            self.pieces.try_reserve(likely)?;
+            self.piece_corners.try_reserve(MOST_CORNERS * likely)?;
+        }
         let first = self.states.len() as Id;
         let (triangle, normal) = (self.triangle(id), self.plane(id).normal);
         for part in parts {
             let first_corner = u32::try_from(self.piece_corners.len()).map_err(|_| OutOfMemory)?;
             let (corner_count, plane) =
                 (part.len() as u32, ThickPlane::of(part, normal, self.screen.tolerance));
-            self.pieces.try_push(Piece {
+            self.pieces.try_push(CutPiece {
                 triangle,
                 parent: id,
                 first_corner,
                 corner_count,
                 plane,
             })?;
-            self.piece_corners.try_reserve(2 * part.len())?;
+            self.piece_corners.try_reserve(part.len())?;
             self.piece_corners.extend_from_slice(part);
             self.extents.try_push(self.screen.extent(part))?;
-            self.states.try_push(PackedState::new(State::Waiting))?;
+            self.states.try_push(PackedProgress::new(Progress::Waiting))?;
         }
         if self.states.len() > MOST_IDS {
             return Err(OutOfMemory);
         }
-        self.set_state(id, State::Cut(first));
+        self.set_state(id, Progress::Cut(first));
         Ok(first)
     }
 }
@@ -303,7 +380,7 @@ impl Scene {
 /// needs a search (benchmark row "a surface and its wireframe"). A nearer `Extent::near` is always safe.
 #[derive(Clone, Copy)]
 struct Lines {
-    first: usize,
+    first: u32,
     /// More than the range of depth of most faces.
     lead: f32,
 }
@@ -312,19 +389,19 @@ impl Lines {
     fn new(screen: &Screen, records: &[Triangle], first: usize) -> Self {
         const SAMPLES: usize = 32;
         if first == 0 || first == records.len() {
-            return Self { first, lead: 0.0 };
+            return Self { first: first as u32, lead: 0.0 };
         }
         let mut ranges: [f32; SAMPLES] = std::array::from_fn(|sample| {
             let extent = screen.extent(&polygon::corners(&records[scattered(sample, first)]));
             extent.far - extent.near
         });
         let lead = 1.1 * *ranges.select_nth_unstable_by(SAMPLES - 2, f32::total_cmp).1;
-        Self { first, lead: if lead.is_finite() { lead } else { 0.0 } }
+        Self { first: first as u32, lead: if lead.is_finite() { lead } else { 0.0 } }
     }
 
     /// How far ahead the record at `index` is ranked.
     #[inline]
-    fn lead_of(self, index: usize) -> f32 {
+    fn lead_of(self, index: u32) -> f32 {
         if index >= self.first { self.lead } else { 0.0 }
     }
 }
@@ -341,7 +418,7 @@ fn rank(
     let mut centroids: Vec<u32> = memory::zeroed(records.len())?;
     let batches = ranking.chunks_mut(BATCH).zip(centroids.chunks_mut(BATCH));
     threads.map(batches.zip(records.chunks(BATCH)).enumerate(), |(batch, (keys, records))| {
-        dispatch!(level, _ => find_keys(screen, records, batch * BATCH, lines, keys.0, keys.1));
+        dispatch!(level, simd => find_keys(simd, *screen, records, batch * BATCH, lines, keys.0, keys.1));
     });
     let mut scratch = Vec::new();
     sort::sort(&mut ranking, &mut scratch)?;
@@ -360,41 +437,92 @@ fn rank(
 
 /// Fills in each record's least depth, in `items`, and the depth of its centroid.
 #[inline(always)]
-fn find_keys(
-    screen: &Screen,
+fn find_keys<S: Simd>(
+    simd: S,
+    screen: Screen,
     records: &[Triangle],
     first_index: usize,
     lines: Lines,
     items: &mut [Keyed],
     centroids: &mut [u32],
 ) {
-    for (index, ((item, key), record)) in items.iter_mut().zip(centroids).zip(records).enumerate() {
-        let [nearest, centroid] = screen.depths(polygon::corners(record));
-        let index = first_index + index;
-        *item = Keyed::new(ascending(nearest - lines.lead_of(index)), index as u32);
-        *key = ascending(centroid);
-    }
-    let Some(frame) = &screen.frame else { return };
-    for (item, record) in items.iter_mut().zip(records) {
-        let near = frame.near(&polygon::corners(record).map(|corner| corner - screen.eye));
-        let is_seen = item.key() < ascending(f32::NAN);
-        let near = near as f32 - lines.lead_of(item.index() as usize);
-        *item = if is_seen { Keyed::new(ascending(near), item.index()) } else { *item };
+    let groups =
+        records.chunks(LANES).zip(items.chunks_mut(LANES).zip(centroids.chunks_mut(LANES)));
+    for (first, (records, (items, centroids))) in (first_index..).step_by(LANES).zip(groups) {
+        let triangles = CornerLanes::of(simd, &padded(records, &mut None).each_ref());
+        let (mut nearest, mut middles) = ([0.0; LANES], [0; LANES]);
+        for lane in 0..LANES {
+            let depths = screen.depths(triangles.get(lane));
+            (nearest[lane], middles[lane]) = (depths[0], ascending(depths[1]));
+        }
+        if let Some(frame) = screen.frame {
+            for (lane, nearest) in nearest.iter_mut().enumerate() {
+                let ([a, b, c], eye) = (triangles.get(lane), screen.eye);
+                let near = frame.near(&[a - eye, b - eye, c - eye]) as f32;
+                *nearest = if nearest.is_nan() { f32::NAN } else { near };
+            }
+        }
+        let mut keys = [Keyed::default(); LANES];
+        for (lane, key) in keys.iter_mut().enumerate() {
+            let index = (first + lane) as u32;
+            *key = Keyed::new(ascending(nearest[lane] - lines.lead_of(index)), index);
+        }
+        store(items, &keys);
+        store(centroids, &middles);
     }
 }
 
+/// Fills in the `projections` and `extents` of `ranking`. With its own copy of the screen, the compiler
+/// keeps that in registers.
 #[inline(always)]
-fn project(
-    screen: &Screen,
+fn project<S: Simd>(
+    simd: S,
+    screen: Screen,
     records: &[Triangle],
+    lines: Lines,
     ranking: &[Keyed],
     projections: &mut [ProjectedTriangle],
     extents: &mut [Extent],
 ) {
-    let groups =
-        projections.chunks_mut(PROJECTED_TOGETHER).zip(extents.chunks_mut(PROJECTED_TOGETHER));
-    for ((projections, extents), ranking) in groups.zip(ranking.chunks(PROJECTED_TOGETHER)) {
-        let triangles = ranking.iter().map(|item| &records[item.index() as usize]);
-        ProjectedTriangle::project(screen, triangles, projections, extents);
+    let groups = projections.chunks_mut(LANES).zip(extents.chunks_mut(LANES));
+    for ((projections, extents), ranking) in groups.zip(ranking.chunks(LANES)) {
+        let items = *padded(&ranking[..extents.len()], &mut None);
+        let (mut triangles, mut signs) = ([&records[0]; LANES], [1.0; LANES]);
+        for (triangle, item) in triangles.iter_mut().zip(&items) {
+            *triangle = &records[item.index() as usize];
+        }
+        for (sign, item) in signs.iter_mut().zip(&items) {
+            *sign = if item.index() < lines.first { 1.0 } else { -1.0 };
+        }
+        let (projected, mut bounds) = projection::project(simd, &screen, &triangles, &signs);
+        if (lines.first as usize) < records.len() {
+            for (extent, item) in bounds.iter_mut().zip(items) {
+                extent.near -= lines.lead_of(item.index());
+            }
+        }
+        store(projections, &projected);
+        store(extents, &bounds);
+    }
+}
+
+/// Up to a lane's worth of `items`, padded with copies of the first in `spare` if they are fewer.
+#[inline(always)]
+fn padded<'a, T: Copy>(items: &'a [T], spare: &'a mut Option<[T; LANES]>) -> &'a [T; LANES] {
+    match items.first_chunk() {
+        Some(full) => full,
+        None => {
+            let spare = spare.insert([items[0]; LANES]);
+            spare[..items.len()].copy_from_slice(items);
+            spare
+        }
+    }
+}
+
+/// Copies as many of `lanes` as fit. The usual full group has a fixed size, and needs no call.
+#[inline(always)]
+fn store<T: Copy>(places: &mut [T], lanes: &[T; LANES]) {
+    match places.first_chunk_mut() {
+        Some(places) => *places = *lanes,
+        None => places.copy_from_slice(&lanes[..places.len()]),
     }
 }

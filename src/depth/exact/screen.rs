@@ -7,12 +7,12 @@ use glam::{DMat3, DVec3};
 use super::extent::Extent;
 use super::numbers::{greatest, least, scattered};
 use super::pencil::Frame;
-use super::polygon::{MOST_CORNERS, ThickPlane, Tolerance, corners};
+use super::polygon::{MOST_CORNERS, ThickPlane, Uncertainty, corners};
 use crate::triangle_list::Triangle;
 
 /// An eye, and the unit axes of its image.
 #[derive(Clone, Copy)]
-pub struct Viewpoint {
+pub struct Observer {
     pub eye: DVec3,
     /// The line of sight. What lies wholly behind the eye is not ordered.
     pub sight: DVec3,
@@ -28,11 +28,14 @@ pub struct Screen {
     pub sight: DVec3,
     pub right: DVec3,
     pub up: DVec3,
-    pub tolerance: Tolerance,
+    pub tolerance: Uncertainty,
     /// Polygons that lie on one another are found if they are this close; 0 if they are not ordered.
     pub contact_distance: f64,
     /// The coordinates that extents are measured in, if not x, y and depth.
     pub frame: Option<Frame>,
+    /// The x and y of an image from which f32 positions on the screen are measured. It is the image
+    /// of the origin if that is near the scene: they then round no more than the scene's own points.
+    pub pivot: [f64; 2],
     /// The x, y and depth that count as zero.
     centre: DVec3,
     /// The factors for x and y that bring most of the scene within 1/2 of the centre.
@@ -45,6 +48,8 @@ pub struct Image {
     pub x: f64,
     pub y: f64,
     pub depth: f64,
+    /// How far it is ahead of the eye, along the line of sight.
+    pub distance: f64,
     /// The contact distance, as it appears on the screen here.
     pub padding: f64,
     /// False if the point is behind the eye, or so far to one side that x and y mean little.
@@ -66,7 +71,7 @@ pub struct ImageBox {
 
 impl From<Image> for ImageBox {
     #[inline]
-    fn from(Image { x, y, depth, padding, is_sound }: Image) -> Self {
+    fn from(Image { x, y, depth, padding, is_sound, .. }: Image) -> Self {
         Self { low: [x, y, depth], high: [x, y, depth], padding, is_sound }
     }
 }
@@ -89,13 +94,13 @@ impl ImageBox {
 impl Screen {
     /// The projection from `viewpoint`, centred on a sample of `records`.
     pub fn new(
-        viewpoint: &Viewpoint,
+        viewpoint: &Observer,
         records: &[Triangle],
         tolerance: f64,
         contact_distance: f64,
     ) -> Self {
         const SAMPLES: usize = 64;
-        let Viewpoint { eye, mut sight, mut right, mut up } = *viewpoint;
+        let Observer { eye, mut sight, mut right, mut up } = *viewpoint;
         if !(0.5..2.0).contains(&DMat3::from_cols(right, up, sight).determinant().abs()) {
             sight = sight.normalize_or(DVec3::NEG_Z);
             (right, up) = sight.any_orthonormal_pair();
@@ -105,9 +110,10 @@ impl Screen {
             sight,
             right,
             up,
-            tolerance: Tolerance::new(tolerance, 16.0 * eye.abs().max_element()),
+            tolerance: Uncertainty::new(tolerance, 16.0 * eye.abs().max_element()),
             contact_distance,
             frame: None,
+            pivot: [0.0; 2],
             centre: DVec3::ZERO,
             zoom: [1.0; 2],
         };
@@ -131,6 +137,10 @@ impl Screen {
             screen.tolerance.largest_ordinary += 16.0 * depth.0;
             screen.centre = DVec3::new(x.0, y.0, depth.0);
             screen.zoom = [x.1, y.1];
+            let origin = screen.image(DVec3::ZERO);
+            if origin.is_sound && origin.x.abs().max(origin.y.abs()) * x.1.min(y.1) < 2.0 {
+                screen.pivot = [origin.x, origin.y];
+            }
         }
         screen
     }
@@ -156,6 +166,7 @@ impl Screen {
             x: x * shrink - self.centre.x,
             y: y * shrink - self.centre.y,
             depth: z - self.centre.z,
+            distance: z,
             padding: self.contact_distance * shrink * (1.0 + sideways * shrink),
             is_sound: z * 1e6 > sideways,
         }
@@ -191,6 +202,20 @@ impl Screen {
             bounds.padding = 0.0;
         }
         self.extent_of(&bounds)
+    }
+
+    /// `bounds` without their last depths, where nothing can hide more than `tolerance` of a ray. A
+    /// triangle of a mesh then ignores the neighbours that start at its farthest corner.
+    #[inline(always)]
+    pub fn trimmed(&self, mut bounds: ImageBox, tolerance: f64) -> ImageBox {
+        let ImageBox { low, high, .. } = bounds;
+        let reach = |axis: usize| {
+            greatest(high[axis] + self.centre[axis], -(low[axis] + self.centre[axis]))
+        };
+        // Within this reach of the line of sight, a ray is under 1.25 times as long as its depth.
+        let may_trim = (greatest(reach(0), reach(1)) < 0.5) & !self.has_contacts();
+        bounds.high[2] -= if may_trim { 0.8 * tolerance } else { 0.0 };
+        bounds
     }
 
     /// The extent of sound images.

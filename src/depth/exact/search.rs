@@ -7,11 +7,11 @@
 //! From then on both are tried now and then, and the one that takes fewer steps is used. Steps are
 //! counted, not timed, so the choice is repeatable.
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, dispatch};
 
-use super::grid::{LANES, ScreenGrid};
+use super::grid::ScreenGrid;
+use super::numbers::LANES;
 use super::plane_tree::PlaneTree;
-use super::projection::Probe;
 use super::scene::{Id, Scene};
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::base::simd::vector_level;
@@ -86,14 +86,11 @@ impl Search {
         let tree = self.tree.as_mut().filter(|_| by_tree);
         let listed = tree.map(|tree| tree.search(scene, id, found));
         let grid = self.face_grid.as_mut().filter(|_| scene.is_line(id)).unwrap_or(&mut self.grid);
-        dispatch!(self.level, simd => {
-            let (count, steps) = match listed {
-                Some(listed) => listed,
-                None => grid.search(simd, scene.extent(id), [first, own], found),
-            };
-            let kept = keep_overlapping(simd, scene, own, &mut found[..count]);
-            (kept, (steps + CANDIDATE_STEPS * (count + kept)) as i64)
-        })
+        let (count, steps) = listed.unwrap_or_else(|| {
+            dispatch!(self.level, simd => grid.search(simd, scene.extent(id), [first, own], found))
+        });
+        let kept = keep_overlapping(scene, own, found, count);
+        (kept, (steps + CANDIDATE_STEPS * (count + kept)) as i64)
     }
 }
 
@@ -101,23 +98,32 @@ fn face_grid(scene: &Scene) -> Result<Option<ScreenGrid>, OutOfMemory> {
     if 3 * scene.line_count() <= 2 * scene.ranking.len() {
         return Ok(None);
     }
-    let faces = (0..scene.triangle_count() as Id).filter(|&rank| !scene.is_line(rank));
-    let mut extents = Vec::new();
-    faces.clone().try_for_each(|rank| extents.try_push(*scene.extent(rank)))?;
-    ScreenGrid::new(&extents, faces).map(Some)
+    let (mut faces, mut extents) = (Vec::new(), Vec::new());
+    for rank in (0..scene.triangle_count() as Id).filter(|&rank| !scene.is_line(rank)) {
+        faces.try_push(rank)?;
+        extents.try_push(*scene.extent(rank))?;
+    }
+    ScreenGrid::new(&extents, |index| faces[index]).map(Some)
 }
 
-/// Moves to the start the `candidates` that are not placed and may overlap `triangle` on the screen.
-#[inline(always)]
-fn keep_overlapping<S: Simd>(simd: S, scene: &Scene, triangle: Id, candidates: &mut [Id]) -> usize {
-    let probe = Probe::new(simd, &scene.projections[triangle as usize]);
+/// Moves to the start those of the first `count` of `found` that are not placed and may overlap
+/// `triangle` on the screen. Returns how many they are.
+#[inline]
+fn keep_overlapping(scene: &Scene, triangle: Id, found: &mut [Id], count: usize) -> usize {
+    let mut unplaced = 0;
+    for at in 0..count {
+        let other = found[at];
+        found[unplaced] = other;
+        unplaced += usize::from(!scene.is_placed(other));
+    }
     let mut kept = 0;
-    for at in 0..candidates.len() {
-        let other = candidates[at];
-        candidates[kept] = other;
-        let is_clear =
-            scene.is_placed(other) | probe.is_apart_from(&scene.projections[other as usize]);
-        kept += usize::from(!is_clear);
+    for start in (0..unplaced).step_by(LANES) {
+        let others = *found[start..].first_chunk().expect("the list has lanes to spare");
+        let overlaps = scene.may_overlap(&[triangle; LANES], &others, unplaced - start);
+        for (lane, other) in others.into_iter().enumerate() {
+            found[kept] = other;
+            kept += (overlaps >> lane & 1) as usize;
+        }
     }
     kept
 }

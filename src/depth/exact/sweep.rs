@@ -8,11 +8,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use fearless_simd::{Simd, dispatch};
 
-use super::grid::{GridCell, LANES, ScreenGrid};
-use super::projection::Probe;
+use super::grid::{GridCell, ScreenGrid};
+use super::numbers::LANES;
 use super::scene::{Id, Scene};
 use crate::base::memory::{self, OutOfMemory};
-use crate::base::simd::vector_level;
+use crate::base::simd::{bits, vector_level};
 use crate::base::threads::Threads;
 
 /// The entries of the grid that a thread takes at a time.
@@ -53,48 +53,65 @@ fn sweep<S: Simd>(
     needs_search: &[AtomicBool],
 ) {
     let flag = |rank: Id| needs_search[rank as usize].store(true, Ordering::Relaxed);
-    let mut entries =
-        cells.iter().flat_map(|&cell| (cell.head..cell.end).map(move |entry| (cell, entry)));
+    let (entries, extents) = (grid.entries(), &scene.extents[..]);
+    let region = cells[0].head as usize..cells[cells.len() - 1].end as usize;
     // Touching the region's triangles in one tight loop overlaps the cache misses. That is worth a
     // factor of 1.5 or more on "smooth surface".
-    let ranks = entries.clone().map(|(_, entry)| grid.rank(entry));
-    black_box(ranks.fold(0, |sum, rank| {
-        sum ^ scene.projections[rank as usize].any_bits() ^ scene.extent(rank).low
-    }));
-    let (mut earlier, mut later) = ([0; PAIRS + MOST_PAIRS], [0; PAIRS + MOST_ENTRIES]);
-    let (mut tested, mut overlaps) = (0, 0);
-    // Once over a fifth of the pairs overlap, the rest of the region is left to the walk.
-    while overlaps <= tested / 5 + PAIRS / 8 {
-        let mut count = 0;
-        while count < PAIRS
-            && let Some((cell, entry)) = entries.next()
-        {
-            let rank = grid.rank(entry);
-            earlier[count..][..MOST_PAIRS].fill(rank);
-            match grid.later(
-                simd,
-                cell,
-                entry,
-                scene.extent(rank).far,
-                &mut later[count..][..MOST_ENTRIES],
-            ) {
-                Some(found @ ..=MOST_PAIRS) => count += found,
-                _ => flag(rank),
-            }
-        }
-        if count == 0 {
-            return;
-        }
-        for (&rank, &other) in earlier.iter().zip(&later).take(count) {
-            let probe = Probe::new(simd, &scene.projections[rank as usize]);
-            if !(probe.is_apart_from(&scene.projections[other as usize])
-                || scene.is_line(rank) && scene.is_line(other))
-            {
-                flag(rank);
+    black_box(
+        region
+            .clone()
+            .map(|entry| entries.rank(entry) as usize)
+            .fold(0, |sum, rank| sum ^ scene.projections[rank].any_bits() ^ extents[rank].low),
+    );
+    if scene.line_count() > 0 {
+        region.clone().for_each(|entry| scene.prefetch_record(entries.rank(entry)));
+    }
+    // Flags the earlier triangle of each pair that may overlap, and returns how many those are.
+    let test = |earlier: &[Id], later: &[Id], count: usize| {
+        let mut overlaps = 0;
+        let groups = earlier.as_chunks().0.iter().zip(later.as_chunks().0);
+        for (start, (ours, theirs)) in (0..count).step_by(LANES).zip(groups) {
+            for lane in bits(scene.may_overlap(ours, theirs, count - start)) {
+                flag(ours[lane]);
                 overlaps += 1;
             }
         }
-        tested += count;
+        overlaps
+    };
+    let (mut earlier, mut later) =
+        ([0; PAIRS + MOST_PAIRS + LANES], [0; PAIRS + MOST_PAIRS + LANES]);
+    let (mut count, mut tested, mut overlaps) = (0, 0, 0);
+    for &GridCell { head, end } in cells {
+        let size = (end - head) as usize;
+        let cell = entries.part(head, size);
+        for entry in 0..size {
+            if count >= PAIRS {
+                overlaps += test(&earlier, &later, count);
+                tested += std::mem::take(&mut count);
+                // Once over a fifth of the pairs overlap, the rest of the region is left to the walk.
+                if overlaps > tested / 5 + PAIRS / 8 {
+                    let rest = head as usize + entry..region.end;
+                    return rest.for_each(|entry| flag(entries.rank(entry)));
+                }
+            }
+            let (rank, start) = (cell.rank(entry), count);
+            let far = extents[rank as usize].far;
+            let mut skipped = 0;
+            loop {
+                earlier[count..][..LANES].fill(rank);
+                let (found, is_last) =
+                    cell.later(simd, [entry, skipped, size], far, &mut later[count..]);
+                (count, skipped) = (count + found, skipped + LANES);
+                if is_last {
+                    break;
+                }
+                if skipped == MOST_ENTRIES || count - start > MOST_PAIRS {
+                    flag(rank);
+                    count = start;
+                    break;
+                }
+            }
+        }
     }
-    entries.for_each(|(_, entry)| flag(grid.rank(entry)));
+    test(&earlier, &later, count);
 }

@@ -10,12 +10,12 @@ use glam::DVec3;
 use rand_core::RngCore;
 use rand_pcg::Pcg32;
 
-use super::cuts::{self, Crossing};
+use super::cuts::{self, CrossingFace};
 use super::grid::ScreenGrid;
 use super::lines::LineAndFace;
 use super::occluders::{Crossers, Occluders};
 use super::polygon::Split;
-use super::scene::{Id, Scene, State};
+use super::scene::{Id, PieceTable, Progress, Scene};
 use super::search::Search;
 use super::sweep;
 use crate::base::memory::{self, Grow, OutOfMemory};
@@ -34,8 +34,8 @@ pub enum OnOverflow {
 }
 
 /// The result of a walk.
-pub struct Placement {
-    scene: Scene,
+pub struct PaintOrder {
+    pieces: PieceTable,
     /// Nearest first.
     placed: Vec<Id>,
     /// How many more triangles there was room for.
@@ -43,22 +43,17 @@ pub struct Placement {
     refused: Option<Id>,
 }
 
-impl Placement {
+impl PaintOrder {
     /// What to paint, farthest first: the index of a record and, if it was cut, the corners of one
     /// convex piece of it, with the record's normal. A piece of a line is (a, b, b).
     pub fn iter(&self) -> impl Iterator<Item = (usize, Option<(&[DVec3], DVec3)>)> {
-        let unranked = &self.scene.ranking[self.scene.triangle_count()..];
-        let placed = self.placed.iter().rev().map(|&id| {
-            let piece =
-                self.scene.piece_corners(id).map(|corners| (corners, self.scene.plane(id).normal));
-            (self.scene.record(id), piece)
-        });
-        unranked.iter().map(|item| (item.index() as usize, None)).chain(placed)
+        let placed = self.placed.iter().rev().map(|&id| self.pieces.get(id));
+        self.pieces.unranked().map(|index| (index, None)).chain(placed)
     }
 
     /// The first record that there was no room to cut.
     pub fn refused_record(&self) -> Option<usize> {
-        self.refused.map(|id| self.scene.record(id))
+        self.refused.map(|id| self.pieces.get(id).0)
     }
 }
 
@@ -77,8 +72,9 @@ enum Remedy {
     Waive(usize),
 }
 
-pub struct Walk {
-    scene: Scene,
+/// The state of the search.
+pub struct Walk<'a> {
+    scene: Scene<'a>,
     placed: Vec<Id>,
     /// How many more triangles the cuts may make.
     room: usize,
@@ -96,16 +92,16 @@ pub struct Walk {
     random: Pcg32,
 }
 
-impl Walk {
+impl<'a> Walk<'a> {
     /// Places `scene`, with cuts that add at most `room` triangles.
     pub fn through(
-        scene: Scene,
+        scene: Scene<'a>,
         room: usize,
         overflow: OnOverflow,
         threads: Threads,
-    ) -> Result<Placement, OutOfMemory> {
+    ) -> Result<PaintOrder, OutOfMemory> {
         let count = scene.triangle_count();
-        let grid = ScreenGrid::new(&scene.extents, 0..)?;
+        let grid = ScreenGrid::new(&scene.extents, |index| index as Id)?;
         let needs_search = sweep::needs_search(&scene, &grid, threads)?;
         let mut walk = Self {
             search: Search::new(&scene, grid)?,
@@ -121,8 +117,8 @@ impl Walk {
             random: Pcg32::new(0, 0),
         };
         'ranks: for (first, needs_search) in (0..).zip(needs_search) {
-            if !needs_search && walk.scene.state(first) == State::Waiting {
-                walk.scene.set_state(first, State::Placed);
+            if !needs_search && walk.scene.state(first) == Progress::Waiting {
+                walk.scene.set_state(first, Progress::Placed);
                 walk.placed.try_push(first)?;
                 continue;
             }
@@ -136,18 +132,18 @@ impl Walk {
             debug_assert!(walk.path.is_empty() && walk.scene.is_placed(first));
         }
         let Self { scene, placed, room, refused, .. } = walk;
-        Ok(Placement { scene, placed, room, refused })
+        Ok(PaintOrder { pieces: scene.into_pieces(), placed, room, refused })
     }
 
     /// Deals with `id`, the last of the pending polygons. All triangles before `first` are placed.
     fn advance(&mut self, id: Id, first: Id) -> Result<(), OutOfMemory> {
         match self.scene.state(id) {
-            State::Waiting => self.open(id, first),
-            State::Placed => {
+            Progress::Waiting => self.open(id, first),
+            Progress::Placed => {
                 self.pending.pop();
                 Ok(())
             }
-            State::Cut(part) => {
+            Progress::Cut(part) => {
                 self.pending.pop();
                 // Only the pieces that occlude the waiting polygon are due now.
                 if let Some(step) = self.path.last() {
@@ -163,10 +159,10 @@ impl Walk {
                 self.pending.try_push(part + Id::from(is_nearer))?;
                 self.pending.try_push(part + Id::from(!is_nearer))
             }
-            State::Open(position) if position as usize + 1 < self.path.len() => {
+            Progress::Open(position) if position as usize + 1 < self.path.len() => {
                 self.break_cycle(position as usize)
             }
-            State::Open(_) => {
+            Progress::Open(_) => {
                 self.path.pop();
                 self.place(id)
             }
@@ -202,7 +198,7 @@ impl Walk {
             return Ok(());
         }
         for at in 0..self.occluders.crossings.len() {
-            let Crossing { other, theirs, .. } = self.occluders.crossings[at];
+            let CrossingFace { other, theirs, .. } = self.occluders.crossings[at];
             self.cut(other, &theirs)?;
             self.pending.try_push(other)?;
         }
@@ -226,7 +222,7 @@ impl Walk {
         if let Some((_, at)) = last_open(&self.scene, occluders) {
             occluders.swap(at, occluders.len() - 1);
         }
-        self.scene.set_state(step.id, State::Open(self.path.len() as u32));
+        self.scene.set_state(step.id, Progress::Open(self.path.len() as u32));
         self.path.try_push(step)
     }
 
@@ -267,7 +263,7 @@ impl Walk {
             remedy;
         let id = self.cycle[member];
         while let Some(step) = self.path.pop() {
-            self.scene.set_state(step.id, State::Waiting);
+            self.scene.set_state(step.id, Progress::Waiting);
             self.pending.truncate(step.first_pending);
             if step.id == id {
                 break;
@@ -336,7 +332,7 @@ fn remedy_by_a_line(
 /// The latest position in the path that one of `ids` has, and which of them that is.
 fn last_open(scene: &Scene, ids: &[Id]) -> Option<(usize, usize)> {
     let position = |(at, &id)| match scene.state(id) {
-        State::Open(position) => Some((position as usize, at)),
+        Progress::Open(position) => Some((position as usize, at)),
         _ => None,
     };
     ids.iter().enumerate().filter_map(position).max()

@@ -14,7 +14,7 @@ use glam::DVec2;
 use super::flip::illegal_twin;
 use super::links::Links;
 use crate::base::memory::{self, Grow, OutOfMemory};
-use crate::base::simd::vector_level;
+use crate::base::simd::{bits, vector_level};
 use crate::geometry::circle_tests::{GROUP, in_circles, is_well_inside};
 use crate::mesh::site::Site;
 use crate::mesh::walk::LANES;
@@ -58,20 +58,10 @@ impl Members {
     }
 }
 
-/// The places of the bits that are set in `word`.
-#[inline]
-pub fn bits(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = std::num::NonZero::new(word)?.trailing_zeros();
-        word &= word - 1;
-        Some(bit as usize)
-    })
-}
-
 /// Edges that face a new vertex and have yet to be tested, in a ring.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 #[repr(C, align(64))]
-struct Queue {
+struct EdgeQueue {
     /// The sites of each edge's two ends, of the new vertex, and of the vertex across the edge.
     from: [DVec2; CAPACITY],
     to: [DVec2; CAPACITY],
@@ -82,7 +72,7 @@ struct Queue {
     twins: [u32; CAPACITY],
 }
 
-impl Queue {
+impl EdgeQueue {
     #[inline(always)]
     fn put<const N: usize>(
         &mut self,
@@ -160,7 +150,7 @@ fn is_barely_inside(
 pub struct BatchInserter {
     /// Whether each vertex is in the batch.
     is_new: Vec<bool>,
-    queue: Queue,
+    queue: EdgeQueue,
 }
 
 impl BatchInserter {

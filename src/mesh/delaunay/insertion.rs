@@ -10,12 +10,12 @@ use std::ops::Range;
 use fearless_simd::dispatch;
 use glam::DVec2;
 
-use super::batch::{BatchInserter, Members, bits};
+use super::batch::{BatchInserter, Members};
 use super::flip::{Retest, flip_stacked, illegal_twin};
 use super::links::Links;
 use super::rounds::{USUAL_EXTRAS, rounds};
 use crate::base::memory::{self, Grow, OutOfMemory};
-use crate::base::simd::vector_level;
+use crate::base::simd::{bits, vector_level};
 use crate::mesh::site::Site;
 use crate::mesh::walk::{LANES, Place};
 use crate::mesh::{OPEN, TriangleMesh, next};
