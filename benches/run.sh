@@ -12,9 +12,10 @@ declare -x OUT=$PWD/target/bench
 declare -x BENCH_FLAGS="-O2 -Wall -Wextra -Werror -I$PWD/include -I$PWD/benches"
 declare -x BENCH_LINK="-L$PWD/target/lib -Wl,-rpath,$PWD/target/lib -ltrireme -lm -pthread"
 mkdir -p "$OUT"
+cc $BENCH_FLAGS benches/small_pages.c -o "$OUT/small_pages"
 
 for suite in "${suites[@]}"; do
-    bash "benches/suites/$suite/bench.sh"
+    "$OUT/small_pages" bash "benches/suites/$suite/bench.sh"
 done | tee "$OUT/rows.tsv" | awk -F'\t' '
     function summary() {
         if (count > 1) printf "| **%s** | **geometric mean** | | | | | **%.2f** |\n", feature, exp(logs / count)

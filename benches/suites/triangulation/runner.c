@@ -1,5 +1,7 @@
 /* Times create + triangulate + read + destroy.
-   Usage: runner FILE WAY SWAPPING MAX_EDGE_LENGTH; prints seconds, peak megabytes, triangles and area. */
+   Usage: runner FILE WAY SWAPPING MAX_EDGE_LENGTH TRIANGLE_COUNT, where 0 turns a criterion off.
+   FILE holds one or more inputs, and a run takes each once. Prints a line for each input: its best
+   time in seconds, the peak megabytes of the process, its triangles and, if made InPlace, their area. */
 #include <li/ligeops.h>
 #include <math.h>
 #include <pthread.h>
@@ -8,10 +10,15 @@
 
 #include "bench.h"
 
-static uint32_t vertex_count, loop_count, polygon_count, index_count;
-static uint32_t *loop_sizes, *loop_counts, *indices;
-static double *xyz, *normals;
-static float *xyz_floats;
+static struct input {
+    uint32_t vertex_count, polygon_count;
+    uint32_t *loop_sizes, *loop_counts, *indices;
+    double *xyz, *normals;
+    float *xyz_floats;
+    double seconds;
+    size_t triangles;
+} *inputs, in; /* `in` is the one in hand. */
+static size_t input_count;
 static trireme_triangulate_options options = {.size = sizeof options};
 static trireme_triangulation *result;
 static LtPrim *prims;
@@ -41,15 +48,15 @@ static void finish(LtPrim prim) {
 }
 
 static void as_one_primitive(void) {
-    finish(trireme_prim_create(xyz, vertex_count, indices, loop_sizes, loop_counts, polygon_count));
+    finish(trireme_prim_create(in.xyz, in.vertex_count, in.indices, in.loop_sizes, in.loop_counts, in.polygon_count));
 }
 
 static void as_floats_with_normals(void) {
     LtProp props[2] = {LI_PROP_VERT_WORLD, LI_PROP_VERT_NORMAL};
     LtData values[2];
-    LiDataSetFloatPtr(&values[0], xyz_floats);
-    LiDataSetDoublePtr(&values[1], normals);
-    finish(LiPrimitiveCreateMesh(polygon_count, loop_counts, loop_sizes, indices, vertex_count, 2, props, values));
+    LiDataSetFloatPtr(&values[0], in.xyz_floats);
+    LiDataSetDoublePtr(&values[1], in.normals);
+    finish(LiPrimitiveCreateMesh(in.polygon_count, in.loop_counts, in.loop_sizes, in.indices, in.vertex_count, 2, props, values));
 }
 
 /* A run of polygons, and the numbers of its first loop and vertex. */
@@ -59,20 +66,20 @@ struct share {
 
 /* Calls `visit` with each polygon of `share` by itself. */
 static inline void for_each_of(struct share share, void (*visit)(uint32_t, const trireme_polygons *)) {
-    trireme_polygons one = {.points = xyz + 3 * (size_t)share.vertex, .format = TRIREME_POINTS_DOUBLE3,
-                            .vertices_per_loop = loop_sizes + share.loop, .polygon_count = 1};
+    trireme_polygons one = {.points = in.xyz + 3 * (size_t)share.vertex, .format = TRIREME_POINTS_DOUBLE3,
+                            .vertices_per_loop = in.loop_sizes + share.loop, .polygon_count = 1};
     for (uint32_t polygon = share.first; polygon < share.end; polygon++) {
-        one.loops_per_polygon = &loop_counts[polygon];
+        one.loops_per_polygon = &in.loop_counts[polygon];
         one.point_count = 0;
-        for (uint32_t k = 0; k < loop_counts[polygon]; k++) one.point_count += one.vertices_per_loop[k];
+        for (uint32_t k = 0; k < in.loop_counts[polygon]; k++) one.point_count += one.vertices_per_loop[k];
         visit(polygon, &one);
         one.points = (const double *)one.points + 3 * one.point_count;
-        one.vertices_per_loop += loop_counts[polygon];
+        one.vertices_per_loop += in.loop_counts[polygon];
     }
 }
 
 static inline void for_each(void (*visit)(uint32_t, const trireme_polygons *)) {
-    for_each_of((struct share){.end = polygon_count}, visit);
+    for_each_of((struct share){.end = in.polygon_count}, visit);
 }
 
 static LtPrim create(const trireme_polygons *one) {
@@ -100,14 +107,14 @@ static void as_one_primitive_each(void) { for_each(finish_one); }
 static void without_handles_each(void) { for_each(triangulate_in_place); }
 
 static void without_handles(void) {
-    trireme_polygons all = {xyz, vertex_count, TRIREME_POINTS_DOUBLE3, 0, indices, loop_sizes, loop_counts, polygon_count};
+    trireme_polygons all = {in.xyz, in.vertex_count, TRIREME_POINTS_DOUBLE3, 0, in.indices, in.loop_sizes, in.loop_counts, in.polygon_count};
     triangulate_in_place(0, &all);
 }
 
 static void on_the_active_list(void) {
     for_each(activate_one);
     require(LiExecute(LI_EXECUTE_TRIANGULATE) == LI_STATUS_OK);
-    for (uint32_t polygon = 0; polygon < polygon_count; polygon++) read_and_destroy(prims[polygon]);
+    for (uint32_t polygon = 0; polygon < in.polygon_count; polygon++) read_and_destroy(prims[polygon]);
 }
 
 /* One for each of the program's own threads. */
@@ -118,9 +125,9 @@ static void deal_shares(uint32_t count) {
     struct share share = {0};
     shares = malloc((callers = count) * sizeof *shares);
     for (uint32_t caller = 0; caller < callers; caller++) {
-        share.end = (uint32_t)((uint64_t)polygon_count * (caller + 1) / callers);
+        share.end = (uint32_t)((uint64_t)in.polygon_count * (caller + 1) / callers);
         for (shares[caller] = share; share.first < share.end; share.first++)
-            for (uint32_t k = 0; k < loop_counts[share.first]; k++) share.vertex += loop_sizes[share.loop++];
+            for (uint32_t k = 0; k < in.loop_counts[share.first]; k++) share.vertex += in.loop_sizes[share.loop++];
     }
 }
 
@@ -151,23 +158,24 @@ static double area_of_result(void) {
     for (size_t left = trireme_triangulation_triangle_count(result); left > 0; left--) {
         const double *p[3];
         for (int k = 0; k < 3; k++, corner++)
-            p[k] = *corner < vertex_count ? xyz + 3 * (size_t)*corner
-                                          : trireme_triangulation_new_points(result) + 3 * (size_t)(*corner - vertex_count);
+            p[k] = *corner < in.vertex_count ? in.xyz + 3 * (size_t)*corner
+                                          : trireme_triangulation_new_points(result) + 3 * (size_t)(*corner - in.vertex_count);
         sum += fabs((p[1][0] - p[0][0]) * (p[2][1] - p[0][1]) - (p[1][1] - p[0][1]) * (p[2][0] - p[0][0]));
     }
     return sum / 2;
 }
 
-static int repeats;
-
-static void work(void *way) {
-    for (int repeat = 0; repeat < repeats; repeat++) {
-        triangles = 0;
+static void run_each_input(void *way) {
+    for (struct input *input = inputs; input < inputs + input_count; input++) {
+        in = *input, triangles = 0;
+        double start = now();
         ((const struct way *)way)->run();
+        input->seconds = fmin(input->seconds, now() - start);
+        input->triangles = triangles;
     }
 }
 
-static void set_criteria(int swaps, double limit) {
+static void set_criteria(int swaps, double limit, uint32_t count) {
     LtMeshingRefinement refinement = LiMeshingRefinementCreate();
     LtData value;
     if (swaps) {
@@ -183,35 +191,52 @@ static void set_criteria(int swaps, double limit) {
         LiDataSetDouble(&value, limit);
         LiMeshingRefinementSetCriterion(refinement, LI_MESH_CRIT_MAX_EDGE_LENGTH, &value);
     }
+    if (count > 0) {
+        LiDataSetEnum(&value, LI_TRIANGULATE_POLY_COUNT);
+        LiMeshingRefinementSetCriterion(refinement, LI_MESH_CRIT_METHOD, &value);
+        LiDataSetNat32(&value, count);
+        LiMeshingRefinementSetCriterion(refinement, LI_MESH_CRIT_POLY_COUNT, &value);
+    }
     LiDataSetGenericPtr(&value, refinement);
     require(LiControlSet(LI_CONTROL_MESHING_REFINEMENT, &value) == LI_STATUS_OK);
 }
 
-int main(int argc, char **argv) {
-    FILE *file = argc == 5 ? fopen(argv[1], "rb") : NULL;
-    require(file != NULL);
-    uint32_t *counts = read_array(file, 4, 4);
-    vertex_count = counts[0], loop_count = counts[1], polygon_count = counts[2], index_count = counts[3];
-    xyz = read_array(file, 24, vertex_count);
-    loop_sizes = read_array(file, 4, loop_count);
-    loop_counts = read_array(file, 4, polygon_count);
-    indices = read_array(file, 4, index_count);
+/* Appends the next input of `file` to `inputs`, unless there is none. */
+static int read_input(FILE *file, int as_floats) {
+    uint32_t counts[4];
+    if (fread(counts, sizeof counts, 1, file) != 1) return 0;
+    in = (struct input){.vertex_count = counts[0], .polygon_count = counts[2], .seconds = INFINITY};
+    in.xyz = read_array(file, 24, counts[0]);
+    in.loop_sizes = read_array(file, 4, counts[1]);
+    in.loop_counts = read_array(file, 4, counts[2]);
+    in.indices = read_array(file, 4, counts[3]);
+    if (as_floats) {
+        in.xyz_floats = malloc(12 * (size_t)in.vertex_count);
+        in.normals = malloc(24 * (size_t)in.vertex_count);
+        for (size_t k = 0; k < 3 * (size_t)in.vertex_count; k++) in.xyz_floats[k] = (float)in.xyz[k], in.normals[k] = k % 3 == 2;
+    }
+    inputs = realloc(inputs, ++input_count * sizeof *inputs);
+    inputs[input_count - 1] = in;
+    return 1;
+}
 
+int main(int argc, char **argv) {
+    FILE *file = argc == 6 ? fopen(argv[1], "rb") : NULL;
+    require(file != NULL);
     const struct way *way = ways;
     while (strcmp(way->name, argv[2])) require(++way < ways + sizeof ways / sizeof *ways);
-    if (way->run == as_floats_with_normals) {
-        xyz_floats = malloc(12 * (size_t)vertex_count);
-        normals = malloc(24 * (size_t)vertex_count);
-        for (size_t k = 0; k < 3 * (size_t)vertex_count; k++) xyz_floats[k] = (float)xyz[k], normals[k] = k % 3 == 2;
-    }
+    while (read_input(file, way->run == as_floats_with_normals)) {}
     if (way->run == from_many_threads) deal_shares(getenv("TRIREME_THREADS") ? (uint32_t)atoi(getenv("TRIREME_THREADS")) : 1);
-    prims = malloc(polygon_count * sizeof *prims);
+    prims = malloc(in.polygon_count * sizeof *prims);
     result = trireme_triangulation_create();
-    set_criteria(atoi(argv[3]), atof(argv[4]));
+    set_criteria(atoi(argv[3]), atof(argv[4]), (uint32_t)atoi(argv[5]));
 
-    /* Small inputs are repeated, as the peers' are, so that reading the clock does not count. */
-    repeats = 1 + 500 / (int)(vertex_count + 1);
-    double seconds = best_seconds(NULL, work, (void *)way) / repeats;
-    printf("%.9g %.1f %zu %.17g\n", seconds, peak_megabytes(), triangles, area_of_result());
+    best_seconds(NULL, run_each_input, (void *)way);
+    double megabytes = peak_megabytes();
+    for (size_t k = 0; k < input_count; k++) {
+        in = inputs[k];
+        if (way->run == without_handles) without_handles();
+        printf("%.9g %.1f %zu %.17g\n", in.seconds, megabytes, in.triangles, area_of_result());
+    }
     return 0;
 }

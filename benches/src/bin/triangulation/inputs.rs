@@ -11,7 +11,37 @@ pub type Loop = Vec<Point>;
 pub type Polygon = Vec<Loop>;
 
 fn random() -> Pcg64 {
-    Pcg64::seed_from_u64(2027)
+    Pcg64::seed_from_u64(std::env::var("SEED").map_or(1, |seed| seed.parse().expect("a number")))
+}
+
+fn mapped(polygons: &[Polygon], map: impl Fn(Point) -> Point + Copy) -> Vec<Polygon> {
+    let of_loop = |corners: &Loop| corners.iter().copied().map(map).collect();
+    polygons.iter().map(|loops| loops.iter().map(of_loop).collect()).collect()
+}
+
+/// The four quarter turns and their mirror images, all of which are exact.
+pub const SYMMETRIES: usize = 8;
+
+/// All `batches` under the first of the [`SYMMETRIES`], then all under the second, and so on.
+pub fn symmetries(batches: &[Vec<Polygon>]) -> Vec<Vec<Polygon>> {
+    let images = |bits: usize| {
+        let signed = move |value: f64, bit: usize| if bits & bit == 0 { value } else { -value };
+        let image = move |[x, y]: Point| {
+            if bits & 4 == 0 { [signed(x, 1), signed(y, 2)] } else { [signed(y, 1), signed(x, 2)] }
+        };
+        batches.iter().map(move |polygons| mapped(polygons, image))
+    };
+    (0..SYMMETRIES).flat_map(images).collect()
+}
+
+/// `polygons` scaled by a power of two, which is exact, so that their loops have an area near 1.
+pub fn of_unit_area(polygons: &[Polygon]) -> Vec<Polygon> {
+    let fan = |corners: &Loop| -> f64 {
+        corners.windows(2).map(|side| super::area(&[corners[0], side[0], side[1]]).abs()).sum()
+    };
+    let total: f64 = polygons.iter().flatten().map(fan).sum();
+    let scale = (-total.log2() / 2.0).round().exp2();
+    mapped(polygons, |point| point.map(|value| value * scale))
 }
 
 fn radial(count: usize, [x, y]: Point, mut radius: impl FnMut(f64) -> f64) -> Loop {

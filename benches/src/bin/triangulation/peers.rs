@@ -19,17 +19,20 @@ pub type Witness<'a> = Option<&'a mut dyn FnMut([Point; 3])>;
 /// Triangulates all the polygons once.
 pub type Run<'a> = Box<dyn FnMut(Witness) + 'a>;
 
-pub const NAMES: [&str; 5] = ["earcut", "i_triangle, unchecked", "i_triangle", "lyon", "spade"];
+/// The peers that can make what `mode` asks for. The first is never far behind, so it sets a short
+/// time limit for the others.
+pub fn names(mode: Mode) -> impl Iterator<Item = &'static str> {
+    let plain_only = ["earcut", "lyon"].into_iter().filter(move |_| mode == Mode::Plain);
+    ["i_triangle, unchecked", "i_triangle"].into_iter().chain(plain_only).chain(["spade"])
+}
 
-/// The peer of this `name`, if it can make what `mode` asks for.
-pub fn prepare<'a>(name: &str, polygons: &'a [Polygon], mode: Mode) -> Option<Run<'a>> {
-    match (name, mode) {
-        ("earcut", Mode::Plain) => Some(earcut(polygons)),
-        ("lyon", Mode::Plain) => Some(lyon(polygons)),
-        ("i_triangle, unchecked", _) => Some(i_triangle(polygons, mode, false)),
-        ("i_triangle", _) => Some(i_triangle(polygons, mode, true)),
-        ("spade", _) => Some(spade(polygons, mode)),
-        _ => None,
+/// The peer of this `name`.
+pub fn prepare<'a>(name: &str, polygons: &'a [Polygon], mode: Mode) -> Run<'a> {
+    match name {
+        "earcut" => earcut(polygons),
+        "lyon" => lyon(polygons),
+        "spade" => spade(polygons, mode),
+        _ => i_triangle(polygons, mode, name == "i_triangle"),
     }
 }
 
