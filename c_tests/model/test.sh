@@ -24,7 +24,7 @@ check "threads, a small stack and floating-point traps" build_and_run hosts.c
 if [[ -z ${TEST_FLAGS:-}${TEST_RUNNER:-} ]]; then
     check "a lack of memory is reported and changes nothing" build_and_run memory.c
 fi
-if have "real scenes" libassimp-dev assimp-testmodels; then
+if have "real scenes" g++ libassimp-dev assimp-testmodels; then
     check "real scenes draw the same, in no more draws than assimp leaves" real_scenes
     check "the example reports on a real scene" example
 fi

@@ -48,11 +48,13 @@ loop_subdivision() {
 }
 
 check "meshes, vertices and faces" build_and_run mesh.c
-is_windows || check "the same as C++, linked with -lpf" c_sources_as_cplusplus
 check "geosets and reference counts" build_and_run geosets.c
 check "triangulated faces and LightWorks primitives" build_and_run triangulating.c
-check "the classes" build_and_run classes.cpp -std=c++98
-check "subclasses, local objects and exceptions" build_and_run subclasses.cpp -std=c++11
+if have "C++ and the classes" g++; then
+    is_windows || check "the same as C++, linked with -lpf" c_sources_as_cplusplus
+    check "the classes" build_and_run classes.cpp -std=c++98
+    check "subclasses, local objects and exceptions" build_and_run subclasses.cpp -std=c++11
+fi
 check "bad input" build_and_run bad_input.c
 check "notices" notices
 [[ ${TEST_TARGET:-} ]] || check "held pointers, under AddressSanitizer" under_address_sanitizer pointers
@@ -60,4 +62,4 @@ check "notices" notices
 check "threads and traps" build_and_run hosts.c
 check "the Loop subdivision example" loop_subdivision
 [[ ${TEST_FLAGS:-} == *sanitize* || ${TEST_TARGET:-} ]] || check "running out of memory" no_memory
-if have "real models" libassimp-dev assimp-testmodels; then check "real models" real_models; fi
+if have "real models" g++ libassimp-dev assimp-testmodels; then check "real models" real_models; fi

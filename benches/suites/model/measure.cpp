@@ -1,10 +1,12 @@
-// measure optimise|build (KIND COUNT | FILE): prints one row. Each repeat starts from a new copy.
+// measure optimise|build (KIND COUNT | FILE): prints one row. Each repeat has a newly generated scene, with
+// the same seeds for both sides, or a new copy of the file's.
 #include <assimp/BaseImporter.h>
 #include <assimp/SceneCombiner.h>
 #include <assimp/importerdesc.h>
 #include <assimp/postprocess.h>
 
 #include <assimp/Importer.hpp>
+#include <functional>
 #include <memory>
 #include <stdexcept>
 
@@ -14,8 +16,7 @@
 
 // assimp post-processes only what it has read, so this reads a copy of a scene in memory.
 struct SceneReader : Assimp::BaseImporter {
-    const aiScene *source;
-    explicit SceneReader(const aiScene *scene) : source(scene) {}
+    const aiScene *source = nullptr;
     bool CanRead(const std::string &, Assimp::IOSystem *, bool) const override { return true; }
     const aiImporterDesc *GetInfo() const override {
         static const aiImporterDesc description = {"copy", "", "", "", 0, 0, 0, 0, 0, "copy"};
@@ -39,20 +40,31 @@ static void require(bool ok, const char *otherwise) {
 
 using Model = std::unique_ptr<trireme_model, void (*)(const void *)>;
 
-static double post_process(const aiScene *scene, unsigned steps) {
+// Gives the scene for a seed, which lasts until the next call.
+using Scenes = std::function<const aiScene *(unsigned seed)>;
+
+static double post_process(Scenes scenes, unsigned steps) {
     Assimp::Importer importer;
-    importer.RegisterLoader(new SceneReader(scene));
-    return best([&] { require(importer.ReadFileFromMemory("-", 1, 0, "copy"), "assimp did not copy"); },
-                [&] { require(importer.ApplyPostProcessing(steps), "assimp did not post-process"); });
+    SceneReader *reader = new SceneReader;
+    unsigned seed = 0;
+    importer.RegisterLoader(reader);
+    return best(
+        [&] {
+            importer.FreeScene();
+            reader->source = scenes(seed++);
+            require(importer.ReadFileFromMemory("-", 1, 0, "copy"), "assimp did not copy");
+        },
+        [&] { require(importer.ApplyPostProcessing(steps), "assimp did not post-process"); });
 }
 
-static void optimise(const aiScene *scene, const char *feature, const std::string &input, bool shares_meshes) {
+static void optimise(Scenes scenes, const char *feature, const std::string &input, bool shares_meshes) {
+    unsigned seed = 0;
     Model model(nullptr, trireme_model_release), flat(nullptr, trireme_model_release);
     double ours = best(
         [&] {
             flat.reset();
             model.reset();
-            model.reset(import_scene(scene));
+            model.reset(import_scene(scenes(seed++)));
         },
         [&] {
             trireme_status status = trireme_model_simplify(model.get(), TRIREME_SIMPLIFY_ALL);
@@ -64,25 +76,29 @@ static void optimise(const aiScene *scene, const char *feature, const std::strin
     model.reset();
 
     const char *peer = "assimp PreTransformVertices";
-    double theirs = post_process(scene, aiProcess_RemoveRedundantMaterials | aiProcess_PreTransformVertices);
+    double theirs = post_process(scenes, aiProcess_RemoveRedundantMaterials | aiProcess_PreTransformVertices);
     // These steps leave shared meshes unbaked, so they do the same job only where there are none.
     if (!shares_meshes) {
         unsigned steps = aiProcess_RemoveRedundantMaterials | aiProcess_OptimizeGraph | aiProcess_OptimizeMeshes;
-        double seconds = post_process(scene, steps);
+        double seconds = post_process(scenes, steps);
         if (seconds < theirs) peer = "assimp OptimizeGraph + OptimizeMeshes", theirs = seconds;
     }
     print_row(feature, input.c_str(), ours, megabytes, peer, theirs);
 }
 
-static void build(const aiScene *scene, const std::string &input) {
+static void build(Scenes scenes, const std::string &input) {
+    const aiScene *scene = nullptr;
+    unsigned seed = 0;
     Model model(nullptr, trireme_model_release);
-    double ours = best([&] { model.reset(); }, [&] { model.reset(import_scene(scene)); });
+    double ours = best([&] { model.reset(), scene = scenes(seed++); }, [&] { model.reset(import_scene(scene)); });
     double megabytes = peak_megabytes();
     require(bool(model), trireme_last_error());
     model.reset();
 
     aiScene *copy = nullptr;
-    double theirs = best([&] { delete copy; }, [&] { Assimp::SceneCombiner::CopyScene(&copy, scene); });
+    seed = 0;
+    double theirs = best([&] { delete copy, scene = scenes(seed++); },
+                         [&] { Assimp::SceneCombiner::CopyScene(&copy, scene); });
     delete copy;
     print_row("Build a model", input.c_str(), ours, megabytes, "assimp CopyScene", theirs);
 }
@@ -117,7 +133,8 @@ int main(int argc, char **argv) {
         Assimp::Importer importer;
         const aiScene *scene = importer.ReadFile(source, aiProcess_Triangulate | aiProcess_JoinIdenticalVertices);
         require(scene, importer.GetErrorString());
-        optimise(scene, "Simplify + flatten, real", source.substr(source.rfind('/') + 1), true);
+        auto same = [=](unsigned) { return scene; };
+        optimise(same, "Simplify + flatten, real", source.substr(source.rfind('/') + 1), true);
         return 0;
     }
     const unsigned count = unsigned(std::stoul(argv[3]));
@@ -125,8 +142,13 @@ int main(int argc, char **argv) {
         build_parts(count);
         return 0;
     }
-    std::unique_ptr<aiScene> scene(make_scene(source, count));
+    std::unique_ptr<aiScene> scene;
+    auto generated = [&](unsigned seed) {
+        scene.reset();
+        scene.reset(make_scene(source, count, seed));
+        return scene.get();
+    };
     std::string input = std::string(argv[3]) + " nodes, " + source;
-    if (job == "build") build(scene.get(), input);
-    else optimise(scene.get(), "Simplify + flatten, generated", input, source == "instances");
+    if (job == "build") build(generated, input);
+    else optimise(generated, "Simplify + flatten, generated", input, source == "instances");
 }

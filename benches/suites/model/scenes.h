@@ -45,8 +45,8 @@ template <class T> T *as_array(const std::vector<T> &items, unsigned &count) {
 //   instances  one of 100 shared boxes
 //   materials  a rectangle and a material of their own
 //   list       as boxes, but all are children of the root
-inline aiScene *make_scene(const std::string &kind, unsigned count) {
-    std::mt19937 random(count);
+inline aiScene *make_scene(const std::string &kind, unsigned count, unsigned seed) {
+    std::mt19937 random(seed);
     auto real = [&] { return float(random() % 2000 + 1) / 1000; };
     std::vector<aiMaterial *> materials(kind == "materials" ? count : 64);
     for (unsigned at = 0; at < materials.size(); at++) {

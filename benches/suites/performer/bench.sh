@@ -2,6 +2,7 @@
 # Welding triangles, linking their rings and walking each once, beside meshoptimizer and OpenMesh.
 # The peers have no tolerance, so they weld equal points in every row.
 set -euo pipefail
+export TRIREME_THREADS=1
 
 declare -r HERE=${0%/*} BUILD=$OUT/performer MODELS=/usr/share/assimp/models
 mkdir -p "$BUILD"
@@ -13,6 +14,7 @@ compile inputs inputs.cpp -lassimp
 compile peer peer.cpp -O3 -DNDEBUG -Wno-maybe-uninitialized -lOpenMeshCore -lmeshoptimizer
 compile c ours.cpp -DPF_CPLUSPLUS_API=0 $BENCH_LINK
 compile classes ours.cpp $BENCH_LINK
+"$BUILD/inputs" shuffled 20000 >"$BUILD/other"
 
 # row FEATURE INPUT PROGRAM MODE SOURCE...: the SOURCE words are those that `inputs` takes.
 row() {
@@ -20,19 +22,21 @@ row() {
     local ours peer welder=meshoptimizer
     [[ $4 != alternating ]] || welder=unordered_map
     "$BUILD/inputs" "${@:5}" >"$soup"
-    ours=$("$BUILD/$3" "$soup" "$4")
-    peer=$("$BUILD/peer" "$soup" "$4" | cut -f1)
+    ours=$("$BUILD/$3" "$soup" "$4" "$BUILD/other")
+    peer=$("$BUILD/peer" "$soup" "$4" "$BUILD/other" | cut -f1)
     printf '%s\t%s, %d triangles\t%s\t%s + OpenMesh\t%s\n' \
         "$1" "$2" $(($(stat -c %s "$soup") / 36)) "$ours" "$welder" "$peer"
 }
 
+row "pfMesh, large" "shuffled grid, C" c triangles shuffled 100000
 row "pfMesh, large" "shuffled grid, C" c triangles shuffled 1000000
 row "pfMesh, large" "shuffled grid, C++" classes triangles shuffled 1000000
 row "pfMesh, large" "shuffled grid, one geoset" c geoset shuffled 1000000
+row "pfMesh, large" "grid in order" c triangles grid 100000
 row "pfMesh, large" "grid in order" c triangles grid 1000000
 
 declare model
-for model in OBJ/box.obj STL/sphereWithHole.stl 3DS/fels.3ds OBJ/spider.obj STL/3DSMaxExport.STL \
+for model in STL/sphereWithHole.stl 3DS/fels.3ds OBJ/spider.obj STL/3DSMaxExport.STL \
     OBJ/regr01.obj OBJ/WusonOBJ.obj X/Testwuson.X Collada/duck.dae MD2/sydney.md2 IFC/AC14-FZK-Haus.ifc \
     glTF2/2CylinderEngine-glTF-Binary/2CylinderEngine.glb; do
     row "pfMesh, real models" "${model##*/}" c triangles "$MODELS/$model"
@@ -43,6 +47,6 @@ row "pfMesh, other uses" "shuffled grid, with a tolerance" c tolerance shuffled 
 row "pfMesh, other uses" "shuffled grid, a tolerance for each part" c parts shuffled 1000000
 row "pfMesh, other uses" "shuffled grid, a query after each add" c alternating shuffled 1000000
 row "pfMesh, other uses" "duck.dae, a query after each add" c alternating "$MODELS/Collada/duck.dae"
-row "pfMesh, other uses" "one fan" c triangles fan 10000
-row "pfMesh, other uses" "one fan, near the limit of neighbours" c triangles fan 30000
+row "pfMesh, other uses" "one fan" c triangles fan 3000
+row "pfMesh, other uses" "one fan" c triangles fan 30000
 row "pfMesh, other uses" "one fan, a query after each add" c alternating fan 30000

@@ -1,4 +1,4 @@
-/* Builds a pfMesh, walks every ring in turning order and deletes it: ours SOUP MODE
+/* Builds a pfMesh, walks every ring in turning order and deletes it: ours SOUP MODE OTHER_SOUP
 
    The classes are inline calls of the C functions; PF_CPLUSPLUS_API selects which are timed. */
 #include <Performer/pf/pfMesh.h>
@@ -29,11 +29,10 @@ static long walk(pfMeshVertex *vertex) {
 }
 
 int main(int, char **argv) {
-    std::vector<float> soup = read_soup(argv[1]);
     const std::string mode = argv[2];
     const bool alternating = mode == "alternating", by_part = mode == "parts";
-    pfVec3 *points = reinterpret_cast<pfVec3 *>(soup.data()), *end = points + soup.size() / 3;
-    measure([&] {
+    measure(argv[1], argv[3], [&](Soup &soup) {
+        pfVec3 *points = reinterpret_cast<pfVec3 *>(soup.data()), *end = points + soup.size() / 3;
         pfMesh *mesh = pfNewMesh(nullptr);
         long sum = 0;
         if (mode == "tolerance") CALL(pfMeshVal, setVal, mesh, PFM_EPSILON, 1e-5f);

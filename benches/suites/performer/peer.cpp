@@ -1,4 +1,4 @@
-/* meshoptimizer's weld, then OpenMesh's add_face and circulators: peer SOUP MODE
+/* meshoptimizer's weld, then OpenMesh's add_face and circulators: peer SOUP MODE OTHER_SOUP
 
    meshoptimizer welds only whole arrays, so when a query follows each add, a hash table welds instead. */
 #include <meshoptimizer.h>
@@ -30,11 +30,10 @@ struct HashOfBits {
 };
 
 int main(int, char **argv) {
-    const std::vector<float> soup = read_soup(argv[1]);
     const bool alternating = std::string(argv[2]) == "alternating";
-    const size_t corners = soup.size() / 3;
     omerr().disable();
-    measure([&] {
+    measure(argv[1], argv[3], [&](const Soup &soup) {
+        const size_t corners = soup.size() / 3;
         std::vector<unsigned> remap(alternating ? 0 : corners);
         std::unordered_map<Bits, unsigned, HashOfBits> numbers;
         Mesh mesh;

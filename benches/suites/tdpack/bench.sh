@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# TDPACK's generators, cuts and view beside NCAR's own (Debian: libncarg-dev, libncarg0, gfortran).
+# TDPACK's generators and cuts beside NCAR's own (Debian: libncarg-dev, libncarg0, gfortran).
 set -euo pipefail
+export TRIREME_THREADS=1
 declare -r SOURCE=benches/suites/tdpack/routines.c OURS=$OUT/tdpack-ours THEIRS=$OUT/tdpack-ncar
 
 "${CC:-cc}" $BENCH_FLAGS "$SOURCE" $BENCH_LINK -o "$OURS"

@@ -1,4 +1,4 @@
-/* Times TDPACK's routines other than the ordering ones. Built once on trireme and once on NCAR's
+/* Times TDPACK's generators and cuts. Built once on trireme and once on NCAR's
    shared libraries. With no argument it prints the number of cases; with one, it times that case. */
 #include <math.h>
 #include <ncarg/ncargC.h>
@@ -7,13 +7,12 @@
 
 #include "bench.h"
 
-void tdprpt_(float *u, float *v, float *w, float *x, float *y);
 void tdttri_(float *u, float *v, float *w, int *n, int *imrk, float *radius, float *gap, float *rtri,
              int *mtri, int *ntri, int *irst, float *umin, float *vmin, float *wmin, float *umax,
              float *vmax, float *wmax);
 
 enum { MTRI = 6000000, CALLS = 10000 };
-static float *rtri, *axis, *values, x, y;
+static float *rtri, *axis, *values;
 static int ntri, size, option, repeats;
 
 static float sphere(float u, float v, float w) { return u * u + v * v + w * w - 0.64f; }
@@ -37,13 +36,6 @@ static void tdttri(int call) {
     tdttri_(values, values + count, values + 2 * count, &count, &option, &radius, &gap, rtri, &mtri,
             &ntri, &call, &low, &low, &low, &high, &high, &high);
 }
-static void tdinit(int call) { c_tdinit(5, 6, 7 + values[call], 0, 0, 0, 0, 0, 1, 0); }
-static void tdprpt(int call) { c_tdprpt(values[call], values[call + 1], values[call + 2], &x, &y); }
-static void tdprpt_fortran(int call) { tdprpt_(values + call, values + call + 1, values + call + 2, &x, &y); }
-static void tdprpa(int call) { c_tdprpa(values[call], values[call + 1], &x, &y); }
-static void tdprpi(int call) { c_tdprpi(values[call], values[call + 1], &x, &y); }
-static void tdpara(int call) { c_tdpara(values[call], 0, 0, 1, 0, 0, 0, 1, 0); }
-static void tdsetr(int call) { c_tdsetr("LSU", values[call]), c_tdgetr("LSU", &x); }
 
 static const struct Case {
     const char *feature, *input;
@@ -53,32 +45,36 @@ static const struct Case {
 } cases[] = {
     {"TDITRI", "sphere, 8^3 nodes, 100 calls", tditri, sphere, 8, 100, 0},
     {"TDITRI", "sphere, 40^3", tditri, sphere, 40, 1, 0},
+    {"TDITRI", "sphere, 86^3", tditri, sphere, 86, 1, 0},
     {"TDITRI", "sphere, 256^3", tditri, sphere, 256, 1, 0},
     {"TDITRI", "gyroid, 150^3", tditri, gyroid, 150, 1, 0},
     {"TDITRI", "noise, 100^3", tditri, noise, 100, 1, 0},
     {"TDSTRI", "10^2 nodes, 100 calls", tdstri, gyroid, 10, 100, 0},
     {"TDSTRI", "100^2", tdstri, gyroid, 100, 1, 0},
+    {"TDSTRI", "316^2", tdstri, gyroid, 316, 1, 0},
     {"TDSTRI", "1000^2", tdstri, gyroid, 1000, 1, 0},
     {"TDCTRI", "smooth, 20k triangles", tdctri, gyroid, 100, 1, 0},
+    {"TDCTRI", "smooth, 200k", tdctri, gyroid, 316, 1, 0},
     {"TDCTRI", "smooth, 2M", tdctri, gyroid, 1000, 1, 0},
     {"TDCTRI", "noise, 500k", tdctri, noise, 500, 1, 0},
     {"TDMTRI, TDTTRI", "10k tetrahedra", tdmtri, noise, 101, CALLS, -1},
+    {"TDMTRI, TDTTRI", "1k spheres", tdmtri, noise, 101, CALLS / 10, -5},
     {"TDMTRI, TDTTRI", "10k spheres", tdmtri, noise, 101, CALLS, -5},
     {"TDMTRI, TDTTRI", "10k cubes, clipped", tdmtri, noise, 101, CALLS, 3},
     {"TDMTRI, TDTTRI", "octahedra on a path of 3k points", tdttri, noise, 101, 1, -2},
     {"TDMTRI, TDTTRI", "spheres on it, clipped", tdttri, noise, 101, 1, 5},
-    {"TDPACK's view", "10k TDINIT", tdinit, noise, 101, CALLS, 0},
-    {"TDPACK's view", "10k TDPRPT", tdprpt, noise, 101, CALLS, 0},
-    {"TDPACK's view", "10k TDPRPT, as Fortran", tdprpt_fortran, noise, 101, CALLS, 0},
-    {"TDPACK's view", "10k TDPRPA", tdprpa, noise, 101, CALLS, 0},
-    {"TDPACK's view", "10k TDPRPI", tdprpi, noise, 101, CALLS, 0},
-    {"TDPACK's view", "10k TDPARA", tdpara, noise, 101, CALLS, 0},
-    {"TDPACK's view", "10k TDSETR and TDGETR", tdsetr, noise, 101, CALLS, 0},
 };
 
-static void prepare(void *chosen) {
+/* Each repeat samples the field at a new seeded offset. */
+static void prepare(void *context) {
+    const struct Case *chosen = context;
+    const float offset = 0.1f * (float)drand48();
+    float *value = values;
+    for (int k = 0; k < (chosen->call == tditri ? size : 1); k++)
+        for (int j = 0; j < size; j++)
+            for (int i = 0; i < size; i++) *value++ = chosen->field(axis[i] + offset, axis[j] - offset, axis[k]);
     ntri = 0;
-    if (((struct Case *)chosen)->call == tdctri) tdstri(0);
+    if (chosen->call == tdctri) tdstri(0);
 }
 
 static void work(void *chosen) {
@@ -94,11 +90,6 @@ int main(int argc, char **argv) {
     axis = malloc(sizeof(float) * size);
     values = malloc(sizeof(float) * nodes);
     for (int i = 0; i < size; i++) axis[i] = -1 + 2.0f * i / (size - 1);
-    for (int n = 0; n < nodes; n++)
-        values[n] = chosen.field(axis[n % size], axis[n / size % size], axis[n / size / size]);
-    c_tdseti("SET", 0);
-    tdinit(0);
-    tdpara(0);
     double seconds = best_seconds(prepare, work, &chosen);
     printf("%s\t%s\t%.9g\t%.1f\n", chosen.feature, chosen.input, seconds, peak_megabytes());
     return ntri == MTRI;
