@@ -3,8 +3,9 @@
 use glam::DVec3;
 
 use super::camera::Camera;
+use super::error::Error;
 use super::exact::{self, Contacts, Observer, PaintOrder, Request};
-use super::{Error, height_field};
+use super::height_field;
 use crate::base::memory;
 use crate::base::threads::Threads;
 use crate::triangle_list::{Triangle, TriangleList};
@@ -58,18 +59,18 @@ pub fn exactly_or_within(
     let paint_order = best_that_fits(request, tolerance)?;
     let mut is_reused: Vec<bool> = memory::zeroed(records.len())?;
 
-    let mut output = Output { list, order, painted: 0 };
+    let mut writer = ListWriter { list, order, painted: 0 };
     paint_order.iter().for_each(|(index, piece)| {
-        let Some((corners, normal)) = piece else { return output.paint(index) };
+        let Some((corners, normal)) = piece else { return writer.paint(index) };
         for edge in corners[1..].windows(2) {
             let is_first = !std::mem::replace(&mut is_reused[index], true);
-            let place = if is_first { index } else { output.duplicate(index) };
-            output.store(place, [corners[0], edge[0], edge[1]], normal);
-            output.paint(place);
+            let place = if is_first { index } else { writer.duplicate(index) };
+            writer.store(place, [corners[0], edge[0], edge[1]], normal);
+            writer.paint(place);
         }
     });
     if let Some(index) = paint_order.refused_record().filter(|_| paint_order.room > 0) {
-        output.halve(index);
+        writer.halve(index);
     }
     Ok(())
 }
@@ -92,13 +93,13 @@ fn best_that_fits(mut request: Request, tolerance: f64) -> Result<PaintOrder, Er
 }
 
 /// The caller's list and order, as they are written.
-struct Output<'a, 'records> {
+struct ListWriter<'a, 'records> {
     list: &'a mut TriangleList<'records>,
     order: &'a mut [u32],
     painted: usize,
 }
 
-impl Output<'_, '_> {
+impl ListWriter<'_, '_> {
     /// Appends a record's index to the order.
     fn paint(&mut self, index: usize) {
         self.order[self.painted] = index as u32;

@@ -7,7 +7,7 @@
 use glam::{DVec3, Vec3};
 use hashbrown::HashMap;
 
-use super::Error;
+use super::error::Error;
 use super::exact::{self, Contacts, Observer, PaintOrder, Request};
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::triangle_list::Triangle;

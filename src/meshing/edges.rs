@@ -12,8 +12,9 @@
 
 use glam::DVec2;
 
+use super::error::Error;
+use super::region;
 use super::spans::{EdgeSpan, Spans};
-use super::{Error, region};
 use crate::base::memory::{Grow, OutOfMemory};
 use crate::geometry::crossing::{cross, crossing};
 use crate::geometry::hilbert::bounds;

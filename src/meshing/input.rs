@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::Error;
+use super::error::Error;
 use super::limits::{MAX_ANGLE, MAX_POINTS};
 use super::view::PlaneProjection;
 use crate::refine::quality::QualityCriteria;

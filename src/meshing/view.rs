@@ -5,7 +5,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::Error;
+use super::error::Error;
 use crate::base::memory;
 use crate::triangulate::Points;
 

@@ -4,11 +4,15 @@
 //! the projected points. The first point is the projection's pole. It is left out of that mesh, and
 //! then joined to each edge of its hull. After Brown, "Voronoi diagrams from convex hulls" (1979).
 
+use std::sync::OnceLock;
+
 use glam::{DVec2, DVec3};
 
+use super::closed_mesh::{Domain, World};
+use super::error::{Error, check_count};
+use super::limits::WELD_ANGLE;
 use super::projection::{check_all, fill_positions, flushed, half_width, to_sphere};
-use super::weld::Sieve;
-use super::{Domain, Error, WELD_ANGLE, World};
+use super::weld::BloomFilter;
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::geometry::hilbert;
 use crate::mesh::delaunay::insertion::Delaunay;
@@ -19,6 +23,14 @@ use crate::mesh::{TriangleMesh, next};
 
 /// The point to project from. As the first, it is welded to no other.
 const POLE: u32 = 0;
+
+impl World {
+    /// The Delaunay mesh of `points` on the globe: at least four, not all in one hemisphere.
+    pub fn on_sphere(points: &[DVec2]) -> Result<Self, Error> {
+        check_count(points.len())?;
+        build(points)
+    }
+}
 
 pub(super) fn build(points: &[DVec2]) -> Result<World, Error> {
     check_all(points)?;
@@ -40,7 +52,8 @@ pub(super) fn build(points: &[DVec2]) -> Result<World, Error> {
     order.try_push(POLE)?;
 
     projected.copy_from_slice(points);
-    let world = World::new(projected, welded, mesh, &order, Domain::Globe);
+    let world =
+        World::new(projected, welded, mesh, &order, Domain::Globe { locator: OnceLock::new() });
     let vertices = order.iter().map(|&index| points[index as usize]);
     if fill_all_octants(vertices) || surrounds_centre(&world)? {
         Ok(world)
@@ -54,18 +67,18 @@ fn project_and_weld(points: &[DVec2]) -> Result<(Vec<DVec2>, Vec<u32>), OutOfMem
     let pole = to_sphere(points.get(POLE as usize).copied().unwrap_or_default());
     let (right, up) = pole.any_orthonormal_pair();
     let mut projected = memory::with_capacity(points.len())?;
-    let mut sieve = Sieve::new(points.len())?;
+    let mut filter = BloomFilter::new(points.len())?;
     let mut positions = [DVec3::ZERO; 128];
     for points in points.chunks(positions.len()) {
         let positions = &mut positions[..points.len()];
         fill_positions(positions, points);
-        sieve.add(positions);
+        filter.add(positions);
         projected.extend(positions.iter().map(|&position| {
             let chord = position - pole;
             flushed(DVec2::new(chord.dot(right), chord.dot(up)) / chord.length_squared())
         }));
     }
-    Ok((projected, sieve.weld(points)?))
+    Ok((projected, filter.weld(points)?))
 }
 
 /// Joins each open edge to the vertex `pole`.

@@ -5,12 +5,16 @@
 //! 3. Add vertices until the `seam` can be closed, and join its two sides.
 //! 4. Renumber the sites so that the caller's points keep their indices.
 
+use std::sync::OnceLock;
+
 use glam::DVec2;
 
+use super::closed_mesh::{Domain, World};
+use super::error::{Error, check_count};
+use super::limits::MAX_SEAM_POINTS;
 use super::outline::{MapOutline, site};
 use super::seam::{self, Seam};
 use super::sites::mirrored;
-use super::{Domain, Error, World};
 use crate::base::memory::{self, OutOfMemory};
 use crate::geometry::hilbert;
 use crate::mesh::delaunay::insertion::Delaunay;
@@ -19,7 +23,21 @@ use crate::mesh::delaunay::rounds::{USUAL_EXTRAS, deal_into_rounds};
 /// The vertex index, for now, of a site that is none of the caller's points.
 const ADDED: u32 = u32::MAX;
 
-pub(super) fn build(points: &[DVec2], seam_points: usize) -> Result<World, Error> {
+impl World {
+    /// The Delaunay mesh of `points` on the flat map, inside an outline of the two poles and
+    /// `seam_points` mirrored pairs; 0 picks a number that suits the points.
+    ///
+    /// More vertices are added where a point would be outside, or the mesh would not be simple.
+    pub fn on_map(points: &[DVec2], seam_points: usize) -> Result<Self, Error> {
+        check_count(points.len())?;
+        if seam_points > MAX_SEAM_POINTS {
+            return Err(Error::TooManySeamPoints { count: seam_points });
+        }
+        build(points, seam_points)
+    }
+}
+
+fn build(points: &[DVec2], seam_points: usize) -> Result<World, Error> {
     // This many make the outline's sides about half as long again as the distance between points.
     let suitable = || (1.3 * (points.len() as f64).sqrt() - 2.0).max(3.0) as usize;
     let outline =
@@ -48,7 +66,13 @@ pub(super) fn build(points: &[DVec2], seam_points: usize) -> Result<World, Error
     vertices.extend_from_slice(points);
     vertices.extend_from_slice(&added);
     seam.iter().for_each(|&[right, left]| mesh.join(right, left));
-    Ok(World::new(vertices, welded, mesh, &vertex_of, Domain::Map { outline, seam }))
+    Ok(World::new(
+        vertices,
+        welded,
+        mesh,
+        &vertex_of,
+        Domain::Map { outline, seam, locator: OnceLock::new() },
+    ))
 }
 
 /// Sets each site's entry in `vertex_of` to the index of the caller's first point there, or else to

@@ -2,8 +2,8 @@
 
 use glam::{DVec2, DVec3};
 
+use super::closed_mesh::{Domain, World};
 use super::projection::all_to_sphere;
-use super::{Domain, World};
 use crate::base::memory::OutOfMemory;
 use crate::base::threads::Threads;
 use crate::mesh::site::Site;
@@ -63,10 +63,10 @@ impl World {
         lengths: Option<&mut [[f64; 3]]>,
         threads: Threads,
     ) -> Result<(), OutOfMemory> {
-        match self.surface {
-            Domain::Map { .. } => self.measure_on(&self.points, areas, lengths, threads),
-            Domain::Globe => {
-                self.measure_on(&all_to_sphere(&self.points)?, areas, lengths, threads);
+        match self.domain {
+            Domain::Map { .. } => self.measure_on(self.points(), areas, lengths, threads),
+            Domain::Globe { .. } => {
+                self.measure_on(&all_to_sphere(self.points())?, areas, lengths, threads);
             }
         }
         Ok(())

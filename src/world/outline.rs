@@ -8,7 +8,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 
 use glam::DVec2;
 
-use super::Error;
+use super::error::Error;
 use super::projection::{ROUNDING, check, direction, flushed, half_width, squared_radius};
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::geometry::predicates::orient;

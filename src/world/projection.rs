@@ -4,15 +4,15 @@
 //! their precision at the poles, and give the same bits on every machine. What [`to_sphere`] calls
 //! is inlined into the vector dispatch of [`fill_positions`].
 
-use crate::base::simd::vector_level;
 use std::f64::consts::{FRAC_2_PI, FRAC_PI_2, PI, SQRT_2, TAU};
 use std::hint::select_unpredictable;
 
 use fearless_simd::dispatch;
 use glam::{DVec2, DVec3};
 
-use super::Error;
+use super::error::Error;
 use crate::base::memory::{self, OutOfMemory};
+use crate::base::simd::vector_level;
 
 /// How far [`squared_radius`] may be from 1 for a point that is meant to be on the ellipse.
 pub(super) const ROUNDING: f64 = 1e-13;

@@ -2,7 +2,8 @@
 
 use hashbrown::HashSet;
 
-use super::{Error, World};
+use super::closed_mesh::World;
+use super::error::Error;
 use crate::base::memory::OutOfMemory;
 use crate::mesh::loops::Loops;
 

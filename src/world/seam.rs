@@ -7,7 +7,7 @@
 
 use glam::DVec2;
 
-use super::Error;
+use super::error::Error;
 use super::outline::MapOutline;
 use super::projection::flushed;
 use super::sites::mirrored;

@@ -16,7 +16,9 @@ use std::f64::consts::PI;
 use glam::{DVec2, DVec3};
 use hashbrown::HashMap;
 
-use super::{Domain, Error, World, globe};
+use super::closed_mesh::{Domain, World};
+use super::error::Error;
+use super::globe;
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::geometry::predicates_in_space::orient_in_space;
 use crate::mesh::{TriangleMesh, next, previous};
@@ -45,11 +47,11 @@ impl World {
     /// vertices, with four more vertices if its own are all in one hemisphere.
     pub fn to_sphere_mesh(&self) -> Result<SphereMesh, Error> {
         let (positions, mut mesh) = (self.positions()?, self.welded_mesh()?);
-        if matches!(self.surface, Domain::Map { .. }) {
+        if matches!(self.domain, Domain::Map { .. }) {
             flip_inward_triangles(&mut mesh, &positions)?;
             if !covers_sphere_once(&mesh.corners, &positions) {
                 let hull = self.remeshed_on_sphere()?;
-                let is_mended = hull.points.len() == positions.len()
+                let is_mended = hull.points().len() == positions.len()
                     && replace_inward_patches(&mut mesh, &hull.welded_mesh()?, &positions)?
                     && covers_sphere_once(&mesh.corners, &positions);
                 if !is_mended {
@@ -64,14 +66,14 @@ impl World {
 
     fn welded_mesh(&self) -> Result<TriangleMesh, OutOfMemory> {
         let mut corners = memory::copied(self.triangles().as_flattened())?;
-        corners.iter_mut().for_each(|vertex| *vertex = self.welded[*vertex as usize]);
+        corners.iter_mut().for_each(|vertex| *vertex = self.welded()[*vertex as usize]);
         Ok(TriangleMesh { corners, twins: memory::copied(self.twins())? })
     }
 
     fn remeshed_on_sphere(&self) -> Result<Self, Error> {
-        match globe::build(&self.points) {
+        match globe::build(self.points()) {
             Err(Error::OneHemisphere | Error::TooFewPoints { .. }) => {
-                let mut points = memory::copied(&self.points)?;
+                let mut points = memory::copied(self.points())?;
                 points.try_extend(EQUATOR.into_iter().map(|x| DVec2::new(x, 0.0)))?;
                 globe::build(&points)
             }

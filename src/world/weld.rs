@@ -8,7 +8,7 @@
 use glam::{DVec2, DVec3, UVec3};
 use hashbrown::HashMap;
 
-use super::WELD_ANGLE;
+use super::limits::WELD_ANGLE;
 use super::projection::all_to_sphere;
 use crate::base::memory::{self, Grow, OutOfMemory};
 
@@ -53,15 +53,15 @@ fn hash(cell: UVec3) -> u32 {
 }
 
 /// The Bloom filter that finds the suspects.
-pub(super) struct Sieve {
+pub(super) struct BloomFilter {
     /// Each word has sixteen bits for cells that were touched, and sixteen for those touched again.
     words: Vec<u32>,
     /// The hash of each point's own cell.
     hashes: Vec<u32>,
 }
 
-impl Sieve {
-    /// A sieve with room for `count` points.
+impl BloomFilter {
+    /// A filter with room for `count` points.
     pub fn new(count: usize) -> Result<Self, OutOfMemory> {
         let mut words = memory::with_capacity(count.next_power_of_two())?;
         words.resize(count.next_power_of_two(), 0);

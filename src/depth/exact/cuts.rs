@@ -7,7 +7,8 @@ use glam::DVec3;
 use super::frustum::{Clipper, Depths, Frustum, edge_planes};
 use super::lines::LineAndFace;
 use super::polygon::{PlaneSides, Split};
-use super::scene::{Id, Scene};
+use super::progress::Id;
+use super::scene::Scene;
 
 /// A polygon that passes through the one in hand.
 #[derive(Clone, Copy)]

@@ -43,7 +43,7 @@ impl Extent {
 
     /// Whether something in here can hide something in `other`.
     #[inline]
-    pub fn may_hide(&self, other: &Self) -> bool {
+    pub fn may_occlude(&self, other: &Self) -> bool {
         // A subtraction borrows from a guard bit if the boxes are apart that way.
         let meet = ((self.high | GUARDS) - other.low) & ((other.high | GUARDS) - self.low);
         (meet & GUARDS == GUARDS) & (self.near <= other.far)

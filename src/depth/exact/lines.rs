@@ -8,7 +8,8 @@ use glam::DVec3;
 
 use super::frustum::edge_planes;
 use super::polygon::ThickPlane;
-use super::scene::{Id, Scene};
+use super::progress::Id;
+use super::scene::Scene;
 
 /// A line lies on a face if they touch for this many contact distances. One that only starts on the
 /// face touches it for about one.

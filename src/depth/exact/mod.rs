@@ -19,7 +19,9 @@ mod occluders;
 mod pencil;
 mod plane_tree;
 mod polygon;
+mod progress;
 mod projection;
+mod ranking;
 mod scene;
 mod screen;
 mod search;
@@ -30,10 +32,11 @@ pub use self::polygon::{corners, normal};
 pub use self::screen::Observer;
 pub use self::walk::PaintOrder;
 
-use self::scene::{MOST_IDS, Scene};
+use self::progress::MOST_IDS;
+use self::scene::Scene;
 use self::screen::Screen;
 use self::walk::{OnOverflow, Walk};
-use super::Error;
+use super::error::Error;
 use crate::base::threads::Threads;
 use crate::triangle_list::Triangle;
 

@@ -11,7 +11,8 @@ use super::cuts::CrossingFace;
 use super::frustum::{Clipper, Depths, Frustum};
 use super::lines::LineAndFace;
 use super::polygon::ThickPlane;
-use super::scene::{Id, Progress, Scene};
+use super::progress::{Id, Progress};
+use super::scene::Scene;
 use crate::base::memory::{Grow, OutOfMemory};
 
 /// Once this many crossings favour cutting the polygon itself, the other candidates are left untested.
@@ -118,7 +119,7 @@ impl Occluders {
                         continue;
                     }
                     for piece in [first, first + 1] {
-                        if !scene.is_placed(piece) & scene.extent(piece).may_hide(extent) {
+                        if !scene.is_placed(piece) & scene.extent(piece).may_occlude(extent) {
                             self.pieces_to_test.try_push(piece)?;
                         }
                     }
@@ -246,8 +247,9 @@ fn keep_plausible<'a>(scene: &Scene, subject: &Subject, candidates: &'a mut [Id]
         let may_touch =
             has_contacts && (is_line | (scene.record(other) > record)) & (height >= -band);
         candidates[kept] = other;
-        kept +=
-            usize::from(((height > face.slack) | may_touch) & scene.extent(other).may_hide(extent));
+        kept += usize::from(
+            ((height > face.slack) | may_touch) & scene.extent(other).may_occlude(extent),
+        );
     }
     &candidates[..kept]
 }

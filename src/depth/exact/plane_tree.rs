@@ -14,7 +14,8 @@ use super::extent::Extent;
 use super::frustum::edge_planes;
 use super::numbers::scattered;
 use super::polygon::{PlaneSides, ThickPlane};
-use super::scene::{Id, Scene};
+use super::progress::Id;
+use super::scene::Scene;
 use crate::base::memory::{self, Grow, OutOfMemory};
 
 const LEAF_SIZE: usize = 24;
@@ -209,7 +210,7 @@ impl PlaneTree {
         while let Some(at) = self.to_visit.pop() {
             let node = &mut self.nodes[at as usize];
             steps += 1;
-            if !node.extent.may_hide(extent) {
+            if !node.extent.may_occlude(extent) {
                 continue;
             }
             if let Some(divider) = &node.divider {
@@ -230,7 +231,7 @@ impl PlaneTree {
                 (self.triangles[kept], found[count]) = (other, other);
                 kept += usize::from(is_left);
                 count +=
-                    usize::from(is_left & (other != own) & scene.extent(other).may_hide(extent));
+                    usize::from(is_left & (other != own) & scene.extent(other).may_occlude(extent));
             }
             steps += node.members.len();
             node.members.end = kept;

@@ -3,64 +3,21 @@
 //! A triangle's rank is its place in the sort by least depth. Its pieces form a binary tree, whose
 //! leaves tile it. A line is held as the triangle (a, b, b), and a dot as (a, a, a).
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, dispatch};
 use glam::{DVec3, Vec3};
 
 use super::extent::Extent;
-use super::numbers::{LANES, scattered};
+use super::numbers::LANES;
 use super::polygon::{self, MOST_CORNERS, Split, ThickPlane};
-use super::projection::{self, CornerLanes, ProjectedTriangle};
+use super::progress::{Id, MOST_IDS, PackedProgress, Progress};
+use super::projection::{self, ProjectedTriangle};
+use super::ranking::Ranked;
 use super::screen::Screen;
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::base::simd::{bits, vector_level};
-use crate::base::sort::{self, Keyed, ascending};
+use crate::base::sort::Keyed;
 use crate::base::threads::Threads;
 use crate::triangle_list::Triangle;
-
-/// A triangle, by its rank in depth, or a piece, numbered from after the last triangle.
-pub type Id = u32;
-
-/// Ids, and the positions in the walk's path, are below this.
-pub const MOST_IDS: usize = 1 << 30;
-
-/// What has become of a polygon.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Progress {
-    /// It has no place in the order yet.
-    Waiting,
-    /// All of it has its place in the order.
-    Placed,
-    /// It is at this position in the walk's path, until what hides it has been placed.
-    Open(u32),
-    /// It has been cut into this piece and the next.
-    Cut(Id),
-}
-
-/// A state in four bytes; zero is `Waiting`.
-#[derive(Clone, Copy, PartialEq, Eq, bytemuck::Zeroable)]
-struct PackedProgress(u32);
-
-impl PackedProgress {
-    #[inline]
-    fn new(state: Progress) -> Self {
-        Self(match state {
-            Progress::Waiting => 0,
-            Progress::Placed => 1,
-            Progress::Open(position) => position << 2 | 2,
-            Progress::Cut(first) => first << 2 | 3,
-        })
-    }
-
-    #[inline]
-    fn get(self) -> Progress {
-        match self.0 & 3 {
-            0 => Progress::Waiting,
-            1 => Progress::Placed,
-            2 => Progress::Open(self.0 >> 2),
-            _ => Progress::Cut(self.0 >> 2),
-        }
-    }
-}
 
 /// A convex part of a triangle, or a part of a line.
 struct CutPiece {
@@ -102,6 +59,7 @@ impl std::ops::Deref for CornerList<'_> {
 pub struct Scene<'a> {
     records: &'a [Triangle],
     level: Level,
+    /// The view.
     pub screen: Screen,
     /// The indices of the records, by rank. Those past `projections` are behind the eye or not finite.
     pub ranking: Vec<Keyed>,
@@ -139,9 +97,6 @@ impl PieceTable {
     }
 }
 
-/// How many triangles a thread takes at a time.
-const BATCH: usize = 1 << 13;
-
 impl<'a> Scene<'a> {
     /// Ranks and projects `records`, of which those from `first_line` on are lines and dots.
     pub fn new(
@@ -150,18 +105,13 @@ impl<'a> Scene<'a> {
         screen: Screen,
         threads: Threads,
     ) -> Result<Self, OutOfMemory> {
-        let (level, threads) = (vector_level(), threads.for_work(records.len(), 2 * BATCH));
-        let lines = Lines::new(&screen, records, first_line);
-        let (ranking, count) = rank(&screen, records, lines, level, threads)?;
-        let (mut projections, mut extents) = (memory::zeroed(count)?, memory::zeroed(count)?);
-        let batches = projections.chunks_mut(BATCH).zip(extents.chunks_mut(BATCH));
-        threads.map(batches.zip(ranking.chunks(BATCH)), |((projections, extents), ranking)| {
-            dispatch!(level, simd => project(simd, screen, records, lines, ranking, projections, extents));
-        });
-        let (states, pieces, piece_corners) = (memory::zeroed(count)?, Vec::new(), Vec::new());
+        let Ranked { ranking, projections, extents } =
+            Ranked::new(records, first_line, screen, threads)?;
+        let (states, pieces, piece_corners) =
+            (memory::zeroed(projections.len())?, Vec::new(), Vec::new());
         Ok(Self {
             records,
-            level,
+            level: vector_level(),
             screen,
             ranking,
             projections,
@@ -371,158 +321,5 @@ impl<'a> Scene<'a> {
         }
         self.set_state(id, Progress::Cut(first));
         Ok(first)
-    }
-}
-
-/// Ranks lines and dots a little ahead of their true depth.
-///
-/// A line that is an edge of a face must be placed before it. If it has the earlier rank too, neither
-/// needs a search (benchmark row "a surface and its wireframe"). A nearer `Extent::near` is always safe.
-#[derive(Clone, Copy)]
-struct Lines {
-    first: u32,
-    /// More than the range of depth of most faces.
-    lead: f32,
-}
-
-impl Lines {
-    fn new(screen: &Screen, records: &[Triangle], first: usize) -> Self {
-        const SAMPLES: usize = 32;
-        if first == 0 || first == records.len() {
-            return Self { first: first as u32, lead: 0.0 };
-        }
-        let mut ranges: [f32; SAMPLES] = std::array::from_fn(|sample| {
-            let extent = screen.extent(&polygon::corners(&records[scattered(sample, first)]));
-            extent.far - extent.near
-        });
-        let lead = 1.1 * *ranges.select_nth_unstable_by(SAMPLES - 2, f32::total_cmp).1;
-        Self { first: first as u32, lead: if lead.is_finite() { lead } else { 0.0 } }
-    }
-
-    /// How far ahead the record at `index` is ranked.
-    #[inline]
-    fn lead_of(self, index: u32) -> f32 {
-        if index >= self.first { self.lead } else { 0.0 }
-    }
-}
-
-/// The records in order of their least depth, and how many of them are finite and ahead of the eye.
-fn rank(
-    screen: &Screen,
-    records: &[Triangle],
-    lines: Lines,
-    level: Level,
-    threads: Threads,
-) -> Result<(Vec<Keyed>, usize), OutOfMemory> {
-    let mut ranking: Vec<Keyed> = memory::zeroed(records.len())?;
-    let mut centroids: Vec<u32> = memory::zeroed(records.len())?;
-    let batches = ranking.chunks_mut(BATCH).zip(centroids.chunks_mut(BATCH));
-    threads.map(batches.zip(records.chunks(BATCH)).enumerate(), |(batch, (keys, records))| {
-        dispatch!(level, simd => find_keys(simd, *screen, records, batch * BATCH, lines, keys.0, keys.1));
-    });
-    let mut scratch = Vec::new();
-    sort::sort(&mut ranking, &mut scratch)?;
-    let count = ranking.partition_point(|item| item.key() < ascending(f32::NAN));
-
-    // Neighbours often share their nearest corner. Either order is right, but the later one's outline
-    // covers the edge between them, and that looks best if it is the nearer: so ties go by centroid.
-    for ties in ranking[..count].chunk_by_mut(|a, b| a.key() == b.key()) {
-        for item in ties.iter_mut() {
-            *item = Keyed::new(centroids[item.index() as usize], item.index());
-        }
-        sort::sort(ties, &mut scratch)?;
-    }
-    Ok((ranking, count))
-}
-
-/// Fills in each record's least depth, in `items`, and the depth of its centroid.
-#[inline(always)]
-fn find_keys<S: Simd>(
-    simd: S,
-    screen: Screen,
-    records: &[Triangle],
-    first_index: usize,
-    lines: Lines,
-    items: &mut [Keyed],
-    centroids: &mut [u32],
-) {
-    let groups =
-        records.chunks(LANES).zip(items.chunks_mut(LANES).zip(centroids.chunks_mut(LANES)));
-    for (first, (records, (items, centroids))) in (first_index..).step_by(LANES).zip(groups) {
-        let triangles = CornerLanes::of(simd, &padded(records, &mut None).each_ref());
-        let (mut nearest, mut middles) = ([0.0; LANES], [0; LANES]);
-        for lane in 0..LANES {
-            let depths = screen.depths(triangles.get(lane));
-            (nearest[lane], middles[lane]) = (depths[0], ascending(depths[1]));
-        }
-        if let Some(frame) = screen.frame {
-            for (lane, nearest) in nearest.iter_mut().enumerate() {
-                let ([a, b, c], eye) = (triangles.get(lane), screen.eye);
-                let near = frame.near(&[a - eye, b - eye, c - eye]) as f32;
-                *nearest = if nearest.is_nan() { f32::NAN } else { near };
-            }
-        }
-        let mut keys = [Keyed::default(); LANES];
-        for (lane, key) in keys.iter_mut().enumerate() {
-            let index = (first + lane) as u32;
-            *key = Keyed::new(ascending(nearest[lane] - lines.lead_of(index)), index);
-        }
-        store(items, &keys);
-        store(centroids, &middles);
-    }
-}
-
-/// Fills in the `projections` and `extents` of `ranking`. With its own copy of the screen, the compiler
-/// keeps that in registers.
-#[inline(always)]
-fn project<S: Simd>(
-    simd: S,
-    screen: Screen,
-    records: &[Triangle],
-    lines: Lines,
-    ranking: &[Keyed],
-    projections: &mut [ProjectedTriangle],
-    extents: &mut [Extent],
-) {
-    let groups = projections.chunks_mut(LANES).zip(extents.chunks_mut(LANES));
-    for ((projections, extents), ranking) in groups.zip(ranking.chunks(LANES)) {
-        let items = *padded(&ranking[..extents.len()], &mut None);
-        let (mut triangles, mut signs) = ([&records[0]; LANES], [1.0; LANES]);
-        for (triangle, item) in triangles.iter_mut().zip(&items) {
-            *triangle = &records[item.index() as usize];
-        }
-        for (sign, item) in signs.iter_mut().zip(&items) {
-            *sign = if item.index() < lines.first { 1.0 } else { -1.0 };
-        }
-        let (projected, mut bounds) = projection::project(simd, &screen, &triangles, &signs);
-        if (lines.first as usize) < records.len() {
-            for (extent, item) in bounds.iter_mut().zip(items) {
-                extent.near -= lines.lead_of(item.index());
-            }
-        }
-        store(projections, &projected);
-        store(extents, &bounds);
-    }
-}
-
-/// Up to a lane's worth of `items`, padded with copies of the first in `spare` if they are fewer.
-#[inline(always)]
-fn padded<'a, T: Copy>(items: &'a [T], spare: &'a mut Option<[T; LANES]>) -> &'a [T; LANES] {
-    match items.first_chunk() {
-        Some(full) => full,
-        None => {
-            let spare = spare.insert([items[0]; LANES]);
-            spare[..items.len()].copy_from_slice(items);
-            spare
-        }
-    }
-}
-
-/// Copies as many of `lanes` as fit. The usual full group has a fixed size, and needs no call.
-#[inline(always)]
-fn store<T: Copy>(places: &mut [T], lanes: &[T; LANES]) {
-    match places.first_chunk_mut() {
-        Some(places) => *places = *lanes,
-        None => places.copy_from_slice(&lanes[..places.len()]),
     }
 }

@@ -1,6 +1,6 @@
 //! Projects points onto the screen, and bounds polygons there.
 //!
-//! Invariant: if one polygon can occlude another or lie on it, their extents pass `Extent::may_hide`.
+//! Invariant: if one polygon can occlude another or lie on it, their extents pass `Extent::may_occlude`.
 
 use glam::{DMat3, DVec3};
 

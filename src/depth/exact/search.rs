@@ -12,7 +12,8 @@ use fearless_simd::{Level, dispatch};
 use super::grid::ScreenGrid;
 use super::numbers::LANES;
 use super::plane_tree::PlaneTree;
-use super::scene::{Id, Scene};
+use super::progress::Id;
+use super::scene::Scene;
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::base::simd::vector_level;
 

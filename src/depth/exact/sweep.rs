@@ -10,7 +10,8 @@ use fearless_simd::{Simd, dispatch};
 
 use super::grid::{GridCell, ScreenGrid};
 use super::numbers::LANES;
-use super::scene::{Id, Scene};
+use super::progress::Id;
+use super::scene::Scene;
 use crate::base::memory::{self, OutOfMemory};
 use crate::base::simd::{bits, vector_level};
 use crate::base::threads::Threads;

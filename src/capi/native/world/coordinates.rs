@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{points, points_mut};
+use super::arguments::{points, points_mut};
 use crate::base::memory;
 use crate::capi::support::boundary::{Outcome, status};
 use crate::capi::support::float_mode::with_default_float_mode;

@@ -5,7 +5,7 @@ use std::ptr::{null, null_mut};
 
 use glam::DVec2;
 
-use super::points;
+use super::arguments::points;
 use crate::capi::support::boundary::{Outcome, boundary, status};
 use crate::capi::support::float_mode::with_default_float_mode;
 use crate::capi::support::pointers::{give_away, reference, reference_mut, slice_mut, take_back};
