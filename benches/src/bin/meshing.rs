@@ -11,9 +11,12 @@ use std::process::Command;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 use spade::{AngleLimit, ConstrainedDelaunayTriangulation, Point2, RefinementParameters};
-use trireme_benches::{best_seconds, measure, print_row};
+use trireme_benches::{Measured, best_seconds, measure, print_row};
 
 type Point = [f64; 2];
+
+/// A generated row is the mean of this many different inputs.
+const SEEDS: u32 = 3;
 
 /// The input of one call. Peers need its points to be distinct.
 #[derive(Default)]
@@ -25,8 +28,8 @@ struct Job {
 }
 
 impl Job {
-    fn scattered(count: usize) -> Self {
-        let mut random = Pcg64::seed_from_u64(count as u64);
+    fn scattered(seed: u32, count: usize) -> Self {
+        let mut random = Pcg64::seed_from_u64(seed.into());
         Self { points: (0..count).map(|_| random.random()).collect(), ..Self::default() }
     }
 
@@ -36,8 +39,8 @@ impl Job {
     }
 
     /// Adds lines from side to side, in random order. Those that cross each meet about fifty others.
-    fn with_long_lines(mut self, count: u32, lines_cross: bool) -> Self {
-        let mut random = Pcg64::seed_from_u64(1);
+    fn with_long_lines(mut self, seed: u32, count: u32, lines_cross: bool) -> Self {
+        let mut random = Pcg64::seed_from_u64((!seed).into());
         for rank in 0..count {
             let left = (f64::from(rank * 617 % count) + 0.5) / f64::from(count);
             let rise = if lines_cross { 0.075 } else { 0.4 / f64::from(count) };
@@ -48,10 +51,11 @@ impl Job {
     }
 
     /// The closed contour lines of a lobed hill.
-    fn contours(count: u32) -> Self {
+    fn contours(seed: u32, count: u32) -> Self {
         let mut job = Self::default();
         for level in (1..=count).map(f64::from) {
-            let radius = |angle: f64| level * (1.0 + 0.2 * (5.0 * angle + 0.02 * level).sin());
+            let twist = f64::from(seed) + 0.02 * level;
+            let radius = |angle: f64| level * (1.0 + 0.2 * (5.0 * angle + twist).sin());
             let first = job.points.len();
             job.points.extend(ring(17 * level as u32 + 8, [0.0; 2], radius));
             job.lines.push((first..job.points.len()).chain([first]).collect());
@@ -76,8 +80,8 @@ impl Job {
         job
     }
 
-    fn plate(side: u32) -> Self {
-        let (mut random, size) = (Pcg64::seed_from_u64(2), f64::from(side));
+    fn plate(seed: u32, side: u32) -> Self {
+        let (mut random, size) = (Pcg64::seed_from_u64(seed.into()), f64::from(side));
         let mut loops = vec![vec![[0.0, 0.0], [size, 0.0], [size, size], [0.0, size]]];
         for hole in 0..side * side {
             let centre = [hole / side, hole % side].map(|cell| f64::from(cell) + 0.5);
@@ -148,42 +152,40 @@ fn spade_seconds(jobs: &[Job], angle: f64) -> Option<f64> {
     is_able.then(|| best_seconds(|| inputs.iter().cloned().for_each(mesh)))
 }
 
-fn delaunator_seconds(job: &Job) -> Option<f64> {
-    let points: Vec<_> = job.points.iter().map(|&[x, y]| delaunator::Point { x, y }).collect();
-    let mesh = || drop(black_box(delaunator::triangulate(&points)));
-    job.edges().is_empty().then(|| best_seconds(mesh))
+fn delaunator_seconds(jobs: &[Job]) -> Option<f64> {
+    let points = |job: &Job| job.points.iter().map(|&[x, y]| delaunator::Point { x, y }).collect();
+    let inputs: Vec<Vec<_>> = jobs.iter().map(points).collect();
+    let mesh = |points: &Vec<_>| drop(black_box(delaunator::triangulate(points)));
+    jobs[0].edges().is_empty().then(|| best_seconds(|| inputs.iter().for_each(mesh)))
 }
 
 fn main() -> std::io::Result<()> {
     let [_, our_runner, triangle_runner, file] = &std::env::args().collect::<Vec<_>>()[..] else {
         panic!("usage: meshing OUR_RUNNER TRIANGLE_RUNNER SCRATCH_FILE");
     };
-    let mut inputs: Vec<(_, _, &[f64])> = vec![
-        ("1e5 points", vec![Job::scattered(100_000)], &[0.0]),
-        ("1e6 points", vec![Job::scattered(1_000_000)], &[0.0]),
-        ("1e5 grid points", vec![Job::grid(316)], &[0.0]),
-        (
-            "1e5 points, 1000 long lines",
-            vec![Job::scattered(100_000).with_long_lines(1000, false)],
-            &[0.0],
-        ),
-        (
-            "1e5 points, 1000 crossing lines",
-            vec![Job::scattered(100_000).with_long_lines(1000, true)],
-            &[0.0],
-        ),
-        ("contours of 194k points", vec![Job::contours(150)], &[0.0]),
-        ("plate with 400 holes", vec![Job::plate(20)], &[28.0]),
+    let seeded = |make: &dyn Fn(u32) -> Job| (0..SEEDS).map(make).collect::<Vec<_>>();
+    let with_lines = |lines_cross| {
+        seeded(&|seed| Job::scattered(seed, 100_000).with_long_lines(seed, 1000, lines_cross))
+    };
+    // Each has a name, its jobs, how many inputs those are, and the angles to ask for.
+    let mut inputs: Vec<(_, _, _, &[f64])> = vec![
+        ("1e5 points", seeded(&|seed| Job::scattered(seed, 100_000)), SEEDS, &[0.0]),
+        ("1e6 points", seeded(&|seed| Job::scattered(seed, 1_000_000)), SEEDS, &[0.0]),
+        ("1e5 grid points", seeded(&|seed| Job::grid(315 + seed)), SEEDS, &[0.0]),
+        ("1e5 points, 1000 long lines", with_lines(false), SEEDS, &[0.0]),
+        ("1e5 points, 1000 crossing lines", with_lines(true), SEEDS, &[0.0]),
+        ("contours of 194k points", seeded(&|seed| Job::contours(seed, 150)), SEEDS, &[0.0]),
+        ("plate with 400 holes", seeded(&|seed| Job::plate(seed, 20)), SEEDS, &[28.0]),
     ];
     if let Some(folder) = std::env::var_os("TRIREME_POLYGONS") {
         for (name, angles) in
             [("lakes-50m", &[20.0, 33.0][..]), ("largest-land-10m", &[20.0, 28.0, 33.0])]
         {
-            inputs.push((name, public(folder.as_ref(), name), angles));
+            inputs.push((name, public(folder.as_ref(), name), 1, angles));
         }
     }
     let wanted = std::env::var("MATCH").unwrap_or_default();
-    for (name, jobs, angles) in inputs.iter().filter(|input| input.0.contains(&wanted)) {
+    for (name, jobs, count, angles) in inputs.iter().filter(|input| input.0.contains(&wanted)) {
         let encoded: Vec<f64> = jobs.iter().flat_map(Job::encoded).collect();
         std::fs::write(file, bytemuck::cast_slice(&encoded))?;
         for &angle in *angles {
@@ -192,7 +194,7 @@ fn main() -> std::io::Result<()> {
             let peers = [
                 ("Triangle", Some(triangle.seconds)),
                 ("spade", spade_seconds(jobs, angle)),
-                ("delaunator", delaunator_seconds(&jobs[0])),
+                ("delaunator", delaunator_seconds(jobs)),
             ];
             let peers = peers.into_iter().filter_map(|(peer, seconds)| Some((peer, seconds?)));
             let (peer, seconds) = peers.min_by(|one, other| one.1.total_cmp(&other.1)).unwrap();
@@ -201,7 +203,9 @@ fn main() -> std::io::Result<()> {
                 true => format!("{name} at {angle}° ({share:.2} of Triangle's triangles)"),
                 false => name.to_string(),
             };
-            print_row("Mesh", &input, ours, peer, seconds);
+            let count = f64::from(*count);
+            let ours = Measured { seconds: ours.seconds / count, ..ours };
+            print_row("Mesh", &input, ours, peer, seconds / count);
         }
     }
     std::fs::remove_file(file)

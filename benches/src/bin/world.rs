@@ -16,15 +16,15 @@ fn is_in_oval([x, y]: &[f64; 2]) -> bool {
     (x / PI).hypot(y / FRAC_PI_2) < 1.0
 }
 
-fn random(count: usize) -> Vec<[f64; 2]> {
-    let mut dice = Pcg64::seed_from_u64(count as u64);
+fn random(seed: u64, count: usize) -> Vec<[f64; 2]> {
+    let mut dice = Pcg64::seed_from_u64(seed);
     let point = || [dice.random_range(-PI..PI), dice.random_range(-FRAC_PI_2..FRAC_PI_2)];
     std::iter::repeat_with(point).filter(is_in_oval).take(count).collect()
 }
 
 /// Nine tenths of the points are in ten towns, each densest at its centre.
-fn clustered(count: usize) -> Vec<[f64; 2]> {
-    let (towns, mut points) = (random(10), random(count));
+fn clustered(seed: u64, count: usize) -> Vec<[f64; 2]> {
+    let (towns, mut points) = (random(!seed, 10), random(seed, count));
     for (rank, [x, y]) in points.iter_mut().enumerate().skip(count / 10) {
         let ([town_x, town_y], scale) = (towns[rank % 10], 0.01 * x.hypot(*y));
         [*x, *y] = [0.9 * town_x + scale * *x, 0.9 * town_y + scale * *y];
@@ -32,12 +32,12 @@ fn clustered(count: usize) -> Vec<[f64; 2]> {
     points
 }
 
-/// A square grid of about `count` points.
-fn grid(count: usize) -> Vec<[f64; 2]> {
-    let spacing = (PI * PI * FRAC_PI_2 / count as f64).sqrt();
+/// A square grid, whose spacing depends on `seed`. It fills the oval, but for its last few rows.
+fn grid(seed: u64, count: usize) -> Vec<[f64; 2]> {
+    let spacing = (PI * PI * FRAC_PI_2 / count as f64).sqrt() * (0.999 - 0.0003 * seed as f64);
     let steps = -(PI / spacing) as i32..=(PI / spacing) as i32;
     let row = |y| steps.clone().map(move |x| [x, y].map(|step| spacing * f64::from(step)));
-    steps.clone().flat_map(row).filter(is_in_oval).collect()
+    steps.clone().flat_map(row).filter(is_in_oval).take(count).collect()
 }
 
 fn flat(&[x, y]: &[f64; 2]) -> Point {
@@ -55,19 +55,23 @@ fn main() -> std::io::Result<()> {
     let [_, runner, file] = &std::env::args().collect::<Vec<_>>()[..] else {
         panic!("usage: world RUNNER SCRATCH_FILE");
     };
-    // Small sets come in numbers, or the processor would learn every branch of the one by heart.
+    let sets_of = |make: fn(u64, usize) -> Vec<[f64; 2]>, count: usize| {
+        // Small sets come in numbers, or the processor would learn every branch of them.
+        let sets = (100_000 / count).max(if count < 1_000_000 { 3 } else { 2 });
+        (sets, (0..sets as u64).flat_map(|seed| make(seed, count)).collect::<Vec<_>>())
+    };
     let inputs = [
-        ("100 random points", 500, random(500 * 100)),
-        ("the same 100 points again", 1, random(100)),
-        ("1000 random points", 50, random(50 * 1000)),
-        ("1e4 random points", 10, random(10 * 10_000)),
-        ("1e5 random points", 1, random(100_000)),
-        ("1e6 random points", 1, random(1_000_000)),
-        ("1e5 clustered points", 1, clustered(100_000)),
-        ("1e5 grid points", 1, grid(100_000)),
+        ("100 random points", sets_of(random, 100)),
+        ("1000 random points", sets_of(random, 1000)),
+        ("1e4 random points", sets_of(random, 10_000)),
+        ("1e5 random points", sets_of(random, 100_000)),
+        ("1e6 random points", sets_of(random, 1_000_000)),
+        ("1e5 clustered points", sets_of(clustered, 100_000)),
+        ("1e5 grid points", sets_of(grid, 100_000)),
     ];
+    let wanted = std::env::var("MATCH").unwrap_or_default();
     for (surface, project) in [("map", flat as fn(&_) -> _), ("globe", stereographic)] {
-        for (name, sets, points) in &inputs {
+        for (name, (sets, points)) in inputs.iter().filter(|input| input.0.contains(&wanted)) {
             std::fs::write(file, bytemuck::cast_slice(points))?;
             let ours = measure(Command::new(runner).args([surface, file, &sets.to_string()]));
             let points: Vec<Point> = points.iter().map(project).collect();

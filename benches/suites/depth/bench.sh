@@ -1,7 +1,9 @@
 #!/usr/bin/env bash
-# TDOTRI and TDSORT beside NCAR's own: one program, built against each library.
+# TDOTRI and TDSORT beside NCAR's own: one program, built against each library. All rows are on one
+# thread, as NCAR is, unless their group says otherwise.
 set -euo pipefail
 source c_tests/depth/original.sh
+declare -x TRIREME_THREADS=1
 
 declare -r SOURCE=benches/suites/depth/measure.c
 "${CC:-cc}" $BENCH_FLAGS "$SOURCE" $BENCH_LINK -o "$OUT/depth"
@@ -36,6 +38,10 @@ row "$feature" 1 "interlocked tori" tori 100000
 row "$feature" 1 "isosurface" isosurface 100000
 row "$feature" 1 "terrain and a water level" flooded 10000
 row "$feature" 1 "random soup" soup 10000
+
+TRIREME_THREADS=2 row "TDOTRI +1, on two threads" 1 "smooth surface" smooth 100000 reversed
+
+bash benches/suites/depth/whole_programs.sh
 
 feature=trireme_paint_order
 painting_row "$feature" NCAR faces "smooth surface" smooth 100000 reversed
@@ -77,7 +83,6 @@ row "$feature" 1 "25 close shells" onion 20000
 row "$feature" 1 "a surface among 200 huge sheets" floors 10000
 
 feature="TDOTRI +1, small scenes"
-row "$feature" 1 "a cycle" cycle 3
 row "$feature" 1 "random soup" soup 100
 row "$feature" 1 "interlocked tori" tori 1000
 

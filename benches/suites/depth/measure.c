@@ -1,43 +1,40 @@
-/* measure IORD|sort SHAPE SIZE [CHANGE...]: prints the seconds and peak megabytes of TDOTRI on a
-   scene, or of TDSORT on its first corners' depths, and the triangles in and out. */
+/* measure IORD|sort SHAPE SIZE [CHANGE...]: prints the seconds and peak megabytes of TDOTRI on a kind of
+   scene, or of TDSORT on its first corners' depths, and the first scene's triangles in and out. */
 #include "../../../c_tests/depth/scenes.h"
-#include "bench.h"
+#include "series.h"
 
 static Scene scene;
-static float (*given)[10], *workspace;
-static int given_count, *order, mode, is_sort, returned;
+static char **words;
+static float *workspace;
+static int *order, mode, is_sort, returned;
 
-/* Each run has a slightly different view, so that the processor cannot learn its branches. */
-static void prepare(void *unused) {
-    (void)unused;
-    if (mode > 0) memcpy(scene.records, given, (size_t)given_count * sizeof *given);
-    scene.count = given_count;
+/* Each input has its own view, and its own seed for whatever is random in the shape. */
+static void prepare(int input) {
+    seed = (uint64_t)input + 1, scene.count = 0;
     const Point eye = nearby_eye(&scene);
+    add_shape(&scene, words[0], atoi(words[1]));
+    for (char **change = words + 2; *change; change++) change_scene(&scene, *change);
     look_from(&scene, eye);
-    for (int k = 0; k < given_count && is_sort; k++)
-        workspace[k] = (float)(eye.u * given[k][0] + eye.v * given[k][1] + eye.w * given[k][2]);
+    for (int k = 0; k < scene.count && is_sort; k++) {
+        const Point corner = corner_of(scene.records[k], 0);
+        workspace[k] = (float)(eye.u * corner.u + eye.v * corner.v + eye.w * corner.w);
+    }
 }
 
-static void order_triangles(void *unused) {
-    (void)unused;
-    c_tdotri(*scene.records, scene.capacity, &scene.count, workspace, order, mode);
+static void work(void) {
+    if (is_sort) c_tdsort(workspace, scene.count, 0, order);
+    else c_tdotri(*scene.records, scene.capacity, &scene.count, workspace, order, mode);
     if (!returned) returned = scene.count;
-}
-
-static void sort_values(void *unused) {
-    (void)unused;
-    c_tdsort(workspace, given_count, 0, order);
 }
 
 int main(int argc, char **argv) {
     start_library();
-    scene = make_scene(argc - 2, argv + 2);
-    mode = atoi(argv[1]), given_count = scene.count;
-    given = memcpy(malloc((size_t)given_count * sizeof *given), scene.records, (size_t)given_count * sizeof *given);
+    scene = make_scene(argc - 2, words = argv + 2);
+    mode = atoi(argv[1]), is_sort = strcmp(argv[1], "sort") == 0;
     order = malloc((size_t)scene.capacity * sizeof *order);
     workspace = malloc(2 * (size_t)scene.capacity * sizeof *workspace);
-    is_sort = strcmp(argv[1], "sort") == 0;
-    double seconds = best_seconds(prepare, is_sort ? sort_values : order_triangles, NULL);
-    printf("%.9g %.1f %d %d\n", seconds, peak_megabytes(), given_count, is_sort ? given_count : returned);
+    const int given = scene.count;
+    const double seconds = series_seconds(given, prepare, work);
+    printf("%.9g %.1f %d %d\n", seconds, peak_megabytes(), given, returned);
     return 0;
 }

@@ -4,9 +4,10 @@
 #include <trireme.h>
 
 #include "../../../c_tests/depth/scenes.h"
-#include "bench.h"
+#include "series.h"
 
 static Scene scene;
+static Point eye;
 static trireme_polygons input = {.format = TRIREME_POINTS_DOUBLE3};
 static trireme_triangulation *result;
 static int is_parallel;
@@ -40,9 +41,11 @@ static void add_lines(size_t faces, size_t first_line) {
     input.indices = indices, input.vertices_per_loop = sizes;
 }
 
-static void paint(void *unused) {
-    const Point eye = nearby_eye(&scene), forward = plus(scene.target, times(eye, -1));
-    (void)unused;
+/* The same views as in measure.c. */
+static void choose_view(int view) { seed = (uint64_t)view + 1, eye = nearby_eye(&scene); }
+
+static void paint(void) {
+    const Point forward = plus(scene.target, times(eye, -1));
     if (trireme_paint_order(&input, NULL, is_parallel ? NULL : &eye.u, &forward.u, result) != TRIREME_OK)
         puts(trireme_last_error()), exit(1);
 }
@@ -55,7 +58,7 @@ int main(int argc, char **argv) {
     if (strcmp(argv[1], "lines") == 0) add_lines(12, 12);
     free(scene.records);
     result = trireme_triangulation_create();
-    double seconds = best_seconds(NULL, paint, NULL);
+    double seconds = series_seconds(scene.count, choose_view, paint);
     printf("%.9g %.1f %zu %zu\n", seconds, peak_megabytes(), input.polygon_count, trireme_triangulation_triangle_count(result));
     return 0;
 }

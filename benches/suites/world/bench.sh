@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # World meshes against the crate delaunator, on one thread.
+# MATCH keeps only those of its rows whose input contains that text.
 set -euo pipefail
 
 cc $BENCH_FLAGS benches/suites/world/runner.c $BENCH_LINK -o "$OUT/world"
