@@ -44,7 +44,7 @@ fn ring(random: &mut Pcg32, corners: u32, radius: f64, roughness: f64) -> Vec<DV
     (0..corners).map(|k| direction(k) * (radius + roughness * random.random::<f64>())).collect()
 }
 
-/// Convex, star-shaped, holed, tangled and degenerate polygons, as lists of loops.
+/// Convex, star-shaped, holed, self-crossing and degenerate polygons, as lists of loops.
 fn polygons(random: &mut Pcg32) -> Vec<Vec<Vec<DVec2>>> {
     let mut polygons = Vec::new();
     for corners in (3..=70).chain([200, 1500]) {

@@ -19,7 +19,7 @@ static int raised_flags(void) {
 
 /* Coordinates whose products underflow and overflow, and ones that are refused. */
 static void odd_numbers(void) {
-    static const double scales[] = {1e-310, 1e-200, 1e300, INFINITY, NAN};
+    static const double scales[] = {1e-310, 1e-200, 1e300, INFINITY, NAN, __builtin_nans("")};
     for (size_t at = 0; at < sizeof scales / sizeof *scales; at++) {
         const double far = scales[at], xyz[] = {0, 0, 0, far, far, 0, far, 0, 0, 0, far, 0};
         uint32_t found[2];

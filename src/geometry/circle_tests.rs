@@ -22,7 +22,7 @@ pub fn in_circles<S: Simd>(simd: S, [a, b, c, d]: [[DVec2; GROUP]; 4]) -> u64 {
     // Each cross product's two terms are summed separately, in the x and y lanes, and subtracted last.
     let (p_yx, q_yx, r_yx) = (swapped(p), swapped(q), swapped(r));
     let (pp, qq, rr) = (p * p + p_yx * p_yx, q * q + q_yx * q_yx, r * r + r_yx * r_yx);
-    // No multiply-adds are fused, so that every processor is in doubt about the same tests.
+    // No multiply-adds are fused, so that the same tests are uncertain on every processor.
     let terms = pp * (q * r_yx) + qq * (r * p_yx) + rr * (p * q_yx);
     (terms - swapped(terms)).simd_gt((rr * (pp + qq) + pp * qq) * ERROR).to_bitmask()
 }

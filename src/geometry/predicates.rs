@@ -150,7 +150,7 @@ fn are_chords([a, b, c, d]: [DVec2; 4]) -> bool {
     }
 }
 
-/// The circle test's determinant in double-doubles, or zero if even that leaves its sign in doubt.
+/// The circle test's determinant in double-doubles, or zero if even that leaves its sign uncertain.
 #[cold]
 #[inline(never)]
 fn in_circle_precisely(circle: [DVec2; 3], d: DVec2, slope: Option<DVec2>) -> f64 {
@@ -176,7 +176,7 @@ fn in_circle_precisely(circle: [DVec2; 3], d: DVec2, slope: Option<DVec2>) -> f6
 }
 
 /// Whether the offsets from `d` are whole multiples of a power of two near 2⁻²⁰ of the largest. Then a
-/// determinant that is not zero is above the double-double error bound, so one in doubt is zero.
+/// determinant that is not zero is above the double-double error bound, so an uncertain one is zero.
 fn is_on_coarse_grid(circle: [DVec2; 3], d: DVec2) -> bool {
     let offsets =
         circle.map(|point| [DoubleDouble::sum(point.x, -d.x), DoubleDouble::sum(point.y, -d.y)]);

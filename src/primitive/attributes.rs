@@ -28,13 +28,13 @@ impl Attribute {
 
 /// The numbers of each attribute, vertex after vertex.
 #[derive(Debug, Default)]
-pub struct Attributes {
+pub struct AttributeArrays {
     /// Indexed by `Attribute`. The array of one that is not set is kept only for its memory.
     arrays: Option<Box<[[Vec<f64>; 3]; 1]>>,
     is_set: [bool; 3],
 }
 
-impl_heap_size!(Attributes: arrays; is_set);
+impl_heap_size!(AttributeArrays: arrays; is_set);
 
 /// The value in `place`, which is allocated if this is its first use.
 #[inline]
@@ -46,7 +46,7 @@ pub fn get_or_allocate<T: Default>(place: &mut Option<Box<[T; 1]>>) -> Result<&m
     Ok(value)
 }
 
-impl Attributes {
+impl AttributeArrays {
     /// Whether none is set.
     #[inline]
     pub fn is_empty(&self) -> bool {

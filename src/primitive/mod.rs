@@ -2,7 +2,7 @@
 //!
 //! Programs hold many thousands of primitives that are each one small loop. Such a primitive takes a
 //! single allocation, which has its positions and later its triangles (benchmark row "footprints,
-//! LiExecute"). Any other has index lists in a second box. `Layout` says which.
+//! LiExecute"). Any other has index lists in a second box. `Storage` says which.
 //!
 //! Invariants: triangulating only appends vertices, and a call that fails changes nothing, but for
 //! `assign`, which leaves the primitive empty.
@@ -15,7 +15,7 @@ use bytemuck::{cast, cast_slice, cast_slice_mut};
 use glam::DVec3;
 
 pub use self::attributes::Attribute;
-use self::attributes::{Attributes, get_or_allocate};
+use self::attributes::{AttributeArrays, get_or_allocate};
 use crate::base::heap_size::{HeapSize, impl_heap_size};
 use crate::base::memory::{self, Grow};
 use crate::base::threads::Threads;
@@ -27,12 +27,9 @@ use crate::triangulate::{Error, Options, Points, Polygons, Triangulation, Triang
 /// The most triangles that are stored in the same allocation as the positions.
 const MAX_PACKED: usize = 64;
 
-/// The source polygons of such triangles, which all come from polygon 0.
-static PACKED_SOURCES: [u32; MAX_PACKED] = [0; MAX_PACKED];
-
 /// How a primitive's corners are stored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Layout {
+enum Storage {
     /// One polygon of one loop, through the vertices in order. It needs no lists.
     Loop,
     /// Loops through the vertices in order.
@@ -49,14 +46,15 @@ enum Layout {
 /// The index arrays, which a `Loop` and `PackedTriangles` do not need.
 #[derive(Debug, Default)]
 struct Lists {
-    /// The vertex at each corner, if the layout is `Indexed`.
+    /// The vertex at each corner, if the storage is `Indexed`.
     indices: Vec<u32>,
     /// The number of corners of each loop.
     loop_sizes: Vec<u32>,
     /// The number of loops of each polygon; empty if each has one.
     loop_counts: Vec<u32>,
     triangles: Vec<[u32; 3]>,
-    /// The original polygon of each triangle. Before triangulation it is filled only on request.
+    /// The original polygon of each triangle. It may be filled only on request: before
+    /// triangulation, or if there was just one polygon.
     sources: Vec<u32>,
 }
 
@@ -68,7 +66,7 @@ pub struct Primitive {
     /// The positions, and then any `PackedTriangles`, of which two fit in the bytes of a `DVec3`.
     block: Vec<DVec3>,
     lists: Option<Box<[Lists; 1]>>,
-    attributes: Attributes,
+    attributes: AttributeArrays,
     survey: Survey,
     /// The relative precision of the coordinates as they were given, as floats or as doubles.
     rounding: f64,
@@ -76,12 +74,12 @@ pub struct Primitive {
     /// How many vertices it was created with.
     original_vertex_count: u32,
     corner_count: u32,
-    layout: Layout,
+    storage: Storage,
 }
 
 impl_heap_size!(
     Primitive: block, lists, attributes; survey, rounding, vertex_count, original_vertex_count,
-    corner_count, layout
+    corner_count, storage
 );
 
 impl Primitive {
@@ -116,6 +114,7 @@ impl Primitive {
         polygons: Polygons,
         threads: Threads,
     ) -> Result<(), Error> {
+        let polygons = polygons.without_implied_indices();
         polygons.check_range(points.count())?;
         let corners = polygons.corner_count();
         let is_loop = polygons.is_one_loop() && polygons.indices().is_none();
@@ -129,7 +128,7 @@ impl Primitive {
             (points.count() as u32, points.count() as u32);
         self.corner_count = corners as u32;
         if is_loop {
-            self.layout = Layout::Loop;
+            self.storage = Storage::Loop;
             return Ok(());
         }
         self.copy_lists(polygons)
@@ -139,7 +138,7 @@ impl Primitive {
         let lists = get_or_allocate(&mut self.lists)?;
         if let Some(indices) = polygons.indices() {
             lists.indices.try_extend(indices.iter().copied())?;
-            self.layout = Layout::Indexed;
+            self.storage = Storage::Indexed;
         }
         match polygons.loop_sizes() {
             Some(sizes) => lists.loop_sizes.try_extend(sizes.iter().copied())?,
@@ -183,7 +182,7 @@ impl Primitive {
             lists.sources.clear();
         }
         self.attributes.clear();
-        (self.layout, self.vertex_count, self.original_vertex_count, self.corner_count) =
+        (self.storage, self.vertex_count, self.original_vertex_count, self.corner_count) =
             Default::default();
     }
 
@@ -209,18 +208,18 @@ impl Primitive {
     #[inline]
     pub fn polygons(&self) -> Polygons<'_> {
         let corner_count = self.corner_count as usize;
-        match self.layout {
-            Layout::Loop => {
+        match self.storage {
+            Storage::Loop => {
                 Polygons::trusted(None, slice::from_ref(&self.corner_count), None, corner_count)
             }
-            Layout::PackedTriangles => {
+            Storage::PackedTriangles => {
                 let corners = cast_slice(&self.block[self.vertex_count as usize..]);
                 Polygons::triangles(corners[..corner_count].as_chunks().0)
             }
-            Layout::Triangles => Polygons::triangles(&self.lists().triangles),
-            Layout::Sequence | Layout::Indexed => {
+            Storage::Triangles => Polygons::triangles(&self.lists().triangles),
+            Storage::Sequence | Storage::Indexed => {
                 let Lists { indices, loop_sizes, loop_counts, .. } = self.lists();
-                let indices = (self.layout == Layout::Indexed).then_some(&indices[..]);
+                let indices = (self.storage == Storage::Indexed).then_some(&indices[..]);
                 let loop_counts = Some(&loop_counts[..]).filter(|counts| !counts.is_empty());
                 Polygons::trusted(indices, loop_sizes, loop_counts, corner_count)
             }
@@ -228,51 +227,43 @@ impl Primitive {
     }
 
     fn is_triangulated(&self) -> bool {
-        matches!(self.layout, Layout::PackedTriangles | Layout::Triangles)
+        matches!(self.storage, Storage::PackedTriangles | Storage::Triangles)
     }
 
     /// The vertex at each corner, loop after loop. The array is made now if it was only implied.
     #[inline]
     pub fn indices(&mut self) -> Result<&mut [u32], Error> {
-        if self.layout != Layout::PackedTriangles {
+        if self.storage != Storage::PackedTriangles {
             return self.listed_indices();
         }
         let corners = cast_slice_mut(&mut self.block[self.vertex_count as usize..]);
         Ok(&mut corners[..self.corner_count as usize])
     }
 
-    /// As [`indices`](Self::indices), for any layout but `PackedTriangles`.
+    /// As [`indices`](Self::indices), for any storage but `PackedTriangles`.
     fn listed_indices(&mut self) -> Result<&mut [u32], Error> {
         let lists = get_or_allocate(&mut self.lists)?;
-        if self.layout == Layout::Triangles {
+        if self.storage == Storage::Triangles {
             return Ok(lists.triangles.as_flattened_mut());
         }
-        if self.layout == Layout::Loop {
+        if self.storage == Storage::Loop {
             lists.loop_sizes.try_refill(self.corner_count, 1)?;
         }
-        if self.layout != Layout::Indexed {
+        if self.storage != Storage::Indexed {
             lists.indices.try_extend(0..self.corner_count)?;
-            self.layout = Layout::Indexed;
+            self.storage = Storage::Indexed;
         }
         Ok(&mut lists.indices)
     }
 
     /// For each polygon, the index of the original polygon that it came from.
     pub fn sources(&mut self) -> Result<&[u32], Error> {
-        let count = self.polygons().count() as u32;
-        if !self.is_triangulated() && self.lists().sources.is_empty() {
-            get_or_allocate(&mut self.lists)?.sources.try_extend(0..count)?;
+        let (count, is_triangulated) = (self.polygons().count() as u32, self.is_triangulated());
+        let sources = &mut get_or_allocate(&mut self.lists)?.sources;
+        if sources.is_empty() {
+            sources.try_extend((0..count).map(|own| if is_triangulated { 0 } else { own }))?;
         }
-        Ok(self.origins())
-    }
-
-    /// As [`sources`](Self::sources), but may be empty before the first triangulation.
-    #[inline]
-    fn origins(&self) -> &[u32] {
-        match self.layout {
-            Layout::PackedTriangles => &PACKED_SOURCES[..self.corner_count as usize / 3],
-            _ => &self.lists().sources,
-        }
+        Ok(sources)
     }
 
     /// The values of `attribute`, vertex after vertex.
@@ -323,6 +314,10 @@ impl Primitive {
         triangulator: &mut Triangulator,
         scratch: &mut Triangulation,
     ) -> Result<(), Error> {
+        let was_triangulated = self.is_triangulated();
+        if was_triangulated {
+            self.sources()?;
+        }
         let input = Input {
             points: self.positions().into(),
             polygons: self.polygons(),
@@ -330,12 +325,13 @@ impl Primitive {
             rounding: self.rounding,
             is_2d: false,
             given: self.original_vertex_count as usize,
-            origins: self.origins(),
+            origins: &self.lists().sources,
+            wants_sources: was_triangulated,
             wants_parents: !self.attributes.is_empty(),
         };
         triangulator.run(input, options, scratch)?;
         let count = scratch.triangles.len();
-        if self.layout == Layout::Loop && count <= MAX_PACKED {
+        if self.storage == Storage::Loop && count <= MAX_PACKED {
             // Padding completes the last pair if the count is odd, and is left out otherwise.
             scratch.triangles.try_push([0; 3])?;
             let pairs = scratch.triangles.as_chunks::<2>().0;
@@ -344,7 +340,8 @@ impl Primitive {
             }
             self.block.try_reserve_exact(pairs.len())?;
             self.block.extend(pairs.iter().map(|&pair| cast::<_, DVec3>(pair)));
-            self.layout = Layout::PackedTriangles;
+            self.lists.iter_mut().for_each(|lists| lists[0].sources.clear());
+            self.storage = Storage::PackedTriangles;
         } else {
             self.take_triangles(scratch)?;
         }
@@ -364,7 +361,7 @@ impl Primitive {
         }
         self.block.truncate(self.vertex_count as usize);
         if self.is_triangulated() {
-            let origins = self.origins();
+            let origins = &self.lists().sources;
             scratch.sources.iter_mut().for_each(|source| *source = origins[*source as usize]);
         }
         let lists = get_or_allocate(&mut self.lists)?;
@@ -372,7 +369,7 @@ impl Primitive {
         std::mem::swap(&mut lists.sources, &mut scratch.sources);
         lists.indices.clear();
         lists.loop_sizes.clear();
-        self.layout = Layout::Triangles;
+        self.storage = Storage::Triangles;
         Ok(())
     }
 

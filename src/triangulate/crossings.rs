@@ -8,8 +8,8 @@ use glam::{DVec2, DVec3};
 
 use super::general_sweep::{GeneralSweep, flushed};
 use super::outline::{NEW_VERTEX, Outline};
+use super::output::Cut;
 use super::polygons::{Polygon, Polygons};
-use super::subdivide::Cut;
 use super::sweep::{MeshSink, SweepOptions};
 use super::{Error, Parents, Points, Triangulation};
 use crate::base::memory::{self, Grow, OutOfMemory};

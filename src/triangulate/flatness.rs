@@ -4,6 +4,34 @@ use glam::DVec3;
 
 use crate::geometry::fit::spanning_normal;
 
+/// What a face is, which decides how it is triangulated.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    Flat,
+    /// A bent quad, with the diagonal that suits it best.
+    BentQuad(Diagonal),
+    /// Any other face that is not flat.
+    Bent,
+}
+
+/// A diagonal of the quad (a, b, c, d).
+#[derive(Clone, Copy, PartialEq)]
+pub enum Diagonal {
+    Ac,
+    Bd,
+}
+
+impl Diagonal {
+    /// The two triangles on either side of it, in a quad with these vertices.
+    #[inline(always)]
+    pub fn split(self, [a, b, c, d]: [u32; 4]) -> [[u32; 3]; 2] {
+        // Which diagonal wins is a coin toss on real meshes, so it must not be a branch.
+        let [a, b, c, d] =
+            std::hint::select_unpredictable(self == Self::Ac, [a, b, c, d], [b, c, d, a]);
+        [[a, b, c], [c, d, a]]
+    }
+}
+
 /// How far from a plane through three of its corners a flat face's others may be, in units of the
 /// rounding of one coordinate. Those three are rounded too, and tip the plane.
 const ALLOWANCE: f64 = 4.0;

@@ -22,6 +22,8 @@ pub struct Input<'a> {
     pub origins: &'a [u32],
     /// Whether to record the parents of new points.
     pub wants_parents: bool,
+    /// Whether the sources of the triangles must be listed even if all are polygon 0.
+    pub wants_sources: bool,
 }
 
 impl<'a> Input<'a> {
@@ -32,11 +34,22 @@ impl<'a> Input<'a> {
         polygons: Polygons<'a>,
         wants_parents: bool,
     ) -> Result<Self, Error> {
+        let polygons = polygons.without_implied_indices();
         polygons.check_range(points.count())?;
         let survey = points.survey().ok_or_else(move || not_finite(points, polygons))?;
         let (rounding, given) = (points.format().rounding(), points.count());
         let is_2d = matches!(points.format(), Format::Float2 | Format::Double2);
-        Ok(Self { points, polygons, survey, rounding, is_2d, given, origins: &[], wants_parents })
+        Ok(Self {
+            points,
+            polygons,
+            survey,
+            rounding,
+            is_2d,
+            given,
+            origins: &[],
+            wants_parents,
+            wants_sources: true,
+        })
     }
 
     /// The job of triangulating each polygon, and no more.
@@ -66,5 +79,5 @@ impl<'a> Input<'a> {
 /// The error for `points` of which some are not finite.
 #[cold]
 pub fn not_finite(points: Points, polygons: Polygons) -> Error {
-    polygons.not_finite(points.count(), |vertex| !points.get(vertex).is_finite())
+    polygons.not_finite(points.count(), |vertex| !points.is_finite(vertex))
 }

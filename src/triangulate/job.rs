@@ -2,10 +2,13 @@
 
 use std::sync::OnceLock;
 
+use glam::DVec3;
+
 use super::fill::Fill;
-use super::flatness::is_flat;
-use super::points::with_reader;
+use super::flatness::{Form, is_flat};
+use super::points::{inlined, with_reader};
 use super::polygons::{Polygon, Polygons};
+use super::quad;
 use super::sweep::SweepOptions;
 use super::{MAX_TRIANGLES, Options, Points};
 use crate::base::memory::{self, OutOfMemory};
@@ -16,7 +19,7 @@ use crate::mesh::adjacency::for_each_shared_edge;
 const MAX_CROSSINGS: u32 = 4_000_000;
 
 /// A limit on crossings that keeps the time near linear in a face's `corners`. It is for sweeps that
-/// only find out whether, or where, the face is tangled.
+/// only find out whether, or where, the face crosses itself.
 pub fn few_crossings(corners: usize) -> u32 {
     corners.saturating_mul(8).saturating_add(1000).min(MAX_CROSSINGS as usize) as u32
 }
@@ -80,14 +83,28 @@ impl Job<'_> {
         self.is_plain() && self.plane.is_none() && self.next_step != NextStep::JoinInOneMesh
     }
 
-    /// Whether `polygon` is to be treated as bent.
-    #[inline]
-    pub fn is_bent(&self, polygon: Polygon) -> bool {
-        let corners = polygon.corners;
-        self.may_be_bent
-            && with_reader!(self.points, read => {
-                !is_flat(corners.count() as u32, move |corner| read(corners.vertex(corner)), self.relative_rounding)
-            })
+    /// Whether `polygon` is to be treated as flat or as bent.
+    pub fn form_of(&self, polygon: Polygon) -> Form {
+        with_reader!(self.points, read => self.form_by(read, polygon))
+    }
+
+    /// As [`Job::form_of`], where `read` gives the position of a vertex.
+    #[inline(always)]
+    pub fn form_by(&self, read: impl Fn(u32) -> DVec3 + Copy, polygon: Polygon) -> Form {
+        if !self.may_be_bent {
+            return Form::Flat;
+        }
+        let (corners, rounding) = (polygon.corners, self.relative_rounding);
+        let point = inlined(
+            #[inline(always)]
+            move |corner| read(corners.vertex(corner)),
+        );
+        if polygon.loop_sizes == [4]
+            && let Some(form) = quad::classify([point(0), point(1), point(2), point(3)], rounding)
+        {
+            return form;
+        }
+        if is_flat(corners.count() as u32, point, rounding) { Form::Flat } else { Form::Bent }
     }
 
     /// Whether vertices that a polygon puts on its own edges are recorded.

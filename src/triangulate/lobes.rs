@@ -7,18 +7,36 @@
 use hashbrown::{HashMap, HashSet};
 
 use super::Triangulation;
-use super::polygons::Polygon;
+use super::job::Neighbours;
+use super::polygons::{Polygon, Polygons};
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::mesh::adjacency::half_edges;
+
+/// Turns over the reversed lobes of each face that is one loop, has a neighbour, and is among the
+/// `cutters`: the polygons, in order, that have put vertices on their own edges.
+pub fn turn_lobes_of_solid(
+    polygons: Polygons,
+    cutters: &[u32],
+    neighbours: &Neighbours,
+    output: &mut Triangulation,
+) -> Result<(), OutOfMemory> {
+    let Some(&last) = cutters.last() else { return Ok(()) };
+    for polygon in polygons.iter().take(last as usize + 1) {
+        if polygon.loop_sizes.len() == 1
+            && cutters.binary_search(&polygon.number).is_ok()
+            && neighbours.shares_an_edge(polygon.number)?
+        {
+            turn_reversed_lobes(polygon, output)?;
+        }
+    }
+    Ok(())
+}
 
 /// Turns over the lobes of `polygon` in `output` that run against its edges, which must have the
 /// vertices of its crossings on them. If some lobe has edges of both directions, as where the loop
 /// winds twice, no choice would pair all edges, and nothing is changed.
 #[cold]
-pub fn turn_reversed_lobes(
-    polygon: Polygon,
-    output: &mut Triangulation,
-) -> Result<(), OutOfMemory> {
+fn turn_reversed_lobes(polygon: Polygon, output: &mut Triangulation) -> Result<(), OutOfMemory> {
     let first = output.sources.partition_point(|&source| source < polygon.number);
     let end = output.sources.partition_point(|&source| source <= polygon.number);
     let lobes = turn_to_match(polygon.edges(), &mut output.triangles[first..end])?;

@@ -34,6 +34,7 @@ mod parallel;
 mod pipeline;
 pub(crate) mod points;
 mod polygons;
+mod quad;
 mod refinement;
 pub(crate) mod repeated_edges;
 pub(crate) mod reverse;

@@ -4,7 +4,6 @@
 //! same point as the next, and the polygon's triangles are to be counter-clockwise in the outline's
 //! coordinates. A polygon's own plane is found by Newell's method.
 
-use crate::base::heap_size::impl_heap_size;
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
@@ -14,8 +13,8 @@ use glam::{DVec2, DVec3};
 use super::edge_lanes::{EdgeLanes, WIDTH};
 use super::points::{Points, with_reader};
 use super::polygons::Polygon;
-use super::small::single_ring::without_closing_point;
-use crate::base::memory::OutOfMemory;
+use crate::base::heap_size::impl_heap_size;
+use crate::base::memory::{self, OutOfMemory};
 use crate::base::simd::vector_level;
 use crate::geometry::area::exact_area;
 use crate::geometry::plane::Plane;
@@ -73,8 +72,12 @@ impl Outline {
     ) -> Result<(), OutOfMemory> {
         self.vertices.clear();
         self.ends.clear();
-        self.points.try_reserve(polygon.corners.count().saturating_sub(self.points.len()))?;
-        self.vertices.try_reserve(polygon.corners.count())?;
+        // The monotone sweep appends a copy of one chain of each loop, which is seldom over half of it.
+        let room = polygon.corners.count() * 3 / 2 + 2 * polygon.loop_sizes.len();
+        if room > self.points.capacity().min(self.vertices.capacity()) {
+            (self.points, self.vertices) =
+                (memory::with_capacity(room)?, memory::with_capacity(room)?);
+        }
         self.ends.try_reserve(polygon.loop_sizes.len())?;
         with_reader!(points, read => self.gather(read, polygon, given));
         Ok(())
@@ -335,6 +338,22 @@ impl Outline {
             area => area < 0.0,
         }
     }
+}
+
+/// The `corners` of a loop, less the last if it repeats the first. Also returns the label for the
+/// first corner, which is then the lower of the two.
+#[inline(always)]
+pub fn without_closing_point(
+    mut corners: Range<u32>,
+    point: impl Fn(u32) -> DVec3,
+    label: impl Fn(u32) -> u32,
+) -> (Range<u32>, u32) {
+    let mut first = label(corners.start);
+    if point(corners.start) == point(corners.end - 1) {
+        corners.end -= 1;
+        first = first.min(label(corners.end));
+    }
+    (corners, first)
 }
 
 /// The plane of points whose loops have next to no area: a bow tie, or a line.

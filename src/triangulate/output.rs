@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::Points;
-use super::subdivide::Cut;
+use super::polygons::PolygonIter;
 use crate::base::heap_size::impl_heap_size;
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::geometry::plane::Plane;
@@ -29,6 +29,21 @@ impl Parents {
     }
 }
 
+/// A vertex that one polygon has put on one of its edges.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Cut {
+    /// The edge's ends, the lower first.
+    pub edge: [u32; 2],
+    pub vertex: u32,
+    pub polygon: u32,
+}
+
+impl Cut {
+    pub fn new([a, b]: [u32; 2], vertex: u32, polygon: u32) -> Self {
+        Self { edge: [a.min(b), a.max(b)], vertex, polygon }
+    }
+}
+
 /// Triangles, with the points that were added for them. Reuse one to avoid allocation.
 #[derive(Clone, Debug, Default)]
 pub struct Triangulation {
@@ -41,6 +56,8 @@ pub struct Triangulation {
     /// The index of `points[0]`.
     pub(crate) first_point: u32,
     pub(crate) keeps_parents: bool,
+    /// Whether `sources` is left empty, as all triangles come from polygon 0.
+    pub(crate) omits_sources: bool,
     /// For the steps that work across polygons: the plane of each, or `None` if it is bent; and
     /// where their edges were cut.
     pub(crate) planes: Vec<Option<Plane>>,
@@ -48,7 +65,8 @@ pub struct Triangulation {
 }
 
 impl_heap_size!(
-    Triangulation: triangles, sources, points, parents, source_edges, planes, cuts; first_point, keeps_parents
+    Triangulation: triangles, sources, points, parents, source_edges, planes, cuts;
+    first_point, keeps_parents, omits_sources
 );
 
 impl Triangulation {
@@ -83,7 +101,7 @@ impl Triangulation {
         self.discard_triangles();
         self.points.clear();
         self.parents.clear();
-        self.source_edges = None;
+        (self.source_edges, self.omits_sources) = (None, false);
         (self.first_point, self.keeps_parents) = (first_point, keeps_parents);
     }
 
@@ -94,6 +112,15 @@ impl Triangulation {
         self.sources.clear();
         self.planes.clear();
         self.cuts.clear();
+    }
+
+    /// Makes room for the triangles of `polygons`, if they are simple, with some to spare for the ways
+    /// that reserve more than they use. Growing later would copy the array into fresh pages.
+    pub(crate) fn reserve_for(&mut self, polygons: &PolygonIter) -> Result<(), OutOfMemory> {
+        let count = polygons.triangles_if_simple();
+        let room = count + count / 16 + 256;
+        self.triangles.try_reserve(room)?;
+        Ok(self.sources.try_reserve(room)?)
     }
 
     /// The index that the next new point will get.
@@ -131,6 +158,9 @@ impl Triangulation {
     /// Makes `polygon` the source of the triangles that have none yet.
     #[inline(always)]
     pub(crate) fn credit(&mut self, polygon: u32) -> Result<(), OutOfMemory> {
+        if self.omits_sources {
+            return Ok(());
+        }
         self.sources.try_pad(polygon, self.triangles.len() - self.sources.len())
     }
 

@@ -52,8 +52,7 @@ pub fn run_in_parallel(
         threads.count() * (work / threads.count() / WORK_FOR_A_THREAD).clamp(1, RUNS_A_THREAD),
     );
     let (first_point, keeps_parents) = (output.next_point(), output.keeps_parents);
-    output.triangles.try_reserve(polygons.corner_count())?;
-    output.sources.try_reserve(polygons.corner_count())?;
+    output.reserve_for(&polygons.iter())?;
     let early = memory::filled(None, runs.len())?;
     let spare = memory::with_capacity(runs.len())?;
     let workers = memory::with_capacity(threads.count())?;

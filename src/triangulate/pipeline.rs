@@ -8,9 +8,10 @@
 
 use glam::DVec3;
 
+use super::flatness::Form;
 use super::input::Input;
 use super::job::{Diagonals, Job, Neighbours, NextStep, few_crossings};
-use super::lobes::turn_reversed_lobes;
+use super::lobes::turn_lobes_of_solid;
 use super::parallel::{WORK_FOR_A_THREAD, run_in_parallel};
 use super::points::Survey;
 use super::polygons::Polygons;
@@ -99,6 +100,7 @@ impl Triangulator {
         {
             return self.run_all_steps(&{ input }, options, output);
         }
+        output.omits_sources = !input.wants_sources;
         self.worker.run(&input.job(options), polygons.iter(), output)
     }
 
@@ -127,22 +129,12 @@ impl Triangulator {
         }
         let cutters =
             self.fill_and_share_cuts(&job, &polygons, &mut subdivided, expected, output)?;
+        let filled = as_they_stand(&subdivided, points, &polygons);
         if may_be_solid(input, options) {
-            if let Some(subdivided) = subdivided.as_ref().filter(|_| !cutters.is_empty()) {
-                for polygon in subdivided.polygons(&polygons).iter() {
-                    let has_crossed = polygon.loop_sizes.len() == 1
-                        && cutters.binary_search(&polygon.number).is_ok();
-                    if has_crossed && neighbours.shares_an_edge(polygon.number)? {
-                        turn_reversed_lobes(polygon, output)?;
-                    }
-                }
-            }
+            turn_lobes_of_solid(filled.1, &cutters, &neighbours, output)?;
             move_repeated_diagonals(points, input.rounding, output)?;
         }
         if job.next_step == NextStep::JoinInOneMesh {
-            let filled = subdivided
-                .as_ref()
-                .map_or((points, polygons), |more| (more.points(), more.polygons(&polygons)));
             finish_as_one_mesh(input, filled, options, output)?;
         }
         Ok(())
@@ -160,9 +152,7 @@ impl Triangulator {
     ) -> Result<Vec<u32>, Error> {
         let mut first_cutters = Vec::new();
         for round in 1.. {
-            let (points, current) = subdivided
-                .as_ref()
-                .map_or((job.points, *polygons), |more| (more.points(), more.polygons(polygons)));
+            let (points, current) = as_they_stand(subdivided, job.points, polygons);
             self.fill(
                 &Job { points, cuts_are_for: Some(&current), ..*job },
                 &current,
@@ -285,6 +275,15 @@ impl Triangulator {
     }
 }
 
+/// The points and polygons as they now stand: `subdivided` if any edge has been, or else as given.
+fn as_they_stand<'a>(
+    subdivided: &'a Option<Subdivided>,
+    points: Points<'a>,
+    polygons: &Polygons<'a>,
+) -> (Points<'a>, Polygons<'a>) {
+    subdivided.as_ref().map_or((points, *polygons), |more| (more.points(), more.polygons(polygons)))
+}
+
 /// What must follow step 2.
 fn next_step(job: &Job, polygons: &Polygons) -> Result<NextStep, OutOfMemory> {
     let by_length = job.options.refines_by_length();
@@ -292,7 +291,7 @@ fn next_step(job: &Job, polygons: &Polygons) -> Result<NextStep, OutOfMemory> {
     Ok(
         if job.options.refines_to_count()
             || changes_edges && polygons.share_vertices(job.points.count())?
-            || by_length && polygons.iter().any(|polygon| job.is_bent(polygon))
+            || by_length && polygons.iter().any(|polygon| job.form_of(polygon) != Form::Flat)
         {
             NextStep::JoinInOneMesh
         } else if by_length {

@@ -1,12 +1,12 @@
 //! The caller's points, read in place.
 
-use crate::base::simd::vector_level;
 use bytemuck::pod_read_unaligned;
 use fearless_simd::dispatch;
 use glam::{DVec2, DVec3, Vec2, Vec3};
 
 use super::Error;
 use crate::base::memory::{self, OutOfMemory};
+use crate::base::simd::vector_level;
 use crate::base::threads::Threads;
 
 /// So many points stay in the cache between being copied and being checked.
@@ -71,7 +71,7 @@ macro_rules! with_reader {
         }
     }};
     (@ $points:ident, $format:expr, $read:ident => $body:expr) => {{
-        let $read = $crate::triangulate::points::reader(
+        let $read = $crate::triangulate::points::inlined(
             #[inline(always)]
             move |index| $points.read($format, index),
         );
@@ -80,10 +80,10 @@ macro_rules! with_reader {
 }
 pub(crate) use with_reader;
 
-/// Only a closure that is an argument can be marked for inlining.
+/// Returns `function`. Rust lets a closure have an `inline` attribute only where it is an argument.
 #[inline(always)]
-pub(crate) fn reader(read: impl Fn(u32) -> DVec3 + Copy) -> impl Fn(u32) -> DVec3 + Copy {
-    read
+pub(crate) fn inlined<T>(function: impl Fn(u32) -> T + Copy) -> impl Fn(u32) -> T + Copy {
+    function
 }
 
 impl<'a> Points<'a> {
@@ -169,7 +169,7 @@ impl<'a> Points<'a> {
     }
 
     /// Copies them into `positions`, which is empty and gets room for `more` besides, and returns
-    /// their [`survey`](Self::survey).
+    /// their [`survey`](Self::survey). For doubles, that takes no floating-point arithmetic.
     #[inline(always)]
     pub(crate) fn copy_into(
         self,
@@ -213,6 +213,11 @@ impl<'a> Points<'a> {
             batches.reduce(both).flatten()
         });
         Ok(surveys.into_iter().reduce(both).flatten())
+    }
+
+    /// Whether the point at `index` is finite, by the same test as [`survey`](Self::survey).
+    pub(crate) fn is_finite(&self, index: u32) -> bool {
+        Survey::of(std::iter::once(self.get(index))).is_some()
     }
 
     /// What one pass over them tells, or `None` if a coordinate is not finite.
@@ -265,7 +270,7 @@ impl Survey {
 
     fn and(self, other: Self) -> Self {
         Self {
-            magnitude: self.magnitude.max(other.magnitude),
+            magnitude: f64::from_bits(self.magnitude.to_bits().max(other.magnitude.to_bits())),
             is_level: self.is_level && other.is_level,
         }
     }

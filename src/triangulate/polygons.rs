@@ -1,10 +1,10 @@
 //! Which points make which loops and polygons.
 
-use crate::base::simd::vector_level;
 use fearless_simd::dispatch;
 
 use super::{Error, MAX_COUNT};
 use crate::base::memory::{self, OutOfMemory};
+use crate::base::simd::vector_level;
 
 /// Polygons, each of any number of loops, each of any number of corners.
 #[derive(Clone, Copy, Debug)]
@@ -59,6 +59,15 @@ pub fn total(counts: &[u32]) -> Result<usize, Error> {
     } else {
         Ok(total as usize)
     }
+}
+
+/// Whether `indices` are 0, 1, 2, ...
+#[inline(never)]
+fn counts_up(indices: &[u32]) -> bool {
+    // Within a batch there is no early exit, so that the compiler can use vectors.
+    indices.chunks(64).zip((0..).step_by(64)).all(|(batch, first): (_, u32)| {
+        batch.iter().zip(first..).fold(true, |all, (&index, place)| all & (index == place))
+    })
 }
 
 impl<'a> Polygons<'a> {
@@ -149,6 +158,13 @@ impl<'a> Polygons<'a> {
         PolygonIter { polygons: *self, number: 0, first_loop: 0, first_corner: 0 }
     }
 
+    /// The same polygons, without their indices if those only count up from 0. It is then plain that
+    /// no vertex is shared, which spares the steps for solids (benchmark row "footprints, tilted").
+    #[inline(always)]
+    pub(crate) fn without_implied_indices(self) -> Self {
+        Self { indices: self.indices.filter(|indices| !counts_up(indices)), ..self }
+    }
+
     /// Checks that every corner is at one of `vertices`.
     #[inline(always)]
     pub(crate) fn check_range(self, vertices: usize) -> Result<(), Error> {
@@ -229,12 +245,16 @@ impl<'a> Polygons<'a> {
 }
 
 impl PolygonIter<'_> {
-    /// How many corners are still to come.
-    #[inline]
-    pub(crate) fn corners_left(&self) -> usize {
-        self.polygons.corner_count - self.first_corner as usize
+    /// How many triangles those still to come make, if each is a simple loop round simple holes.
+    pub(crate) fn triangles_if_simple(&self) -> usize {
+        let Polygons { loop_counts, count, corner_count, .. } = self.polygons;
+        let loops = loop_counts
+            .map_or(self.len(), |counts| counts[self.number..count].iter().sum::<u32>() as usize);
+        (corner_count - self.first_corner as usize + 2 * loops).saturating_sub(4 * self.len())
     }
 }
+
+impl ExactSizeIterator for PolygonIter<'_> {}
 
 impl<'a> Iterator for PolygonIter<'a> {
     type Item = Polygon<'a>;
@@ -254,6 +274,12 @@ impl<'a> Iterator for PolygonIter<'a> {
         self.first_loop += loops;
         self.first_corner += count;
         Some(Polygon { number, loop_sizes, corners })
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let left = self.polygons.count - self.number;
+        (left, Some(left))
     }
 }
 

@@ -43,10 +43,15 @@ pub fn move_repeated_diagonals(
     for sources in output.sources.chunk_by(|a, b| a == b) {
         let face = start..start + sources.len();
         start = face.end;
-        let mut edges = output.triangles[face.clone()].iter().flat_map(|&corners| sides(corners));
-        if face.len() > 1 && edges.any(|ends| ends.iter().all(|&end| is_involved[end as usize])) {
+        let edges = output.triangles[face.clone()].iter().flat_map(|&corners| sides(corners));
+        let mut involved = edges.filter(|ends| ends.iter().all(|&end| is_involved[end as usize]));
+        // A diagonal is two directed edges of its face.
+        if face.len() > 1 && involved.nth(1).is_some() {
             faces.try_push(face)?;
         }
+    }
+    if faces.is_empty() {
+        return Ok(());
     }
     // New diagonals join vertices of those faces, so only edges between such vertices need counting.
     for face in &faces {
@@ -84,29 +89,29 @@ fn ends_of_repeats(
         let hash = u64::from(to.wrapping_sub(from)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         1u64 << (hash >> 58) | 1 << (hash >> 46 & 63) | 1 << (hash >> 34 & 63)
     };
-    let (mut filters, mut suspects) = (memory::zeroed::<u64>(vertex_count)?, Vec::new());
+    let (mut filters, mut candidates) = (memory::zeroed::<u64>(vertex_count)?, Vec::new());
     for &corners in triangles {
         for [from, to] in sides(corners) {
             let (filter, bits) = (&mut filters[from as usize], bits(from, to));
             if *filter & bits == bits {
-                suspects.try_push(from)?;
+                candidates.try_push(from)?;
             }
             *filter |= bits;
         }
     }
     drop(filters);
-    if suspects.is_empty() {
+    if candidates.is_empty() {
         return Ok(None);
     }
 
     let (mut marks, mut edges) = (memory::zeroed::<bool>(vertex_count)?, Vec::new());
-    suspects.iter().for_each(|&vertex| marks[vertex as usize] = true);
+    candidates.iter().for_each(|&vertex| marks[vertex as usize] = true);
     for &corners in triangles {
         for ends in sides(corners).into_iter().filter(|ends| marks[ends[0] as usize]) {
             edges.try_push(u64::from(ends[0]) << 32 | u64::from(ends[1]))?;
         }
     }
-    suspects.iter().for_each(|&vertex| marks[vertex as usize] = false);
+    candidates.iter().for_each(|&vertex| marks[vertex as usize] = false);
     edges.sort_unstable();
     let mut has_repeat = false;
     for pair in edges.windows(2).filter(|pair| pair[0] == pair[1]) {

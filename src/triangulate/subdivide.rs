@@ -5,27 +5,13 @@
 use glam::DVec3;
 use hashbrown::HashMap;
 
+use super::output::Cut;
 use super::polygons::{Polygon, Polygons};
 use super::{Error, MAX_COUNT, Options, Parents, Points, Triangulation};
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::base::sort::sort_compactly;
 use crate::geometry::double_double::step_between;
 use crate::geometry::fit::position_key;
-
-/// A vertex that one polygon has put on one of its edges.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Cut {
-    /// The edge's ends, the lower first.
-    pub edge: [u32; 2],
-    pub vertex: u32,
-    pub polygon: u32,
-}
-
-impl Cut {
-    pub fn new([a, b]: [u32; 2], vertex: u32, polygon: u32) -> Self {
-        Self { edge: [a.min(b), a.max(b)], vertex, polygon }
-    }
-}
 
 /// The caller's polygons with vertices added.
 pub struct Subdivided {

@@ -3,18 +3,18 @@
 //! | Polygon | Way |
 //! |---|---|
 //! | Small or convex, when any triangles will do | `small`, which reads the caller's points in place |
-//! | Not flat | `bent` |
+//! | A quad that is not flat | The diagonal that `quad` chooses |
+//! | Any other that is not flat | `bent` |
 //! | Any other | `flat` |
 
 use glam::DVec3;
 
 use super::bent::BentFaces;
-use super::bent::quad::{self, Quad};
 use super::flat::FlatFaces;
-use super::flatness::is_flat;
+use super::flatness::{Diagonal, Form};
 use super::job::{Job, NextStep};
-use super::points::with_reader;
-use super::polygons::{Polygon, PolygonIter};
+use super::points::{inlined, with_reader};
+use super::polygons::{Corners, Polygon, PolygonIter};
 use super::small::ears::EarClipper;
 use super::small::{holed, single_ring};
 use super::{Error, Points, Triangulation};
@@ -38,18 +38,19 @@ impl Worker {
         mut polygons: PolygonIter,
         output: &mut Triangulation,
     ) -> Result<(), Error> {
-        output.triangles.try_reserve(polygons.corners_left())?;
-        output.sources.try_reserve(polygons.corners_left())?;
+        if polygons.len() > 1 {
+            output.reserve_for(&polygons)?;
+        }
         loop {
             let next = match job.reads_in_place() {
                 true => {
                     with_reader!(job.points, read => self.take_single_rings(job, read, &mut polygons, output)?)
                 }
-                false => polygons.next(),
+                false => polygons.next().map(|polygon| (polygon, job.form_of(polygon))),
             };
             job.options.admit(output.triangles.len())?;
-            let Some(polygon) = next else { return Ok(()) };
-            self.triangulate(job, polygon, output)?;
+            let Some((polygon, form)) = next else { return Ok(()) };
+            self.triangulate(job, polygon, form, output)?;
             output.credit(polygon.number)?;
         }
     }
@@ -75,35 +76,39 @@ impl Worker {
         &mut self,
         job: &Job,
         polygon: Polygon,
+        form: Form,
         output: &mut Triangulation,
     ) -> Result<(), Error> {
-        let plane = if job.kept_whole.binary_search(&polygon.number).is_ok() {
-            self.keep_whole(job.points, polygon, &mut output.triangles)?;
-            None
-        } else if job.is_bent(polygon) {
-            self.bent.triangulate(job, polygon, &mut self.flat, output)?;
-            None
-        } else if job.reads_in_place()
-            && holed::triangulate(
-                job.points,
-                job.fill,
-                polygon,
-                &mut self.flat.ears,
-                &mut output.triangles,
-            )?
-        {
-            return Ok(());
-        } else {
-            self.flat.triangulate(job, polygon, output)?;
-            Some(self.flat.plane())
-        };
+        let (Self { flat, bent }, mut plane) = (self, None);
+        let triangles = &mut output.triangles;
+        match form {
+            _ if job.kept_whole.binary_search(&polygon.number).is_ok() => {
+                bent.keep_whole(job.points, polygon, flat, triangles)?
+            }
+            Form::BentQuad(diagonal) => split_quad(job, polygon.corners, diagonal, triangles)?,
+            Form::Bent => bent.triangulate(job, polygon, flat, output)?,
+            Form::Flat
+                if job.reads_in_place()
+                    && holed::triangulate(
+                        job.points,
+                        job.fill,
+                        polygon,
+                        &mut flat.ears,
+                        triangles,
+                    )? => {}
+            Form::Flat => {
+                flat.triangulate(job, polygon, output)?;
+                plane = Some(flat.plane());
+            }
+        }
         if job.next_step == NextStep::JoinInOneMesh {
             output.planes.try_push(plane)?;
         }
         Ok(())
     }
 
-    /// Triangulates `polygons` in place while each is one easy loop, and returns the first that is not.
+    /// Triangulates `polygons` in place while each is one easy loop, and returns the first that is not,
+    /// with its form.
     ///
     /// The closures take copies, so that a polygon stays in registers.
     #[inline(never)]
@@ -113,50 +118,52 @@ impl Worker {
         read: impl Fn(u32) -> DVec3 + Copy,
         polygons: &mut PolygonIter<'a>,
         output: &mut Triangulation,
-    ) -> Result<Option<Polygon<'a>>, OutOfMemory> {
+    ) -> Result<Option<(Polygon<'a>, Form)>, OutOfMemory> {
         for polygon in polygons {
-            let (corners, start) = (polygon.corners, output.triangles.len());
-            let vertex = by_corner(
+            let form = job.form_by(read, polygon);
+            let (corners, triangles) = (polygon.corners, &mut output.triangles);
+            let vertex = inlined(
                 #[inline(always)]
                 move |corner| corners.vertex(corner),
             );
-            let point = by_corner(
+            let point = inlined(
                 #[inline(always)]
                 move |corner| read(corners.vertex(corner)),
             );
-            let count = corners.count();
-            let shape = match (polygon.loop_sizes.len(), count) {
-                (1, _) if !job.may_be_bent => Quad::Flat,
-                (1, 4) => {
-                    quad::classify([point(0), point(1), point(2), point(3)], job.relative_rounding)
+            let (ears, start) = (&mut self.flat.ears, triangles.len());
+            match form {
+                Form::BentQuad(diagonal) => split_quad(job, corners, diagonal, triangles)?,
+                Form::Flat
+                    if polygon.loop_sizes.len() == 1
+                        && single_ring::triangulate(
+                            corners.count(),
+                            point,
+                            vertex,
+                            ears,
+                            triangles,
+                        )? =>
+                {
+                    job.fill.keep_if_filled(job.points, triangles, start)
                 }
-                (1, _) => Quad::Undecided,
-                _ => return Ok(Some(polygon)),
-            };
-            if shape.is_split() {
-                let triangles = shape.triangles([vertex(0), vertex(1), vertex(2), vertex(3)]);
-                output.triangles.try_extend(triangles.into_iter())?;
-            } else if !((shape == Quad::Flat
-                || is_flat(count as u32, point, job.relative_rounding))
-                && single_ring::triangulate(
-                    count,
-                    point,
-                    vertex,
-                    &mut self.flat.ears,
-                    &mut output.triangles,
-                )?)
-            {
-                return Ok(Some(polygon));
+                _ => return Ok(Some((polygon, form))),
             }
-            job.fill.keep_if_filled(job.points, &mut output.triangles, start);
             output.credit(polygon.number)?;
         }
         Ok(None)
     }
 }
 
-/// Returns `function`. Rust lets a closure have an `inline` attribute only where it is an argument.
+/// Appends the triangles of the quad with these `corners`, if the job's fill rule fills it.
 #[inline(always)]
-fn by_corner<T>(function: impl Fn(u32) -> T + Copy) -> impl Fn(u32) -> T + Copy {
-    function
+fn split_quad(
+    job: &Job,
+    corners: Corners,
+    diagonal: Diagonal,
+    triangles: &mut Vec<[u32; 3]>,
+) -> Result<(), OutOfMemory> {
+    if job.fill.rule.fills(1) {
+        let vertices = [corners.vertex(0), corners.vertex(1), corners.vertex(2), corners.vertex(3)];
+        triangles.try_extend(diagonal.split(vertices).into_iter())?;
+    }
+    Ok(())
 }

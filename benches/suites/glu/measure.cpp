@@ -62,7 +62,7 @@ static Polygon plate() {
     return polygon;
 }
 
-static Polygon tangle() {
+static Polygon scribble() {
     Contour contour(300);
     for (Point &point : contour) point = {uniform(0, 1), uniform(0, 1), 0};
     return {contour};
@@ -119,7 +119,7 @@ int main(int, char **arguments) {
     row("3k glyphs, outlines only", OUTLINES, many(3000, glyph));
     row("50k convex quads", REUSED, many(50000, quad));
     row("50k convex quads, edge flags", EDGE_FLAGS, many(50000, quad));
-    row("a tangle of 300 edges", REUSED, {tangle()});
+    row("300 edges that cross", REUSED, {scribble()});
     row("plate, 2500 holes", REUSED, {plate()});
     row("coast, 100k", REUSED, {coast()});
 }

@@ -12,7 +12,7 @@ use glam::DVec3;
 
 use super::callbacks::{Data, Function};
 use super::foreign::libglu_function;
-use super::polygon::Properties;
+use super::polygon::TessProperties;
 use super::state::{GLUtesselator, MARK, State};
 use super::tokens::{GLU_INVALID_ENUM, GLenum};
 use crate::capi::support::boundary::boundary;
@@ -134,7 +134,7 @@ exports! {
 
     fn gluTessNormal(tess, x: f64, y: f64, z: f64) {
         let properties = &ours!(tess).properties;
-        properties.set(Properties { normal: DVec3::new(x, y, z), ..properties.get() });
+        properties.set(TessProperties { normal: DVec3::new(x, y, z), ..properties.get() });
     }
 
     fn gluBeginPolygon(tess) {

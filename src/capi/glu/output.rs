@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::ptr::null_mut;
 
-use super::polygon::{Polygon, Properties};
+use super::polygon::{PendingPolygon, TessProperties};
 use super::state::{GLUtesselator, State};
 use super::tokens::*;
 use crate::capi::support::boundary::Outcome;
@@ -28,19 +28,22 @@ impl GLUtesselator {
     }
 
     /// Runs floating-point `work` on the polygon. GLU has one code for all that can go wrong in it.
-    fn compute<T>(&self, work: impl FnOnce(&mut Polygon) -> Outcome<T>) -> Result<T, GLenum> {
+    fn compute<T>(
+        &self,
+        work: impl FnOnce(&mut PendingPolygon) -> Outcome<T>,
+    ) -> Result<T, GLenum> {
         self.with_polygon(|polygon| with_default_float_mode(|| work(polygon)))
             .ok_or(GLU_OUT_OF_MEMORY)
     }
 
     /// Reads from the polygon, by a function that cannot panic.
     #[inline]
-    fn read<T>(&self, part: impl FnOnce(&Polygon) -> Option<T>) -> Option<T> {
+    fn read<T>(&self, part: impl FnOnce(&PendingPolygon) -> Option<T>) -> Option<T> {
         part(&*self.polygon.try_borrow().ok()?)
     }
 
     /// Does all that comes before the first `BEGIN`. Returns false if nothing is to be sent.
-    fn prepare(&self, properties: &Properties) -> Result<bool, GLenum> {
+    fn prepare(&self, properties: &TessProperties) -> Result<bool, GLenum> {
         if self.read(|polygon| Some(polygon.is_spoiled)) != Some(false) {
             return Ok(false);
         }

@@ -16,7 +16,7 @@ const ROUNDING: f64 = 1.0 / (1u64 << 40) as f64;
 
 /// What the caller has asked to be made of its polygons.
 #[derive(Clone, Copy, Default)]
-pub struct Properties {
+pub struct TessProperties {
     pub fill_rule: FillRule,
     pub boundary_only: bool,
     /// Only a hint in GLU, and unused here.
@@ -43,7 +43,7 @@ enum Source {
 }
 
 #[derive(Default)]
-pub struct Polygon {
+pub struct PendingPolygon {
     corners: Vec<DVec3>,
     /// The caller's data for each corner, and then for each crossing that it has combined.
     data: Vec<Data>,
@@ -62,7 +62,7 @@ pub struct Polygon {
     twins: Vec<u32>,
 }
 
-impl Polygon {
+impl PendingPolygon {
     pub fn clear(&mut self) {
         self.corners.clear();
         self.data.clear();
@@ -96,7 +96,7 @@ impl Polygon {
     }
 
     /// Works out what to send, and returns how many crossings must first be combined.
-    pub fn tessellate(&mut self, properties: &Properties, flags: bool) -> Result<usize, Error> {
+    pub fn tessellate(&mut self, properties: &TessProperties, flags: bool) -> Result<usize, Error> {
         let normal = given_normal(properties);
         self.tessellator.fill(&self.corners, &self.contour_sizes, normal, properties.fill_rule)?;
         let result = self.tessellator.result();
@@ -143,7 +143,7 @@ impl Polygon {
 
     /// For a polygon whose crossings cannot be combined: if libGLU would have sent it as a fan, and so
     /// raised no error, prepares to send that, overlaps and all. Returns whether it has.
-    pub fn fall_back_to_fan(&mut self, properties: &Properties) -> Result<bool, OutOfMemory> {
+    pub fn fall_back_to_fan(&mut self, properties: &TessProperties) -> Result<bool, OutOfMemory> {
         let count = self.corners.len() as u32;
         let is_small = self.contour_sizes.len() == 1 && self.corners.len() <= MOST_FAN_VERTICES;
         let winding = is_small.then(|| fan_winding(&self.corners, given_normal(properties)));
@@ -198,6 +198,6 @@ impl Polygon {
 }
 
 /// Programs that normalise the zero normal of a face with no area pass NaN, which also means none.
-fn given_normal(properties: &Properties) -> Option<DVec3> {
+fn given_normal(properties: &TessProperties) -> Option<DVec3> {
     Some(properties.normal).filter(|&normal| normal != DVec3::ZERO && !normal.is_nan())
 }

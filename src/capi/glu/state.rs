@@ -7,7 +7,7 @@ use std::ptr::null_mut;
 use glam::DVec3;
 
 use super::callbacks::{Callbacks, Data};
-use super::polygon::{Polygon, Properties};
+use super::polygon::{PendingPolygon, TessProperties};
 use super::tokens::*;
 use crate::capi::support::boundary::{Outcome, boundary};
 use crate::capi::support::float_mode::with_default_float_mode;
@@ -31,9 +31,9 @@ pub struct GLUtesselator {
     pub state: Cell<State>,
     /// Whether an error callback has been entered and has not returned, so may have thrown.
     is_interrupted: Cell<bool>,
-    pub properties: Cell<Properties>,
+    pub properties: Cell<TessProperties>,
     pub callbacks: Callbacks,
-    pub polygon: RefCell<Polygon>,
+    pub polygon: RefCell<PendingPolygon>,
 }
 
 impl GLUtesselator {
@@ -43,7 +43,10 @@ impl GLUtesselator {
 
     /// Runs `work` on the polygon, inside the panic boundary. `None` if it fails.
     #[inline]
-    pub fn with_polygon<T>(&self, work: impl FnOnce(&mut Polygon) -> Outcome<T>) -> Option<T> {
+    pub fn with_polygon<T>(
+        &self,
+        work: impl FnOnce(&mut PendingPolygon) -> Outcome<T>,
+    ) -> Option<T> {
         boundary("gluTess", None, || work(&mut self.polygon.borrow_mut()).map(Some))
     }
 
@@ -152,7 +155,7 @@ impl GLUtesselator {
 
     /// Adds to the polygon. If there is no memory for that, it gets one error and no output.
     #[inline]
-    fn store(&self, add: impl FnOnce(&mut Polygon) -> Outcome<()>) {
+    fn store(&self, add: impl FnOnce(&mut PendingPolygon) -> Outcome<()>) {
         if self.with_polygon(add).is_none() && self.spoil() {
             self.raise(GLU_OUT_OF_MEMORY);
         }
@@ -191,7 +194,7 @@ impl GLUtesselator {
 
     /// `None` if `which` names no property.
     pub fn property(&self, which: GLenum) -> Option<f64> {
-        let Properties { fill_rule, boundary_only, tolerance, .. } = self.properties.get();
+        let TessProperties { fill_rule, boundary_only, tolerance, .. } = self.properties.get();
         match which {
             GLU_TESS_WINDING_RULE => {
                 WINDING_RULES.iter().find(|(_, rule)| *rule == fill_rule).map(|&(token, _)| token)

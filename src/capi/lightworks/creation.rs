@@ -173,18 +173,15 @@ pub unsafe extern "C" fn trireme_prim_create(
     polygon_count: usize,
 ) -> LtPrim {
     boundary("trireme_prim_create", ptr::null_mut(), || {
-        with_default_float_mode(move || {
-            // SAFETY: the caller passes arrays of these lengths.
-            let (points, polygons) = unsafe {
-                (
-                    points(Numbers::Doubles(xyz), vertex_count)?,
-                    polygons(polygon_count, loops_per_polygon, vertices_per_loop, indices)?,
-                )
-            };
-            create(LI_PRIM_TYPE_MESH, |primitive| {
-                Ok(primitive.assign(points, polygons, threads())?)
-            })
-        })
+        // SAFETY: the caller passes arrays of these lengths.
+        let (points, polygons) = unsafe {
+            (
+                points(Numbers::Doubles(xyz), vertex_count)?,
+                polygons(polygon_count, loops_per_polygon, vertices_per_loop, indices)?,
+            )
+        };
+        // Doubles are copied and checked as bits, so the caller's floating-point mode can stay.
+        create(LI_PRIM_TYPE_MESH, |primitive| Ok(primitive.assign(points, polygons, threads())?))
     })
 }
 

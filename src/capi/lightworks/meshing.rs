@@ -21,6 +21,7 @@ const BATCH: usize = 128;
 
 /// Triangulates under the `attached` criteria, and the global ones where those are not set. A
 /// `method` overrides both.
+#[inline]
 fn triangulate(
     primitive: &mut Primitive,
     attached: Option<Criteria>,

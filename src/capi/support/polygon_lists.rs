@@ -15,7 +15,7 @@ pub fn within_limit(count: usize) -> Outcome<usize> {
 ///
 /// # Safety
 /// Each array that is not NULL is as long as the counts before it say, and is unchanged during `'a`.
-#[inline]
+#[inline(always)]
 pub unsafe fn polygons<'a>(
     polygon_count: usize,
     loops_per_polygon: *const u32,

@@ -14,7 +14,7 @@ use crate::mesh::{TriangleMesh, next, previous};
 /// Rebuilding a mesh from its vertices costs about as much as this many flips for each triangle.
 pub const FLIPS_A_TRIANGLE: usize = 10;
 
-/// Which sides of its quad a flip puts in doubt.
+/// Which sides of its quad must be tested again after a flip.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Retest {
     /// The two that face the apex of the flipped edge. That is enough if the apex is a new vertex
@@ -46,7 +46,7 @@ pub fn illegal_twin(mesh: &TriangleMesh, points: &[DVec2], edge: u32) -> Option<
     (in_circle(points[a], points[b], points[c], points[d]) > 0.0).then_some(twin)
 }
 
-/// Tests `edge`, the edges on `stack` and those that flips put in doubt, until none is left.
+/// Tests `edge`, the edges on `stack` and those beside each flip, until none is left.
 ///
 /// `illegal_twin` sees each of them. It returns the twin to have the edge flipped at once, so it
 /// may update its own records for the flip.
@@ -87,7 +87,7 @@ pub fn flip_stacked(
     flip_from(mesh, edge, stack, retest, illegal_twin)
 }
 
-/// Flips the edges on `stack`, and all that flips put in doubt, for as long as `wants_flip` says so
+/// Flips the edges on `stack`, and those beside each flip, for as long as `wants_flip` says so
 /// of an edge and its twin.
 #[inline]
 pub fn flip_all(

@@ -2,7 +2,7 @@
 //! edges, in its own direction, and get no new vertex.
 //!
 //! A small ring takes its best triangles in space. From a large face, the corners nearest to the
-//! crossings are cut off until the view is simple, so that only the tangled part is spoiled. If that
+//! crossings are cut off until the view is simple, so that only the part that crosses is spoiled. If that
 //! fails on a face with holes, they are bridged to the loop round them, to make one ring. Ears are
 //! always cut shortest first, so that the result does not depend on where a loop starts.
 
@@ -11,7 +11,7 @@ use std::collections::BinaryHeap;
 
 use glam::DVec3;
 
-use super::face::{Corner, FaceLoops, ProjectedTriangulation, ranges};
+use super::face::{FaceCorner, FaceLoops, ProjectedTriangulation, ranges};
 use super::optimal_ring::{Avoidance, MOST_CORNERS, OptimalRing};
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::base::sort::sort_compactly;
@@ -20,7 +20,7 @@ use crate::refine::sorted;
 use crate::triangulate::flat::FlatFaces;
 use crate::triangulate::lobes::{Lobes, turn_to_match};
 
-/// A ring that is still tangled after this many rounds loses its shortest ears until it is small.
+/// A ring that still crosses itself after this many rounds loses its shortest ears until it is small.
 const MOST_ROUNDS: usize = 16;
 
 /// With more loops than this, a bridge is sought only among the last `BRIDGE_SEARCH` corners of the
@@ -50,7 +50,7 @@ impl Folded<'_> {
         bridged_rings(face)?.into_iter().try_for_each(|ring| self.fill_ring(ring, face.normal))
     }
 
-    /// Untangles each loop of `face` where it is, with no bridges. Returns false if that is not enough.
+    /// Uncrosses each loop of `face` where it is, with no bridges. Returns false if that is not enough.
     fn fill_round_holes(&mut self, face: &FaceLoops) -> Result<bool, OutOfMemory> {
         let (mut corners, mut sizes) = (Vec::new(), Vec::new());
         for range in face.loops().filter(|range| range.len() >= 3) {
@@ -66,13 +66,13 @@ impl Folded<'_> {
             if self.view.is_simple() {
                 return Ok(self.append_view(&corners, &sizes)? != Lobes::Mixed);
             }
-            let mut tangled = self.corners_at_crossings(&corners)?;
-            sort_compactly(&mut tangled);
+            let mut crossed = self.corners_at_crossings(&corners)?;
+            sort_compactly(&mut crossed);
             let (mut rest, mut rest_sizes) = (Vec::new(), Vec::new());
             for range in ranges(&sizes) {
                 let [first, end] = [range.start, range.end]
-                    .map(|place| tangled.partition_point(|&tip| (tip as usize) < place));
-                let mut tips = memory::copied(&tangled[first..end])?;
+                    .map(|place| crossed.partition_point(|&tip| (tip as usize) < place));
+                let mut tips = memory::copied(&crossed[first..end])?;
                 tips.iter_mut().for_each(|tip| *tip -= range.start as u32);
                 let ring = self.cut_ears(&corners[range], &tips, 3, false)?;
                 rest_sizes.try_push(ring.len() as u32)?;
@@ -86,7 +86,7 @@ impl Folded<'_> {
         Ok(false)
     }
 
-    fn fill_ring(&mut self, mut ring: Vec<Corner>, normal: DVec3) -> Result<(), OutOfMemory> {
+    fn fill_ring(&mut self, mut ring: Vec<FaceCorner>, normal: DVec3) -> Result<(), OutOfMemory> {
         for _ in 0..MOST_ROUNDS {
             let size = [ring.len() as u32];
             if ring.len() <= MOST_CORNERS
@@ -97,8 +97,8 @@ impl Folded<'_> {
             if self.view.is_simple() {
                 return self.append_view(&ring, &size).map(drop);
             }
-            let tangled = self.corners_at_crossings(&ring)?;
-            ring = self.cut_ears(&ring, &tangled, MOST_CORNERS, false)?;
+            let crossed = self.corners_at_crossings(&ring)?;
+            ring = self.cut_ears(&ring, &crossed, MOST_CORNERS, false)?;
         }
         if ring.len() > MOST_CORNERS {
             let mut all = Vec::new();
@@ -110,7 +110,7 @@ impl Folded<'_> {
 
     /// A bridge's ends are in a ring twice, so two different diagonals, or a diagonal and an edge, can
     /// join the same vertices. Each diagonal that is found to do that is barred, and the search repeated.
-    fn fill_small_ring(&mut self, ring: &[Corner], normal: DVec3) -> Result<(), OutOfMemory> {
+    fn fill_small_ring(&mut self, ring: &[FaceCorner], normal: DVec3) -> Result<(), OutOfMemory> {
         let count = ring.len();
         let ends = |i: usize, j: usize| sorted([ring[i].vertex, ring[j].vertex]);
         let mut is_barred = [[false; MOST_CORNERS]; MOST_CORNERS];
@@ -137,7 +137,11 @@ impl Folded<'_> {
 
     /// Appends the triangles of a simple view of these loops. They all face the viewer, so the parts
     /// whose edges run the other way are turned over.
-    pub fn append_view(&mut self, corners: &[Corner], sizes: &[u32]) -> Result<Lobes, OutOfMemory> {
+    pub fn append_view(
+        &mut self,
+        corners: &[FaceCorner],
+        sizes: &[u32],
+    ) -> Result<Lobes, OutOfMemory> {
         let start = self.triangles.len();
         append(self.triangles, corners, &self.view.result.triangles)?;
         let sides = ranges(sizes).map(|range| &corners[range]).flat_map(|ring| {
@@ -147,7 +151,7 @@ impl Folded<'_> {
     }
 
     /// For each crossing in the view, the nearest end of its two edges; and each corner that touches.
-    fn corners_at_crossings(&self, ring: &[Corner]) -> Result<Vec<u32>, OutOfMemory> {
+    fn corners_at_crossings(&self, ring: &[FaceCorner]) -> Result<Vec<u32>, OutOfMemory> {
         let result = &self.view.result;
         let mut corners = memory::with_capacity(result.parents.len() + result.cuts.len())?;
         for (point, parents) in result.points.iter().zip(&result.parents) {
@@ -163,11 +167,11 @@ impl Folded<'_> {
     /// least `fewest` corners. A tip whose neighbour has gone is skipped, or with `goes_on` weighed again.
     fn cut_ears(
         &mut self,
-        ring: &[Corner],
+        ring: &[FaceCorner],
         tips: &[u32],
         fewest: usize,
         goes_on: bool,
-    ) -> Result<Vec<Corner>, OutOfMemory> {
+    ) -> Result<Vec<FaceCorner>, OutOfMemory> {
         let count = ring.len() as u32;
         // The corners before and after each one, or `None` once it is cut off.
         let mut sides = Vec::new();
@@ -206,7 +210,7 @@ impl Folded<'_> {
 /// Appends the triangles whose corners are at these `places` of `ring`, but for any that has a vertex twice.
 pub fn append(
     triangles: &mut Vec<[u32; 3]>,
-    ring: &[Corner],
+    ring: &[FaceCorner],
     places: &[[u32; 3]],
 ) -> Result<(), OutOfMemory> {
     triangles.try_reserve(places.len())?;
@@ -217,14 +221,14 @@ pub fn append(
 
 /// One ring for each loop that runs the same way as the face. Each loop that runs against it is joined
 /// to a ring, by a bridge that is walked both ways.
-fn bridged_rings(face: &FaceLoops) -> Result<Vec<Vec<Corner>>, OutOfMemory> {
+fn bridged_rings(face: &FaceLoops) -> Result<Vec<Vec<FaceCorner>>, OutOfMemory> {
     let loops =
         || face.loops().map(|range| &face.corners[range]).filter(|corners| corners.len() >= 3);
-    let area = |corners: &[Corner]| {
+    let area = |corners: &[FaceCorner]| {
         vector_area(corners.iter().map(|corner| corner.position)).dot(face.normal)
     };
     let has_outline = loops().any(|corners| area(corners) > 0.0);
-    let is_hole = |corners: &&[Corner]| has_outline && area(corners) < 0.0;
+    let is_hole = |corners: &&[FaceCorner]| has_outline && area(corners) < 0.0;
     let mut rings = Vec::new();
     for corners in loops().filter(|corners| !is_hole(corners)) {
         rings.try_push(memory::copied(corners)?)?;
@@ -257,7 +261,7 @@ fn bridged_rings(face: &FaceLoops) -> Result<Vec<Vec<Corner>>, OutOfMemory> {
 }
 
 /// The squared distance, as bits that sort alike, and the place of the corner nearest to `point`.
-fn nearest(corners: &[Corner], point: DVec3) -> (u64, usize) {
+fn nearest(corners: &[FaceCorner], point: DVec3) -> (u64, usize) {
     let distances = corners.iter().map(|corner| corner.position.distance_squared(point).to_bits());
     distances.zip(0..).min().unwrap_or_default()
 }

@@ -16,7 +16,6 @@
 mod face;
 mod folded;
 pub mod optimal_ring;
-pub mod quad;
 
 use glam::DVec3;
 
@@ -24,8 +23,10 @@ use self::face::{FaceLoops, ProjectedTriangulation};
 use self::folded::{Folded, append};
 use self::optimal_ring::{Avoidance, MOST_CORNERS, OptimalRing};
 use super::flat::FlatFaces;
+use super::flatness::Form;
 use super::job::{Job, few_crossings};
 use super::polygons::Polygon;
+use super::quad;
 use super::{Error, Parents, Points, Triangulation};
 use crate::base::heap_size::impl_heap_size;
 use crate::base::memory::{Grow, OutOfMemory};
@@ -62,10 +63,10 @@ impl BentFaces {
         let is_one_ring =
             face.loop_sizes.len() == 1 && !face.revisits_a_point && job.options.fill_rule.fills(1);
         if let (true, &[a, b, c, d]) = (is_one_ring, corners)
-            && let shape = quad::classify([a, b, c, d].map(|corner| corner.position), 0.0)
-            && shape.is_split()
+            && let Some(Form::BentQuad(diagonal)) =
+                quad::classify([a, b, c, d].map(|corner| corner.position), 0.0)
         {
-            let triangles = shape.triangles([a, b, c, d].map(|corner| corner.vertex));
+            let triangles = diagonal.split([a, b, c, d].map(|corner| corner.vertex));
             return Ok(output.triangles.try_extend(triangles.into_iter())?);
         }
 
@@ -73,7 +74,7 @@ impl BentFaces {
             || job.neighbours.map_or(Ok(false), |all| all.shares_an_edge(polygon.number));
         let mut fill_view =
             |limit| view.fill(corners, &face.loop_sizes, face.normal, job.options, limit, flat);
-        // A tangle has crossings by the square of its corners, and a folded face uses none. So they
+        // A face can have crossings by the square of its corners, and a folded face uses none. So they
         // are all found only if the face is too thin for any to be a fold.
         let has_view = fill_view(Some(few_crossings(corners.len())))?
             || face.thickness() <= MOST_MISS * face.size()

@@ -11,15 +11,10 @@ use glam::DVec3;
 
 use crate::base::heap_size::impl_heap_size;
 use crate::base::memory::{Grow, OutOfMemory};
+use crate::triangulate::quad::{MOST_TILT_TANGENT, TIE};
 
 /// The most corners of a ring. The time is cubic in them.
 pub const MOST_CORNERS: usize = 24;
-
-/// The tangent of 20°: a triangle that is further than that from its face's normal is tilted.
-pub const MOST_TILT_TANGENT: f64 = 0.363_970_234_266_202_34;
-
-/// Choices that differ by less than this share are a tie, which goes to the larger volume.
-pub const TIE: f64 = 1e-6;
 
 /// Counts of faults, a byte for each kind, so that one of a worse kind outweighs any of the others.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
@@ -57,7 +52,7 @@ pub enum Avoidance {
 
 /// The best way to fill the part of the ring that one diagonal cuts off.
 #[derive(Clone, Copy, Debug, Default)]
-struct Part {
+struct SubRing {
     faults: Faults,
     cost: f64,
     /// The third corner of the triangle on the diagonal.
@@ -68,7 +63,7 @@ struct Part {
 #[derive(Debug, Default)]
 pub struct OptimalRing {
     /// For corners i < j, the part from i round to j is at `i * count + j`.
-    parts: Vec<Part>,
+    parts: Vec<SubRing>,
     /// As places in the ring, and in its winding.
     pub triangles: Vec<[u32; 3]>,
 }
@@ -87,7 +82,7 @@ impl OptimalRing {
         is_taken: impl Fn(usize, usize) -> bool,
     ) -> Result<Faults, OutOfMemory> {
         let (points, least_height) = normalized(count, point);
-        self.parts.try_refill(Part::default(), count * count)?;
+        self.parts.try_refill(SubRing::default(), count * count)?;
         for span in 2..count {
             for (i, j) in (0..count).zip(span..count) {
                 let with_apex = |apex: usize| {
@@ -96,10 +91,11 @@ impl OptimalRing {
                     let (faults, cost) =
                         weigh([points[i], points[apex], points[j]], normal, least_height);
                     let faults = Faults(faults + left.faults.0 + right.faults.0);
-                    Part { faults, cost: cost + left.cost + right.cost, apex }
+                    SubRing { faults, cost: cost + left.cost + right.cost, apex }
                 };
-                let better =
-                    |a: Part, b: Part| if (b.faults, b.cost) < (a.faults, a.cost) { b } else { a };
+                let better = |a: SubRing, b: SubRing| {
+                    if (b.faults, b.cost) < (a.faults, a.cost) { b } else { a }
+                };
                 let mut best = (i + 2..j).map(with_apex).fold(with_apex(i + 1), better);
                 if span < count - 1 && is_taken(i, j) {
                     best.faults.0 += avoidance as u64;

@@ -248,7 +248,7 @@ impl GeneralSweep {
                 next = self.take_next(&outline.points, &mut taken);
             }
         }
-        Ok(())
+        self.funnels.check_memory()
     }
 
     /// Makes room for a pass over `count` points.
@@ -257,8 +257,7 @@ impl GeneralSweep {
         if self.mode != PassMode::Fill {
             return Ok(());
         }
-        // A plane graph has at most three edges and two triangles a point.
-        self.funnels.reserve(3 * count)?;
+        // A plane graph has at most two triangles a point.
         sink.reserve(2 * count, count)
     }
 

@@ -103,8 +103,7 @@ impl GeneralSweep {
             }
             let spare = self.actives.above(top);
             top = if spare == above {
-                self.actives.reserve(1)?;
-                self.actives.insert(top, active)
+                self.actives.insert(top, active)?
             } else {
                 self.actives[spare] = active;
                 spare

@@ -6,8 +6,8 @@
 use glam::DVec2;
 
 use super::region::Region;
+use super::state::{Stop, Sweep, require};
 use super::turns::Turn;
-use super::{Stop, Sweep, require};
 use crate::geometry::predicates::orient;
 use crate::mesh::OPEN;
 use crate::triangulate::sweep::funnel::{Corner, Funnel, HIGH, LOW};
@@ -53,7 +53,7 @@ impl<S: Sink> Sweep<'_, S> {
             old.funnel = under;
             Region::new(points, [upper, std::mem::replace(&mut old.bounds[HIGH], lower)], over)
         };
-        let place = self.regions.insert(below, region);
+        let place = self.regions.insert(below, region)?;
         // After a split the lower chain belongs to the old region. For a new region, the loop below
         // overwrites this.
         self.owners[lower.chain as usize] = below;

@@ -9,8 +9,8 @@
 use glam::DVec2;
 
 use super::region::{Bound, Cursor, Region};
+use super::state::{Stop, Sweep, require};
 use super::turns::Turn;
-use super::{Stop, Sweep, require};
 use crate::base::heap_size::impl_heap_size;
 use crate::base::memory::Grow;
 use crate::base::sort::Keyed;
@@ -229,7 +229,6 @@ impl<S: Sink> Sweep<'_, S> {
     fn end_funnels(&mut self, span: Span, place: u32) -> Result<[Funnel; 2], Stop> {
         let corner = self.corner(place);
         let mut ends = [Funnel::open(corner); 2];
-        self.funnels.reserve(self.points.len() + self.turns.len())?;
         self.sink.reserve(2 * self.points.len(), self.turns.len() + span.count)?;
         // The left end of the previous region's upper edge, and the link across that edge. If the
         // next region's lower edge overlaps it, the two cancel, and their triangles are joined.
@@ -282,7 +281,7 @@ impl<S: Sink> Sweep<'_, S> {
             let region = Region::new(self.points, pair, Funnel::merge(lower, upper));
             let spare = self.regions.above(top);
             if spare == span.above {
-                top = self.regions.insert(top, region);
+                top = self.regions.insert(top, region)?;
             } else {
                 (self.regions[spare], top) = (region, spare);
             }

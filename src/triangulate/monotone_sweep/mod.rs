@@ -15,24 +15,22 @@
 mod events;
 mod junction;
 mod region;
+mod state;
 mod turns;
 mod walk;
 
-use crate::base::heap_size::impl_heap_size;
-use std::collections::TryReserveError;
-
 use fearless_simd::dispatch;
-use glam::DVec2;
 
 use self::junction::Junction;
-use self::region::{Bound, Region};
+use self::region::Region;
+use self::state::{Stop, Sweep, require};
 use self::turns::{Turn, find_turns};
-use super::FillRule;
 use super::outline::Outline;
 use super::sweep::funnel::{Corner, Funnels, OrientationFilter};
 use super::sweep::sink::Sink;
 use super::sweep::status::{OUTSIDE, SweepStatus};
 use super::sweep::{SortedEvents, SweepOptions, prefetch};
+use crate::base::heap_size::impl_heap_size;
 use crate::base::memory::{Grow, OutOfMemory};
 use crate::base::simd::vector_level;
 use crate::base::sort::Keyed;
@@ -40,33 +38,6 @@ use crate::base::sort::Keyed;
 /// With more turns than this, taking them in the sweep's order misses the cache, and prefetching
 /// pays: 1.8 times on the benchmark's "star, 1M".
 const CACHED_TURNS: usize = 1 << 17;
-
-/// Why a step was not taken.
-#[derive(Clone, Copy, Debug)]
-enum Stop {
-    /// The corner at `place` in the outline touches another chain, in `region` or in the gap above
-    /// it. That point must be passed first.
-    Contact { place: u32, region: u32 },
-    /// The outline needs the general sweep, or memory has run out.
-    GiveUp,
-}
-
-impl From<OutOfMemory> for Stop {
-    fn from(_: OutOfMemory) -> Self {
-        Self::GiveUp
-    }
-}
-
-impl From<TryReserveError> for Stop {
-    fn from(_: TryReserveError) -> Self {
-        Self::GiveUp
-    }
-}
-
-#[inline]
-fn require(condition: bool) -> Result<(), Stop> {
-    if condition { Ok(()) } else { Err(Stop::GiveUp) }
-}
 
 /// The scratch memory of the sweep.
 #[derive(Debug, Default)]
@@ -111,10 +82,8 @@ impl MonotoneSweep {
         self.owners.try_refill(OUTSIDE, turns)?;
         self.crossed.try_refill(0, turns.div_ceil(64))?;
         self.regions.clear()?;
-        self.regions.reserve(turns / 2)?;
         self.funnels.filter = OrientationFilter::new(outline.bounds, settings.sliver_tolerance);
         self.funnels.clear();
-        self.funnels.reserve(corners + turns)?;
         sink.reserve(corners + turns, turns / 2)?;
         let Self { turns, schedule, owners, crossed, regions, funnels, junction, .. } = self;
         let mut sweep = Sweep {
@@ -132,28 +101,10 @@ impl MonotoneSweep {
             windings_seen: [false; 2],
         };
         let outcome = sweep.run(&schedule.events, junction);
+        sweep.funnels.check_memory()?;
         self.has_seams = sweep.has_seams;
         Ok(outcome.and_then(|()| sweep.apply_fill_rule()).is_ok())
     }
-}
-
-/// One run of the sweep. Fields are as in [`MonotoneSweep`].
-struct Sweep<'a, S> {
-    outline: &'a Outline,
-    points: &'a [DVec2],
-    turns: &'a [Turn],
-    settings: SweepOptions,
-    owners: &'a mut [u32],
-    crossed: &'a mut [u64],
-    regions: &'a mut SweepStatus<Region>,
-    funnels: &'a mut Funnels,
-    sink: &'a mut S,
-    /// How many more regions may be visited at points of contact. Many overlapping edges would make
-    /// that quadratic, so they are left to the general sweep.
-    step_budget: usize,
-    has_seams: bool,
-    /// Whether some region has had the winding number -1, and whether some has had +1.
-    windings_seen: [bool; 2],
 }
 
 impl<S: Sink> Sweep<'_, S> {
@@ -203,30 +154,6 @@ impl<S: Sink> Sweep<'_, S> {
         Ok(())
     }
 
-    /// Notes that `chains` have started or ended.
-    #[inline]
-    fn toggle(&mut self, chains: [u32; 2]) {
-        for chain in chains {
-            self.crossed[chain as usize / 64] ^= 1 << (chain % 64);
-        }
-    }
-
-    #[inline]
-    fn corner(&self, place: u32) -> Corner {
-        Corner { point: self.points[place as usize], label: self.sink.label(place) }
-    }
-
-    /// Notes the winding number of a new region between these `bounds`. The sweep fills the even-odd
-    /// region, so under other rules it gives up where the number passes 1 in size.
-    #[inline]
-    fn note_winding(&mut self, [low, high]: [Bound; 2]) -> Result<(), Stop> {
-        if self.settings.fill.rule == FillRule::EvenOdd {
-            return Ok(());
-        }
-        self.windings_seen[usize::from(low.step > 0)] = true;
-        require(low.step != high.step)
-    }
-
     /// Keeps the triangles if the rule fills every region, and drops them if it fills none.
     fn apply_fill_rule(&mut self) -> Result<(), Stop> {
         let (rule, [negative, positive]) =
@@ -256,16 +183,5 @@ impl<S: Sink> Sweep<'_, S> {
         let chain = coming[7].index();
         self.regions.prefetch(self.region_near(chain));
         self.regions.prefetch_neighbours(self.region_near(coming[3].index()));
-    }
-
-    /// A hint for searching: the region of a live chain that is near `chain` along the loops, and
-    /// so probably in the plane too. It makes the benchmark's "star" 1.7 to 2.2 times as fast.
-    #[inline]
-    fn region_near(&self, chain: u32) -> u32 {
-        let around = self.crossed[chain as usize / 64].rotate_right(chain % 64);
-        let (ahead, behind) = (around.trailing_zeros(), around.leading_zeros() + 1);
-        let nearest = chain & !63
-            | chain.wrapping_add(if ahead <= behind { ahead } else { behind.wrapping_neg() }) & 63;
-        if around == 0 { OUTSIDE } else { self.owners[nearest as usize] }
     }
 }

@@ -6,7 +6,7 @@
 use glam::DVec2;
 
 use super::region::Cursor;
-use super::{Stop, Sweep};
+use super::state::{Stop, Sweep};
 use crate::geometry::predicates::orient;
 use crate::mesh::OPEN;
 use crate::triangulate::sweep::before;
@@ -28,10 +28,13 @@ fn walk(
 ) -> Result<(), Stop> {
     let (mut under, mut over) = (low.edge(points), high.edge(points));
     let (place, [left, right]) = loop {
+        // Asked first, since which corner comes next is a coin toss, and often neither is wanted.
+        let next = if under[1].x < over[1].x { under[1].x } else { over[1].x };
+        if next > limit.x || next == limit.x && !(before(under[1], limit) | before(over[1], limit))
+        {
+            return Ok(());
+        }
         let went_on = if before(under[1], over[1]) {
-            if !before(under[1], limit) {
-                return Ok(());
-            }
             if !filter.turn_left(over[1], over[0], under[1]) {
                 break (low.ahead(), [over[1], over[0]]);
             }
@@ -39,9 +42,6 @@ fn walk(
             under = [under[1], points[low.ahead() as usize]];
             visit(LOW, low.at, under[0])
         } else {
-            if !before(over[1], limit) {
-                return Ok(());
-            }
             if !filter.turn_left(under[0], under[1], over[1]) {
                 break (high.ahead(), under);
             }

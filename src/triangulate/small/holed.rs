@@ -4,11 +4,11 @@
 //!
 //! Benchmark rows: "walls with windows" (1.6 times as fast as the sweep) and "faces with keyholes" (2.2).
 
-use super::ears::{self, EarClipper, Outcome};
-use super::single_ring;
+use super::ears::{self, Clipping, EarClipper};
 use crate::base::memory::OutOfMemory;
 use crate::triangulate::Points;
 use crate::triangulate::fill::Fill;
+use crate::triangulate::outline::without_closing_point;
 use crate::triangulate::points::with_reader;
 use crate::triangulate::polygons::Polygon;
 
@@ -28,16 +28,16 @@ pub fn triangulate(
     if corners.count() < 6 || corners.count() + 2 * (loop_sizes.len() - 1) > ears::MOST_CORNERS {
         return Ok(false);
     }
-    triangles.try_reserve(2 * corners.count())?;
+    triangles.try_reserve(ears::MOST_CORNERS)?;
     let (rule, earlier) = (fill.rule, triangles.len());
-    let mut outcome = Outcome::Touches;
+    let mut outcome = Clipping::Touches;
     if loop_sizes.len() > 1 {
         let (vertex, mut start) = (|corner| corners.vertex(corner), 0);
         with_reader!(points, read => {
             ears.start(read(vertex(0)));
             for &size in loop_sizes {
                 if size < 3 { return Ok(false); }
-                let (range, first) = single_ring::without_closing_point(start..start + size, |corner| read(vertex(corner)), vertex);
+                let (range, first) = without_closing_point(start..start + size, |corner| read(vertex(corner)), vertex);
                 if range.len() < 3 { return Ok(false); }
                 ears.add_loop(range, |corner| read(vertex(corner)), vertex, first);
                 start += size;
@@ -45,9 +45,9 @@ pub fn triangulate(
         });
         outcome = ears.clip(rule, triangles);
     }
-    if outcome == Outcome::Touches && ears.split_keyholes(&|vertex| points.get(vertex)) {
+    if outcome == Clipping::Touches && ears.split_keyholes(&|vertex| points.get(vertex)) {
         outcome = ears.clip(rule, triangles);
     }
     fill.keep_if_filled(points, triangles, earlier);
-    Ok(outcome == Outcome::Clipped)
+    Ok(outcome == Clipping::Clipped)
 }

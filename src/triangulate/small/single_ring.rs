@@ -6,8 +6,6 @@
 //! Benchmark rows: "quads" for the cases of three and four corners (2.3 times as fast as clipping), and
 //! "discs" (2.8) and "circle" (2.3 times as fast as the sweep) for convex loops.
 
-use std::ops::Range;
-
 use glam::DVec3;
 
 use super::ears::{self, EarClipper};
@@ -16,26 +14,10 @@ use crate::geometry::plane::Plane;
 use crate::geometry::predicates::orient;
 use crate::mesh::{OPEN, TriangleMesh};
 use crate::triangulate::FillRule;
-use crate::triangulate::sweep::before;
+use crate::triangulate::outline::without_closing_point;
 
 /// Loops with fewer corners fit one vector, where clipping ears costs less than a test for convexity.
 const MIN_CONVEX: usize = 17;
-
-/// The `corners` of a loop, less the last if it repeats the first. Also returns the label for the
-/// first corner, which is then the lower of the two.
-#[inline(always)]
-pub fn without_closing_point(
-    mut corners: Range<u32>,
-    point: impl Fn(u32) -> DVec3,
-    label: impl Fn(u32) -> u32,
-) -> (Range<u32>, u32) {
-    let mut first = label(corners.start);
-    if point(corners.start) == point(corners.end - 1) {
-        corners.end -= 1;
-        first = first.min(label(corners.end));
-    }
-    (corners, first)
-}
 
 /// Appends the triangles of a loop of `count` corners. `point` gives a corner's position, and
 /// `label` the index that triangles use for it. Returns false, having appended nothing, if the loop
@@ -55,7 +37,7 @@ pub fn triangulate(
     let (count, first) = without_closing_point(0..count as u32, point, label);
     let count = count.len();
     let relabel = move |corner| if corner == 0 { first } else { label(corner) };
-    triangles.try_reserve(count)?;
+    triangles.try_reserve(ears::MOST_CORNERS)?;
     match count {
         3 => {
             let [a, b, c] = [point(0), point(1), point(2)];
@@ -85,6 +67,7 @@ pub fn triangulate(
             }
         }
         MIN_CONVEX.. if is_convex(count as u32, point) => {
+            triangles.try_reserve(count)?;
             fill_convex(count as u32, relabel, triangles);
         }
         5..=ears::MOST_CORNERS => {
@@ -107,13 +90,13 @@ fn is_convex(count: u32, point: impl Fn(u32) -> DVec3) -> bool {
     let least_turn = normal.abs().max_element() * (1.0 / (corners * corners * corners)).min(1e-5);
     let point = |corner| plane.project(point(corner));
     let (mut a, mut b, mut reversals) = (point(count - 2), point(count - 1), 0);
-    let mut was_rightwards = before(a, b);
+    // Each turn is less than half a circle, so no change from left to right can be missed.
+    let mut was_rightwards = a.x < b.x;
     for c in (0..count).map(point) {
         if orient(a, b, c) <= least_turn {
             return false;
         }
-        reversals +=
-            u32::from(std::mem::replace(&mut was_rightwards, before(b, c)) != was_rightwards);
+        reversals += u32::from(std::mem::replace(&mut was_rightwards, b.x < c.x) != was_rightwards);
         (a, b) = (b, c);
     }
     reversals == 2

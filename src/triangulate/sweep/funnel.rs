@@ -11,7 +11,7 @@ use glam::DVec2;
 
 use super::sink::Sink;
 use crate::base::heap_size::impl_heap_size;
-use crate::base::memory::OutOfMemory;
+use crate::base::memory::{Grow, OutOfMemory};
 use crate::geometry::predicates::{orient, rough_orient, rough_orient_error};
 use crate::mesh::OPEN;
 
@@ -44,7 +44,7 @@ const NO_TAIL: Tail = Tail { node: NO_NODE, link: OPEN };
 
 #[derive(Clone, Copy, Debug)]
 #[repr(align(32))]
-struct Node {
+struct ChainNode {
     corner: Corner,
     tail: Tail,
 }
@@ -144,12 +144,14 @@ fn turn_left_exactly(a: DVec2, b: DVec2, c: DVec2) -> bool {
 /// The storage for the chains of all funnels.
 #[derive(Debug, Default)]
 pub struct Funnels {
-    nodes: Vec<Node>,
+    nodes: Vec<ChainNode>,
     free: u32,
+    /// Whether a chain has been cut short for lack of memory. The sweep's triangles are then wrong.
+    has_lost_node: bool,
     pub filter: OrientationFilter,
 }
 
-impl_heap_size!(Funnels: nodes; free, filter);
+impl_heap_size!(Funnels: nodes; free, has_lost_node, filter);
 
 /// Adds the triangle between `new` and the side from `near` to `far` of the chain at `SIDE`. `base`
 /// is the link across that side. Returns the triangle's sides from `new` to `near` and to `far`.
@@ -172,24 +174,27 @@ impl Funnels {
     #[inline]
     pub fn clear(&mut self) {
         self.nodes.clear();
-        self.free = NO_NODE;
+        (self.free, self.has_lost_node) = (NO_NODE, false);
     }
 
-    /// Makes room for `more` nodes.
+    /// Fails if memory has run out since [`Funnels::clear`]. A sweep asks once, at its end, which
+    /// keeps that test out of every step.
     #[inline]
-    pub fn reserve(&mut self, more: usize) -> Result<(), OutOfMemory> {
-        Ok(self.nodes.try_reserve(more)?)
+    pub fn check_memory(&self) -> Result<(), OutOfMemory> {
+        if self.has_lost_node { Err(OutOfMemory) } else { Ok(()) }
     }
 
     #[inline(always)]
-    fn store(&mut self, node: Node) -> u32 {
+    fn store(&mut self, node: ChainNode) -> u32 {
         let place = self.free;
         if let Some(free) = self.nodes.get_mut(place as usize) {
             self.free = std::mem::replace(free, node).tail.node;
             place
-        } else {
-            self.nodes.push(node);
+        } else if self.nodes.try_push(node).is_ok() {
             self.nodes.len() as u32 - 1
+        } else {
+            self.has_lost_node = true;
+            NO_NODE
         }
     }
 
@@ -209,9 +214,10 @@ impl Funnels {
         while let Some(node) = self.nodes.get_mut(tail.node as usize) {
             let far = *node;
             if !self.filter.sees::<SIDE>(new, near, far.corner) {
-                let chain = self.store(Node { corner: near, tail });
+                let chain = self.store(ChainNode { corner: near, tail });
                 tail = self.clip_slivers::<SIDE>(chain, sink);
-                if !self.filter.sees::<SIDE>(new, near, self.nodes[tail.node as usize].corner) {
+                if !self.filter.sees::<SIDE>(new, near, self.nodes.get(tail.node as usize)?.corner)
+                {
                     return None;
                 }
                 continue;
@@ -245,7 +251,7 @@ impl Funnels {
             OrientationFilter { sliver_tolerance: 0.0, clear_area: filter.error_bound, ..filter };
         let (mut funnel, mut at) = (Funnel::open(Corner::default()), oldest);
         while let Some(node) = self.nodes.get_mut(at as usize) {
-            let Node { corner, tail } = *node;
+            let ChainNode { corner, tail } = *node;
             node.tail.node = std::mem::replace(&mut self.free, at);
             if at != oldest {
                 funnel.tails[SIDE] = self.trim::<SIDE>(&funnel, corner, tail.link, sink);
@@ -281,7 +287,7 @@ impl Funnels {
             (near, kept, tail, link) = (far.corner, tail.node, far.tail, to_far);
         }
         Tail {
-            node: if kept == NO_NODE { self.store(Node { corner: near, tail }) } else { kept },
+            node: if kept == NO_NODE { self.store(ChainNode { corner: near, tail }) } else { kept },
             link,
         }
     }

@@ -20,7 +20,7 @@ const SPACING: usize = 5;
 
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
-struct Node<T> {
+struct StatusNode<T> {
     children: [u32; 2],
     value: T,
     parent: u32,
@@ -33,7 +33,7 @@ struct Node<T> {
 /// The list and its tree. The root is the upper child of [`OUTSIDE`].
 #[derive(Debug, Default)]
 pub struct SweepStatus<T> {
-    nodes: Vec<Node<T>>,
+    nodes: Vec<StatusNode<T>>,
     /// The first free node. The rest are linked through `above`.
     free: u32,
     /// The state of the generator of priorities.
@@ -48,17 +48,11 @@ impl<T: Copy + Default> SweepStatus<T> {
     pub fn clear(&mut self) -> Result<(), OutOfMemory> {
         self.nodes.clear();
         (self.free, self.random) = (OUTSIDE, 1);
-        self.nodes.try_push(Node { priority: u32::MAX, ..Node::default() })
-    }
-
-    /// Makes room for `more` items.
-    #[inline]
-    pub fn reserve(&mut self, more: usize) -> Result<(), OutOfMemory> {
-        Ok(self.nodes.try_reserve(more)?)
+        self.nodes.try_push(StatusNode { priority: u32::MAX, ..StatusNode::default() })
     }
 
     #[inline]
-    fn node(&mut self, place: u32) -> &mut Node<T> {
+    fn node(&mut self, place: u32) -> &mut StatusNode<T> {
         &mut self.nodes[place as usize]
     }
 
@@ -79,7 +73,7 @@ impl<T: Copy + Default> SweepStatus<T> {
 
     #[inline]
     pub fn prefetch_neighbours(&self, place: u32) {
-        let Node { below, above, parent, .. } = self.nodes[place as usize];
+        let StatusNode { below, above, parent, .. } = self.nodes[place as usize];
         for neighbour in [below, above, parent] {
             self.prefetch(neighbour);
         }
@@ -119,24 +113,29 @@ impl<T: Copy + Default> SweepStatus<T> {
         }
     }
 
-    /// Inserts `value` just above `below`, and returns its place. Room must have been reserved.
+    /// Inserts `value` just above `below`, and returns its place.
     #[inline]
-    pub fn insert(&mut self, below: u32, value: T) -> u32 {
+    pub fn insert(&mut self, below: u32, value: T) -> Result<u32, OutOfMemory> {
         let above = self.above(below);
-        let node =
-            Node { children: [OUTSIDE; 2], value, parent: OUTSIDE, priority: 0, below, above };
+        let node = StatusNode {
+            children: [OUTSIDE; 2],
+            value,
+            parent: OUTSIDE,
+            priority: 0,
+            below,
+            above,
+        };
         let mut place = self.free;
         if place == OUTSIDE {
             place = self.nodes.len() as u32;
-            self.nodes.push(node);
+            self.nodes.try_push(node)?;
         } else {
             self.free = self.above(place);
             *self.node(place) = node;
         }
         self.node(below).above = place;
         self.node(above).below = place;
-
-        place
+        Ok(place)
     }
 
     /// Takes the item at `place` out.
@@ -170,7 +169,7 @@ impl<T: Copy + Default> SweepStatus<T> {
             let first = if self.node(low).priority > self.node(high).priority { low } else { high };
             self.rotate_up(first);
         }
-        let Node { children: [low, high], parent, .. } = *self.node(place);
+        let StatusNode { children: [low, high], parent, .. } = *self.node(place);
         self.replace_child(parent, place, low | high);
     }
 
@@ -178,7 +177,7 @@ impl<T: Copy + Default> SweepStatus<T> {
     #[inline]
     fn rotate_up(&mut self, place: u32) {
         let parent = self.node(place).parent;
-        let Node { parent: grandparent, children, .. } = *self.node(parent);
+        let StatusNode { parent: grandparent, children, .. } = *self.node(parent);
         let side = usize::from(children[1] == place);
         let inner = std::mem::replace(&mut self.node(place).children[1 - side], parent);
         self.node(parent).children[side] = inner;

@@ -6,9 +6,9 @@
 use fearless_simd::Simd;
 
 use super::edges::EdgeBlocks;
+use super::lanes::{lane, mask_of};
 use super::projected::ProjectedLanes;
 use super::ring::ClipRing;
-use super::{bits, lane};
 use crate::triangulate::FillRule;
 
 /// Links all loops of `ring` into one, with the holes clockwise. Returns false if a hole's winding
@@ -20,7 +20,7 @@ pub fn join_holes<S: Simd, const BLOCKS: usize>(
     rule: FillRule,
 ) -> bool {
     let (flat, corners) = (edges.flat, edges.flat.corners);
-    let all = bits(0..corners.count);
+    let all = mask_of(0..corners.count);
     let loop_of = |corner: usize| {
         let start = 64 - (corners.lasts & ((1 << corner) - 1)).leading_zeros() as usize;
         start..corner + 1 + (corners.lasts >> corner).trailing_zeros() as usize
@@ -30,7 +30,7 @@ pub fn join_holes<S: Simd, const BLOCKS: usize>(
         let range = loop_of(corner);
         !(1 << corner | 1 << (if corner == range.start { range.end } else { corner } - 1))
     };
-    let mut joined = bits(loop_of(flat.least(&flat.x.from, all)));
+    let mut joined = mask_of(loop_of(flat.least(&flat.x.from, all)));
     while joined != all {
         let leftmost = flat.least(&flat.x.from, all & !joined);
         let (hole, [before, after]) = (loop_of(leftmost), ring.around(leftmost));
@@ -68,7 +68,7 @@ pub fn join_holes<S: Simd, const BLOCKS: usize>(
         };
         let landing = (corners.count..ring.count).find(is_facing).unwrap_or(landing);
         bridge(ring, landing, leftmost);
-        joined |= bits(hole);
+        joined |= mask_of(hole);
     }
     true
 }

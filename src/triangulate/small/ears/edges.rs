@@ -6,17 +6,17 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, f32x16};
 
+use super::lanes::{LANES, MOST_CORNERS, lane, mask_of};
 use super::projected::ProjectedLanes;
-use super::{LANES, MOST_CORNERS, bits, lane};
 
 /// Sixteen edges, each as the sum and the difference of its ends.
 #[derive(Clone, Copy)]
-struct Block<S: Simd> {
+struct EdgeBlock<S: Simd> {
     sum: [f32x16<S>; 2],
     along: [f32x16<S>; 2],
 }
 
-/// The fields of every [`Block`], stored twice in a row, so that a load from any offset wraps round
+/// The fields of every [`EdgeBlock`], stored twice in a row, so that a load from any offset wraps round
 /// the polygon.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
@@ -30,16 +30,16 @@ impl Default for WrappedEdges {
 
 impl WrappedEdges {
     #[inline(always)]
-    fn store<S: Simd>(&mut self, at: usize, Block { sum, along }: Block<S>) {
+    fn store<S: Simd>(&mut self, at: usize, EdgeBlock { sum, along }: EdgeBlock<S>) {
         for (row, values) in self.0.iter_mut().zip([sum[0], sum[1], along[0], along[1]]) {
             values.store_slice(&mut row[at..at + LANES]);
         }
     }
 
     #[inline(always)]
-    fn load<S: Simd>(&self, simd: S, at: usize) -> Block<S> {
+    fn load<S: Simd>(&self, simd: S, at: usize) -> EdgeBlock<S> {
         let [a, b, c, d] = &self.0;
-        Block {
+        EdgeBlock {
             sum: [
                 f32x16::from_slice(simd, &a[at..at + LANES]),
                 f32x16::from_slice(simd, &b[at..at + LANES]),
@@ -60,7 +60,7 @@ fn cross<S: Simd>(one: [f32x16<S>; 2], other: [f32x16<S>; 2]) -> f32x16<S> {
 /// All edges of a polygon. The edge that leaves a corner is in that corner's lane.
 pub struct EdgeBlocks<'a, S: Simd, const BLOCKS: usize> {
     pub flat: &'a ProjectedLanes<'a, S, BLOCKS>,
-    blocks: [Block<S>; BLOCKS],
+    blocks: [EdgeBlock<S>; BLOCKS],
 }
 
 impl<'a, S: Simd, const BLOCKS: usize> EdgeBlocks<'a, S, BLOCKS> {
@@ -68,7 +68,7 @@ impl<'a, S: Simd, const BLOCKS: usize> EdgeBlocks<'a, S, BLOCKS> {
     #[inline(always)]
     pub fn new(flat: &'a ProjectedLanes<'a, S, BLOCKS>, wrapped: &mut WrappedEdges) -> Self {
         let ProjectedLanes { x, y, .. } = flat;
-        let mut blocks = [Block { sum: [x.from[0]; 2], along: [x.from[0]; 2] }; BLOCKS];
+        let mut blocks = [EdgeBlock { sum: [x.from[0]; 2], along: [x.from[0]; 2] }; BLOCKS];
         for (rank, block) in blocks.iter_mut().enumerate() {
             block.sum = [x.to[rank] + x.from[rank], y.to[rank] + y.from[rank]];
             block.along = [x.to[rank] - x.from[rank], y.to[rank] - y.from[rank]];
@@ -88,7 +88,7 @@ impl<'a, S: Simd, const BLOCKS: usize> EdgeBlocks<'a, S, BLOCKS> {
         let (count, has_holes) = (corners.count, corners.holes() > 0);
         for shift in 2 - usize::from(has_holes)..count / 2 + 1 {
             // Leave out the pairs that are neighbours in a loop.
-            let mut wanted = if shift == 1 { corners.lasts } else { bits(0..count) };
+            let mut wanted = if shift == 1 { corners.lasts } else { mask_of(0..count) };
             if has_holes {
                 for range in corners.loops() {
                     wanted &= !(u64::from(shift + 1 == range.len()) << range.start
@@ -112,7 +112,7 @@ impl<'a, S: Simd, const BLOCKS: usize> EdgeBlocks<'a, S, BLOCKS> {
     #[inline(always)]
     pub fn are_clear_of(&self, from: usize, to: usize, wanted: u64) -> bool {
         let (simd, from, to) = (self.flat.simd, self.flat.corner(from), self.flat.corner(to));
-        let segment = Block {
+        let segment = EdgeBlock {
             sum: [f32x16::splat(simd, to.x + from.x), f32x16::splat(simd, to.y + from.y)],
             along: [f32x16::splat(simd, to.x - from.x), f32x16::splat(simd, to.y - from.y)],
         };
@@ -125,22 +125,23 @@ impl<'a, S: Simd, const BLOCKS: usize> EdgeBlocks<'a, S, BLOCKS> {
 
     /// Whether any `wanted` edge of the block at `rank` may meet the `other` in its lane.
     #[inline(always)]
-    fn may_meet(&self, rank: usize, other: Block<S>, wanted: u64) -> bool {
-        let (Block { sum, along }, wanted) = (self.blocks[rank], wanted >> (LANES * rank) & 0xffff);
+    fn may_meet(&self, rank: usize, other: EdgeBlock<S>, wanted: u64) -> bool {
+        let (EdgeBlock { sum, along }, wanted) =
+            (self.blocks[rank], wanted >> (LANES * rank) & 0xffff);
         let between = [other.sum[0] - sum[0], other.sum[1] - sum[1]];
         let clearance = cross(along, between).abs().max(cross(other.along, between).abs())
             - cross(along, other.along).abs();
         // The error of `clearance` is under 88 epsilons times the extents in x and y, and three
         // error bounds are 96.
-        let mut suspects = wanted & !clearance.simd_gt(3.0 * self.flat.error_bound).to_bitmask();
-        if suspects != 0 {
+        let mut unproved = wanted & !clearance.simd_gt(3.0 * self.flat.error_bound).to_bitmask();
+        if unproved != 0 {
             // Only x or y can separate edges on one line. The error of `gap` is under 16 epsilons
             // times the extent.
             for axis in 0..2 {
                 let gap = between[axis].abs() - along[axis].abs() - other.along[axis].abs();
-                suspects &= !gap.simd_gt(20.0 * f32::EPSILON * self.flat.extent[axis]).to_bitmask();
+                unproved &= !gap.simd_gt(20.0 * f32::EPSILON * self.flat.extent[axis]).to_bitmask();
             }
         }
-        suspects != 0
+        unproved != 0
     }
 }

@@ -7,7 +7,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Simd, dispatch, f32x16};
 use glam::DVec3;
 
-use super::{EarClipper, LANES, LanePolygon, MOST_CORNERS, lane};
+use super::EarClipper;
+use super::lanes::{LANES, LanePolygon, MOST_CORNERS, lane};
 use crate::base::simd::vector_level;
 
 impl LanePolygon {

@@ -13,6 +13,7 @@
 mod bridges;
 mod edges;
 mod keyholes;
+mod lanes;
 mod projected;
 mod ring;
 
@@ -22,65 +23,16 @@ use fearless_simd::{Level, Simd, dispatch};
 use glam::DVec3;
 
 use self::edges::{EdgeBlocks, WrappedEdges};
+pub use self::lanes::MOST_CORNERS;
+use self::lanes::{LANES, LanePolygon, Lanes, lane};
 use self::projected::ProjectedLanes;
 use self::ring::ClipRing;
 use crate::base::simd::vector_level;
 use crate::triangulate::FillRule;
 
-/// The corners in one vector, which is called a block.
-const LANES: usize = 16;
-
-/// The most corners that a polygon may have, counting two more for the bridge to each hole.
-pub const MOST_CORNERS: usize = 64;
-
-/// One coordinate of each corner.
-#[derive(Clone, Copy, Debug)]
-#[repr(align(64))]
-struct Lanes([f32; MOST_CORNERS]);
-
-/// `corner` as an index that the compiler can see is in range.
-#[inline]
-fn lane(corner: impl Into<usize>) -> usize {
-    corner.into() % MOST_CORNERS
-}
-
-/// A mask with a bit set for each of `corners`, which must not be empty.
-#[inline]
-fn bits(corners: Range<usize>) -> u64 {
-    u64::MAX >> (64 - corners.len()) << corners.start
-}
-
-/// The corners of all loops, relative to the first corner.
-#[derive(Clone, Copy, Debug)]
-struct LanePolygon {
-    axes: [Lanes; 3],
-    /// The index that triangles use for each corner.
-    labels: [u32; MOST_CORNERS],
-    count: usize,
-    /// A bit for the last corner of each loop.
-    lasts: u64,
-}
-
-impl LanePolygon {
-    #[inline]
-    fn loops(&self) -> impl Iterator<Item = Range<usize>> + use<> {
-        let (mut start, mut lasts) = (0, self.lasts);
-        std::iter::from_fn(move || {
-            let end = std::num::NonZero::new(lasts)?.trailing_zeros() as usize + 1;
-            lasts &= lasts - 1;
-            Some(std::mem::replace(&mut start, end)..end)
-        })
-    }
-
-    #[inline]
-    fn holes(&self) -> usize {
-        self.lasts.count_ones() as usize - 1
-    }
-}
-
 /// What became of a polygon.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Outcome {
+pub enum Clipping {
     /// Its triangles were appended.
     Clipped,
     /// Two of its edges may meet.
@@ -135,9 +87,9 @@ impl EarClipper {
     }
 
     /// Appends the polygon's triangles, which wind as its outer loop does. The caller must have
-    /// reserved room for them.
+    /// reserved room for [`MOST_CORNERS`] of them.
     #[inline]
-    pub fn clip(&mut self, rule: FillRule, triangles: &mut Vec<[u32; 3]>) -> Outcome {
+    pub fn clip(&mut self, rule: FillRule, triangles: &mut Vec<[u32; 3]>) -> Clipping {
         let level = vector_level();
         // With this test the compiler drops the copy for SSE4.2, which is 75 kB.
         #[cfg(target_arch = "x86_64")]
@@ -148,7 +100,7 @@ impl EarClipper {
     }
 
     #[inline(always)]
-    fn clip_at(&mut self, level: Level, rule: FillRule, triangles: &mut Vec<[u32; 3]>) -> Outcome {
+    fn clip_at(&mut self, level: Level, rule: FillRule, triangles: &mut Vec<[u32; 3]>) -> Clipping {
         dispatch!(level, simd => match self.corners.count.div_ceil(LANES) {
             1 => self.clip_in_blocks::<_, 1>(simd, rule, triangles),
             2 => self.clip_in_blocks::<_, 2>(simd, rule, triangles),
@@ -163,28 +115,33 @@ impl EarClipper {
         simd: S,
         rule: FillRule,
         triangles: &mut Vec<[u32; 3]>,
-    ) -> Outcome {
+    ) -> Clipping {
         let (corners, holes) = (&self.corners, self.corners.holes());
         let flat = ProjectedLanes::<S, BLOCKS>::new(simd, corners);
         let edges = EdgeBlocks::new(&flat, &mut self.wrapped);
         if !edges.are_apart(&self.wrapped) {
-            return Outcome::Touches;
+            return Clipping::Touches;
         }
         let (mut ring, start) = (ClipRing::IN_ORDER, triangles.len());
         ring.close(corners);
         if holes > 0 && !bridges::join_holes(&mut ring, &edges, rule) {
-            return Outcome::Failed;
+            return Clipping::Failed;
         }
-        triangles.resize(start + corners.count + 2 * holes - 2, [0; 3]);
+        // A fixed number is a few vector stores, where a varying one is a call and a loop.
+        triangles.extend(std::iter::repeat_n(
+            [0; 3],
+            if holes == 0 { LANES * BLOCKS } else { MOST_CORNERS },
+        ));
+        triangles.truncate(start + corners.count + 2 * holes - 2);
         let is_done = if holes == 0 {
             ring.clip::<S, BLOCKS, false>(&flat, &mut triangles[start..])
         } else {
             ring.clip::<S, BLOCKS, true>(&flat, &mut triangles[start..])
         };
         if is_done {
-            return Outcome::Clipped;
+            return Clipping::Clipped;
         }
         triangles.truncate(start);
-        Outcome::Failed
+        Clipping::Failed
     }
 }

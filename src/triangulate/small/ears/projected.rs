@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Simd, f32x16, mask32x16};
 use glam::{DVec3, Vec2};
 
-use super::{LANES, LanePolygon, Lanes, bits, lane};
+use super::lanes::{LANES, LanePolygon, Lanes, lane, mask_of};
 use crate::geometry::plane::Plane;
 
 /// One number for each corner.
@@ -19,17 +19,17 @@ pub fn lane_mask<S: Simd>(simd: S, corners: u64, block: usize) -> mask32x16<S> {
 
 /// One coordinate of the ends of each edge. Unused lanes are zero, as the first corner is.
 #[derive(Clone, Copy)]
-pub struct Axis<S: Simd, const BLOCKS: usize> {
+pub struct EdgeCoordinates<S: Simd, const BLOCKS: usize> {
     pub from: Blocks<S, BLOCKS>,
     pub to: Blocks<S, BLOCKS>,
 }
 
-impl<S: Simd, const BLOCKS: usize> Axis<S, BLOCKS> {
+impl<S: Simd, const BLOCKS: usize> EdgeCoordinates<S, BLOCKS> {
     #[inline(always)]
     fn new(simd: S, corners: &LanePolygon, axis: usize) -> Self {
         let (Lanes(values), mut from) = (&corners.axes[axis], [f32x16::splat(simd, 0.0); BLOCKS]);
         for (block, lanes) in values.as_chunks().0[..BLOCKS].iter().enumerate() {
-            from[block] = lane_mask(simd, bits(0..corners.count), block)
+            from[block] = lane_mask(simd, mask_of(0..corners.count), block)
                 .select(f32x16::load_array_ref(simd, lanes), from[block]);
         }
         let mut to = from;
@@ -83,8 +83,8 @@ pub struct ProjectedLanes<'a, S: Simd, const BLOCKS: usize> {
     pub corners: &'a LanePolygon,
     /// The two coordinates that are kept, for reading one corner at a time.
     lanes: [&'a Lanes; 2],
-    pub x: Axis<S, BLOCKS>,
-    pub y: Axis<S, BLOCKS>,
+    pub x: EdgeCoordinates<S, BLOCKS>,
+    pub y: EdgeCoordinates<S, BLOCKS>,
     /// The largest magnitude of each coordinate.
     pub extent: Vec2,
     /// A bound on the error of an orientation.
@@ -94,11 +94,14 @@ pub struct ProjectedLanes<'a, S: Simd, const BLOCKS: usize> {
 impl<'a, S: Simd, const BLOCKS: usize> ProjectedLanes<'a, S, BLOCKS> {
     #[inline(always)]
     pub fn new(simd: S, corners: &'a LanePolygon) -> Self {
-        let (mut x, mut y) = (Axis::new(simd, corners, 0), Axis::new(simd, corners, 1));
-        let ([mut u, mut v], z, area) = ([0, 1], Axis::new(simd, corners, 2), x.area(&y, u64::MAX));
+        let (mut x, mut y) =
+            (EdgeCoordinates::new(simd, corners, 0), EdgeCoordinates::new(simd, corners, 1));
+        let ([mut u, mut v], z, area) =
+            ([0, 1], EdgeCoordinates::new(simd, corners, 2), x.area(&y, u64::MAX));
         if z.from.iter().any(|block| block.simd_ne(0.0).any_true()) {
             [u, v] = Self::best_axes([&x, &y, &z], corners);
-            (x, y) = (Axis::new(simd, corners, u), Axis::new(simd, corners, v));
+            (x, y) =
+                (EdgeCoordinates::new(simd, corners, u), EdgeCoordinates::new(simd, corners, v));
         } else if area < 0.0 {
             (x, y, u, v) = (y, x, v, u);
         }
@@ -121,9 +124,9 @@ impl<'a, S: Simd, const BLOCKS: usize> ProjectedLanes<'a, S, BLOCKS> {
 
     /// The two axes along which the largest loop has the most area, ordered to make it positive.
     #[inline(always)]
-    fn best_axes([x, y, z]: [&Axis<S, BLOCKS>; 3], corners: &LanePolygon) -> [usize; 2] {
+    fn best_axes([x, y, z]: [&EdgeCoordinates<S, BLOCKS>; 3], corners: &LanePolygon) -> [usize; 2] {
         let mut normal = DVec3::ZERO;
-        for own in corners.loops().map(bits) {
+        for own in corners.loops().map(mask_of) {
             let own = DVec3::new(y.area(z, own), z.area(x, own), x.area(y, own));
             normal = if own.length_squared() > normal.length_squared() { own } else { normal };
         }

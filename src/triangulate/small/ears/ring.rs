@@ -4,8 +4,8 @@
 
 use fearless_simd::Simd;
 
+use super::lanes::{LanePolygon, MOST_CORNERS, lane, mask_of};
 use super::projected::ProjectedLanes;
-use super::{LanePolygon, MOST_CORNERS, lane};
 
 /// A doubly linked list of nodes. The first nodes are the corners, and each bridge to a hole adds
 /// one more at each of its ends.
@@ -71,7 +71,7 @@ impl ClipRing {
             *right = sides.right;
             waiting |= (sides.left >> corner(before) & 1) << node;
         }
-        let (all, labels) = (super::bits(0..flat.corners.count), &flat.corners.labels);
+        let (all, labels) = (mask_of(0..flat.corners.count), &flat.corners.labels);
         let mut slots = triangles.iter_mut().rev();
         let Some(mut slot) = slots.next() else { return false };
         while waiting != 0 {
