@@ -13,19 +13,6 @@ use super::rings::BeforeLongRing;
 use super::{Error, Mesh};
 use crate::base::memory::{self, Grow};
 
-/// Buffers that are reused from one face to the next.
-#[derive(Default)]
-pub struct AddBuffers {
-    /// The vertex of each point.
-    welded: Vec<i32>,
-    /// The points that become corners, in order.
-    kept: Vec<u32>,
-    /// The vertex of each of `kept`.
-    corners: Vec<i32>,
-    /// Boxed, because most meshes never need it.
-    cutter: Option<Box<[Cutter; 1]>>,
-}
-
 /// Faces of one style that are added together. See [`Mesh::add_batch`].
 pub struct FaceBatch<'a> {
     pub(super) mesh: &'a mut Mesh,

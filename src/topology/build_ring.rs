@@ -27,7 +27,7 @@ pub struct RingBuilder {
 impl RingBuilder {
     /// A builder for vertices that have at most `most` corners.
     pub fn new(vertex_count: usize, most: usize) -> Result<Self, OutOfMemory> {
-        let ring = memory::filled(Slot::default(), 2 * most)?;
+        let ring = memory::zeroed(2 * most)?;
         Ok(Self { last_slot_of: memory::zeroed(vertex_count)?, base: ONE_SLOT, ring })
     }
 

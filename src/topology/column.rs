@@ -43,13 +43,16 @@ impl<T: Copy + PartialEq> Column<T> {
     }
 
     /// Gives `value` to `first` and every later index, none of which has been set by itself.
-    #[inline]
+    #[inline(always)]
     pub fn set_from(&mut self, first: usize, value: T) -> Result<(), OutOfMemory> {
         debug_assert!(self.is_uniform_from(first));
-        if value != self.rest {
-            self.first_mut(first)?;
-            self.rest = value;
-        }
+        if value == self.rest { Ok(()) } else { self.change_from(first, value) }
+    }
+
+    #[inline(never)]
+    fn change_from(&mut self, first: usize, value: T) -> Result<(), OutOfMemory> {
+        self.first_mut(first)?;
+        self.rest = value;
         Ok(())
     }
 

@@ -2,33 +2,17 @@
 //! cannot weld together (benchmark rows "pfMesh, large").
 //!
 //! Whether such a face can be added is known before its points are welded. So it gets its record at
-//! once, and its points wait in a queue while their table entries are prefetched. They are then welded
-//! together, with no cache miss waiting for another.
+//! once, and its points wait in a queue. They are then welded together, with no cache miss waiting for
+//! another.
 //!
 //! Invariant: all memory that the waiting points need is reserved. Until `weld_queue`, the vertices,
 //! the rings and the corners of the queued faces must not be used. Without a tolerance there is no
 //! floating-point arithmetic here, so a C caller's mode need not be saved.
 
 use super::Mesh;
+use super::add_buffers::QUEUE_LEN;
 use super::records::{Options, Point, Style, is_finite};
-use super::vertices::HashedPoint;
 use super::weld::Key;
-
-/// The most points that wait together.
-const QUEUE_LEN: usize = 96;
-
-/// The points of the last faces, which are not yet welded.
-pub struct PointQueue {
-    points: [HashedPoint; QUEUE_LEN],
-    len: usize,
-    faces: usize,
-}
-
-impl Default for PointQueue {
-    fn default() -> Self {
-        Self { points: [HashedPoint::default(); QUEUE_LEN], len: 0, faces: 0 }
-    }
-}
 
 /// What the fast path did with a face.
 pub(crate) enum FastAdd {
@@ -63,14 +47,15 @@ impl Mesh {
         {
             return FastAdd::Declined;
         }
-        let mut keys = [Key::default(); N];
+        let (first, mut keys) = (queue.len.min(QUEUE_LEN - N), [Key::default(); N]);
         for corner in 0..N {
             let Point { position, source, .. } = points[corner];
-            keys[corner] = Key::of(position);
             if !is_finite(position) {
                 return FastAdd::Declined;
             }
-            queue.points[queue.len + corner] = vertices.prefetch(keys[corner], position, source);
+            keys[corner] = Key::of(position);
+            queue.keys[first + corner] = keys[corner];
+            (queue.positions[first + corner], queue.sources[first + corner]) = (position, source);
         }
         for corner in 0..N {
             if vertices.could_weld(keys[corner], keys[(corner + 1) % N]) {
@@ -97,7 +82,7 @@ impl Mesh {
     fn weld_waiting_points(&mut self) {
         let Self { vertices, faces, rings, queue, .. } = self;
         let mut corners = [0; QUEUE_LEN + 1];
-        vertices.weld_all(&queue.points[..queue.len], &mut corners);
+        vertices.weld_all(queue, &mut corners);
         rings.unlinked.add(&corners[..queue.len]);
         faces.set_last_corners(queue.faces, &corners);
         (queue.len, queue.faces) = (0, 0);

@@ -21,6 +21,7 @@
 //! ```
 
 mod add;
+mod add_buffers;
 mod build_ring;
 mod cell_table;
 mod column;
@@ -61,23 +62,42 @@ pub const MAX_NEIGHBORS: usize = i16::MAX as usize;
 
 /// Why an operation failed. The mesh is then as it was.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[allow(missing_docs)] // The messages say it.
 #[non_exhaustive]
 pub enum Error {
+    /// A point, or where a transform puts it, is infinite or NaN.
     #[error("a coordinate is not finite")]
     NotFinite,
+    /// The tolerance for welding is not a distance.
     #[error("the epsilon is negative or not finite")]
     BadEpsilon,
+    /// An index, given now or stored by a setter, names nothing.
     #[error("{what} {index} is out of range: there are {count}")]
-    OutOfRange { what: &'static str, index: i64, count: usize },
+    OutOfRange {
+        /// The kind of thing that it should name.
+        what: &'static str,
+        /// The index.
+        index: i64,
+        /// How many such things there are.
+        count: usize,
+    },
+    /// There would be more than [`MAX_COUNT`] of the things named.
     #[error("there cannot be more than {MAX_COUNT} {0}")]
     TooMany(&'static str),
+    /// The ring of this vertex would have more than [`MAX_NEIGHBORS`] slots.
     #[error("vertex {0} would have more than {MAX_NEIGHBORS} neighbours")]
     TooManyNeighbors(usize),
+    /// A setter has left `next` and `previous` at odds in the ring of this vertex.
     #[error("vertex {0} has a broken loop of neighbours")]
     BrokenLoop(usize),
+    /// A setter has left a ring at odds with a face.
     #[error("vertex {vertex} names an edge that face {face} does not have")]
-    MissingEdge { vertex: usize, face: usize },
+    MissingEdge {
+        /// The vertex whose ring it is.
+        vertex: usize,
+        /// The face.
+        face: usize,
+    },
+    /// The memory that the call needs is not there.
     #[error(transparent)]
     OutOfMemory(#[from] OutOfMemory),
 }
@@ -108,8 +128,8 @@ pub struct Mesh {
     pub(crate) rings: Rings,
     pub(crate) options: Options,
     /// It is empty between calls of public methods.
-    queue: fast_add::PointQueue,
-    scratch: add::AddBuffers,
+    queue: add_buffers::PointQueue,
+    scratch: add_buffers::AddBuffers,
 }
 
 impl Mesh {

@@ -1,8 +1,8 @@
 //! Stores the *ring* of each vertex: an array with one slot for each edge that leaves it.
 //!
 //! The slots' `next` and `previous` links form one loop for each fan of faces. Linking keeps that
-//! true, but setters, and an owner that writes by address, can store anything, so after any of those a ring is checked
-//! before an add, split or update relies on it.
+//! true, but setters, and an owner that writes by address, can store anything, so after any of those a ring
+//! is checked before an add, split or update relies on it.
 
 use hashbrown::HashMap;
 

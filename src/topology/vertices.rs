@@ -2,6 +2,7 @@
 //!
 //! Each table holds some prefix of the vertices. The one in use is brought up to date by the next add.
 
+use super::add_buffers::{PointQueue, QUEUE_LEN};
 use super::column::Column;
 use super::records::{BoundingBox, Position, Vertex};
 use super::stable_vec::StableVec;
@@ -13,21 +14,11 @@ use crate::base::memory::{Grow, OutOfMemory};
 #[derive(Clone, Copy)]
 #[repr(C, packed(4))]
 pub(super) struct VertexRecord {
+    /// As [`Vertex::source`].
     pub source: usize,
+    /// As [`Vertex::position`]. An owner may write to it by address.
     pub position: Position,
 }
-
-/// A point to be welded, with the hash of its cell.
-#[derive(Clone, Copy, Default)]
-pub struct HashedPoint {
-    key: Key,
-    position: Position,
-    source: usize,
-    hash: u64,
-}
-
-/// With fewer vertices than this, their keys stay in the cache.
-const LEAST_TO_PREFETCH: usize = 1 << 15;
 
 /// The vertices of a mesh.
 pub struct Vertices {
@@ -243,53 +234,45 @@ impl Vertices {
         if self.welds_exactly() { a == b } else { self.welder.could_share_a_vertex(a, b) }
     }
 
-    /// Starts to fetch what welding a point at `position`, which has this `key`, will read first.
-    #[inline(always)]
-    pub(super) fn prefetch(&self, key: Key, position: Position, source: usize) -> HashedPoint {
-        HashedPoint { key, position, source, hash: self.welder.prefetch(key) }
-    }
-
     /// The vertex that a point at `position` joins or makes. There must be room for it.
     pub(super) fn weld(&mut self, position: Position, source: usize) -> i32 {
-        let mut welded = [0];
-        self.weld_all(&[self.prefetch(Key::of(position), position, source)], &mut welded);
-        welded[0]
+        let key = Key::of(position);
+        self.find_or_push(key, self.welder.prefetch(key), || VertexRecord { source, position })
     }
 
-    /// Writes to `welded` the vertex that each of `points` joins or makes. There must be room for them.
+    /// Writes to `welded` the vertex that each point of `queue` joins or makes. There must be room.
     #[inline]
-    pub(super) fn weld_all(&mut self, points: &[HashedPoint], welded: &mut [i32]) {
-        if self.len() >= LEAST_TO_PREFETCH {
-            for point in points {
-                let guess = self.welder.guess(point.hash).min(self.len() - 1);
-                branches::prefetch_read_data::<_, 0>(self.keys.as_ptr().wrapping_add(guess));
-            }
-        }
-        // If no two vertices are within the tolerance, one that equals a point is its only match.
-        // Floats that are not negative are in the order of their bits.
+    pub(super) fn weld_all(&mut self, queue: &PointQueue, welded: &mut [i32]) {
+        let (keys, mut hashes) = (&queue.keys[..queue.len], [0; QUEUE_LEN]);
+        hashes.iter_mut().zip(keys).for_each(|(hash, &key)| *hash = self.welder.prefetch(key));
+        // If no two vertices are within the tolerance, one that equals a point is its only match, and no
+        // search is needed (benchmark row "with a tolerance"). Floats that are not negative are in the
+        // order of their bits.
         let equal_is_lowest = self.separation.abs().to_bits() >= self.epsilon().abs().to_bits();
-        let mut pairs = points.iter().zip(welded);
+        let mut points = keys.iter().zip(&hashes).zip(welded).enumerate();
         // Two loops, so that the inner one, which changes no table, keeps their addresses in registers.
-        while let Some((point, vertex)) = pairs.find_map(|(point, vertex)| {
-            let guess = self.welder.guess(point.hash);
+        while let Some((at, vertex)) = points.find_map(|(at, ((key, &hash), vertex))| {
+            let guess = self.welder.guess(hash);
             *vertex = guess as i32;
-            let is_found = equal_is_lowest && self.keys.get(guess) == Some(&point.key);
-            (!is_found).then_some((point, vertex))
+            let is_found = equal_is_lowest && self.keys.get(guess) == Some(key);
+            (!is_found).then_some((at, vertex))
         }) {
-            *vertex = self.find_or_push(point);
+            let record =
+                || VertexRecord { source: queue.sources[at], position: queue.positions[at] };
+            *vertex = self.find_or_push(keys[at], hashes[at], record);
         }
     }
 
     #[inline(always)]
-    fn find_or_push(&mut self, point: &HashedPoint) -> i32 {
-        let &HashedPoint { key, position, source, hash } = point;
+    fn find_or_push(&mut self, key: Key, hash: u64, record: impl FnOnce() -> VertexRecord) -> i32 {
         if let Some(found) = self.welder.find(&self.keys, key, hash) {
             return found as i32;
         }
+        let record = record();
         self.keys.push(key);
         self.welder.push_unmatched(&self.keys, hash);
-        self.records.push(VertexRecord { source, position });
-        self.bounds.include(position);
+        self.records.push(record);
+        self.bounds.include(record.position);
         self.len() as i32 - 1
     }
 }

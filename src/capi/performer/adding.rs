@@ -5,7 +5,7 @@ use std::ffi::c_int;
 use glam::{DAffine3, Vec3};
 use smallvec::SmallVec;
 
-use super::geoset_state::{Attribute, GeoSet, pfGeoSet, read_geoset};
+use super::geoset_state::{GeoSet, GeoSetAttribute, pfGeoSet, read_geoset};
 use super::mesh_state::{edit_mesh, pfMesh};
 use super::notify::with_notify;
 use super::tokens::*;
@@ -197,7 +197,7 @@ pub unsafe extern "C-unwind" fn pfMeshAddGeoSet(
 /// # Safety
 /// The attribute's arrays hold `T`s and reach that far.
 #[inline]
-unsafe fn item<T>(attribute: &Attribute, is_indexed: bool, index: usize) -> *const T {
+unsafe fn item<T>(attribute: &GeoSetAttribute, is_indexed: bool, index: usize) -> *const T {
     let (values, indices) = (attribute.values.pointer.cast::<T>(), attribute.indices.pointer);
     if values.is_null() {
         return values;

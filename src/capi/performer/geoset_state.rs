@@ -11,9 +11,10 @@ pub type pfGeoSet = Object<GeoSet>;
 
 /// The colours, normals, texture coordinates or positions of a geoset.
 #[derive(Default)]
-pub struct Attribute {
+pub struct GeoSetAttribute {
     /// What each value belongs to, such as `PFGS_PER_VERTEX`.
     pub binding: c_int,
+    /// The caller's array, or NULL.
     pub values: CountedPointer<c_void>,
     /// Indices into `values`, or NULL.
     pub indices: CountedPointer<c_ushort>,
@@ -27,9 +28,10 @@ pub struct GeoSet {
     pub count: usize,
     /// The number of vertices in each strip, fan or polygon. Negative means hidden from drawing.
     pub lengths: CountedPointer<c_int>,
+    /// The geostate that its faces get, or NULL.
     pub state: CountedPointer<pfGeoState>,
     /// Indexed by `PFGS_COLOR4` to `PFGS_COORD3`.
-    pub attributes: [Attribute; 4],
+    pub attributes: [GeoSetAttribute; 4],
 }
 
 impl GeoSet {

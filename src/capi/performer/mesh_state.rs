@@ -57,12 +57,14 @@ pub struct SharedMesh {
     /// Whether the caller has a pointer to the box, which must stay current, so no point may wait.
     box_is_lent: AtomicBool,
     mesh: UnsafeCell<Mesh>,
+    /// The slots that the caller may write to.
     pub lent_slots: LentSlots,
     elements: LazyArray<ElementGroup>,
     /// The `pfMalloc` coordinate arrays of added geosets, by address. Vertices point into them.
     pub coordinate_arrays: HashMap<usize, CountedPointer<c_void>>,
     /// The grid's size and sphere are stored for their getters, and have no effect.
     pub grid_size: [f32; 3],
+    /// See `grid_size`.
     pub grid_sphere: pfSphere,
 }
 

@@ -4,6 +4,9 @@
 //! [`Object`] header that points to its state. The header is a block of its own if a C call made it.
 //! If a C++ constructor did, it is the `pfObject` base of a class, which may be in a block (after
 //! `new`) or anywhere else. The table's lock is never held while an object is destroyed.
+//!
+//! A `HandleTable` cannot serve here. Performer's pointers must be real addresses, since callers read
+//! blocks directly and C++ derives from objects, and `pfRef` and `pfDelete` take any pointer at all.
 
 use std::ffi::{c_int, c_void};
 use std::ptr::null_mut;
@@ -36,7 +39,7 @@ pub unsafe fn state_of<T>(object: *const Object<T>, name: &str) -> Outcome<*mut 
     if state.is_null() { Err(OutOfMemory.into()) } else { Ok(state) }
 }
 
-struct Entry {
+struct Registration {
     references: c_int,
     /// Tells it from earlier entries at the same address.
     serial: u64,
@@ -50,27 +53,30 @@ struct Entry {
 
 /// Keyed by the complement of the address, so that a leak checker still sees a block that the caller
 /// loses. `None` when empty, so that the table itself does not show as a leak.
-static ENTRIES: Mutex<Option<HashMap<usize, Entry>>> = Mutex::new(None);
+static ENTRIES: Mutex<Option<HashMap<usize, Registration>>> = Mutex::new(None);
 
 /// Applies `change` to the entry at `pointer`, which is made if there is none.
-fn with_new_entry(pointer: *const c_void, change: impl FnOnce(&mut Entry)) -> Outcome<()> {
+fn with_new_entry(pointer: *const c_void, change: impl FnOnce(&mut Registration)) -> Outcome<()> {
     static CREATED: AtomicU64 = AtomicU64::new(0);
     let mut entries = ENTRIES.lock();
     let entries = entries.get_or_insert_default();
     entries.try_reserve(1).map_err(OutOfMemory::from)?;
     change(entries.entry(!pointer.addr()).or_insert_with(|| {
         let serial = CREATED.fetch_add(1, Ordering::Relaxed);
-        Entry { references: 0, serial, is_block: false, drop_state: None, deleter: None }
+        Registration { references: 0, serial, is_block: false, drop_state: None, deleter: None }
     }));
     Ok(())
 }
 
 /// Applies `change` to the entry at `pointer`, if there is one.
-fn with_entry<T>(pointer: *const c_void, change: impl FnOnce(&mut Entry) -> T) -> Option<T> {
+fn with_entry<T>(pointer: *const c_void, change: impl FnOnce(&mut Registration) -> T) -> Option<T> {
     ENTRIES.lock().as_mut()?.get_mut(&!pointer.addr()).map(change)
 }
 
-fn remove(entries: &mut Option<HashMap<usize, Entry>>, pointer: *const c_void) -> Option<Entry> {
+fn remove(
+    entries: &mut Option<HashMap<usize, Registration>>,
+    pointer: *const c_void,
+) -> Option<Registration> {
     let entry = entries.as_mut()?.remove(&!pointer.addr());
     entries.take_if(|entries| entries.is_empty());
     entry
@@ -121,7 +127,7 @@ pub unsafe fn attach<T>(
     }
     let state = give_away(state)?;
     state.expose_provenance();
-    let register = |entry: &mut Entry| {
+    let register = |entry: &mut Registration| {
         entry.drop_state = Some(drop_state::<T>);
         entry.deleter = deleter;
     };
@@ -207,6 +213,7 @@ pub fn release(pointer: *mut c_void, dropped: c_int) -> Option<bool> {
 /// A caller's pointer, which holds a reference if it is a block or an object. Dropping it acts as
 /// `pfUnrefDelete`.
 pub struct CountedPointer<T> {
+    /// What the caller gave, which may be NULL.
     pub pointer: *mut T,
     serial: Option<u64>,
 }

@@ -25,14 +25,19 @@ pub type pfNotifyFuncType = Option<unsafe extern "C-unwind" fn(*mut pfNotifyData
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub struct pfSphere {
+    /// Its centre.
     pub center: pfVec3,
+    /// Its radius.
     pub radius: f32,
 }
 
 #[repr(C)]
 pub struct pfNotifyData {
+    /// From `PFNFY_FATAL` to `PFNFY_DEBUG`.
     pub severity: c_int,
+    /// The kind of notice, such as `PFNFY_USAGE`.
     pub pferrno: c_int,
+    /// The text, which lasts until the handler returns.
     pub emsg: *mut c_char,
 }
 

@@ -74,12 +74,12 @@ typedef pfMatrix PFMATRIX;
 #endif
 
 typedef struct pfBox {
-    pfVec3 min, max;
+    pfVec3 min, max; /* the least and the greatest of each coordinate */
 } pfBox;
 
 typedef struct pfSphere {
-    pfVec3 center;
-    float radius;
+    pfVec3 center; /* where it is */
+    float radius;  /* how far it reaches from there */
 } pfSphere;
 
 #ifdef __cplusplus
@@ -93,9 +93,9 @@ extern "C" {
  */
 
 typedef struct pfNotifyData {
-    int severity;
-    int pferrno;
-    char *emsg;
+    int severity; /* from PFNFY_FATAL to PFNFY_DEBUG */
+    int pferrno;  /* the kind of notice, such as PFNFY_USAGE */
+    char *emsg;   /* the text, which lasts until the handler returns */
 } pfNotifyData;
 
 typedef void (*pfNotifyFuncType)(pfNotifyData *data);
