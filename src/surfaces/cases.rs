@@ -15,7 +15,7 @@ pub const MOST_TRIANGLES: usize = 5;
 ///
 /// Number `edge`, below 12, is the coordinate at which the surface crosses that edge. Numbers
 /// `12 + 2 * axis` and the next are the cell's two bounds on that axis.
-pub type Layout = [u8; 10];
+pub type RecordLayout = [u8; 10];
 
 /// The number that is the style.
 const STYLE: u8 = 18;
@@ -26,7 +26,7 @@ pub struct Cases {
     /// How many triangles each case has.
     pub counts: [u8; 256],
     /// Those triangles.
-    pub layouts: [[Layout; MOST_TRIANGLES]; 256],
+    pub layouts: [[RecordLayout; MOST_TRIANGLES]; 256],
 }
 
 pub static CASES: Cases = {
@@ -161,7 +161,7 @@ const PATTERNS: [(&[u8], LoopTriangles); 7] = [
 /// If several edges would do as the start, the first in this order is taken.
 const STARTS: [usize; 12] = [10, 2, 4, 8, 11, 0, 1, 3, 5, 6, 7, 9];
 
-const fn layout(edges: [usize; 3]) -> Layout {
+const fn layout(edges: [usize; 3]) -> RecordLayout {
     let (mut layout, mut n) = ([STYLE; _], 0);
     while n < 9 {
         let (edge, axis) = (edges[n / 3], n % 3);
@@ -174,7 +174,7 @@ const fn layout(edges: [usize; 3]) -> Layout {
 }
 
 /// Fills in the triangles of `case`, and returns how many there are.
-const fn derive(case: usize, layouts: &mut [Layout; MOST_TRIANGLES]) -> u8 {
+const fn derive(case: usize, layouts: &mut [RecordLayout; MOST_TRIANGLES]) -> u8 {
     // Loops run so that a case and its complement get the same diagonals.
     let is_reversed = is_low(case, 7);
     let mut next = successors(case, is_reversed);

@@ -1,7 +1,7 @@
 //! Cuts triangles by a plane square to an axis.
 //!
 //! Most triangles lie on one side, so those that straddle the plane are found five at a time in
-//! vectors, which is about twice as fast as one by one (benchmark "TDCTRI").
+//! vectors, which is about twice as fast as one by one (benchmark row "smooth, 200k").
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;

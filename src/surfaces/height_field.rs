@@ -1,7 +1,7 @@
 //! The surface through heights on a grid.
 //!
 //! The work is only moving floats. Where vectors have sixteen lanes, four cells are shuffled into
-//! place at a time, which is nearly twice as fast while the list is in the cache (benchmark "TDSTRI").
+//! place at a time, which is 1.7 times as fast while the list is in the cache (benchmark row "100^2").
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x16, f64x8};

@@ -124,7 +124,7 @@ struct ClassifiedField<'a> {
 /// Scratch space for a batch.
 #[repr(C, align(64))]
 struct BatchSpace {
-    /// For each cell, the numbers that a `Layout` refers to. There are 32, so a mask bounds an index.
+    /// For each cell, the 32 numbers that a `RecordLayout` refers to. A mask bounds an index.
     numbers: [[Vec4; 8]; BATCH],
     /// For each triangle, its cell in the high 16 bits and its layout in the low.
     triangles: [u32; BATCH * cases::MOST_TRIANGLES + 8],

@@ -1,7 +1,7 @@
 //! A small solid at a point, clipped to a box.
 //!
 //! A marker that is clear of the box's walls is written two records at a time, which makes a trail of
-//! them 1.6 times as fast (benchmark row "octahedra on a path").
+//! them 1.5 times as fast (benchmark row "octahedra on a path").
 
 use glam::{Vec3, Vec3A, Vec4, Vec4Swizzles};
 

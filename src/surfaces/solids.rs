@@ -33,8 +33,8 @@ impl Solid {
     }
 }
 
-type Point = [f64; 3];
-type Face = [Point; 3];
+type UnitPoint = [f64; 3];
+type Face = [UnitPoint; 3];
 
 /// Newton's method, for 0.01 < `square` < 100; `f64::sqrt` is not `const`.
 const fn root(square: f64) -> f64 {
@@ -45,28 +45,28 @@ const fn root(square: f64) -> f64 {
     root
 }
 
-const fn dot(a: Point, b: Point) -> f64 {
+const fn dot(a: UnitPoint, b: UnitPoint) -> f64 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
 /// The point of the unit sphere midway between `a` and `b`.
-const fn between(a: Point, b: Point) -> Point {
+const fn between(a: UnitPoint, b: UnitPoint) -> UnitPoint {
     let sum = [a[0] + b[0], a[1] + b[1], a[2] + b[2]];
     let length = root(dot(sum, sum));
     [sum[0] / length, sum[1] / length, sum[2] / length]
 }
 
-const fn tetrahedron() -> [Point; 4] {
+const fn tetrahedron() -> [UnitPoint; 4] {
     let (u, v, w) = (root(2.0) / 3.0, root(2.0 / 3.0), -1.0 / 3.0);
     [[0.0, 0.0, 1.0], [2.0 * u, 0.0, w], [-u, v, w], [-u, -v, w]]
 }
 
-const fn octahedron() -> [Point; 6] {
+const fn octahedron() -> [UnitPoint; 6] {
     with_opposites([[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]])
 }
 
 /// A pole, the pentagon of its neighbours, and their opposites.
-const fn icosahedron() -> [Point; 12] {
+const fn icosahedron() -> [UnitPoint; 12] {
     let u = 1.0 / root(5.0);
     let (near, far) = ((1.0 - u) / 2.0, (1.0 + u) / 2.0);
     let (wide, narrow) = (root(far), root(near));
@@ -80,7 +80,9 @@ const fn icosahedron() -> [Point; 12] {
     ])
 }
 
-const fn with_opposites<const HALF: usize, const ALL: usize>(half: [Point; HALF]) -> [Point; ALL] {
+const fn with_opposites<const HALF: usize, const ALL: usize>(
+    half: [UnitPoint; HALF],
+) -> [UnitPoint; ALL] {
     let (mut all, mut n) = ([[0.0; 3]; ALL], 0);
     while n < HALF {
         (all[n], all[HALF + n]) = (half[n], [-half[n][0], -half[n][1], -half[n][2]]);
@@ -90,7 +92,7 @@ const fn with_opposites<const HALF: usize, const ALL: usize>(half: [Point; HALF]
 }
 
 /// The faces of a regular solid made of triangles, whose first two `vertices` are neighbours.
-const fn regular<const COUNT: usize>(vertices: &[Point]) -> [Face; COUNT] {
+const fn regular<const COUNT: usize>(vertices: &[UnitPoint]) -> [Face; COUNT] {
     let (size, adjacent) = (vertices.len(), dot(vertices[0], vertices[1]) - 1e-9);
     let (mut faces, mut found, mut triple) = ([[[0.0; 3]; 3]; COUNT], 0, 0);
     while triple < size * size * size {

@@ -1,4 +1,4 @@
-//! TDSTRI and TDITRI.
+//! Surfaces from values on a grid: TDSTRI (heights) and TDITRI (an isosurface).
 
 use std::ffi::c_int;
 

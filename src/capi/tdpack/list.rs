@@ -18,7 +18,7 @@ pub(super) unsafe fn with_list(
     rtri: *mut f32,
     mtri: c_int,
     ntri: *mut c_int,
-    edit: impl FnOnce(&mut TriangleList) -> Result<(), surfaces::Error>,
+    edit: impl Fn(&mut TriangleList) -> Result<(), surfaces::Error>,
 ) -> Outcome<()> {
     // SAFETY: the caller's promise.
     let ntri = unsafe { reference_mut(ntri, "ntri")? };
@@ -28,6 +28,8 @@ pub(super) unsafe fn with_list(
     let used = usize::try_from(*ntri).map_err(|_| "ntri is negative")?;
     // SAFETY: the caller's promise.
     let records = unsafe { slice_mut(rtri.cast(), mtri as usize, "rtri")? };
+    // Borrowed, since copying what was just stored would stall a small call.
+    let edit = &edit;
     *ntri = with_default_float_mode(move || {
         let mut list = TriangleList::new(records, used);
         edit(&mut list).map(|()| list.triangles().len() as c_int)

@@ -1,4 +1,4 @@
-//! TDMTRI and TDTTRI.
+//! Small solids at a point (TDMTRI) and along a path (TDTTRI).
 
 use std::ffi::c_int;
 

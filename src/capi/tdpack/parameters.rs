@@ -1,4 +1,4 @@
-//! TDSETI, TDSETR, TDGETI and TDGETR.
+//! Setting and reading named parameters: TDSETI, TDSETR, TDGETI and TDGETR.
 
 use std::ffi::{c_char, c_int};
 

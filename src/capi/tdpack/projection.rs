@@ -1,4 +1,4 @@
-//! TDPRPT, TDPARA, TDPRPA and TDPRPI.
+//! Projecting points onto the image plane and back: TDPRPT, TDPARA, TDPRPA and TDPRPI.
 
 use glam::{Vec2, vec2, vec3};
 

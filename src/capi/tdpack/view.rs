@@ -1,4 +1,4 @@
-//! TDINIT.
+//! Setting the view from an eye and the point that it looks at: TDINIT.
 
 use glam::vec3;
 
