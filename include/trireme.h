@@ -1009,8 +1009,9 @@ trireme_status trireme_model_simplify(struct trireme_model *model, uint32_t flag
  * A descendant with flags is not baked: it becomes a child of the result. A GROUP gives a shallow
  * copy. Fails if the result would have more than 2^31 - 1 corners or edges.
  *
- * If the scene is so far from the origin that floats would distort its parts, they are baked about
- * its centre. They then go to the result's first child, whose edge keeps the offset in doubles.
+ * Parts that lie so far from the origin that floats would distort them are baked about a point near
+ * them. They go to the result's first children, one for each such point, whose edges keep the
+ * offsets in doubles. So draw the result's children as well as its parts.
  */
 struct trireme_model *trireme_model_flatten(const struct trireme_model *model);
 

@@ -1,74 +1,26 @@
-//! Keeps hierarchies free of cycles, mostly without searching them.
+//! Adds edges, and keeps hierarchies free of cycles, mostly without searching them.
 //!
-//! Invariant: each node has a level, and every edge leads to a deeper level. So there is no cycle,
-//! and a new edge that already leads deeper needs no search: many instances of one assembly cost
-//! one search of it, not one each.
-//!
-//! The invariant holds at every moment, even while several threads add edges:
-//! - A node's level changes only under its lock, so it is steady while an edge from it is checked.
-//! - A node moves down only if all of its children are deeper still.
-//! - A node moves up only if it has no parent.
-
-use std::sync::atomic::Ordering::{Relaxed, SeqCst};
-use std::sync::atomic::{AtomicI64, AtomicUsize};
+//! Every edge leads to a deeper [`level`](super::level). So there is no cycle, and a new edge that
+//! already leads deeper needs no search: many instances of one assembly cost one search of it, not one
+//! each.
 
 use glam::DAffine3;
 
 use super::node_graph::NodeGraph;
 use super::{Edge, Error, Model};
 
-/// A node's place in a topological order of all nodes, and its number of parents.
-#[derive(Default)]
-pub(super) struct TopologicalLevel {
-    parents: AtomicUsize,
-    level: AtomicI64,
-}
-
-impl TopologicalLevel {
-    /// How many edges lead to the node, from any hierarchy.
-    #[inline]
-    pub fn parents(&self) -> usize {
-        self.parents.load(SeqCst)
-    }
-
-    #[inline]
-    pub fn gain_parent(&self) {
-        self.parents.fetch_add(1, SeqCst);
-    }
-
-    #[inline]
-    pub fn lose_parent(&self) {
-        self.parents.fetch_sub(1, Relaxed);
-    }
-
-    /// Whether an edge from this node to `child` keeps the invariant.
-    pub fn is_above(&self, child: &Self) -> bool {
-        self.get() < child.get()
-    }
-
-    fn get(&self) -> i64 {
-        self.level.load(SeqCst)
-    }
-
-    /// Moves the node above `child`, if it has no parent. The caller holds its write lock.
-    fn move_above(&self, child: &Self) -> bool {
-        if self.parents() > 0 {
-            return false;
+impl Model {
+    /// Appends an edge to `child`, unless that would close a cycle. See [`Edge::transform`].
+    pub fn add_child(&self, child: &Self, transform: DAffine3) -> Result<(), Error> {
+        if !transform.is_finite() {
+            return Err(Error::NotFinite("the transform"));
         }
-        let old = self.get();
-        self.level.store(old.min(child.get() - 1), SeqCst);
-        // A thread that gives it a parent counts that first, and then reads the level. So either that
-        // thread sees the new level, or this one sees the parent.
-        let has_parent = self.parents() > 0;
-        if has_parent {
-            self.level.store(old, SeqCst);
-        }
-        !has_parent
+        link(self, child, transform)
     }
 }
 
 /// Appends an edge from `parent` to `child`, unless `child` is `parent` or one of its ancestors.
-pub(super) fn link(parent: &Model, child: &Model, transform: DAffine3) -> Result<(), Error> {
+fn link(parent: &Model, child: &Model, transform: DAffine3) -> Result<(), Error> {
     if parent == child {
         return Err(Error::Cycle);
     }
@@ -110,6 +62,6 @@ fn move_below(parent: &Model, child: &Model) -> Result<(), Error> {
 fn move_down(model: &Model, level: i64) {
     let contents = model.read();
     if contents.children().iter().all(|edge| edge.child.level().get() > level) {
-        model.level().level.fetch_max(level, SeqCst);
+        model.level().move_down_to(level);
     }
 }

@@ -7,7 +7,7 @@ use std::hash::Hash;
 
 use hashbrown::{HashMap, HashTable};
 
-use super::node_graph::index_u32;
+use super::lists::index_u32;
 use super::{Error, Geometry, Material, Texture};
 use crate::base::memory::Grow;
 
@@ -95,7 +95,7 @@ impl GeometryClasses {
     pub fn class(&mut self, geometry: &Geometry) -> Result<u32, Error> {
         let (fingerprint, words) = (geometry.fingerprint(), geometry.words());
         let found = self.classes.find(geometry, fingerprint, |first| {
-            Ok(first.layout() == geometry.layout() && first.words() == words)
+            Ok(first.sizes() == geometry.sizes() && first.words() == words)
         })?;
         found.map_or_else(|| self.classes.add(geometry.clone(), fingerprint), Ok)
     }

@@ -27,25 +27,31 @@ pub struct Arrays<'a> {
 
 /// Which attributes vertices have besides a position.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Attributes {
+pub(super) struct VertexFormat {
+    /// Whether they have normals.
     pub normals: bool,
+    /// Whether they have texture coordinates.
     pub texcoords: bool,
+    /// Whether they have colours.
     pub colors: bool,
 }
 
 /// The sizes of a geometry's arrays, which lie end to end in the order of [`Arrays`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Layout {
-    pub attributes: Attributes,
+pub(super) struct ArraySizes {
+    /// Which of the optional arrays there are.
+    pub attributes: VertexFormat,
+    /// How many vertices there are.
     pub vertices: u32,
+    /// How many indices there are.
     pub indices: u32,
 }
 
-impl Layout {
+impl ArraySizes {
     /// The length of each array in 32-bit words.
     #[inline]
     pub fn lengths(self) -> [usize; 5] {
-        let Attributes { normals, texcoords, colors } = self.attributes;
+        let VertexFormat { normals, texcoords, colors } = self.attributes;
         let words =
             |present: bool, width: usize| usize::from(present) * width * self.vertices as usize;
         let indices = self.indices as usize;
@@ -59,16 +65,12 @@ impl Layout {
     }
 }
 
-/// Arrays of up to this many words are stored inline, which saves an allocation and a cache miss.
-/// Larger ones get a block, which need not be zeroed before it is filled.
-const MOST_INLINE: usize = 4096;
-
-/// Memory that holds the arrays of one or more geometries.
-pub(super) type Block = Arc<Vec<u32>>;
+/// Memory that holds the arrays of all the geometries that one bake made.
+pub(super) type SharedArrays = Arc<Vec<u32>>;
 
 /// All of a geometry but its arrays.
 pub(crate) struct GeometryHeader {
-    layout: Layout,
+    sizes: ArraySizes,
     /// A hash of the contents, or 0 if that is not yet known. Flatten's results are large and
     /// seldom compared, so they are hashed on demand.
     fingerprint: AtomicU32,
@@ -77,14 +79,14 @@ pub(crate) struct GeometryHeader {
     /// Benchmark row: "2CylinderEngine.glb".
     is_compact: bool,
     /// The block that holds the arrays, and their offset in it. `None` if they are inline.
-    elsewhere: Option<(Block, usize)>,
+    elsewhere: Option<(SharedArrays, usize)>,
 }
 
 impl GeometryHeader {
     /// The header of a geometry whose positions are finite, and whose indices name every vertex and no more.
-    pub(super) fn compact(layout: Layout, elsewhere: Option<(Block, usize)>) -> Self {
-        let (highest_index, fingerprint) = (layout.vertices.saturating_sub(1), AtomicU32::new(0));
-        Self { layout, highest_index, is_compact: true, elsewhere, fingerprint }
+    pub(super) fn compact(sizes: ArraySizes, elsewhere: Option<(SharedArrays, usize)>) -> Self {
+        let (highest_index, fingerprint) = (sizes.vertices.saturating_sub(1), AtomicU32::new(0));
+        Self { sizes, highest_index, is_compact: true, elsewhere, fingerprint }
     }
 }
 
@@ -104,8 +106,8 @@ impl Geometry {
             _ => Err(Error::AttributeCount(name)),
         };
         let count = |length: usize, name| u32::try_from(length).map_err(|_| Error::TooMany(name));
-        let layout = Layout {
-            attributes: Attributes {
+        let sizes = ArraySizes {
+            attributes: VertexFormat {
                 normals: is_present(normals.len(), "normals")?,
                 texcoords: is_present(texcoords.len(), "texcoords")?,
                 colors: is_present(colors.len(), "colors")?,
@@ -121,21 +123,12 @@ impl Geometry {
         let is_compact = highest_index as usize + 1 == positions.len()
             && name_every_vertex(indices, positions.len())?;
         let header =
-            GeometryHeader { highest_index, is_compact, ..GeometryHeader::compact(layout, None) };
-        let geometry = if layout.words() > MOST_INLINE {
-            let mut words = memory::with_capacity(layout.words())?;
-            arrays.iter().for_each(|array| words.extend_from_slice(array));
-            Self::from_header(
-                GeometryHeader { elsewhere: Some((Arc::try_new(words)?, 0)), ..header },
-                |_| {},
-            )?
-        } else {
-            Self::from_header(header, |mut room| {
-                for array in arrays {
-                    room.split_off_mut(..array.len()).unwrap_or_default().copy_from_slice(array);
-                }
-            })?
-        };
+            GeometryHeader { highest_index, is_compact, ..GeometryHeader::compact(sizes, None) };
+        let geometry = Self::from_header(header, |mut room| {
+            for array in arrays {
+                room.split_off_mut(..array.len()).unwrap_or_default().copy_from_slice(array);
+            }
+        })?;
         // Hashed now, while the arrays are in the cache.
         geometry.fingerprint();
         Ok(geometry)
@@ -147,7 +140,7 @@ impl Geometry {
         header: GeometryHeader,
         fill: impl FnOnce(&mut [u32]),
     ) -> Result<Self, Error> {
-        let length = if header.elsewhere.is_some() { 0 } else { header.layout.words() };
+        let length = if header.elsewhere.is_some() { 0 } else { header.sizes.words() };
         let header = HeaderWithLength::new(header, length);
         let mut stored: Arc<HeaderSlice<_, [u32]>> =
             Arc::try_from_header_and_iter(header, std::iter::repeat_n(0, length))?;
@@ -160,7 +153,7 @@ impl Geometry {
     pub fn arrays(&self) -> Arrays<'_> {
         let mut words = self.words();
         let mut next = |length: usize| words.split_off(..length).unwrap_or_default();
-        let [positions, normals, texcoords, colors, indices] = self.layout().lengths();
+        let [positions, normals, texcoords, colors, indices] = self.sizes().lengths();
         Arrays {
             positions: cast_slice(next(positions)),
             normals: cast_slice(next(normals)),
@@ -182,15 +175,15 @@ impl Geometry {
     }
 
     #[inline]
-    pub(super) fn layout(&self) -> Layout {
-        self.header().layout
+    pub(super) fn sizes(&self) -> ArraySizes {
+        self.header().sizes
     }
 
     #[inline]
     pub(super) fn words(&self) -> &[u32] {
         match &self.header().elsewhere {
             None => &self.0.slice,
-            Some((block, start)) => &block[*start..][..self.layout().words()],
+            Some((block, start)) => &block[*start..][..self.sizes().words()],
         }
     }
 
@@ -207,7 +200,7 @@ impl Geometry {
     pub(super) fn fingerprint(&self) -> u32 {
         let known = &self.header().fingerprint;
         if known.load(Relaxed) == 0 {
-            known.store(fingerprint((self.layout(), self.words())).max(1), Relaxed);
+            known.store(fingerprint((self.sizes(), self.words())).max(1), Relaxed);
         }
         known.load(Relaxed)
     }

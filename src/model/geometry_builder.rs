@@ -3,16 +3,21 @@
 use bytemuck::cast_slice_mut;
 use triomphe::Arc;
 
-use super::geometry::{GeometryHeader, Layout};
+use super::geometry::{ArraySizes, GeometryHeader};
 use super::{Error, Geometry};
 use crate::base::memory;
 
 /// The arrays of a geometry that is being made. An attribute that is absent is empty.
 pub(super) struct ArraysMut<'a> {
+    /// Where the vertices are.
     pub positions: &'a mut [[f32; 3]],
+    /// A normal for each vertex.
     pub normals: &'a mut [[f32; 3]],
+    /// Texture coordinates for each vertex.
     pub texcoords: &'a mut [[f32; 2]],
+    /// Red, green, blue and alpha for each vertex.
     pub colors: &'a mut [[f32; 4]],
+    /// The vertex at each corner.
     pub indices: &'a mut [u32],
 }
 
@@ -23,9 +28,9 @@ fn front<'a, T>(items: &mut &'a mut [T], count: usize) -> &'a mut [T] {
 }
 
 impl<'a> ArraysMut<'a> {
-    fn cut_from(words: &mut &'a mut [u32], layout: Layout) -> Self {
+    fn cut_from(words: &mut &'a mut [u32], sizes: ArraySizes) -> Self {
         let [positions, normals, texcoords, colors, indices] =
-            layout.lengths().map(|length| front(words, length));
+            sizes.lengths().map(|length| front(words, length));
         Self {
             positions: cast_slice_mut(positions),
             normals: cast_slice_mut(normals),
@@ -49,39 +54,39 @@ impl<'a> ArraysMut<'a> {
 }
 
 /// One geometry, which `fill` makes as [`GeometryHeader::compact`] requires.
-pub(super) fn geometry(layout: Layout, fill: impl FnOnce(ArraysMut)) -> Result<Geometry, Error> {
-    Geometry::from_header(GeometryHeader::compact(layout, None), |mut words| {
-        fill(ArraysMut::cut_from(&mut words, layout))
+pub(super) fn geometry(sizes: ArraySizes, fill: impl FnOnce(ArraysMut)) -> Result<Geometry, Error> {
+    Geometry::from_header(GeometryHeader::compact(sizes, None), |mut words| {
+        fill(ArraysMut::cut_from(&mut words, sizes))
     })
 }
 
 /// Zeroed arrays for a list of geometries, to be filled and then frozen.
 pub(super) struct GeometryBuilder<'a> {
-    layouts: &'a [Layout],
+    draw_sizes: &'a [ArraySizes],
     block: Vec<u32>,
 }
 
 impl<'a> GeometryBuilder<'a> {
-    pub fn new(layouts: &'a [Layout]) -> Result<Self, Error> {
+    pub fn new(draw_sizes: &'a [ArraySizes]) -> Result<Self, Error> {
         Ok(Self {
-            layouts,
-            block: memory::zeroed(layouts.iter().map(|layout| layout.words()).sum())?,
+            draw_sizes,
+            block: memory::zeroed(draw_sizes.iter().map(|sizes| sizes.words()).sum())?,
         })
     }
 
     pub fn arrays(&mut self) -> impl ExactSizeIterator<Item = ArraysMut<'_>> {
         let mut words = &mut self.block[..];
-        self.layouts.iter().map(move |layout| ArraysMut::cut_from(&mut words, *layout))
+        self.draw_sizes.iter().map(move |sizes| ArraysMut::cut_from(&mut words, *sizes))
     }
 
     /// The geometries, which have been filled as [`GeometryHeader::compact`] requires.
     pub fn finish(self) -> Result<impl ExactSizeIterator<Item = Result<Geometry, Error>>, Error> {
         let (block, mut end) = (Arc::try_new(self.block)?, 0);
-        Ok(self.layouts.iter().map(move |&layout| {
+        Ok(self.draw_sizes.iter().map(move |&sizes| {
             let start = end;
-            end += layout.words();
+            end += sizes.words();
             Geometry::from_header(
-                GeometryHeader::compact(layout, Some((block.clone(), start))),
+                GeometryHeader::compact(sizes, Some((block.clone(), start))),
                 |_| {},
             )
         }))

@@ -13,10 +13,11 @@
 use std::ops::Range;
 
 use glam::DAffine3;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
-use super::node_graph::{MAX_RECURSION, NodeGraph, ROOT, index_u32, usize_range};
-use super::prefetch::{fetch_first_children, fetch_later_children, fetch_later_part};
+use super::lists::{index_u32, usize_range};
+use super::node_graph::{MAX_RECURSION, NodeGraph, ROOT};
+use super::prefetch::{fetch_first_children, fetch_later_children};
 use super::{Error, Model, Part};
 use crate::base::memory::{self, Grow};
 
@@ -45,7 +46,7 @@ impl Counts {
 }
 
 #[derive(Clone)]
-enum Item {
+enum AssemblyItem {
     /// The pieces of one node, as a range of [`Instances::pieces`].
     Pieces {
         pieces: Range<u32>,
@@ -77,10 +78,11 @@ pub(super) struct Instances<P> {
     assemblies: SmallVec<[Assembly; 1]>,
     /// The assemblies in topological order: each before all that it holds.
     top_down: SmallVec<[u32; 4]>,
-    items: Vec<Item>,
+    items: Vec<AssemblyItem>,
     /// The transform of each item, relative to its assembly.
     transforms: Vec<DAffine3>,
     stops: Vec<Model>,
+    /// Each piece once, however many instances it has.
     pub pieces: Vec<P>,
 }
 
@@ -145,11 +147,14 @@ where
                 (&edge.child, *transform * DAffine3 { translation, ..edge.transform });
             match (self.descent)(child) {
                 Descent::Enter if child.level().parents() > 1 || depth == MAX_RECURSION => {
-                    self.push(Item::Assembly(graph.reach(child)?), transform)?;
+                    self.push(AssemblyItem::Assembly(graph.reach(child)?), transform)?;
                 }
                 Descent::Enter => self.list_node(child, &transform, depth + 1, graph)?,
                 Descent::Stop => {
-                    self.push(Item::Stop(index_u32(self.instances.stops.len())?), transform)?;
+                    self.push(
+                        AssemblyItem::Stop(index_u32(self.instances.stops.len())?),
+                        transform,
+                    )?;
                     self.instances.stops.try_push(child.clone())?;
                     self.own.add(Counts { corners: 0, stops: 1 });
                 }
@@ -162,8 +167,7 @@ where
     fn list_parts(&mut self, parts: &[Part], transform: DAffine3) -> Result<(), Error> {
         let pieces = &mut self.instances.pieces;
         let (start, mut corners) = (index_u32(pieces.len())?, 0u32);
-        for (at, part) in parts.iter().enumerate() {
-            fetch_later_part(parts, at);
+        for part in parts {
             let own = u32::try_from(part.batch.corners()).unwrap_or(u32::MAX);
             if own > 0
                 && !part.is_empty()
@@ -175,14 +179,14 @@ where
         }
         if corners > 0 {
             let pieces = start..index_u32(pieces.len())?;
-            self.push(Item::Pieces { pieces, corners }, transform)?;
+            self.push(AssemblyItem::Pieces { pieces, corners }, transform)?;
             self.own.add(Counts { corners, stops: 0 });
         }
         Ok(())
     }
 
     #[inline]
-    fn push(&mut self, item: Item, transform: DAffine3) -> Result<(), Error> {
+    fn push(&mut self, item: AssemblyItem, transform: DAffine3) -> Result<(), Error> {
         self.instances.items.try_push(item)?;
         Ok(self.instances.transforms.try_push(transform)?)
     }
@@ -215,6 +219,26 @@ impl<P> Instances<P> {
         }
     }
 
+    /// One assembly with nothing in it, to [`push`](Self::push) to.
+    pub fn empty() -> Self {
+        let whole = Assembly { items: 0..0, pieces: 0..0, total: Counts::default() };
+        let (items, transforms, stops, pieces) = Default::default();
+        let (assemblies, top_down) = (smallvec![whole], smallvec![ROOT]);
+        Self { assemblies, top_down, items, transforms, stops, pieces }
+    }
+
+    /// Appends one instance of a `piece` with this many `corners`. There must be only one assembly.
+    pub fn push(&mut self, corners: u32, piece: P, transform: DAffine3) -> Result<(), Error> {
+        let end = index_u32(self.pieces.len() + 1)?;
+        self.pieces.try_push(piece)?;
+        self.items.try_push(AssemblyItem::Pieces { pieces: end - 1..end, corners })?;
+        self.transforms.try_push(transform)?;
+        let whole = &mut self.assemblies[ROOT as usize];
+        (whole.items.end, whole.pieces.end) = (end, end);
+        whole.total.add(Counts { corners, stops: 0 });
+        Ok(())
+    }
+
     /// Adds to an assembly's total those of the assemblies that it holds, which must be complete.
     ///
     /// So that a walk takes time only for what it finds, this also drops held assemblies that are
@@ -224,14 +248,14 @@ impl<P> Instances<P> {
         let own = usize_range(&assemblies[assembly].items);
         let (mut total, mut end) = (assemblies[assembly].total, own.start);
         for at in own {
-            if let Item::Assembly(inner) = items[at] {
+            if let AssemblyItem::Assembly(inner) = items[at] {
                 let inner = &assemblies[inner as usize];
                 if inner.total == Counts::default() {
                     continue;
                 }
                 total.add(inner.total);
-                if let [Item::Assembly(onward)] = items[usize_range(&inner.items)] {
-                    items[at] = Item::Assembly(onward);
+                if let [AssemblyItem::Assembly(onward)] = items[usize_range(&inner.items)] {
+                    items[at] = AssemblyItem::Assembly(onward);
                     transforms[at] = transforms[at] * transforms[inner.items.start as usize];
                 }
             }
@@ -273,7 +297,7 @@ impl<P> Instances<P> {
             let Assembly { items, pieces, .. } = &self.assemblies[assembly as usize];
             let count = counts[assembly as usize];
             for item in if counts.len() > 1 { &self.items[usize_range(items)] } else { &[] } {
-                if let Item::Assembly(inner) = *item {
+                if let AssemblyItem::Assembly(inner) = *item {
                     counts[inner as usize] += count;
                 }
             }
@@ -290,12 +314,12 @@ impl<P> Instances<P> {
         let (mut items, mut path) = (self.whole().items.clone(), Vec::new());
         loop {
             match items.next().map(|at| &self.items[at as usize]) {
-                Some(Item::Pieces { pieces, .. })
+                Some(AssemblyItem::Pieces { pieces, .. })
                     if !self.pieces[usize_range(pieces)].iter().all(&mut visit) =>
                 {
                     return Ok(());
                 }
-                Some(&Item::Assembly(inner)) if !is_seen[inner as usize] => {
+                Some(&AssemblyItem::Assembly(inner)) if !is_seen[inner as usize] => {
                     is_seen[inner as usize] = true;
                     path.try_push(items)?;
                     items = self.assemblies[inner as usize].items.clone();
@@ -332,11 +356,11 @@ impl<P> Instances<P> {
             let (own, composed) = (&self.transforms[at as usize], &mut None);
             let transform = path.last().map_or(own, |(_, outer)| composed.insert(*outer * *own));
             let (instance, length) = match self.items[at as usize] {
-                Item::Pieces { ref pieces, corners } => {
+                AssemblyItem::Pieces { ref pieces, corners } => {
                     (Instance::Pieces(usize_range(pieces)), corners)
                 }
-                Item::Stop(stop) => (Instance::Stop(&self.stops[stop as usize]), 1),
-                Item::Assembly(inner) => {
+                AssemblyItem::Stop(stop) => (Instance::Stop(&self.stops[stop as usize]), 1),
+                AssemblyItem::Assembly(inner) => {
                     let inner = &self.assemblies[inner as usize];
                     if step + inner.total.length() > steps.start {
                         path.try_push((items, *transform))?;

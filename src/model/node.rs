@@ -13,9 +13,8 @@ use glam::DAffine3;
 use smallvec::SmallVec;
 use triomphe::Arc;
 
-use super::cycles::{self, TopologicalLevel};
 use super::identity::identified_by_address;
-use super::prefetch::{AHEAD, fetch_contents, fetch_node};
+use super::level::TopologicalLevel;
 use super::{Error, Part};
 use crate::base::memory;
 
@@ -107,13 +106,6 @@ impl Drop for Edges {
         let (mut way_back, mut depth) = (None, 0usize);
         loop {
             while let Some(Edge { child, transform }) = edges.pop() {
-                let before = |distance: usize| edges.get(edges.len().wrapping_sub(distance));
-                if let Some(later) = before(4 * AHEAD) {
-                    fetch_node(&later.child);
-                }
-                if let Some(next) = before(2 * AHEAD) {
-                    fetch_contents(&next.child);
-                }
                 child.level().lose_parent();
                 let Some(mut dying) = Arc::into_unique(child.0) else { continue };
                 let contents = dying.contents.get_mut();
@@ -188,7 +180,7 @@ impl Contents {
     }
 }
 
-pub(crate) struct Node {
+pub(crate) struct ModelData {
     level: TopologicalLevel,
     flags: ModelFlags,
     unit: f64,
@@ -200,7 +192,7 @@ pub(crate) struct Node {
 /// Threads may read a hierarchy and add to it at once: of edges that would close a cycle together,
 /// one is refused. [`simplify`](Self::simplify) needs sole use of the hierarchy, and may panic without.
 #[derive(Clone)]
-pub struct Model(pub(crate) Arc<Node>);
+pub struct Model(pub(crate) Arc<ModelData>);
 
 identified_by_address!(Model);
 
@@ -213,7 +205,7 @@ impl Model {
         let contents =
             RwLock::new(Contents { name: Name::new(name.as_ref())?, ..Contents::default() });
         let level = TopologicalLevel::default();
-        Ok(Self(Arc::try_new(Node { level, flags, unit, contents })?))
+        Ok(Self(Arc::try_new(ModelData { level, flags, unit, contents })?))
     }
 
     /// Its flags, which never change.
@@ -242,14 +234,6 @@ impl Model {
         contents.draws |= !part.is_empty();
         contents.parts.push(Part { layer: part.layer.clamp(-LAYER_LIMIT, LAYER_LIMIT), ..part });
         Ok(())
-    }
-
-    /// Appends an edge to `child`, unless that would close a cycle. See [`Edge::transform`].
-    pub fn add_child(&self, child: &Self, transform: DAffine3) -> Result<(), Error> {
-        if !transform.is_finite() {
-            return Err(Error::NotFinite("the transform"));
-        }
-        cycles::link(self, child, transform)
     }
 
     /// What identifies it while it lives.

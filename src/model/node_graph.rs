@@ -3,11 +3,10 @@
 //! Each node is visited once, however many edges lead to it. The sort is from Kahn, "Topological
 //! sorting of large networks" (1962). The hierarchy is only read.
 
-use std::ops::Range;
-
 use hashbrown::HashMap;
 use smallvec::{SmallVec, smallvec};
 
+use super::lists::{index_u32, usize_range};
 use super::{Error, Model};
 use crate::base::memory::{self, Grow, OutOfMemory};
 
@@ -17,18 +16,6 @@ pub(super) const ROOT: u32 = 0;
 /// The most levels that a walk goes down by recursion. It queues the nodes that lie deeper, and
 /// starts afresh from each.
 pub(super) const MAX_RECURSION: usize = 32;
-
-/// An index as the 32 bits that it is stored in. Memory runs out long before they do.
-#[inline]
-pub(super) fn index_u32(index: usize) -> Result<u32, OutOfMemory> {
-    u32::try_from(index).map_err(|_| OutOfMemory)
-}
-
-/// `range`, for indexing.
-#[inline]
-pub(super) fn usize_range(range: &Range<u32>) -> Range<usize> {
-    range.start as usize..range.end as usize
-}
 
 /// Numbered nodes, and the edges between them.
 pub(super) struct NodeGraph {

@@ -8,7 +8,7 @@ use super::{Arrays, Error, Geometry, Material};
 
 /// How a batch's vertices make up what is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Primitive {
+pub enum BatchType {
     /// A point for each vertex.
     Points,
     /// A line for every two vertices.
@@ -21,7 +21,7 @@ pub enum Primitive {
     TriangleStrip,
 }
 
-impl Primitive {
+impl BatchType {
     /// The list type that draws the same shapes: lines for a line strip, triangles for a triangle
     /// strip.
     #[inline]
@@ -65,7 +65,7 @@ impl Primitive {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Batch {
     /// What it draws.
-    pub primitive: Primitive,
+    pub primitive: BatchType,
     /// For a run of indices, what is added to each. `None` for a run of vertices.
     pub zero: Option<u32>,
     /// Where the run starts.
@@ -76,12 +76,12 @@ pub struct Batch {
 
 impl Batch {
     /// `count` vertices from `first` on.
-    pub fn vertices(primitive: Primitive, first: u32, count: u32) -> Self {
+    pub fn vertices(primitive: BatchType, first: u32, count: u32) -> Self {
         Self { primitive, zero: None, first, count }
     }
 
     /// `count` indices from `first` on, with nothing added to them.
-    pub fn indices(primitive: Primitive, first: u32, count: u32) -> Self {
+    pub fn indices(primitive: BatchType, first: u32, count: u32) -> Self {
         Self { primitive, zero: Some(0), first, count }
     }
 
@@ -152,10 +152,10 @@ impl Part {
     #[inline]
     pub(super) fn drawn_geometry(&self) -> Option<&Geometry> {
         self.geometry.as_ref().filter(|geometry| {
-            let layout = geometry.layout();
+            let sizes = geometry.sizes();
             self.batch.count > 0
-                && layout.vertices > 0
-                && (self.batch.zero.is_none() || layout.indices > 0)
+                && sizes.vertices > 0
+                && (self.batch.zero.is_none() || sizes.indices > 0)
         })
     }
 
@@ -167,27 +167,27 @@ impl Part {
     /// Checks that the part is empty, or that its batch is whole and within its geometry.
     pub(super) fn check(&self) -> Result<(), Error> {
         let Some(geometry) = self.drawn_geometry() else { return Ok(()) };
-        let (batch, layout) = (self.batch, geometry.layout());
+        let (batch, sizes) = (self.batch, geometry.sizes());
         if !batch.primitive.is_strip() && !batch.count.is_multiple_of(batch.primitive.corners()) {
             return Err(Error::PartialPrimitive(batch.count));
         }
         let end = u64::from(batch.first) + u64::from(batch.count);
         let (length, items) = match batch.zero {
-            Some(_) => (layout.indices, "indices"),
-            None => (layout.vertices, "vertices"),
+            Some(_) => (sizes.indices, "indices"),
+            None => (sizes.vertices, "vertices"),
         };
         if end > length.into() {
             return Err(Error::BatchRange { end, length: length as usize, items });
         }
         let Some(zero) = batch.zero.map(u64::from) else { return Ok(()) };
-        let is_beyond = |index: u32| zero + u64::from(index) >= layout.vertices.into();
+        let is_beyond = |index: u32| zero + u64::from(index) >= sizes.vertices.into();
         // The batch's own indices are read only if those of the whole geometry do not settle it.
         if is_beyond(geometry.highest_index()) {
             let indices = &geometry.arrays().indices[batch.range()];
             let highest = indices.iter().fold(0, |highest, &index| highest.max(index));
             if is_beyond(highest) {
                 let vertex = zero + u64::from(highest);
-                return Err(Error::IndexRange { vertex, length: layout.vertices as usize });
+                return Err(Error::IndexRange { vertex, length: sizes.vertices as usize });
             }
         }
         Ok(())

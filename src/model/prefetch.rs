@@ -3,7 +3,7 @@
 //! The objects of a large hierarchy are scattered over the heap, so each would cost a full cache
 //! miss. Prefetching changes no result. Benchmark row: "100000 nodes, boxes".
 
-use super::{Edge, Geometry, Model, Part};
+use super::{Edge, Geometry, Model};
 use crate::base::memory::prefetch_bytes;
 
 /// How many items ahead in a list to prefetch what an item points to. The item itself must have arrived
@@ -18,7 +18,7 @@ pub(super) fn fetch<T: ?Sized>(value: &T) {
 
 /// Prefetches a node and its reference count.
 #[inline]
-pub(super) fn fetch_node(model: &Model) {
+fn fetch_node(model: &Model) {
     prefetch_bytes(model.0.heap_ptr().cast(), size_of::<usize>() + size_of_val(&*model.0));
 }
 
@@ -28,15 +28,9 @@ pub(super) fn fetch_header(geometry: &Geometry) {
     prefetch_bytes(geometry.0.heap_ptr().cast(), 64);
 }
 
-/// Prefetches the geometry of a part a little after the one at `index`.
-#[inline]
-pub(super) fn fetch_later_part(parts: &[Part], index: usize) {
-    parts.get(index + 2 * AHEAD).and_then(|part| part.geometry.as_ref()).map(fetch_header);
-}
-
 /// Prefetches a node's first geometry and first edges, unless it is locked.
 #[inline]
-pub(super) fn fetch_contents(model: &Model) {
+fn fetch_contents(model: &Model) {
     let Some(contents) = model.try_read() else { return };
     contents.parts().first().and_then(|part| part.geometry.as_ref()).map(fetch_header);
     contents.children().iter().take(AHEAD).for_each(fetch);

@@ -2,7 +2,7 @@
 
 use trireme::geometry::DVec3;
 use trireme::model::{
-    Arrays, Batch, DAffine3, Error, Geometry, Model, ModelFlags, Part, Primitive, Role,
+    Arrays, Batch, BatchType, DAffine3, Error, Geometry, Model, ModelFlags, Part, Role,
 };
 use trireme::threads::Threads;
 
@@ -37,7 +37,7 @@ fn a_mirrored_part_is_not_inside_out() {
 
 #[test]
 fn the_triangles_of_a_strip_all_face_one_way() {
-    let strip = Part::new(&square(), Batch::vertices(Primitive::TriangleStrip, 0, 4));
+    let strip = Part::new(&square(), Batch::vertices(BatchType::TriangleStrip, 0, 4));
     assert_eq!(facing(&baked(&node("", &[strip], &[]))), [1.0; 2]);
 }
 
@@ -63,7 +63,7 @@ fn every_vertex_is_baked_whatever_their_count() {
         let normals: Vec<_> =
             (0..count).map(|n| [0, 1, 2].map(|k| f32::from(n % 3 == k))).collect();
         let arrays = Arrays { positions: &positions, normals: &normals, ..Arrays::default() };
-        let batch = Batch::vertices(Primitive::Points, 0, count);
+        let batch = Batch::vertices(BatchType::Points, 0, count);
         let points = node("", &[Part::new(&Geometry::new(&arrays).unwrap(), batch)], &[]);
         let geometry = baked(&node("", &[], &[(&points, turn)]));
         let moved = positions.iter().map(|[x, y, z]| [2.0 * z + 1.0, 2.0 * x + 2.0, 2.0 * y + 3.0]);
@@ -112,9 +112,62 @@ fn small_parts_far_from_the_origin_keep_their_shape() {
     }
 }
 
+/// Where `flat` and its children draw each vertex.
+fn drawn_vertices(flat: &Model) -> Vec<DVec3> {
+    let nodes = [(flat.clone(), SAME_PLACE)].into_iter().chain(snapshot(flat).2);
+    let mut drawn = Vec::new();
+    for (model, offset) in nodes {
+        for part in parts(&model) {
+            let geometry = part.geometry.unwrap();
+            let positions = geometry.arrays().positions.iter();
+            drawn.extend(positions.map(|at| offset.transform_point3(at.map(f64::from).into())));
+        }
+    }
+    drawn
+}
+
+#[test]
+fn small_parts_far_from_each_other_keep_their_shape() {
+    let along = |step: f64, count| (0..count).map(|at| SITE * step * f64::from(at)).collect();
+    let spreading = (0..60).map(|at| DVec3::new(1.1, -0.7, 0.3) * 1.5f64.powi(at)).collect();
+    let layouts: [(Vec<DVec3>, _); 4] = [
+        (vec![SITE, -SITE, SITE + 7.7], 2..=2),
+        (along(1.0, 2), 1..=1),
+        (along(1e-4, 300), 27..=64),
+        (spreading, 20..=50),
+    ];
+    for (places, regions) in layouts {
+        let flat = flat(&squares(0.3, &places));
+        assert!(regions.contains(&snapshot(&flat).2.len()), "{}", snapshot(&flat).2.len());
+        let drawn = drawn_vertices(&flat);
+        assert_eq!(drawn.len(), 4 * places.len());
+        for corner in [DVec3::ZERO, DVec3::X, DVec3::Y, DVec3::X + DVec3::Y] {
+            for wanted in places.iter().map(|place| place + 0.3 * corner) {
+                assert!(drawn.iter().any(|at| at.distance(wanted) <= 0.3e-3), "{wanted}");
+            }
+        }
+    }
+}
+
+#[test]
+fn each_region_has_only_its_own_draws() {
+    let root = node("", &[], &[]);
+    for layer in 0..400 {
+        let tiles = [Part { layer, ..tile() }, tile(), Part { layer, ..tile() }];
+        let place = DAffine3::from_translation(SITE * f64::from(layer + 1));
+        root.add_child(&node("", &tiles, &[]), place * scaling(0.3, 0.3, 0.3)).unwrap();
+    }
+    let (_, own, edges) = snapshot(&flat(&root));
+    assert_eq!((own.len(), edges.len()), (0, 400));
+    for (layer, (region, _)) in (0..).zip(edges) {
+        let draws: Vec<_> = parts(&region).iter().map(|it| (it.layer, it.batch.count)).collect();
+        assert_eq!(draws, if layer == 0 { vec![(0, 18)] } else { vec![(layer, 12), (0, 6)] });
+    }
+}
+
 #[test]
 fn an_offset_that_would_not_help_adds_no_node() {
-    let point = node("", &[Part::new(&square(), Batch::vertices(Primitive::Points, 1, 1))], &[]);
+    let point = node("", &[Part::new(&square(), Batch::vertices(BatchType::Points, 1, 1))], &[]);
     let unharmed = [
         squares(0.3, &[SITE / 10_000.0]),
         squares(5000.0, &[SITE]),
@@ -122,8 +175,7 @@ fn an_offset_that_would_not_help_adds_no_node() {
         squares(1.0, &[SITE.round()]),
         node("", &[], &[(&point, DAffine3::from_translation(SITE))]),
     ];
-    let centred_already = squares(0.3, &[SITE, -SITE]);
-    for model in unharmed.iter().chain([&centred_already]) {
+    for model in &unharmed {
         let (_, parts, edges) = snapshot(&flat(model));
         assert_eq!((parts.len(), edges.len()), (1, 0));
     }

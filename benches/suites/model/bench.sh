@@ -7,7 +7,7 @@ declare -r RUNNER=$OUT/model MODELS=/usr/share/assimp/models
 "${CXX:-c++}" $BENCH_FLAGS -Iexamples_c benches/suites/model/measure.cpp $BENCH_LINK -lassimp -o "$RUNNER"
 
 declare -ra GENERATED=("boxes 1000" "boxes 10000" "boxes 100000" "panels 100000" "copies 100000" "instances 100000"
-    "list 100000")
+    "list 100000" "chain 300" "chain 3000")
 declare -ra REAL=(
     glTF2/2CylinderEngine-glTF-Binary/2CylinderEngine.glb glTF/CesiumMilkTruck/CesiumMilkTruck.gltf
     IFC/AC14-FZK-Haus.ifc Collada/teapots.DAE Collada/duck.dae FBX/spider.fbx OBJ/spider.obj

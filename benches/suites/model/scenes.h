@@ -45,6 +45,7 @@ template <class T> T *as_array(const std::vector<T> &items, unsigned &count) {
 //   instances  one of 100 shared boxes
 //   materials  a rectangle and a material of their own
 //   list       as boxes, but all are children of the root
+//   chain      as boxes, but each is the child of the one before, and none has a name
 inline aiScene *make_scene(const std::string &kind, unsigned count, unsigned seed) {
     std::mt19937 random(seed);
     auto real = [&] { return float(random() % 2000 + 1) / 1000; };
@@ -66,14 +67,14 @@ inline aiScene *make_scene(const std::string &kind, unsigned count, unsigned see
     std::vector<aiNode *> nodes(count);
     std::vector<std::vector<aiNode *>> children(count);
     for (unsigned at = 0; at < count; at++) {
-        aiNode *node = nodes[at] = new aiNode(random() % 2 ? "node " + std::to_string(at) : "");
+        aiNode *node = nodes[at] = new aiNode(random() % 2 && kind != "chain" ? "node " + std::to_string(at) : "");
         if (random() % 4) {
             aiQuaternion turn{real() - 1, real() - 1, real() - 1, real()};
             node->mTransformation = aiMatrix4x4(aiVector3D(1), turn.Normalize(), {real(), real(), real()});
         }
         if (random() % 4) node->mMeshes = as_array<unsigned>({mesh_for(at)}, node->mNumMeshes);
         if (at == 0) continue;
-        unsigned parent = kind == "list" ? 0 : random() % at;
+        unsigned parent = kind == "list" ? 0 : kind == "chain" ? at - 1 : random() % at;
         node->mParent = nodes[parent];
         children[parent].push_back(node);
     }

@@ -2,52 +2,66 @@
 
 use hashbrown::HashMap;
 
-use super::collect;
 use super::piece::Piece;
 use crate::base::memory::Grow;
 use crate::model::equivalence::MaterialClasses;
-use crate::model::geometry::{Attributes, Layout};
+use crate::model::geometry::{ArraySizes, VertexFormat};
 use crate::model::instances::Instances;
+use crate::model::lists::{collect, index_u32};
 use crate::model::node::Parts;
-use crate::model::node_graph::index_u32;
 use crate::model::redundancy::{ClearedMaterials, effective_flags};
-use crate::model::{Batch, Error, Geometry, Part, PartFlags, Primitive};
+use crate::model::{Batch, BatchType, Error, Geometry, Part, PartFlags};
 
 /// What the parts that become one draw have in common. The material is a class of equivalence.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Draw {
+pub struct Draw {
     material: u32,
     flags: PartFlags,
     layer: i32,
-    list: Primitive,
-    attributes: Attributes,
+    list: BatchType,
+    attributes: VertexFormat,
 }
 
-/// The draws of the result.
+/// The draws of one node of the result, numbered from 0.
 #[derive(Default)]
-pub struct Draws {
-    cleared: ClearedMaterials,
-    materials: MaterialClasses,
+pub struct DrawList {
     numbers: HashMap<Draw, u32>,
     list: Vec<Draw>,
 }
 
-impl Draws {
+/// Finds the draw of each part.
+#[derive(Default)]
+pub struct DrawSorter {
+    cleared: ClearedMaterials,
+    /// The classes that the draws' materials are numbered by.
+    pub materials: MaterialClasses,
+    /// The draws that have been met.
+    pub draws: DrawList,
+}
+
+impl DrawSorter {
     #[inline]
     pub fn piece_of(&mut self, part: &Part) -> Result<Option<Piece>, Error> {
         let Some(geometry) = &part.geometry else { return Ok(None) };
-        let draw = self.draw_of(part, geometry.layout().attributes)?;
-        Ok(Some(Piece::new(geometry, part.batch, draw)))
-    }
-
-    fn draw_of(&mut self, part: &Part, attributes: Attributes) -> Result<u32, Error> {
         let draw = Draw {
             material: self.materials.class(self.cleared.of(part)?)?,
             flags: effective_flags(part),
             layer: part.layer,
             list: part.batch.primitive.list(),
-            attributes,
+            attributes: geometry.sizes().attributes,
         };
+        Ok(Some(Piece::new(geometry, part.batch, self.draws.number_of(draw)?)))
+    }
+}
+
+impl DrawList {
+    pub fn get(&self, number: u32) -> Draw {
+        self.list[number as usize]
+    }
+
+    /// The number of `draw`, which is added if it is new.
+    #[inline(always)]
+    pub fn number_of(&mut self, draw: Draw) -> Result<u32, Error> {
         let new = index_u32(self.list.len())?;
         self.numbers.try_reserve(1)?;
         let found = *self.numbers.entry(draw).or_insert(new);
@@ -57,24 +71,26 @@ impl Draws {
         Ok(found)
     }
 
-    /// A layout for each draw, with nothing in it yet.
-    pub fn empty_layouts(&self) -> Result<Vec<Layout>, Error> {
-        let layout = |draw: &Draw| Layout { attributes: draw.attributes, vertices: 0, indices: 0 };
-        collect(self.list.iter().map(|draw| Ok(layout(draw))))
+    /// The sizes of each draw's arrays while they are empty.
+    pub fn empty_sizes(&self) -> Result<Vec<ArraySizes>, Error> {
+        let sizes =
+            |draw: &Draw| ArraySizes { attributes: draw.attributes, vertices: 0, indices: 0 };
+        collect(self.list.iter().map(|draw| Ok(sizes(draw))))
     }
 
     /// A part for each draw, in order of first appearance, given the geometry of each.
-    pub fn into_parts(
-        self,
+    pub fn parts(
+        &self,
+        materials: &MaterialClasses,
         geometries: impl ExactSizeIterator<Item = Result<Geometry, Error>>,
         instances: &Instances<Piece>,
     ) -> Result<Parts, Error> {
         let mut unplaced = collect(self.list.iter().zip(geometries).map(|(draw, geometry)| {
             let geometry = geometry?;
             Ok(Some(Part {
-                batch: Batch::indices(draw.list, 0, geometry.layout().indices),
+                batch: Batch::indices(draw.list, 0, geometry.sizes().indices),
                 geometry: Some(geometry),
-                material: self.materials.first(draw.material).clone(),
+                material: materials.first(draw.material).clone(),
                 flags: draw.flags,
                 layer: draw.layer,
             }))

@@ -4,29 +4,30 @@
 //! 1. List the parts as `piece`s, sort them into `draws`, and count their instances.
 //! 2. Allocate each draw's arrays at their exact size.
 //! 3. Cut the walk over the instances into `shares` for threads, and transform the vertices.
-//! 4. If floats have distorted a part, bake again about a better `origin`.
+//! 4. If floats have distorted a part, divide the scene into `regions`, and bake each by itself.
 //!
 //! Each instance has a fixed range of its draw's arrays, so the result is the same for any number
 //! of threads.
 
 mod draws;
-mod origin;
 mod piece;
+mod regions;
 mod shares;
 
-use crate::base::simd::vector_level;
 use fearless_simd::dispatch;
-use glam::{DAffine3, DVec3};
+use glam::DAffine3;
 
-use self::draws::Draws;
-use self::origin::better_origin;
-use self::piece::Compactor;
-use self::shares::{bake, divide};
+use self::draws::{DrawList, DrawSorter};
+use self::piece::{Compactor, Piece};
+use self::regions::regions;
+use self::shares::{Baked, bake, divide};
+use super::equivalence::MaterialClasses;
 use super::geometry_builder::GeometryBuilder;
 use super::instances::{Descent, Instances};
-use super::node::Edges;
+use super::lists::collect;
+use super::node::{Edges, Parts};
 use super::{Error, Model, ModelFlags};
-use crate::base::memory;
+use crate::base::simd::vector_level;
 use crate::base::threads::Threads;
 
 /// With fewer corners than this to bake, a thread costs more to start than it saves.
@@ -39,8 +40,9 @@ impl Model {
     /// attributes. A descendant with flags is not baked: it becomes a child of the result. A `GROUP`
     /// gives a shallow copy. The result may have at most 2^31 - 1 corners, and as many edges.
     ///
-    /// If the scene is so far from the origin that floats would distort its parts, they are baked about
-    /// its centre. They then go to the result's first child, whose edge keeps the offset in doubles.
+    /// Parts that lie so far from the origin that floats would distort them are baked about a point near
+    /// them. They go to the result's first children, one for each such point, whose edges keep the
+    /// offsets in doubles.
     pub fn flatten(&self, threads: Threads) -> Result<Self, Error> {
         let flat = Self::new(self.read().name(), self.flags(), self.unit())?;
         if self.flags().contains(ModelFlags::GROUP) {
@@ -55,53 +57,56 @@ impl Model {
             true => Descent::Enter,
             false => Descent::Stop,
         };
-        let mut draws = Draws::default();
-        let mut instances = Instances::count(self, descent, |part| draws.piece_of(part))?;
-
-        let (mut layouts, mut compactor) = (draws.empty_layouts()?, Compactor::default());
-        instances.for_each_piece(|piece, count| {
-            compactor.compact(piece)?;
-            piece.add_to(&mut layouts[piece.draw as usize], count);
-            Ok(())
-        })?;
-        let mut builder = GeometryBuilder::new(&layouts)?;
-
-        // Each share has a table with an entry for every draw, which must cost less than its work.
-        let threads =
-            threads.for_work(instances.corners(), CORNERS_PER_THREAD + 50 * layouts.len());
-        let level = vector_level();
-        let mut bake_about = |origin: DVec3| {
-            let shares = divide(&instances, &draws, &mut builder, threads.count())?;
-            let bake = |share| dispatch!(level, simd => bake(simd, &instances, origin, share));
-            collect(threads.map(shares, bake).into_iter())
-        };
-        let baked = bake_about(DVec3::ZERO)?;
+        let mut sorter = DrawSorter::default();
+        let mut instances = Instances::count(self, descent, |part| sorter.piece_of(part))?;
+        let DrawSorter { materials, draws, .. } = &sorter;
+        let (parts, baked) = bake_parts(&mut instances, draws, materials, threads)?;
         let is_distorted = baked.iter().any(|share| share.is_distorted);
-        let centre = if is_distorted { better_origin(&instances)? } else { None };
+        let regions = if is_distorted { regions(&instances)? } else { Vec::new() };
 
-        flat.write().children =
-            Edges::with_capacity(instances.stops() + usize::from(centre.is_some()))?;
-        let mut holder = flat.clone();
-        if let Some(centre) = centre {
-            bake_about(centre)?;
-            holder = Self::new("", ModelFlags::empty(), self.unit())?;
-            flat.add_child(&holder, DAffine3::from_translation(centre))?;
+        flat.write().children = Edges::with_capacity(regions.len() + instances.stops())?;
+        flat.set_baked_parts(Some(parts).filter(|_| regions.is_empty()).unwrap_or_default());
+        for region in regions {
+            let mut holder = flat.clone();
+            if let Some(origin) = region.origin {
+                holder = Self::new("", ModelFlags::empty(), self.unit())?;
+                flat.add_child(&holder, DAffine3::from_translation(origin))?;
+            }
+            let (mut instances, draws) = region.contents(draws)?;
+            holder.set_baked_parts(bake_parts(&mut instances, &draws, materials, threads)?.0);
         }
         for (child, transform) in baked.iter().flat_map(|share| &share.stops) {
             flat.add_child(child, *transform)?;
         }
-
-        let parts = draws.into_parts(builder.finish()?, &instances)?;
-        let mut contents = holder.write();
-        (contents.draws, contents.parts) = (!parts.is_empty(), parts);
         Ok(flat)
+    }
+
+    fn set_baked_parts(&self, parts: Parts) {
+        let mut contents = self.write();
+        (contents.draws, contents.parts) = (!parts.is_empty(), parts);
     }
 }
 
-fn collect<T>(items: impl ExactSizeIterator<Item = Result<T, Error>>) -> Result<Vec<T>, Error> {
-    let mut list = memory::with_capacity(items.len())?;
-    for item in items {
-        list.push(item?);
-    }
-    Ok(list)
+/// Steps 2 and 3. Returns a part for each of `draws`, and what each share of the work found.
+fn bake_parts(
+    instances: &mut Instances<Piece>,
+    draws: &DrawList,
+    materials: &MaterialClasses,
+    threads: Threads,
+) -> Result<(Parts, Vec<Baked>), Error> {
+    let (mut sizes, mut compactor) = (draws.empty_sizes()?, Compactor::default());
+    instances.for_each_piece(|piece, count| {
+        compactor.compact(piece)?;
+        piece.add_to(&mut sizes[piece.draw as usize], count);
+        Ok(())
+    })?;
+    let mut builder = GeometryBuilder::new(&sizes)?;
+
+    // Each share has a table with an entry for every draw, which must cost less than its work.
+    let threads = threads.for_work(instances.corners(), CORNERS_PER_THREAD + 50 * sizes.len());
+    let (shares, level) =
+        (divide(instances, draws, &mut builder, threads.count())?, vector_level());
+    let bake = |share| dispatch!(level, simd => bake(simd, instances, share));
+    let baked = collect(threads.map(shares, bake).into_iter())?;
+    Ok((draws.parts(materials, builder.finish()?, instances)?, baked))
 }

@@ -10,12 +10,12 @@ use glam::{DVec3, Vec3};
 use hashbrown::HashMap;
 
 use crate::base::memory;
-use crate::model::geometry::Layout;
+use crate::model::geometry::ArraySizes;
 use crate::model::geometry_builder::{self, ArraysMut};
-use crate::model::node_graph::usize_range;
+use crate::model::lists::usize_range;
 use crate::model::placement::Placement;
 use crate::model::prefetch::{AHEAD, fetch, fetch_header};
-use crate::model::{Batch, Error, Geometry, Primitive};
+use crate::model::{Batch, BatchType, Error, Geometry};
 
 /// A part that is to be baked.
 #[derive(Clone)]
@@ -31,10 +31,10 @@ pub struct Piece {
 impl Piece {
     #[inline]
     pub fn new(geometry: &Geometry, batch: Batch, draw: u32) -> Self {
-        let layout = geometry.layout();
+        let sizes = geometry.sizes();
         let vertices = match batch.zero {
             None => batch.first..batch.first + batch.count,
-            Some(_) if batch.count == layout.indices && geometry.is_compact() => 0..layout.vertices,
+            Some(_) if batch.count == sizes.indices && geometry.is_compact() => 0..sizes.vertices,
             Some(_) => 0..0,
         };
         Self { geometry: geometry.clone(), batch, vertices, draw }
@@ -61,8 +61,8 @@ impl Piece {
     pub fn edges(&self) -> impl Iterator<Item = [DVec3; 2]> {
         let (arrays, batch) = (self.geometry.arrays(), self.batch);
         let is_joined = move |&corner: &usize| match batch.primitive {
-            Primitive::Lines => corner % 2 != 0,
-            Primitive::Triangles => corner % 3 != 0,
+            BatchType::Lines => corner % 2 != 0,
+            BatchType::Triangles => corner % 3 != 0,
             _ => true,
         };
         (1..batch.count as usize).filter(is_joined).map(move |corner| {
@@ -70,11 +70,17 @@ impl Piece {
         })
     }
 
-    /// Adds the sizes of `count` instances to those of a layout.
+    /// How many corners an instance has.
     #[inline]
-    pub fn add_to(&self, layout: &mut Layout, count: u32) {
-        layout.vertices += count * self.vertices.len() as u32;
-        layout.indices += count * self.batch.corners() as u32;
+    pub fn corners(&self) -> u32 {
+        self.batch.corners() as u32
+    }
+
+    /// Adds the sizes of `count` instances to `sizes`.
+    #[inline]
+    pub fn add_to(&self, sizes: &mut ArraySizes, count: u32) {
+        sizes.vertices += count * self.vertices.len() as u32;
+        sizes.indices += count * self.corners();
     }
 
     /// Writes an instance at the front of `output`, whose first vertex has the number `*base` in
@@ -121,14 +127,14 @@ fn of_vertices<'a, T>(attribute: &'a [T], vertices: &Range<usize>) -> &'a [T] {
 
 /// Writes the corners of a batch as a list, given the vertex at each offset in the batch.
 #[inline(always)]
-fn unroll(primitive: Primitive, mirrored: bool, list: &mut [u32], vertex: impl Fn(usize) -> u32) {
-    let turns_triangles = mirrored && primitive == Primitive::Triangles;
-    if turns_triangles || primitive == Primitive::TriangleStrip {
+fn unroll(primitive: BatchType, mirrored: bool, list: &mut [u32], vertex: impl Fn(usize) -> u32) {
+    let turns_triangles = mirrored && primitive == BatchType::Triangles;
+    if turns_triangles || primitive == BatchType::TriangleStrip {
         for (number, corners) in list.as_chunks_mut().0.iter_mut().enumerate() {
             let [a, b, c] = primitive.triangle(number, mirrored);
             *corners = [vertex(a), vertex(b), vertex(c)];
         }
-    } else if primitive == Primitive::LineStrip {
+    } else if primitive == BatchType::LineStrip {
         list.iter_mut().enumerate().for_each(|(at, corner)| *corner = vertex(at.div_ceil(2)));
     } else {
         list.iter_mut().enumerate().for_each(|(at, corner)| *corner = vertex(at));
@@ -179,8 +185,8 @@ impl Compactor {
         if highest - lowest + 1 == count {
             piece.vertices = lowest..highest + 1;
         } else {
-            let layout = Layout { vertices: count, indices: piece.batch.count, ..key.0.layout() };
-            let copy = geometry_builder::geometry(layout, |to| {
+            let sizes = ArraySizes { vertices: count, indices: piece.batch.count, ..key.0.sizes() };
+            let copy = geometry_builder::geometry(sizes, |to| {
                 self.pick(from.positions, to.positions);
                 self.pick(from.normals, to.normals);
                 self.pick(from.texcoords, to.texcoords);

@@ -5,15 +5,15 @@
 use std::ops::Range;
 
 use fearless_simd::Simd;
-use glam::{DAffine3, DVec3};
+use glam::DAffine3;
 
-use super::collect;
-use super::draws::Draws;
-use super::origin::{is_distorted, relative_to};
+use super::draws::DrawList;
 use super::piece::Piece;
+use super::regions::is_distorted;
 use crate::base::memory::{self, Grow};
 use crate::model::geometry_builder::{ArraysMut, GeometryBuilder};
 use crate::model::instances::{Instance, Instances};
+use crate::model::lists::collect;
 use crate::model::placement::Placement;
 use crate::model::{Error, Model};
 
@@ -28,7 +28,7 @@ pub struct Share<'a> {
 /// fills.
 pub fn divide<'a>(
     instances: &Instances<Piece>,
-    draws: &Draws,
+    draws: &DrawList,
     builder: &'a mut GeometryBuilder,
     count: usize,
 ) -> Result<Vec<Share<'a>>, Error> {
@@ -41,18 +41,18 @@ pub fn divide<'a>(
         let Range { start, end } = rest.steps;
         rest.steps.start += (end - start) / left;
         let steps = start..rest.steps.start;
-        let mut layouts = draws.empty_layouts()?;
+        let mut draw_sizes = draws.empty_sizes()?;
         instances.walk(steps.clone(), |instance, _| {
             if let Instance::Pieces(pieces) = instance {
                 instances.pieces[pieces]
                     .iter()
-                    .for_each(|piece| piece.add_to(&mut layouts[piece.draw as usize], 1));
+                    .for_each(|piece| piece.add_to(&mut draw_sizes[piece.draw as usize], 1));
             }
             Ok(())
         })?;
-        let outputs = rest.outputs.iter_mut().zip(layouts).map(|((output, base), layout)| {
-            let front = output.split_off(layout.vertices as usize, layout.indices as usize);
-            Ok((front, std::mem::replace(base, *base + layout.vertices)))
+        let outputs = rest.outputs.iter_mut().zip(draw_sizes).map(|((output, base), sizes)| {
+            let front = output.split_off(sizes.vertices as usize, sizes.indices as usize);
+            Ok((front, std::mem::replace(base, *base + sizes.vertices)))
         });
         shares.push(Share { steps, outputs: collect(outputs)? });
     }
@@ -65,16 +65,15 @@ pub fn divide<'a>(
 pub struct Baked {
     /// The edges to the flagged nodes that were met.
     pub stops: Vec<(Model, DAffine3)>,
-    /// Whether rounding to floats distorts a part that is baked about the model's own origin.
+    /// Whether rounding to floats distorts a part.
     pub is_distorted: bool,
 }
 
-/// Fills the outputs of `share`, with positions that are relative to `origin`.
+/// Fills the outputs of `share`.
 #[inline(always)]
 pub fn bake(
     simd: impl Simd,
     instances: &Instances<Piece>,
-    origin: DVec3,
     mut share: Share,
 ) -> Result<Baked, Error> {
     let mut baked = Baked::default();
@@ -82,7 +81,7 @@ pub fn bake(
         share.steps,
         #[inline(always)]
         |instance, transform| {
-            let placement = Placement::new(&relative_to(origin, transform))?;
+            let placement = Placement::new(transform)?;
             match instance {
                 Instance::Stop(model) => baked.stops.try_push((model.clone(), *transform))?,
                 Instance::Pieces(pieces) => {

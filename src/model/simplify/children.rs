@@ -6,10 +6,12 @@ use std::ops::Range;
 
 use crate::base::memory::{Grow, OutOfMemory};
 use crate::model::Contents;
-use crate::model::node_graph::index_u32;
+use crate::model::lists::index_u32;
 
 /// What one child is sorted by.
 struct SortKey {
+    /// The first bytes of its name, padded with zeros. They settle most comparisons.
+    prefix: u128,
     /// Its name, as a range of [`SortKeys::names`].
     name: Range<usize>,
     /// Its numbers of parts and of children.
@@ -37,7 +39,13 @@ impl SortKeys {
         let start = self.names.len();
         self.names.try_extend(child.name().iter().copied())?;
         let counts = Reverse([child.parts.len(), child.children.len()]);
-        self.keys.try_push(SortKey { name: start..self.names.len(), counts })
+        let mut prefix = [0; 16];
+        prefix.iter_mut().zip(child.name()).for_each(|(to, &byte)| *to = byte);
+        self.keys.try_push(SortKey {
+            prefix: u128::from_be_bytes(prefix),
+            name: start..self.names.len(),
+            counts,
+        })
     }
 
     /// Pops the keys from `start` on, and returns the indices of their children in sorted order.
@@ -46,9 +54,10 @@ impl SortKeys {
         self.order.clear();
         self.order.try_extend(0..index_u32(keys.len())?)?;
         // The stable sort would allocate, and abort if it could not.
-        self.order.sort_unstable_by_key(|&index| {
-            let SortKey { name, counts } = &keys[index as usize];
-            (&self.names[name.clone()], counts, index)
+        self.order.sort_unstable_by(|&a, &b| {
+            let (first, second) = (&keys[a as usize], &keys[b as usize]);
+            let rest = |key: &SortKey, index| (&self.names[key.name.clone()], key.counts, index);
+            first.prefix.cmp(&second.prefix).then_with(|| rest(first, a).cmp(&rest(second, b)))
         });
         self.names.truncate(keys[0].name.start);
         self.keys.truncate(start);

@@ -12,8 +12,7 @@ use super::journal::Journal;
 use super::removal_prediction::{RemovalPrediction, SeenFrom};
 use super::sharing::Sharing;
 use crate::base::memory::Grow;
-use crate::model::node_graph::index_u32;
-use crate::model::prefetch::{AHEAD, fetch_node};
+use crate::model::lists::index_u32;
 use crate::model::{Contents, Edge, Error, Model, ModelFlags, Part};
 
 /// An edge that the parent may gain from a child that is joined to it.
@@ -56,6 +55,7 @@ fn compose(first: &DAffine3, scale: f64, second: &Edge) -> Result<Edge, Error> {
 pub struct Joins<'a> {
     flags: SimplifyFlags,
     prediction: RemovalPrediction,
+    /// Which nodes have several parents, and so cannot be joined.
     pub sharing: &'a mut Sharing,
     /// A stack of the new edges that are still to be examined.
     pending: Vec<NewEdge>,
@@ -94,9 +94,6 @@ impl<'a> Joins<'a> {
         let (parent, own) = (Parent { unit, seen_from, joins }, node.children.len());
         self.kept.clear();
         for index in 0..own {
-            if let Some(later) = node.children.get(index + 4 * AHEAD) {
-                fetch_node(&later.child);
-            }
             if self.keeps(parent, &node.children[index], false)? {
                 self.kept.try_push(index_u32(index)?)?;
             } else {

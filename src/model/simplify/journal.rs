@@ -7,8 +7,9 @@
 use std::mem::replace;
 
 use crate::base::memory::Grow;
+use crate::model::lists::index_u32;
 use crate::model::node::{Edges, Name};
-use crate::model::node_graph::{MAX_RECURSION, index_u32};
+use crate::model::node_graph::MAX_RECURSION;
 use crate::model::prefetch::{AHEAD, fetch};
 use crate::model::{Contents, Edge, Error, Geometry, Material, Model, Part, PartFlags};
 
@@ -192,9 +193,7 @@ impl Journal {
             }
         }
         for (at, &from) in order.iter().enumerate() {
-            if let Some(&later) = order.get(at + 4 * AHEAD) {
-                fetch(&items[later as usize]);
-            }
+            order.get(at + 4 * AHEAD).inspect(|&&later| fetch(&items[later as usize]));
             items.swap(at, from as usize);
         }
         self.swaps.extend_from_slice(order);

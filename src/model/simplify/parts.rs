@@ -3,8 +3,7 @@
 use super::SimplifyFlags;
 use super::journal::Journal;
 use crate::model::equivalence::{GeometryClasses, MaterialClasses};
-use crate::model::node_graph::index_u32;
-use crate::model::prefetch::fetch_later_part;
+use crate::model::lists::index_u32;
 use crate::model::redundancy::{ClearedMaterials, effective_flags};
 use crate::model::{Batch, Contents, Error, Part};
 
@@ -53,7 +52,6 @@ impl PartSteps {
         self.kept.clear();
         self.kept.try_reserve(parts.len())?;
         for index in 0..index_u32(parts.len())? {
-            fetch_later_part(parts, index as usize);
             let part = &mut parts[index as usize];
             if !(removes && part.is_empty()) {
                 let key = self.revise(index, part, (sorts || merges) && count > 1, journal)?;

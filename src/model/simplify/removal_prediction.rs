@@ -1,6 +1,7 @@
 //! Predicts whether a node will lose its parts or be dropped, before the steps have run on it.
 //!
-//! That lets a parent decide on its children on the way down. Searches are memoised, so all of a
+//! That lets a parent decide on its children on the way down, so that a chain is gathered once and not
+//! a level at a time, which is quadratic (benchmark rows "chain"). Searches are memoised, so all of a
 //! round's predictions together take linear time. The hierarchy is only read.
 
 use hashbrown::{HashMap, HashSet};

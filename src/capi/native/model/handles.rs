@@ -3,6 +3,9 @@
 //! A handle is the address of a reference-counted object, with its kind in the three low bits that
 //! alignment leaves free. So a handle that is read back needs no allocation, two handles to one
 //! object are equal, and one of the wrong kind is refused without being followed.
+//!
+//! A `HandleTable` cannot serve here. Any object in a hierarchy can be read back, so each would need a
+//! slot, and the core would have to free that slot when it drops the object's last reference.
 
 use std::ffi::c_void;
 use std::mem::ManuallyDrop;
