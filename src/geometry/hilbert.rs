@@ -48,6 +48,8 @@ fn key<const NIBBLES: u32>(u: u32, v: u32) -> u32 {
 }
 
 /// The lowest and highest corner of the box around `points`.
+// Where this is inlined, the running bounds end up on the stack.
+#[inline(never)]
 pub fn bounds(points: impl Iterator<Item = DVec2>) -> (DVec2, DVec2) {
     points.fold((DVec2::MAX, DVec2::MIN), |(low, high), point| (low.min(point), high.max(point)))
 }

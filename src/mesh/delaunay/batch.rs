@@ -2,8 +2,8 @@
 //!
 //! One insertion is a chain of dependent loads and unpredictable branches. The insertions of a batch
 //! share one queue of edges, so their chains overlap and their circle tests run in vector registers.
-//! That is why this has a flip loop of its own; without it, the benchmark row "Mesh, 1e6 points" takes
-//! about a third longer.
+//! That is why this has a flip loop of its own, which makes the benchmark row "World on the map, 1e5
+//! random points" 1.6 times as fast.
 //!
 //! Invariant: an edge is flipped here only if it faces a new vertex and has an old vertex across it.
 //! Where the triangles of two new vertices meet, the edge is left to the caller's ordinary flips.
@@ -13,6 +13,7 @@ use glam::DVec2;
 
 use super::flip::illegal_twin;
 use super::links::Links;
+use super::ties;
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::base::simd::{bits, vector_level};
 use crate::geometry::circle_tests::{GROUP, in_circles, is_well_inside};
@@ -88,6 +89,13 @@ impl EdgeQueue {
         self.apex[at..at + N].fill(apex);
     }
 
+    /// The circle tests of one group of edges: their ends, the `far` vertices, and the new ones.
+    #[inline(always)]
+    fn quads(&self, group: usize, far: [DVec2; GROUP]) -> [[DVec2; GROUP]; 4] {
+        let of = |sites: &[DVec2; CAPACITY]| sites.as_chunks().0[group];
+        [of(&self.to), of(&self.from), far, of(&self.apex)]
+    }
+
     /// Tests up to 32 edges from `start` on. Sets bit `2 * k` if edge `k` of those is illegal.
     #[inline(always)]
     fn test<S: Simd>(
@@ -101,21 +109,28 @@ impl EdgeQueue {
         let groups =
             (start / GROUP..(start + count).div_ceil(GROUP)).map(|at| at % (CAPACITY / GROUP));
         let mut signs = 0;
-        for (rank, at) in groups.enumerate() {
+        for (rank, at) in groups.clone().enumerate() {
             let mut far = [REMOTE; GROUP];
             for (far, &twin) in far.iter_mut().zip(&self.twins.as_chunks::<GROUP>().0[at]) {
                 *far = across(&mesh.corners, sites, twin);
             }
             self.far.as_chunks_mut().0[at] = far;
-            let group = |sites: &[DVec2; CAPACITY]| sites.as_chunks().0[at];
-            let quads = [group(&self.to), group(&self.from), far, group(&self.apex)];
-            signs |= in_circles(simd, quads) << (2 * GROUP * rank);
+            signs |= in_circles(simd, self.quads(at, far)) << (2 * GROUP * rank);
         }
         let tests = 0x5555_5555_5555_5555 >> (64 - 2 * count);
-        let mut illegal = signs & tests;
-        for bit in bits(tests & !(signs | signs >> 1)) {
-            let edge = self.edges[(start + bit / 2) % CAPACITY];
-            illegal |= u64::from(illegal_twin(mesh, sites, edge).is_some()) << bit;
+        let (mut illegal, mut in_doubt) = (signs & tests, tests & !(signs | signs >> 1));
+        if in_doubt != 0 {
+            for (rank, at) in groups.enumerate() {
+                let quads = self.quads(at, self.far.as_chunks().0[at]);
+in_doubt &= !(ties::rectangles(simd, quads) << (2 * GROUP * rank));
+            }
+        }
+        for bit in bits(in_doubt) {
+            let at = (start + bit / 2) % CAPACITY;
+            let is_illegal =
+                ties::is_in_circle([self.to[at], self.from[at], self.far[at]], self.apex[at])
+                    .unwrap_or_else(|| illegal_twin(mesh, sites, self.edges[at]).is_some());
+            illegal |= u64::from(is_illegal) << bit;
         }
         illegal
     }

@@ -9,3 +9,4 @@ mod links;
 pub mod polygon;
 pub mod rebuild;
 pub mod rounds;
+mod ties;
