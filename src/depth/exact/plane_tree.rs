@@ -125,7 +125,11 @@ impl Divider {
                 .any(|edge| is_good(edge, true))
         });
         if !by_edge && !node.is_flat {
-            sources.map(|source| scene.plane(source).facing(eye)).any(|face| is_good(face, false));
+            // The largest face goes first, since rounding tilts its plane least.
+            let faces = sources.map(|source| scene.plane(source).facing(eye));
+            let size = |face: &ThickPlane| face.normal.length_squared().to_bits();
+            let largest = faces.clone().max_by_key(size);
+            largest.into_iter().chain(faces).any(|face| is_good(face, false));
         }
         best.0
     }

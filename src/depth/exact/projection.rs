@@ -29,14 +29,6 @@ const BLUR: usize = 7;
 #[repr(C, align(32))]
 pub struct ProjectedTriangle([f32; 8]);
 
-impl ProjectedTriangle {
-    /// One of its words. Reading that brings all of it into the cache.
-    #[inline]
-    pub fn any_bits(&self) -> u32 {
-        self.0[0].to_bits()
-    }
-}
-
 /// The corners of some triangles, laid out so that the compiler can give each triangle a vector lane.
 pub struct CornerLanes([[f32; LANES]; 9]);
 

@@ -184,14 +184,6 @@ impl<'a> Scene<'a> {
         polygon::corners(&self.records[self.ranking[rank as usize].index() as usize])
     }
 
-    /// Starts to load the corners of the triangle with this `rank`.
-    #[inline]
-    pub fn prefetch_record(&self, rank: Id) {
-        let record =
-            self.records.as_ptr().wrapping_add(self.ranking[rank as usize].index() as usize);
-        memory::prefetch_bytes(record.cast(), size_of::<[Vec3; 3]>());
-    }
-
     /// A bit for each of the first `count` pairs of triangles, which is 0 only if their images show
     /// that `theirs` need not be painted after `ours`. The other lanes may hold any ranks.
     pub fn may_overlap(&self, ours: &[Id; LANES], theirs: &[Id; LANES], count: usize) -> u64 {
