@@ -9,7 +9,7 @@ use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::base::sort::{Keyed, sort};
 
 /// Points that share a cell of the curve are ordered again, on a finer one, if they are this many.
-const CROWD: usize = 16;
+const CLUSTER: usize = 16;
 
 /// Four levels of the curve at once. The curve's pose is two bits: whether its axes are swapped, and
 /// whether they are mirrored. From the pose and four bits each of two coordinates,
@@ -94,7 +94,7 @@ fn sorted(
 pub fn order(points: &[DVec2]) -> Result<Vec<u32>, OutOfMemory> {
     let mut order = memory::with_capacity(points.len())?;
     order.extend(0..points.len() as u32);
-    let mut crowds = Vec::new();
+    let mut clusters = Vec::new();
     let mut next = (points.len() > 1).then_some(0..points.len());
     while let Some(range) = next {
         let (start, indices) = (range.start, &mut order[range]);
@@ -102,14 +102,14 @@ pub fn order(points: &[DVec2]) -> Result<Vec<u32>, OutOfMemory> {
         indices.iter_mut().zip(&items).for_each(|(index, item)| *index = item.index());
         let mut rank = 0;
         while let Some(found) =
-            items[rank..].windows(CROWD).position(|run| run[0].key() == run[CROWD - 1].key())
+            items[rank..].windows(CLUSTER).position(|run| run[0].key() == run[CLUSTER - 1].key())
         {
             let first = rank + found;
             let run = items[first..].iter().take_while(|item| item.key() == items[first].key());
             rank = first + run.count();
-            crowds.try_push(start + first..start + rank)?;
+            clusters.try_push(start + first..start + rank)?;
         }
-        next = crowds.pop();
+        next = clusters.pop();
     }
     Ok(order)
 }

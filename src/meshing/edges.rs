@@ -47,6 +47,7 @@ struct ChainEdge {
     label: u32,
 }
 
+/// A mesh that is being given its input edges.
 pub(super) struct EdgeInserter {
     target: Constrained,
     spans: Spans,

@@ -53,17 +53,17 @@ pub fn mesh(
 ) -> Result<Triangulation, Error> {
     let polygon = input::validate(points, region, lines, options)?;
     let (view, sites) = PlaneProjection::of(points, options.normal)?;
-    let Some((delaunay, mut names)) = triangulate_points(sites)? else {
+    let Some((delaunay, mut indices)) = triangulate_points(sites)? else {
         return Ok(output::unconstrained(TriangleMesh::default(), &[], points)?);
     };
     if polygon.is_none() && lines.is_empty() && !options.refines() {
         options.admit(delaunay.mesh.triangle_count())?;
-        name_repeats_by_lowest_index(&mut names, &delaunay.repeats);
-        return Ok(output::unconstrained(delaunay.mesh, &names, points)?);
+        give_repeats_the_lowest_index(&mut indices, &delaunay.repeats);
+        return Ok(output::unconstrained(delaunay.mesh, &indices, points)?);
     }
 
-    let vertices = vertex_of_each_point(&names, &delaunay.repeats)?;
-    name_repeats_by_lowest_index(&mut names, &delaunay.repeats);
+    let vertices = vertex_of_each_point(&indices, &delaunay.repeats)?;
+    give_repeats_the_lowest_index(&mut indices, &delaunay.repeats);
     let hull = if polygon.is_none() { hull_edges(&delaunay.mesh)? } else { Vec::new() };
     let mut inserter = EdgeInserter::new(delaunay, options.limit())?;
     let at = |ends: [u32; 2]| ends.map(|point| vertices[point as usize]);
@@ -90,7 +90,8 @@ pub fn mesh(
         true => quality::refine(&mut constrained, options.criteria(&view))?,
         false => Vec::new(),
     };
-    Ok(ResultBuilder::new(points, &view, constrained, names).finish(&spans, &crossings, &added)?)
+    Ok(ResultBuilder::new(points, &view, constrained, indices)
+        .finish(&spans, &crossings, &added)?)
 }
 
 /// The Delaunay mesh of `sites`, unless they are all on a line, and the index of each of its vertices.
@@ -102,19 +103,20 @@ fn triangulate_points(sites: Vec<DVec2>) -> Result<Option<(Delaunay, Vec<u32>)>,
     Ok(Delaunay::of(ordered, 0)?.map(|delaunay| (delaunay, order)))
 }
 
-/// The inverse of `names`, in which points that coincide share the vertex that is in the mesh.
-fn vertex_of_each_point(names: &[u32], repeats: &[(u32, u32)]) -> Result<Vec<u32>, OutOfMemory> {
-    let mut vertices = memory::zeroed(names.len())?;
-    names.iter().zip(0..).for_each(|(&name, vertex)| vertices[name as usize] = vertex);
+/// The inverse of `indices`, in which points that coincide share the vertex that is in the mesh.
+fn vertex_of_each_point(indices: &[u32], repeats: &[(u32, u32)]) -> Result<Vec<u32>, OutOfMemory> {
+    let mut vertices = memory::zeroed(indices.len())?;
+    indices.iter().zip(0..).for_each(|(&index, vertex)| vertices[index as usize] = vertex);
     repeats
         .iter()
-        .for_each(|&(repeat, present)| vertices[names[repeat as usize] as usize] = present);
+        .for_each(|&(repeat, present)| vertices[indices[repeat as usize] as usize] = present);
     Ok(vertices)
 }
 
-fn name_repeats_by_lowest_index(names: &mut [u32], repeats: &[(u32, u32)]) {
+/// Makes each vertex at which points coincide stand for the first of them.
+fn give_repeats_the_lowest_index(indices: &mut [u32], repeats: &[(u32, u32)]) {
     for &(repeat, present) in repeats {
-        names[present as usize] = names[present as usize].min(names[repeat as usize]);
+        indices[present as usize] = indices[present as usize].min(indices[repeat as usize]);
     }
 }
 

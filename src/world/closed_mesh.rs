@@ -25,7 +25,9 @@ pub(super) enum Domain {
 pub struct World {
     points: Vec<DVec2>,
     welded: Vec<u32>,
+    /// The triangles, joined across the seam too.
     pub(super) mesh: TriangleMesh,
+    /// The surface that they are Delaunay on.
     pub(super) domain: Domain,
 }
 

@@ -106,8 +106,8 @@ fn close(delaunay: Delaunay, pole: u32) -> Result<TriangleMesh, OutOfMemory> {
 }
 
 /// Whether each octant has a point well inside it. That proves that no hemisphere holds them all,
-/// usually after a few dozen points, and spares a pass over every triangle. Benchmark row: "World
-/// on the globe, 1e5 random points".
+/// usually after a few dozen points, and spares a pass over every triangle. That makes the benchmark
+/// row "World on the globe, 1e6 random points" 1.6 times as fast.
 fn fill_all_octants(mut points: impl Iterator<Item = DVec2>) -> bool {
     let mut filled = 0u8;
     points.any(|point| {

@@ -1,8 +1,9 @@
 //! Finds a triangle near any point of the oval, from which a walk to the point is short.
 //!
 //! It is a uniform grid of about two vertices a cell, and each cell stores the triangle at its
-//! centre. A crowded cell has a finer grid of its own. Benchmark row: "locate, map of 1e5 points in
-//! one town".
+//! centre. A crowded cell has a finer grid of its own. Without the grid, the benchmark row "locate,
+//! map of 1e5 random points" takes over twice as long; without the finer ones, "in one town" 5
+//! times.
 
 use glam::{DVec2, UVec2};
 
@@ -12,7 +13,7 @@ use crate::geometry::hilbert::bounds;
 const VERTICES_PER_CELL: usize = 2;
 
 /// A cell with more vertices than this gets a grid of its own.
-const CROWD: u32 = 32;
+const CLUSTER: u32 = 32;
 
 /// Marks a cell that holds the index of a finer grid, not of a triangle.
 const FINER: u32 = 1 << 31;
@@ -68,14 +69,14 @@ impl Hints {
     ) -> Result<Self, OutOfMemory> {
         let mut hints = Self::default();
         let oval = DVec2::new(3.2, 1.6);
-        let mut crowds = hints.add_grid(points, (-oval, oval), 0, &mut find)?;
-        while let Some((cell, members)) = crowds.pop() {
+        let mut clusters = hints.add_grid(points, (-oval, oval), 0, &mut find)?;
+        while let Some((cell, members)) = clusters.pop() {
             let (low, high) = bounds(members.iter().copied());
             if (high - low).max_element() > 1e-60 {
                 let finer = FINER | hints.grids.len() as u32;
                 let around = std::mem::replace(&mut hints.cells[cell], finer);
-                for crowd in hints.add_grid(&members, (low, high), around, &mut find)? {
-                    crowds.try_push(crowd)?;
+                for cluster in hints.add_grid(&members, (low, high), around, &mut find)? {
+                    clusters.try_push(cluster)?;
                 }
             }
         }
@@ -96,20 +97,21 @@ impl Hints {
         self.cells.resize(grid.first_cell + grid.cell_count(), 0);
         let cells = &mut self.cells[grid.first_cell..];
 
-        // For now, each cell holds its count of points, and then its index in `crowds`.
+        // For now, each cell holds its count of points, and then its index in `clusters`.
         points.iter().filter_map(|&point| grid.cell(point)).for_each(|cell| cells[cell] += 1);
-        let mut crowds = Vec::new();
+        let mut clusters = Vec::new();
         for (index, cell) in (grid.first_cell..).zip(&mut *cells) {
             let count = std::mem::replace(cell, u32::MAX);
-            if count > CROWD {
-                *cell = crowds.len() as u32;
-                crowds.try_push((index, memory::with_capacity(count as usize)?))?;
+            if count > CLUSTER {
+                *cell = clusters.len() as u32;
+                clusters.try_push((index, memory::with_capacity(count as usize)?))?;
             }
         }
-        for &point in if crowds.is_empty() { &[] } else { points } {
-            if let Some(crowd) = grid.cell(point).and_then(|at| crowds.get_mut(cells[at] as usize))
+        for &point in if clusters.is_empty() { &[] } else { points } {
+            if let Some(cluster) =
+                grid.cell(point).and_then(|at| clusters.get_mut(cells[at] as usize))
             {
-                crowd.1.push(point);
+                cluster.1.push(point);
             }
         }
 
@@ -124,7 +126,7 @@ impl Hints {
             }
         }
         self.grids.try_push(grid)?;
-        Ok(crowds)
+        Ok(clusters)
     }
 
     /// A triangle near `point`.

@@ -11,7 +11,8 @@ use crate::base::memory::OutOfMemory;
 use crate::base::threads::Threads;
 
 impl World {
-    /// Writes the triangle that holds each of `points`, or [`NOWHERE`](super::NOWHERE) if it is outside the oval.
+    /// Writes the triangle that holds each of `points`, or [`NOWHERE`](super::NOWHERE) if it is
+    /// outside the oval.
     ///
     /// A point between a map's outline and the ellipse gets the triangle beside it. The first call
     /// builds an index, after which a point takes about constant time, or logarithmic time among very

@@ -13,6 +13,7 @@ use super::scene::Scene;
 /// A polygon that passes through the one in hand.
 #[derive(Clone, Copy)]
 pub struct CrossingFace {
+    /// Which polygon it is.
     pub other: Id,
     /// The split of the polygon in hand by the other's plane.
     pub ours: Split,

@@ -5,8 +5,8 @@
 //! coordinates, and a greedy search keeps those that leave the fewest overlapping boxes in the sample.
 //! The choice affects only speed, and which of the right orders is found.
 //!
-//! Without it, time grows faster than the scene on noisy terrain (benchmark rows "rough surface",
-//! "a forest of spikes", "one fan" and "50 close sheets").
+//! It makes the benchmark row "rough surface" 1.5 times as fast, "a forest of spikes" nearly 4
+//! times, and "one fan", "50 close sheets" and "long slivers" over 10 times.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x16};

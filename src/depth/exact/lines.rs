@@ -18,7 +18,9 @@ const LEAST_CONTACT: f64 = 4.0;
 /// A part of a line, as shares of the way from its start to its end.
 #[derive(Clone, Copy)]
 pub struct Interval {
+    /// Where it starts, from 0 to 1.
     pub from: f64,
+    /// Where it ends.
     pub to: f64,
 }
 

@@ -3,8 +3,13 @@
 //!
 //! Polygon A *occludes* B if part of A lies between the eye and B by more than a tolerance. The
 //! result is a topological order of that relation, in which cuts have broken every cycle.
-//! `scene` sorts and projects, `sweep` clears the triangles that need no more work, and `walk`
-//! orders the rest, with `search`, `occluders` and `cuts`. docs/depth-order.md has an overview.
+//!
+//! 1. `ranking` sorts and projects the triangles, and `scene` holds them and their pieces.
+//! 2. `sweep` clears those that need no more work.
+//! 3. `traversal` orders the rest. `search` finds each one's possible occluders, `occluders` tests
+//!    them exactly, and `cuts` breaks cycles.
+//!
+//! docs/depth-order.md has an overview.
 //!
 //! After Newell, Newell and Sancha, "A solution to the hidden surface problem" (1972).
 
@@ -26,16 +31,16 @@ mod scene;
 mod screen;
 mod search;
 mod sweep;
-mod walk;
+mod traversal;
 
 pub use self::polygon::{corners, normal};
 pub use self::screen::Observer;
-pub use self::walk::PaintOrder;
+pub use self::traversal::PaintOrder;
 
 use self::progress::MOST_IDS;
 use self::scene::Scene;
 use self::screen::Screen;
-use self::walk::{OnOverflow, Walk};
+use self::traversal::{OnOverflow, Traversal};
 use super::error::Error;
 use crate::base::threads::Threads;
 use crate::triangle_list::Triangle;
@@ -45,12 +50,15 @@ use crate::triangle_list::Triangle;
 pub struct Request<'a> {
     /// The triangles. Their styles are not read.
     pub records: &'a [Triangle],
+    /// Where they are seen from.
     pub viewpoint: Observer,
     /// How far every point may be off along each axis. Its own f32 rounding is allowed anyway.
     pub tolerance: f64,
+    /// How to order those that lie on one another.
     pub contacts: Contacts,
     /// How many more records the cuts may make.
     pub room: usize,
+    /// The threads that may share the work.
     pub threads: Threads,
 }
 
@@ -69,15 +77,15 @@ impl Request<'_> {
     pub fn order(&self) -> Result<Option<PaintOrder>, Error> {
         let (mut screen, faces) = self.screen()?;
         screen.frame = frame_fitting::fit(&screen, &self.records[..faces])?;
-        let order = self.walk(screen, faces, OnOverflow::Stop)?;
+        let order = self.traverse(screen, faces, OnOverflow::Stop)?;
         Ok(order.refused_record().is_none().then_some(order))
     }
 
     /// An order with the cuts nearest the eye, as many as there is room for.
     pub fn order_as_far_as_possible(&self) -> Result<PaintOrder, Error> {
-        // No fitted frame: only in true depth does the walk meet the nearest cuts first.
+        // No fitted frame: only in true depth does the traversal meet the nearest cuts first.
         let (screen, faces) = self.screen()?;
-        self.walk(screen, faces, OnOverflow::GoOnUncut)
+        self.traverse(screen, faces, OnOverflow::GoOnUncut)
     }
 
     /// The projection, and how many of the records are faces.
@@ -92,13 +100,13 @@ impl Request<'_> {
         Ok((Screen::new(&self.viewpoint, self.records, self.tolerance, contact_distance), faces))
     }
 
-    fn walk(
+    fn traverse(
         &self,
         screen: Screen,
         faces: usize,
         overflow: OnOverflow,
     ) -> Result<PaintOrder, Error> {
         let scene = Scene::new(self.records, faces, screen, self.threads)?;
-        Ok(Walk::through(scene, self.room, overflow, self.threads)?)
+        Ok(Traversal::through(scene, self.room, overflow, self.threads)?)
     }
 }

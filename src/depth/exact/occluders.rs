@@ -3,6 +3,9 @@
 //!
 //! A candidate that has been cut stands for its unplaced pieces. Where contacts are ordered, a later
 //! record that lies on the polygon counts as an occluder too.
+//!
+//! The tests run from cheap to dear, as Newell's do: extents, each polygon against the other's plane,
+//! and last the overlap itself, which `frustum` decides.
 
 use glam::DVec3;
 use hashbrown::HashMap;
@@ -26,7 +29,7 @@ const MOST_WAIVERS: usize = 8;
 pub enum Crossers {
     /// Count them as occluders. This is for pieces of a polygon whose crossings have been handled.
     Occlude,
-    /// List them in `Occluders::crossings`.
+    /// List them in `OcclusionTests::crossings`.
     Listed,
     /// Leave them out. With no room to cut, no order is right for them, and obeying one would spoil
     /// the order of others.
@@ -34,9 +37,10 @@ pub enum Crossers {
 }
 
 /// The tests, with their scratch space.
-pub struct Occluders {
+pub struct OcclusionTests {
     /// What `find` has listed. The caller clears it.
     pub crossings: Vec<CrossingFace>,
+    /// Scratch space, which the choice of cuts borrows too.
     pub clipper: Clipper,
     /// That of the polygon in hand, and a spare.
     frustums: [Frustum; 2],
@@ -45,7 +49,7 @@ pub struct Occluders {
     waivers: HashMap<Id, Vec<Id>>,
 }
 
-impl Occluders {
+impl OcclusionTests {
     pub fn new() -> Self {
         Self {
             crossings: Vec::new(),
@@ -233,6 +237,8 @@ enum Relation {
 
 /// Those `candidates` whose extents may hide the subject, and which reach in front of its plane or may
 /// lie on it. The loop has no branch on the outcome, which is hard to predict.
+///
+/// This filter makes the benchmark row "overlapping in one plane" over twice as fast.
 fn keep_plausible<'a>(scene: &Scene, subject: &Subject, candidates: &'a mut [Id]) -> &'a [Id] {
     let (extent, face, has_contacts) =
         (scene.extent(subject.id), &subject.face, scene.screen.has_contacts());

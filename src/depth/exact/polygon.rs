@@ -77,7 +77,9 @@ pub fn normal([a, b, c]: [DVec3; 3]) -> DVec3 {
 /// The sides of a plane that have at least one of some points on them, by more than the tolerance.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct PlaneSides {
+    /// The side that the normal points to.
     pub front: bool,
+    /// The other side.
     pub back: bool,
 }
 
@@ -86,6 +88,7 @@ pub struct PlaneSides {
 pub struct ThickPlane {
     /// It points to the front, and has any length.
     pub normal: DVec3,
+    /// `normal · p` for the points of the plane.
     pub offset: f64,
     /// How uncertain the offset is.
     pub slack: f64,

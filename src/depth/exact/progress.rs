@@ -3,7 +3,7 @@
 /// A triangle, by its rank in depth, or a piece, numbered from after the last triangle.
 pub type Id = u32;
 
-/// Ids, and the positions in the walk's path, are below this.
+/// Ids, and the positions in the traversal's path, are below this.
 pub const MOST_IDS: usize = 1 << 30;
 
 /// What has become of a polygon.
@@ -13,7 +13,7 @@ pub enum Progress {
     Waiting,
     /// All of it has its place in the order.
     Placed,
-    /// It is at this position in the walk's path, until what hides it has been placed.
+    /// It is at this position in the traversal's path, until what hides it has been placed.
     Open(u32),
     /// It has been cut into this piece and the next.
     Cut(Id),

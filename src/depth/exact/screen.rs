@@ -1,6 +1,7 @@
 //! Projects points onto the screen, and bounds polygons there.
 //!
-//! Invariant: if one polygon can occlude another or lie on it, their extents pass `Extent::may_occlude`.
+//! Invariant: if one polygon can occlude another or lie on it, their extents pass
+//! `Extent::may_occlude`.
 
 use glam::{DMat3, DVec3};
 
@@ -13,21 +14,28 @@ use crate::triangle_list::Triangle;
 /// An eye, and the unit axes of its image.
 #[derive(Clone, Copy)]
 pub struct Observer {
+    /// Where all rays start.
     pub eye: DVec3,
     /// The line of sight. What lies wholly behind the eye is not ordered.
     pub sight: DVec3,
-    /// If `right`, `up` and `sight` are not roughly square to each other, the first two are replaced.
+    /// The direction of x in the image. It and `up` are replaced unless the three are roughly square.
     pub right: DVec3,
+    /// The direction of y in the image.
     pub up: DVec3,
 }
 
 /// A perspective projection, centred on the bulk of a scene so that f32 resolves it well.
 #[derive(Clone, Copy)]
 pub struct Screen {
+    /// Where all rays start.
     pub eye: DVec3,
+    /// The direction of depth.
     pub sight: DVec3,
+    /// The direction of x.
     pub right: DVec3,
+    /// The direction of y.
     pub up: DVec3,
+    /// How far the points of the scene may be off.
     pub tolerance: Uncertainty,
     /// Polygons that lie on one another are found if they are this close; 0 if they are not ordered.
     pub contact_distance: f64,
@@ -45,8 +53,11 @@ pub struct Screen {
 /// A point's x and y on the screen, and its depth.
 #[derive(Clone, Copy)]
 pub struct Image {
+    /// How far it is to the right of the centre.
     pub x: f64,
+    /// How far it is above the centre.
     pub y: f64,
+    /// How far it is behind the centre.
     pub depth: f64,
     /// How far it is ahead of the eye, along the line of sight.
     pub distance: f64,

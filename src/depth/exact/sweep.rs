@@ -19,7 +19,7 @@ use crate::base::threads::Threads;
 const REGION: u32 = 1 << 11;
 /// The pairs that are collected and then tested together, so that no branch comes between them.
 const PAIRS: usize = 256;
-/// A triangle is left to the walk if it has more later entries than this within its depths,
+/// A triangle is left to the traversal if it has more later entries than this within its depths,
 const MOST_ENTRIES: usize = 12 * LANES;
 /// or more than this whose boxes meet its own.
 const MOST_PAIRS: usize = 2 * LANES;
@@ -77,7 +77,7 @@ fn sweep<S: Simd>(
             if count >= PAIRS {
                 overlaps += test(&earlier, &later, count);
                 tested += std::mem::take(&mut count);
-                // Once over a fifth of the pairs overlap, the rest of the region is left to the walk.
+                // Once over a fifth of the pairs overlap, the rest of the region is left to the traversal.
                 if overlaps > tested / 5 + PAIRS / 8 {
                     let rest = head as usize + entry..region.end;
                     return rest.for_each(|entry| flag(entries.rank(entry)));

@@ -38,7 +38,7 @@ fn across(corners: &[u32], sites: &[DVec2], twin: u32) -> DVec2 {
 
 /// The vertices of a batch, one for each lane. Each has two unused triangles set aside: its room.
 #[derive(Clone, Copy)]
-pub struct Members {
+pub struct BatchVertices {
     /// The vertex of lane 0.
     pub first: u32,
     /// The step from one lane's vertex to the next.
@@ -47,7 +47,7 @@ pub struct Members {
     pub first_room: u32,
 }
 
-impl Members {
+impl BatchVertices {
     #[inline]
     pub fn vertex(self, lane: usize) -> u32 {
         self.first + lane as u32 * self.stride
@@ -122,7 +122,7 @@ impl EdgeQueue {
         if in_doubt != 0 {
             for (rank, at) in groups.enumerate() {
                 let quads = self.quads(at, self.far.as_chunks().0[at]);
-in_doubt &= !(ties::rectangles(simd, quads) << (2 * GROUP * rank));
+                in_doubt &= !(ties::rectangles(simd, quads) << (2 * GROUP * rank));
             }
         }
         for bit in bits(in_doubt) {
@@ -181,7 +181,7 @@ impl BatchInserter {
         &mut self,
         mesh: &mut TriangleMesh,
         sites: &[DVec2],
-        members: Members,
+        members: BatchVertices,
         triangles: &[u32],
         suspects: &mut Vec<u32>,
     ) -> Result<u64, OutOfMemory> {
@@ -199,7 +199,7 @@ impl BatchInserter {
         &mut self,
         mesh: &mut TriangleMesh,
         sites: &[DVec2],
-        members: Members,
+        members: BatchVertices,
         triangles: &[u32],
     ) -> u64 {
         let (mut links, is_new) = (Links::of(mesh), &mut self.is_new[..sites.len()]);

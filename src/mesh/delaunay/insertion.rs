@@ -10,7 +10,7 @@ use std::ops::Range;
 use fearless_simd::dispatch;
 use glam::DVec2;
 
-use super::batch::{BatchInserter, Members};
+use super::batch::{BatchInserter, BatchVertices};
 use super::flip::{Retest, flip_stacked, illegal_twin};
 use super::links::Links;
 use super::rounds::{USUAL_EXTRAS, rounds};
@@ -140,7 +140,7 @@ impl Delaunay {
         }
         for first in vertices.clone().take(stretch) {
             let lanes = (vertices.end - first).div_ceil(stretch);
-            let members = Members {
+            let members = BatchVertices {
                 first: first as u32,
                 stride: stretch as u32,
                 // Triangles are stored in the order of their vertices, which keeps neighbours near.

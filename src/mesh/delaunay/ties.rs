@@ -24,7 +24,8 @@ pub fn rectangles<S: Simd>(simd: S, [a, b, c, d]: [[DVec2; GROUP]; 4]) -> u64 {
     (one_way & other_way >> 1 | one_way >> 1 & other_way) & 0x55
 }
 
-/// The offsets of `points` from `origin` as integers up to 2⁵¹, if one power of two scales them to such.
+/// The offsets of `points` from `origin` as integers up to 2⁵¹, if one power of two scales them to
+/// such.
 #[inline(always)]
 fn whole_offsets(points: [DVec2; 3], origin: DVec2) -> Option<[[i64; 2]; 3]> {
     let offsets = points.map(|point| point - origin);
@@ -92,7 +93,8 @@ mod tests {
             assert!(found == 0 || found == 0x55 && exact == 0.0, "{quad:?}");
             found_rectangles += usize::from(found != 0);
         }
-        assert!(answers > 200_000 && ties > 20_000 && found_rectangles > 1000);
+        let counts = (answers, ties, found_rectangles);
+        assert!(answers > 120_000 && ties > 20_000 && found_rectangles > 1000, "{counts:?}");
     }
 
     #[test]

@@ -13,7 +13,7 @@ use rand_pcg::Pcg32;
 use super::cuts::{self, CrossingFace};
 use super::grid::ScreenGrid;
 use super::lines::LineAndFace;
-use super::occluders::{Crossers, Occluders};
+use super::occluders::{Crossers, OcclusionTests};
 use super::polygon::Split;
 use super::progress::{Id, Progress};
 use super::scene::{PieceTable, Scene};
@@ -25,7 +25,7 @@ use crate::base::threads::Threads;
 /// Up to this many occluders are taken in the order that they were found in, which is mostly by depth.
 const FEW_OCCLUDERS: usize = 8;
 
-/// What a walk does when there is no room for a cut.
+/// What a traversal does when there is no room for a cut.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum OnOverflow {
     /// It ends, with some polygons unplaced.
@@ -34,7 +34,7 @@ pub enum OnOverflow {
     GoOnUncut,
 }
 
-/// The result of a walk.
+/// The result of a traversal.
 pub struct PaintOrder {
     pieces: PieceTable,
     /// Nearest first.
@@ -74,7 +74,7 @@ enum Remedy {
 }
 
 /// The state of the search.
-pub struct Walk<'a> {
+pub struct Traversal<'a> {
     scene: Scene<'a>,
     placed: Vec<Id>,
     /// How many more triangles the cuts may make.
@@ -84,7 +84,7 @@ pub struct Walk<'a> {
     /// How many more candidates to test once a cut has been refused, before depth alone decides.
     step_budget: usize,
     search: Search,
-    occluders: Occluders,
+    occluders: OcclusionTests,
     /// Each step is occluded by the next, which is also the last of its pending polygons.
     path: Vec<Step>,
     /// The polygons still to deal with, the last first.
@@ -93,7 +93,7 @@ pub struct Walk<'a> {
     random: Pcg32,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> Traversal<'a> {
     /// Places `scene`, with cuts that add at most `room` triangles.
     pub fn through(
         scene: Scene<'a>,
@@ -104,35 +104,35 @@ impl<'a> Walk<'a> {
         let count = scene.triangle_count();
         let grid = ScreenGrid::new(&scene.extents, |index| index as Id)?;
         let needs_search = sweep::needs_search(&scene, &grid, threads)?;
-        let mut walk = Self {
+        let mut traversal = Self {
             search: Search::new(&scene, grid)?,
             scene,
             placed: memory::with_capacity(count)?,
             room,
             refused: None,
             step_budget: 256 * (count + room.min(count)) + (1 << 20),
-            occluders: Occluders::new(),
+            occluders: OcclusionTests::new(),
             path: Vec::new(),
             pending: Vec::new(),
             cycle: Vec::new(),
             random: Pcg32::new(0, 0),
         };
         'ranks: for (first, needs_search) in (0..).zip(needs_search) {
-            if !needs_search && walk.scene.state(first) == Progress::Waiting {
-                walk.scene.set_state(first, Progress::Placed);
-                walk.placed.try_push(first)?;
+            if !needs_search && traversal.scene.state(first) == Progress::Waiting {
+                traversal.scene.set_state(first, Progress::Placed);
+                traversal.placed.try_push(first)?;
                 continue;
             }
-            walk.pending.try_push(first)?;
-            while let Some(&id) = walk.pending.last() {
-                walk.advance(id, first)?;
-                if walk.refused.is_some() && overflow == OnOverflow::Stop {
+            traversal.pending.try_push(first)?;
+            while let Some(&id) = traversal.pending.last() {
+                traversal.advance(id, first)?;
+                if traversal.refused.is_some() && overflow == OnOverflow::Stop {
                     break 'ranks;
                 }
             }
-            debug_assert!(walk.path.is_empty() && walk.scene.is_placed(first));
+            debug_assert!(traversal.path.is_empty() && traversal.scene.is_placed(first));
         }
-        let Self { scene, placed, room, refused, .. } = walk;
+        let Self { scene, placed, room, refused, .. } = traversal;
         Ok(PaintOrder { pieces: scene.into_pieces(), placed, room, refused })
     }
 
@@ -302,7 +302,7 @@ impl<'a> Walk<'a> {
 fn remedy_by_a_line(
     scene: &Scene,
     cycle: &mut Vec<Id>,
-    occluders: &mut Occluders,
+    occluders: &mut OcclusionTests,
 ) -> Option<Remedy> {
     let back = |at: usize, steps: usize| (at + 2 * cycle.len() - steps) % cycle.len();
     let with_neighbours = |at| [back(at, 1), at, (at + 1) % cycle.len()].map(|at| cycle[at]);
