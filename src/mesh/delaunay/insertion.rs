@@ -16,6 +16,7 @@ use super::links::Links;
 use super::rounds::{USUAL_EXTRAS, rounds};
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::base::simd::{bits, vector_level};
+use crate::base::sort::sort_compactly;
 use crate::mesh::site::Site;
 use crate::mesh::walk::{LANES, Place};
 use crate::mesh::{OPEN, TriangleMesh, next};
@@ -225,7 +226,7 @@ impl Delaunay {
 
     /// Fills each spare triangle's place with the mesh's last triangle.
     fn drop_spare_triangles(&mut self) {
-        self.spare.sort_unstable();
+        sort_compactly(&mut self.spare);
         while let Some(spare) = self.spare.pop() {
             let last = self.mesh.corners.len() as u32 - 3;
             if 3 * spare != last {
