@@ -6,7 +6,6 @@
 //! After Rivara, "Algorithms for refining triangular grids suitable for adaptive and multigrid
 //! techniques" (1984).
 
-use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::{Error, Surface, sorted};
@@ -61,9 +60,9 @@ pub struct Refiner<'a, S> {
 /// An edge of a triangle, in the order of halving: longest first, then by its ends.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Candidate {
-    /// The bits of a float that is not negative sort as the float does.
-    squared_length_bits: u64,
-    ends: Reverse<u64>,
+    /// The bits of its squared length, which sort as the float does, and then those of its ends,
+    /// inverted. As one number they compare without a branch.
+    priority: u128,
     edge: u32,
 }
 
@@ -175,16 +174,15 @@ impl<'a, S: Surface> Refiner<'a, S> {
             self.scratch.touched.try_extend(triangles)?;
             while self.mesh.triangle_count() - self.dropped < wanted {
                 while let Some(triangle) = self.scratch.touched.pop() {
-                    if self.longest(triangle).1 >= floor {
+                    let candidate = self.first_candidate(triangle);
+                    if candidate.priority >= u128::from(floor.to_bits()) << 64 {
                         queue.try_reserve(1)?;
-                        queue.extend(
-                            (3 * triangle..3 * triangle + 3).map(|edge| self.candidate(edge)).max(),
-                        );
+                        queue.push(candidate);
                     }
                 }
                 let Some(first) = queue.pop() else { break };
                 // An entry is stale if its triangle has changed since it was queued.
-                if self.candidate(first.edge) == first {
+                if self.candidate(first.edge, self.ends(first.edge)) == first {
                     self.bisect(first.edge)?;
                 }
             }
@@ -193,10 +191,22 @@ impl<'a, S: Surface> Refiner<'a, S> {
         Ok(())
     }
 
+    /// The edge of `triangle` that is to be halved first.
     #[inline]
-    fn candidate(&self, edge: u32) -> Candidate {
-        let [a, b] = sorted(self.ends(edge));
-        let ends = Reverse(u64::from(a) << 32 | u64::from(b));
-        Candidate { squared_length_bits: self.surface.squared_distance(a, b).to_bits(), ends, edge }
+    fn first_candidate(&self, triangle: u32) -> Candidate {
+        let ([a, b, c], first) = (self.mesh.vertices(triangle), 3 * triangle);
+        let earlier = |one: Candidate, other: Candidate| {
+            std::hint::select_unpredictable(other.priority > one.priority, other, one)
+        };
+        let two = earlier(self.candidate(first, [a, b]), self.candidate(first + 1, [b, c]));
+        earlier(two, self.candidate(first + 2, [c, a]))
+    }
+
+    #[inline(always)]
+    fn candidate(&self, edge: u32, ends: [u32; 2]) -> Candidate {
+        let [a, b] = sorted(ends);
+        let length = self.surface.squared_distance(a, b).to_bits();
+        let ends = u64::from(a) << 32 | u64::from(b);
+        Candidate { priority: u128::from(length) << 64 | u128::from(!ends), edge }
     }
 }

@@ -12,7 +12,7 @@ use crate::geometry::predicates::{in_circle, in_sloped_circle};
 use crate::mesh::{TriangleMesh, next, previous};
 
 /// Rebuilding a mesh from its vertices costs about as much as this many flips for each triangle.
-pub const FLIPS_A_TRIANGLE: usize = 10;
+pub const FLIPS_A_TRIANGLE: usize = 30;
 
 /// Which sides of its quad must be tested again after a flip.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
