@@ -114,7 +114,7 @@ impl<T: Copy + Default> SweepStatus<T> {
     }
 
     /// Inserts `value` just above `below`, and returns its place.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, below: u32, value: T) -> Result<u32, OutOfMemory> {
         let above = self.above(below);
         let node = StatusNode {
