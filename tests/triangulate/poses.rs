@@ -1,5 +1,7 @@
 //! A flat polygon in many poses and modes, each result put before the oracle.
 
+use std::collections::HashSet;
+
 use trireme::geometry::{DVec2, DVec3};
 use trireme::triangulate::{FillRule, Method, Options, Swapping};
 
@@ -86,6 +88,8 @@ pub fn check(loops: &[Loop], area: f64, pose: Pose, options: &Options) -> Done {
     let mesh = if pose == Pose::Reversed { mesh.reversed() } else { mesh };
     let options = Options { max_edge_length: options.max_edge_length * pose.scale(), ..*options };
     let done = mesh.triangulate(&options);
+    let mut edges = HashSet::new();
+    assert!(done.edges().all(|ends| edges.insert(ends)), "two triangles have one directed edge");
     let size =
         mesh.points.iter().map(|&point| pose.shadow(point).abs().max_element()).fold(0.0, f64::max);
     let rounding = 64.0 * f64::EPSILON * size / pose.scale();
