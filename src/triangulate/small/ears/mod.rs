@@ -128,10 +128,11 @@ impl EarClipper {
             return Clipping::Failed;
         }
         // A fixed number is a few vector stores, where a varying one is a call and a loop.
-        triangles.extend(std::iter::repeat_n(
-            [0; 3],
-            if holes == 0 { LANES * BLOCKS } else { MOST_CORNERS },
-        ));
+        let blanks = &[[0; 3]; MOST_CORNERS];
+        match holes {
+            0 => triangles.extend_from_slice(&blanks[..LANES * BLOCKS]),
+            _ => triangles.extend_from_slice(blanks),
+        }
         triangles.truncate(start + corners.count + 2 * holes - 2);
         let is_done = if holes == 0 {
             ring.clip::<S, BLOCKS, false>(&flat, &mut triangles[start..])
