@@ -54,9 +54,24 @@ static trireme_model *untidy(void) {
     return root;
 }
 
-/* Flattens, or simplifies by `flags` if they are not 0, with each allocation in turn failing. */
-static void fail_each_allocation(uint32_t flags) {
-    trireme_model *model = untidy(), *flat = NULL;
+/* Copies of `bottom` so far apart that flatten gives each a region. */
+static trireme_model *scattered(trireme_model *bottom) {
+    trireme_model *root = trireme_model_create(NULL, 0, 1);
+    for (int at = 0; at < 4; at++) {
+        const double transform[12] = {1, 0, 0, 1e9 * at + 0.3, 0, 1, 0, 0, 0, 0, 1, 0};
+        OK(trireme_model_add_child(root, bottom, transform));
+    }
+    trireme_model *flat = trireme_model_flatten(root);
+    CHECK(flat && info_of(flat).child_count == 3);
+    trireme_model_release(flat);
+    trireme_model_release(bottom);
+    return root;
+}
+
+/* Flattens, or simplifies by `flags` if they are not 0, with each allocation in turn failing.
+   Releases `model`. */
+static void fail_each_allocation(trireme_model *model, uint32_t flags) {
+    trireme_model *flat = NULL;
     const uint64_t before = digest(model);
     long failures = 0;
     for (;; failures++) {
@@ -74,9 +89,10 @@ static void fail_each_allocation(uint32_t flags) {
 
 int main(void) {
     OK(trireme_set_threads(1));
-    fail_each_allocation(0);
-    fail_each_allocation(TRIREME_SIMPLIFY_ALL);
-    fail_each_allocation(TRIREME_SIMPLIFY_ALL - TRIREME_SIMPLIFY_PROCESS_RECURSIVELY);
+    fail_each_allocation(untidy(), 0);
+    fail_each_allocation(scattered(untidy()), 0);
+    fail_each_allocation(untidy(), TRIREME_SIMPLIFY_ALL);
+    fail_each_allocation(untidy(), TRIREME_SIMPLIFY_ALL - TRIREME_SIMPLIFY_PROCESS_RECURSIVELY);
 
     const struct rlimit limit = {1 << 30, 1 << 30};
     CHECK(setrlimit(RLIMIT_AS, &limit) == 0);

@@ -4,7 +4,7 @@
 //! A part's *distortion* is the furthest that rounding moves a vertex, as a share of the part's longest
 //! edge. Its whole extent would be too lax a measure: a town in one mesh is wide, but its houses are
 //! small. An instance's *reach* is how far from it an origin may be for that to stay within
-//! [`TOLERANCE`]. Regions are halved, as in a k-d tree, until each has an origin in reach of all of it.
+//! [`TOLERANCE`]. Regions are split, as in a k-d tree, until each has an origin in reach of all of it.
 
 use glam::{DAffine3, DVec3};
 
@@ -121,9 +121,10 @@ pub fn regions(instances: &Instances<Piece>) -> Result<Vec<Region<'_>>, Error> {
             Ok(origin) => regions.try_push(Region { origin: Some(origin), members })?,
             Err([low, high]) => {
                 let axis = (high - low).max_position();
-                // Below the top, so that neither half is empty however the middle is rounded.
-                let middle = low[axis].midpoint(high[axis]).min(high[axis].next_down());
-                let lower = take(&mut members, &|member| member.centre[axis] <= middle)?;
+                // Off the middle, where a regular layout has a cluster that is better kept whole. And
+                // below the top, so that neither side is empty however it is rounded.
+                let cut = (low[axis] + 0.47 * (high - low)[axis]).min(high[axis].next_down());
+                let lower = take(&mut members, &|member| member.centre[axis] <= cut)?;
                 waiting.try_push(members)?;
                 waiting.try_push(lower)?;
             }
