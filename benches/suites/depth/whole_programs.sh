@@ -30,7 +30,9 @@ for nodes in 128 255; do
     printf '%s\t%s\t%s\n' "$FEATURE" "an isosurface of $(<output) triangles, made, ordered and drawn" "$times"
 done
 
-for source in "$EXAMPLES"/tdex0{1..7}.f "$EXAMPLES"/c_tdex0{1,3}.c; do
+# The examples that c_tests/ncar_examples checks, which all call TDOTRI.
+for source in "$EXAMPLES"/{tdex0{1..7},shex01,csex04,dsex01,ftex06}.f \
+    "$EXAMPLES"/c_{tdex01,tdex03,shex01,csex04,dsex01,ftex06}.c; do
     case $source in
         *.c) "${CC:-cc}" -O2 -w -DNeedFuncProto -c "$source" -o main.o ;;
         *) gfortran -O2 -w -fallow-argument-mismatch -c "$source" -o main.o ;;
