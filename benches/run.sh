@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Runs benches/suites/*/bench.sh, or only the suites named, and prints their rows as one table.
+# Runs benches/suites/*/bench.sh, or only the suites named, and prints their rows as one table,
+# and then a summary.
 # A suite prints tab-separated rows: feature, input, our seconds, our peak MB, peer, its seconds.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -32,4 +33,6 @@ done | tee "$OUT/rows.tsv" | awk -F'\t' '
         fflush()
     }
     END { summary() }'
+echo
+awk -f benches/summary.awk "$OUT/rows.tsv"
 awk -f benches/chart.awk "$OUT/rows.tsv" >"$OUT/chart.svg"

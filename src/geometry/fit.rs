@@ -33,6 +33,19 @@ pub fn position_key(point: DVec3) -> [u64; 3] {
     (point + 0.0).to_array().map(f64::to_bits)
 }
 
+/// Whether there are few `points`, and certainly no two at one place. That spares most faces a sort by
+/// [`position_key`] (benchmark row "footprints, tilted, to the millimetre").
+#[inline]
+pub fn are_few_and_distinct(points: impl ExactSizeIterator<Item = DVec3>) -> bool {
+    let (mut hashes, count) = ([0.0; 32], points.len());
+    let Some(hashes) = hashes.get_mut(..count) else { return false };
+    for (hash, point) in hashes.iter_mut().zip(points) {
+        *hash = point.dot(DVec3::new(1.0, std::f64::consts::E, std::f64::consts::PI));
+    }
+    (1..count)
+        .all(|at| hashes[..at].iter().fold(true, |all, &earlier| all & (earlier != hashes[at])))
+}
+
 /// A power of two that brings `size` near to 1, and so scales without rounding.
 pub fn scale_for(size: f64) -> f64 {
     const EXPONENT: u64 = 0x7ff << 52;

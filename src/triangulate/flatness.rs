@@ -67,7 +67,30 @@ fn is_in_any_plane(
     let [a, b, c] = [0, count / 3, count - count / 3].map(point);
     let normal = (b - a).cross(c - a);
     normal != DVec3::ZERO && fits(count, point, normal, tolerance([a, b, c], relative_rounding))
-        || is_in_widest_plane(count, &point, relative_rounding)
+        || !is_clearly_bent(count, point, normal, relative_rounding)
+            && is_in_widest_plane(count, &point, relative_rounding)
+}
+
+/// Whether no plane can fit, where `normal` is the cross product of the offsets from the first corner
+/// to two others. Benchmark row: "footprints, tilted, to the millimetre".
+///
+/// With any fourth corner those make a tetrahedron. If it is within `t` of a plane, and within `r` of
+/// its first corner, six times its volume is under 64 `t` `r`², rounding included.
+#[inline]
+fn is_clearly_bent(
+    count: u32,
+    point: impl Fn(u32) -> DVec3,
+    normal: DVec3,
+    relative_rounding: f64,
+) -> bool {
+    let larger = |x: f64, y: f64| if x > y { x } else { y };
+    let (origin, mut volume, mut reach_squared) = (point(0), 0.0, 0.0);
+    for offset in (1..count).map(|corner| point(corner) - origin) {
+        volume = larger(volume, normal.dot(offset).abs());
+        reach_squared = larger(reach_squared, offset.length_squared());
+    }
+    let farthest = origin.abs() + reach_squared.sqrt();
+    volume > 64.0 * tolerance([farthest; 3], relative_rounding) * reach_squared
 }
 
 /// Whether all corners are within `tolerance` of the plane through the first that has this `normal`.

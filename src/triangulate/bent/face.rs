@@ -7,7 +7,7 @@ use glam::DVec3;
 use crate::base::heap_size::impl_heap_size;
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::base::sort::sort_compactly;
-use crate::geometry::fit::{position_key, spanning_normal, vector_area};
+use crate::geometry::fit::{are_few_and_distinct, position_key, spanning_normal, vector_area};
 use crate::geometry::plane::Plane;
 use crate::triangulate::fill::Fill;
 use crate::triangulate::flat::FlatFaces;
@@ -61,6 +61,9 @@ impl FaceLoops {
 
     /// Gives corners at one place the lowest of their vertices, and returns how many places there are.
     fn merge_coincident(&mut self) -> Result<usize, OutOfMemory> {
+        if are_few_and_distinct(self.positions()) {
+            return Ok(self.corners.len());
+        }
         let keys =
             self.corners.iter().enumerate().map(|(place, corner)| {
                 (position_key(corner.position), corner.vertex, place as u32)

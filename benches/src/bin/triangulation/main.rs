@@ -46,7 +46,9 @@ enum Pose {
     Level,
     /// In a tilted plane, with shared vertices welded.
     Tilted,
-    /// The same, with each vertex pushed off the plane by up to a tenth of a unit.
+    /// The same, and rounded to thousandths, as city models are to the millimetre.
+    Rounded,
+    /// As `Tilted`, with each vertex pushed off the plane by up to a tenth of a unit.
     Bent,
 }
 
@@ -90,7 +92,9 @@ fn encode(polygons: &[Polygon], pose: Pose) -> Vec<u32> {
         for [x, y, _] in std::mem::take(&mut points) {
             indices.push(*known.entry([x, y].map(f64::to_bits)).or_insert_with(|| {
                 let lift = if pose == Pose::Bent { 0.1 * (1e3 * x * y).sin() } else { 0.0 };
-                points.push([0.8 * x - 0.168 * y, 0.96 * y, 0.6 * x + 0.224 * y + lift]);
+                let point = [0.8 * x - 0.168 * y, 0.96 * y, 0.6 * x + 0.224 * y + lift];
+                let rounded = point.map(|value| (1e3 * value).round() / 1e3);
+                points.push(if pose == Pose::Rounded { rounded } else { point });
                 points.len() as u32 - 1
             }));
         }
@@ -344,6 +348,7 @@ fn other_cases() -> Vec<Case> {
         footprints("no handles, a call each", Way::InPlaceEach),
         footprints("LiExecute", Way::Execute),
         Case { pose: Pose::Tilted, ..footprints("tilted", Way::Together) },
+        Case { pose: Pose::Rounded, ..footprints("tilted, to the millimetre", Way::Together) },
         Case {
             pose: Pose::Tilted,
             ..case("250k quads, tilted and welded", Way::Together, || inputs::quads(250_000))
