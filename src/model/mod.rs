@@ -5,14 +5,14 @@
 //!
 //! ```
 //! use trireme::model::{
-//!     Arrays, Batch, DAffine3, Geometry, Model, ModelFlags, Part, BatchType, SimplifyFlags,
+//!     Arrays, Batch, DAffine3, Geometry, Model, ModelFlags, Part, Primitive, SimplifyFlags,
 //! };
 //! use trireme::{geometry::DVec3, threads::Threads};
 //!
 //! let positions = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
 //! let triangle = Geometry::new(&Arrays { positions: &positions, ..Arrays::default() })?;
 //! let tile = Model::new("tile", ModelFlags::empty(), 1.0)?;
-//! tile.add_part(Part::new(&triangle, Batch::vertices(BatchType::Triangles, 0, 3)))?;
+//! tile.add_part(Part::new(&triangle, Batch::vertices(Primitive::Triangles, 0, 3)))?;
 //!
 //! let floor = Model::new("floor", ModelFlags::empty(), 1.0)?;
 //! for step in 0..3 {
@@ -25,7 +25,7 @@
 //! assert!(floor.read().children().iter().all(|edge| edge.child == tile));
 //!
 //! let flat = floor.flatten(Threads::ONE)?;
-//! assert_eq!(flat.read().parts()[0].batch, Batch::indices(BatchType::Triangles, 0, 9));
+//! assert_eq!(flat.read().parts()[0].batch, Batch::indices(Primitive::Triangles, 0, 9));
 //! # Ok::<(), trireme::model::Error>(())
 //! ```
 
@@ -52,15 +52,11 @@ pub use geometry::{Arrays, Geometry};
 pub use glam::DAffine3;
 pub use material::{Material, MaterialSlot, Properties, Role, Texture};
 pub use node::{Contents, Edge, Model, ModelFlags};
-pub use part::{Batch, BatchType, Part, PartFlags};
+pub use part::{Batch, Part, PartFlags, Primitive};
 pub use simplify::SimplifyFlags;
 pub use triangles::Triangles;
 
 use crate::base::memory::OutOfMemory;
-
-/// The former name of [`BatchType`].
-#[doc(hidden)]
-pub type Primitive = BatchType;
 
 /// Why a call on a model failed. It has changed nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

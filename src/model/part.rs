@@ -8,7 +8,7 @@ use super::{Arrays, Error, Geometry, Material};
 
 /// How a batch's vertices make up what is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum BatchType {
+pub enum Primitive {
     /// A point for each vertex.
     Points,
     /// A line for every two vertices.
@@ -21,7 +21,7 @@ pub enum BatchType {
     TriangleStrip,
 }
 
-impl BatchType {
+impl Primitive {
     /// The list type that draws the same shapes: lines for a line strip, triangles for a triangle
     /// strip.
     #[inline]
@@ -65,7 +65,7 @@ impl BatchType {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Batch {
     /// What it draws.
-    pub primitive: BatchType,
+    pub primitive: Primitive,
     /// For a run of indices, what is added to each. `None` for a run of vertices.
     pub zero: Option<u32>,
     /// Where the run starts.
@@ -76,12 +76,12 @@ pub struct Batch {
 
 impl Batch {
     /// `count` vertices from `first` on.
-    pub fn vertices(primitive: BatchType, first: u32, count: u32) -> Self {
+    pub fn vertices(primitive: Primitive, first: u32, count: u32) -> Self {
         Self { primitive, zero: None, first, count }
     }
 
     /// `count` indices from `first` on, with nothing added to them.
-    pub fn indices(primitive: BatchType, first: u32, count: u32) -> Self {
+    pub fn indices(primitive: Primitive, first: u32, count: u32) -> Self {
         Self { primitive, zero: Some(0), first, count }
     }
 

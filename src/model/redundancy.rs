@@ -3,13 +3,13 @@
 use hashbrown::HashMap;
 
 use super::material::{MaterialFacts, has_unread_channel};
-use super::{BatchType, Error, Material, MaterialSlot, Part, PartFlags, Role};
+use super::{Error, Material, MaterialSlot, Part, PartFlags, Primitive, Role};
 
 /// The flags of `part` that have an effect.
 #[inline]
 pub(super) fn effective_flags(part: &Part) -> PartFlags {
     let mut flags = part.flags;
-    if part.batch.primitive.list() != BatchType::Triangles {
+    if part.batch.primitive.list() != Primitive::Triangles {
         flags -= PartFlags::FRONT_FACES | PartFlags::BACK_FACES;
     }
     if flags.contains(PartFlags::OPAQUE) {
@@ -31,7 +31,7 @@ impl ClearedMaterials {
     #[inline]
     pub fn of<'a>(&'a mut self, part: &'a Part) -> Result<&'a Material, Error> {
         let mut redundant = part.material.facts() - MaterialFacts::SOLID;
-        if part.batch.primitive.list() == BatchType::Lines {
+        if part.batch.primitive.list() == Primitive::Lines {
             redundant -= MaterialFacts::LINE_THICKNESS;
         }
         if part.flags.contains(PartFlags::OPAQUE) {

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::instances::{Descent, Instance, Instances};
 use super::placement::Placement;
-use super::{Batch, BatchType, Error, Geometry, Model, ModelFlags};
+use super::{Batch, Error, Geometry, Model, ModelFlags, Primitive};
 use crate::base::memory;
 
 /// The triangles that a model draws, counted but not yet transformed.
@@ -20,7 +20,7 @@ impl Model {
             false => Descent::Enter,
         };
         let instances = Instances::count(self, descent, |part| {
-            let has_triangles = part.batch.primitive.list() == BatchType::Triangles;
+            let has_triangles = part.batch.primitive.list() == Primitive::Triangles;
             Ok(part.geometry.clone().filter(|_| has_triangles).zip(Some(part.batch)))
         })?;
         Ok(Triangles(instances))

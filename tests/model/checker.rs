@@ -7,8 +7,8 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use trireme::model::{
-    BatchType, DAffine3, Edge, Geometry, Material, MaterialSlot, Model, ModelFlags, Part,
-    PartFlags, Properties, Role, SimplifyFlags,
+    DAffine3, Edge, Geometry, Material, MaterialSlot, Model, ModelFlags, Part, PartFlags,
+    Primitive, Properties, Role, SimplifyFlags,
 };
 
 /// The rows of [A | t].
@@ -48,10 +48,10 @@ fn is_empty(part: &Part) -> bool {
 fn without_redundant_fields(part: &Part) -> (PartFlags, Properties) {
     let (mut flags, mut properties) = (part.flags, part.material.properties().clone());
     let primitive = part.batch.primitive;
-    if !matches!(primitive, BatchType::Triangles | BatchType::TriangleStrip) {
+    if !matches!(primitive, Primitive::Triangles | Primitive::TriangleStrip) {
         flags.remove(PartFlags::FRONT_FACES | PartFlags::BACK_FACES);
     }
-    if !matches!(primitive, BatchType::Lines | BatchType::LineStrip) {
+    if !matches!(primitive, Primitive::Lines | Primitive::LineStrip) {
         properties.line_thickness = 1.0;
     }
     let alpha = properties[Role::BaseColor].value[3];
@@ -124,11 +124,11 @@ fn primitives(part: &Part, geometry: &Geometry) -> Vec<Vec<usize>> {
     let run: Vec<usize> =
         (batch.first..batch.first + batch.count).map(|at| vertex(at) as usize).collect();
     match batch.primitive {
-        BatchType::Points => run.chunks(1).map(Vec::from).collect(),
-        BatchType::Lines => run.chunks(2).map(Vec::from).collect(),
-        BatchType::Triangles => run.chunks(3).map(Vec::from).collect(),
-        BatchType::LineStrip => run.windows(2).map(Vec::from).collect(),
-        BatchType::TriangleStrip => (run.windows(3).enumerate())
+        Primitive::Points => run.chunks(1).map(Vec::from).collect(),
+        Primitive::Lines => run.chunks(2).map(Vec::from).collect(),
+        Primitive::Triangles => run.chunks(3).map(Vec::from).collect(),
+        Primitive::LineStrip => run.windows(2).map(Vec::from).collect(),
+        Primitive::TriangleStrip => (run.windows(3).enumerate())
             .map(|(at, w)| if at % 2 == 0 { w.to_vec() } else { vec![w[2], w[1], w[0]] })
             .collect(),
     }
@@ -328,7 +328,7 @@ fn assert_parts_simplified(parts: &[Part], flags: SimplifyFlags) {
         let is_adjacent = (a.primitive, a.zero) == (b.primitive, b.zero)
             && u64::from(a.first) + u64::from(a.count) == u64::from(b.first)
             && a.count.checked_add(b.count).is_some()
-            && !matches!(a.primitive, BatchType::LineStrip | BatchType::TriangleStrip);
+            && !matches!(a.primitive, Primitive::LineStrip | Primitive::TriangleStrip);
         assert!(!(flags.contains(SimplifyFlags::MERGE_PARTS) && is_adjacent), "parts could merge");
     }
 }
@@ -402,7 +402,7 @@ pub fn check_flattened(model: &Model, flat: &Model) {
         let arrays = part.geometry.as_ref().expect("a geometry").arrays();
         assert!(matches!(
             part.batch.primitive,
-            BatchType::Points | BatchType::Lines | BatchType::Triangles
+            Primitive::Points | Primitive::Lines | Primitive::Triangles
         ));
         assert_eq!((part.batch.zero, part.batch.count as usize), (Some(0), arrays.indices.len()));
         assert_eq!(arrays.indices.iter().collect::<HashSet<_>>().len(), arrays.positions.len());

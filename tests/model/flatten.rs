@@ -2,7 +2,7 @@
 
 use trireme::geometry::DVec3;
 use trireme::model::{
-    Arrays, Batch, BatchType, DAffine3, Error, Geometry, Model, ModelFlags, Part, Role,
+    Arrays, Batch, DAffine3, Error, Geometry, Model, ModelFlags, Part, Primitive, Role,
 };
 use trireme::threads::Threads;
 
@@ -37,7 +37,7 @@ fn a_mirrored_part_is_not_inside_out() {
 
 #[test]
 fn the_triangles_of_a_strip_all_face_one_way() {
-    let strip = Part::new(&square(), Batch::vertices(BatchType::TriangleStrip, 0, 4));
+    let strip = Part::new(&square(), Batch::vertices(Primitive::TriangleStrip, 0, 4));
     assert_eq!(facing(&baked(&node("", &[strip], &[]))), [1.0; 2]);
 }
 
@@ -63,7 +63,7 @@ fn every_vertex_is_baked_whatever_their_count() {
         let normals: Vec<_> =
             (0..count).map(|n| [0, 1, 2].map(|k| f32::from(n % 3 == k))).collect();
         let arrays = Arrays { positions: &positions, normals: &normals, ..Arrays::default() };
-        let batch = Batch::vertices(BatchType::Points, 0, count);
+        let batch = Batch::vertices(Primitive::Points, 0, count);
         let points = node("", &[Part::new(&Geometry::new(&arrays).unwrap(), batch)], &[]);
         let geometry = baked(&node("", &[], &[(&points, turn)]));
         let moved = positions.iter().map(|[x, y, z]| [2.0 * z + 1.0, 2.0 * x + 2.0, 2.0 * y + 3.0]);
@@ -167,7 +167,7 @@ fn each_region_has_only_its_own_draws() {
 
 #[test]
 fn an_offset_that_would_not_help_adds_no_node() {
-    let point = node("", &[Part::new(&square(), Batch::vertices(BatchType::Points, 1, 1))], &[]);
+    let point = node("", &[Part::new(&square(), Batch::vertices(Primitive::Points, 1, 1))], &[]);
     let unharmed = [
         squares(0.3, &[SITE / 10_000.0]),
         squares(5000.0, &[SITE]),

@@ -3,7 +3,7 @@
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use trireme::model::{
-    Arrays, Batch, BatchType, DAffine3, Geometry, Material, Model, ModelFlags, Part, PartFlags,
+    Arrays, Batch, DAffine3, Geometry, Material, Model, ModelFlags, Part, PartFlags, Primitive,
     Properties, Role, Texture,
 };
 
@@ -48,7 +48,7 @@ fn material(rng: &mut impl Rng, textures: &[Texture]) -> Material {
 }
 
 fn batch(rng: &mut impl Rng) -> Batch {
-    use BatchType::{LineStrip, Lines, Points, TriangleStrip, Triangles};
+    use Primitive::{LineStrip, Lines, Points, TriangleStrip, Triangles};
     Batch {
         primitive: pick(
             rng,

@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use trireme::model::{
-    Arrays, Batch, BatchType, Geometry, Model, ModelFlags, Part, PartFlags, Role,
+    Arrays, Batch, Geometry, Model, ModelFlags, Part, PartFlags, Primitive, Role,
     SimplifyFlags as Flags,
 };
 
@@ -76,7 +76,7 @@ fn a_step_that_is_left_undone_is_rejected() {
 
 #[test]
 fn a_model_that_draws_the_same_but_is_not_flat_is_rejected() {
-    let strip = Part::new(&square(), Batch::indices(BatchType::TriangleStrip, 0, 3));
+    let strip = Part::new(&square(), Batch::indices(Primitive::TriangleStrip, 0, 3));
     let half = triangles(&square(), 0, 3);
     let wrong = [
         ("a child that was not baked", node("", &[], &[(&leaf(""), SAME_PLACE)])),

@@ -2,7 +2,7 @@
 
 use trireme::geometry::DVec3;
 use trireme::model::{
-    Arrays, Batch, BatchType, DAffine3, Geometry, Material, Model, ModelFlags, Part, Properties,
+    Arrays, Batch, DAffine3, Geometry, Material, Model, ModelFlags, Part, Primitive, Properties,
 };
 use trireme::threads::Threads;
 
@@ -24,7 +24,7 @@ pub fn square() -> Geometry {
 }
 
 pub fn triangles(geometry: &Geometry, first: u32, count: u32) -> Part {
-    Part::new(geometry, Batch::indices(BatchType::Triangles, first, count))
+    Part::new(geometry, Batch::indices(Primitive::Triangles, first, count))
 }
 
 pub fn tile() -> Part {

@@ -1,8 +1,8 @@
 //! Each flag of simplify by itself, and the faults that users of other tools meet.
 
 use trireme::model::{
-    Arrays, Batch, BatchType, DAffine3, Error, Geometry, Material, MaterialSlot, Model, ModelFlags,
-    Part, PartFlags, Role, SimplifyFlags as Flags, Texture,
+    Arrays, Batch, DAffine3, Error, Geometry, Material, MaterialSlot, Model, ModelFlags, Part,
+    PartFlags, Primitive, Role, SimplifyFlags as Flags, Texture,
 };
 
 use crate::checker::{check_simplify, children, snapshot};
@@ -28,7 +28,7 @@ fn a_step_runs_only_when_its_flag_is_set() {
     let shape = square();
     let lines = Part {
         flags: PartFlags::BACK_FACES,
-        ..Part::new(&shape, Batch::indices(BatchType::Lines, 0, 2))
+        ..Part::new(&shape, Batch::indices(Primitive::Lines, 0, 2))
     };
     let halves = [triangles(&shape, 0, 3), triangles(&shape, 3, 3)];
     let work = [
@@ -83,7 +83,7 @@ fn four_kinds_of_part_are_empty() {
     let nothing = Geometry::new(&Arrays::default()).unwrap();
     let unindexed =
         Geometry::new(&Arrays { positions: &[[0.0; 3]; 3], ..Arrays::default() }).unwrap();
-    let drawn = Part::new(&unindexed, Batch::vertices(BatchType::Triangles, 0, 3));
+    let drawn = Part::new(&unindexed, Batch::vertices(Primitive::Triangles, 0, 3));
     let given = [
         empty_part(),
         Part { geometry: None, ..tile() },
@@ -106,7 +106,7 @@ fn flags_without_effect_are_cleared() {
     let cutout = material(|it| it[Role::Opacity].map = texture("leaf"));
     let cases = [
         (tile(), 0b1_1111, 0b1_0011),
-        (Part::new(&square(), Batch::indices(BatchType::Points, 0, 1)), 3, 0),
+        (Part::new(&square(), Batch::indices(Primitive::Points, 0, 1)), 3, 0),
         (Part { material: glass.clone(), ..tile() }, 12, 8),
         (Part { material: glass, ..tile() }, 4, 4),
         (Part { material: cutout, ..tile() }, 4, 4),
@@ -131,7 +131,7 @@ fn clearing_a_field_for_one_part_leaves_the_material_to_others() {
             flags: 7,
         };
     });
-    let wire = Part::new(&square(), Batch::indices(BatchType::LineStrip, 0, 3));
+    let wire = Part::new(&square(), Batch::indices(Primitive::LineStrip, 0, 3));
     let wire = Part { material: ghost.clone(), flags: PartFlags::OPAQUE, ..wire };
     let face = Part { material: ghost.clone(), ..tile() };
     let after = parts_after(Flags::REMOVE_REDUNDANT, &[face.clone(), wire, face]);
@@ -162,13 +162,13 @@ fn parts_sort_into_groups_by_first_appearance_and_then_by_batch() {
         ..Part::new(&shape, Batch { primitive, zero, first, count })
     };
     let sorted = [
-        part(5, Some(0), BatchType::Points, 4, 1),
-        part(5, Some(0), BatchType::Lines, 0, 2),
-        part(5, Some(0), BatchType::Lines, 0, 4),
-        part(5, Some(0), BatchType::Lines, 2, 2),
-        part(5, Some(1), BatchType::Points, 0, 1),
-        part(5, None, BatchType::Points, 0, 1),
-        part(-1, Some(0), BatchType::Points, 0, 1),
+        part(5, Some(0), Primitive::Points, 4, 1),
+        part(5, Some(0), Primitive::Lines, 0, 2),
+        part(5, Some(0), Primitive::Lines, 0, 4),
+        part(5, Some(0), Primitive::Lines, 2, 2),
+        part(5, Some(1), Primitive::Points, 0, 1),
+        part(5, None, Primitive::Points, 0, 1),
+        part(-1, Some(0), Primitive::Points, 0, 1),
     ];
     let shuffled = [5, 6, 3, 0, 4, 2, 1].map(|at| sorted[at].clone());
     assert_eq!(parts_after(Flags::SORT_PARTS, &shuffled), sorted);
@@ -181,7 +181,7 @@ fn adjacent_lists_merge_across_equivalent_geometries_but_strips_do_not() {
     assert_eq!(parts_after(Flags::MERGE_PARTS, &halves), [triangles(&shape, 0, 6)]);
 
     let strips =
-        [0, 3].map(|first| Part::new(&shape, Batch::indices(BatchType::TriangleStrip, first, 3)));
+        [0, 3].map(|first| Part::new(&shape, Batch::indices(Primitive::TriangleStrip, first, 3)));
     assert_eq!(parts_after(Flags::MERGE_PARTS, &strips), strips);
 
     let apart = [halves[1].clone(), Part { layer: 1, ..tile() }, halves[0].clone()];

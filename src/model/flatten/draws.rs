@@ -10,7 +10,7 @@ use crate::model::instances::Instances;
 use crate::model::lists::{collect, index_u32};
 use crate::model::node::Parts;
 use crate::model::redundancy::{ClearedMaterials, effective_flags};
-use crate::model::{Batch, BatchType, Error, Geometry, Part, PartFlags};
+use crate::model::{Batch, Error, Geometry, Part, PartFlags, Primitive};
 
 /// What the parts that become one draw have in common. The material is a class of equivalence.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -18,7 +18,7 @@ pub struct Draw {
     material: u32,
     flags: PartFlags,
     layer: i32,
-    list: BatchType,
+    list: Primitive,
     attributes: VertexFormat,
 }
 

@@ -15,7 +15,7 @@ use crate::model::geometry_builder::{self, ArraysMut};
 use crate::model::lists::usize_range;
 use crate::model::placement::Placement;
 use crate::model::prefetch::{AHEAD, fetch, fetch_header};
-use crate::model::{Batch, BatchType, Error, Geometry};
+use crate::model::{Batch, Error, Geometry, Primitive};
 
 /// A part that is to be baked.
 #[derive(Clone)]
@@ -61,8 +61,8 @@ impl Piece {
     pub fn edges(&self) -> impl Iterator<Item = [DVec3; 2]> {
         let (arrays, batch) = (self.geometry.arrays(), self.batch);
         let is_joined = move |&corner: &usize| match batch.primitive {
-            BatchType::Lines => corner % 2 != 0,
-            BatchType::Triangles => corner % 3 != 0,
+            Primitive::Lines => corner % 2 != 0,
+            Primitive::Triangles => corner % 3 != 0,
             _ => true,
         };
         (1..batch.count as usize).filter(is_joined).map(move |corner| {
@@ -127,14 +127,14 @@ fn of_vertices<'a, T>(attribute: &'a [T], vertices: &Range<usize>) -> &'a [T] {
 
 /// Writes the corners of a batch as a list, given the vertex at each offset in the batch.
 #[inline(always)]
-fn unroll(primitive: BatchType, mirrored: bool, list: &mut [u32], vertex: impl Fn(usize) -> u32) {
-    let turns_triangles = mirrored && primitive == BatchType::Triangles;
-    if turns_triangles || primitive == BatchType::TriangleStrip {
+fn unroll(primitive: Primitive, mirrored: bool, list: &mut [u32], vertex: impl Fn(usize) -> u32) {
+    let turns_triangles = mirrored && primitive == Primitive::Triangles;
+    if turns_triangles || primitive == Primitive::TriangleStrip {
         for (number, corners) in list.as_chunks_mut().0.iter_mut().enumerate() {
             let [a, b, c] = primitive.triangle(number, mirrored);
             *corners = [vertex(a), vertex(b), vertex(c)];
         }
-    } else if primitive == BatchType::LineStrip {
+    } else if primitive == Primitive::LineStrip {
         list.iter_mut().enumerate().for_each(|(at, corner)| *corner = vertex(at.div_ceil(2)));
     } else {
         list.iter_mut().enumerate().for_each(|(at, corner)| *corner = vertex(at));

@@ -17,7 +17,7 @@ use crate::capi::support::boundary::{Outcome, status};
 use crate::capi::support::float_mode::with_default_float_mode;
 use crate::capi::support::pointers;
 use crate::capi::support::status::trireme_status;
-use crate::model::{Batch, BatchType, Model, ModelFlags, Part, PartFlags};
+use crate::model::{Batch, Model, ModelFlags, Part, PartFlags, Primitive};
 
 /// A run of a geometry's vertices or indices.
 #[repr(C)]
@@ -66,11 +66,11 @@ pub struct trireme_model_info {
 
 fn batch(given: &trireme_model_batch) -> Outcome<Batch> {
     let primitive = match given.r#type {
-        TRIREME_BATCH_POINTS => BatchType::Points,
-        TRIREME_BATCH_LINES => BatchType::Lines,
-        TRIREME_BATCH_LINE_STRIP => BatchType::LineStrip,
-        TRIREME_BATCH_TRIANGLES => BatchType::Triangles,
-        TRIREME_BATCH_TRIANGLE_STRIP => BatchType::TriangleStrip,
+        TRIREME_BATCH_POINTS => Primitive::Points,
+        TRIREME_BATCH_LINES => Primitive::Lines,
+        TRIREME_BATCH_LINE_STRIP => Primitive::LineStrip,
+        TRIREME_BATCH_TRIANGLES => Primitive::Triangles,
+        TRIREME_BATCH_TRIANGLE_STRIP => Primitive::TriangleStrip,
         unknown => return Err(format_args!("the batch type {unknown} is unknown").into()),
     };
     let zero = match (given.indexed, given.zero) {
