@@ -9,7 +9,7 @@
 //! times, and "one fan", "50 close sheets" and "long slivers" over 10 times.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, f32x16};
+use fearless_simd::{dispatch, f32x16, mask32x16};
 use glam::DVec3;
 use rand_core::RngCore;
 use rand_pcg::Pcg32;
@@ -167,12 +167,14 @@ fn count_overlaps(ranges: [&Ranges; 3]) -> usize {
         for at in 0..count {
             let own = ranges.map(|[lows, highs]| (lows[at], highs[at]));
             for from in (at + 1..count).step_by(LANES) {
-                let meet = |axis: usize| {
+                // A loop, since a closure here is not inlined for AVX2.
+                let mut meet = mask32x16::splat(simd, true);
+                for axis in 0..3 {
                     let ([lows, highs], (low, high)) = (ranges[axis], own[axis]);
-                    f32x16::from_slice(simd, &lows[from..from + LANES]).simd_le(high)
-                        & f32x16::from_slice(simd, &highs[from..from + LANES]).simd_ge(low)
-                };
-                overlaps += (meet(0) & meet(1) & meet(2)).to_bitmask().count_ones() as usize;
+                    meet &= f32x16::from_slice(simd, &lows[from..from + LANES]).simd_le(high)
+                        & f32x16::from_slice(simd, &highs[from..from + LANES]).simd_ge(low);
+                }
+                overlaps += meet.to_bitmask().count_ones() as usize;
             }
         }
         overlaps
