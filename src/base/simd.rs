@@ -3,13 +3,19 @@
 use fearless_simd::Level;
 
 /// The widest vector instructions that this processor has. Results never depend on the choice.
-#[inline]
+#[inline(always)]
 pub fn vector_level() -> Level {
     #[cfg(test)]
     if let Some(level) = testing::OVERRIDE.get() {
         return level;
     }
-    Level::new()
+    let level = Level::new();
+    // SSE4.2 adds little to the baseline. With this test the compiler drops its copy of each routine.
+    #[cfg(target_arch = "x86_64")]
+    if level.as_avx2().is_none() {
+        return Level::baseline();
+    }
+    level
 }
 
 /// The places of the bits that are set in `word`, such as the true lanes of a mask.
@@ -41,13 +47,12 @@ pub mod testing {
         result
     }
 
-    /// Every level that this processor has, narrowest first.
+    /// Every level that is used and that this processor has, narrowest first.
     pub fn supported_levels() -> Vec<Level> {
         let widest = Level::new();
         #[cfg(target_arch = "x86_64")]
         let levels = [
             widest.as_sse2().map(Level::Sse2),
-            widest.as_sse4_2().map(Level::Sse4_2),
             widest.as_avx2().map(Level::Avx2),
             widest.as_avx512().map(Level::Avx512),
         ];

@@ -16,7 +16,7 @@ use super::bent::optimal_ring::{Avoidance, MOST_CORNERS, OptimalRing};
 use super::flatness::is_flat;
 use super::{Points, Triangulation};
 use crate::base::memory::{self, Grow, OutOfMemory};
-use crate::base::sort::sort_compactly;
+use crate::base::sort::{Keyed, sort_compactly};
 use crate::geometry::fit::vector_area;
 use crate::refine::sorted;
 
@@ -108,14 +108,14 @@ fn ends_of_repeats(
     candidates.iter().for_each(|&vertex| marks[vertex as usize] = true);
     for &corners in triangles {
         for ends in sides(corners).into_iter().filter(|ends| marks[ends[0] as usize]) {
-            edges.try_push(u64::from(ends[0]) << 32 | u64::from(ends[1]))?;
+            edges.try_push(Keyed::new(ends[0], ends[1]))?;
         }
     }
     candidates.iter().for_each(|&vertex| marks[vertex as usize] = false);
     edges.sort_unstable();
     let mut has_repeat = false;
     for pair in edges.windows(2).filter(|pair| pair[0] == pair[1]) {
-        (marks[(pair[0] >> 32) as usize], marks[pair[0] as u32 as usize], has_repeat) =
+        (marks[pair[0].key() as usize], marks[pair[0].index() as usize], has_repeat) =
             (true, true, true);
     }
     Ok(has_repeat.then_some(marks))

@@ -19,7 +19,7 @@ mod ring;
 
 use std::ops::Range;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Simd, dispatch};
 use glam::DVec3;
 
 use self::edges::{EdgeBlocks, WrappedEdges};
@@ -90,18 +90,7 @@ impl EarClipper {
     /// reserved room for [`MOST_CORNERS`] of them.
     #[inline]
     pub fn clip(&mut self, rule: FillRule, triangles: &mut Vec<[u32; 3]>) -> Clipping {
-        let level = vector_level();
-        // With this test the compiler drops the copy for SSE4.2, which is 75 kB.
-        #[cfg(target_arch = "x86_64")]
-        if level.as_avx2().is_none() {
-            return self.clip_at(Level::baseline(), rule, triangles);
-        }
-        self.clip_at(level, rule, triangles)
-    }
-
-    #[inline(always)]
-    fn clip_at(&mut self, level: Level, rule: FillRule, triangles: &mut Vec<[u32; 3]>) -> Clipping {
-        dispatch!(level, simd => match self.corners.count.div_ceil(LANES) {
+        dispatch!(vector_level(), simd => match self.corners.count.div_ceil(LANES) {
             1 => self.clip_in_blocks::<_, 1>(simd, rule, triangles),
             2 => self.clip_in_blocks::<_, 2>(simd, rule, triangles),
             _ => self.clip_in_blocks::<_, 4>(simd, rule, triangles),
