@@ -126,10 +126,9 @@ impl Divider {
         });
         if !by_edge && !node.is_flat {
             // The largest face goes first, since rounding tilts its plane least.
-            let faces = sources.map(|source| scene.plane(source).facing(eye));
-            let size = |face: &ThickPlane| face.normal.length_squared().to_bits();
-            let largest = faces.clone().max_by_key(size);
-            largest.into_iter().chain(faces).any(|face| is_good(face, false));
+            let size = |&id: &Id| scene.plane(id).normal.length_squared().to_bits();
+            let faces = members.iter().copied().max_by_key(size).into_iter().chain(sources);
+            faces.map(|source| scene.plane(source).facing(eye)).any(|face| is_good(face, false));
         }
         best.0
     }
