@@ -422,7 +422,7 @@ fn a_stack_whose_lowest_sheet_reaches_nearest_is_ordered() {
 #[test]
 fn the_result_does_not_depend_on_the_threads() {
     let random = &mut Pcg32::seed_from_u64(0);
-    let (shape, view) = (soup(random, 50_000, 0.02), outside(random));
+    let (shape, view) = (soup(random, 450_000, 0.005), outside(random));
     let alone = run(&shape, &view, 50_000, Threads::ONE);
     assert!(alone.0.len() > shape.len());
     assert!(alone == run(&shape, &view, 50_000, Threads::at_most(3)));

@@ -39,8 +39,6 @@ row "$feature" 1 "isosurface" isosurface 100000
 row "$feature" 1 "terrain and a water level" flooded 10000
 row "$feature" 1 "random soup" soup 10000
 
-TRIREME_THREADS=2 row "TDOTRI +1, on two threads" 1 "smooth surface" smooth 100000 reversed
-
 bash benches/suites/depth/whole_programs.sh
 
 feature=trireme_paint_order
@@ -62,6 +60,7 @@ painting_row "$feature" c_tdotri lines "long lines through a few faces" stack 10
 # The original's exact mode is too slow to run at this size.
 PEER_MODE=-1 row "TDOTRI +1, a million" 1 "smooth surface" smooth 1000000 reversed
 PEER_MODE=-1 row "TDOTRI +1, a million" 1 "rough surface" rough 1000000 reversed
+TRIREME_THREADS=2 PEER_MODE=-1 row "TDOTRI +1, a million, on two threads" 1 "smooth surface" smooth 1000000 reversed
 
 feature="TDOTRI +1, one TDSTRI surface"
 row "$feature" 1 "smooth" smooth 10000

@@ -45,6 +45,9 @@ use super::error::Error;
 use crate::base::threads::Threads;
 use crate::triangle_list::Triangle;
 
+/// With fewer records than this for each, two threads are slower than one.
+const RECORDS_PER_THREAD: usize = 150_000;
+
 /// What to order, and by which rules.
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
@@ -106,7 +109,8 @@ impl Request<'_> {
         faces: usize,
         overflow: OnOverflow,
     ) -> Result<PaintOrder, Error> {
-        let scene = Scene::new(self.records, faces, screen, self.threads)?;
-        Ok(Traversal::through(scene, self.room, overflow, self.threads)?)
+        let threads = self.threads.for_work(self.records.len(), RECORDS_PER_THREAD);
+        let scene = Scene::new(self.records, faces, screen, threads)?;
+        Ok(Traversal::through(scene, self.room, overflow, threads)?)
     }
 }

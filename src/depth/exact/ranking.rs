@@ -37,7 +37,7 @@ impl Ranked {
         screen: Screen,
         threads: Threads,
     ) -> Result<Self, OutOfMemory> {
-        let (level, threads) = (vector_level(), threads.for_work(records.len(), 2 * BATCH));
+        let level = vector_level();
         let lines = LineLead::new(&screen, records, first_line);
         let (ranking, count) = rank(&screen, records, lines, level, threads)?;
         let (mut projections, mut extents) = (memory::zeroed(count)?, memory::zeroed(count)?);

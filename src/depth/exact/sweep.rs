@@ -35,8 +35,7 @@ pub fn needs_search(
         flags.resize_with(scene.triangle_count(), AtomicBool::default);
         flags
     };
-    let (level, threads) =
-        (vector_level(), threads.for_work(needs_search.len(), 2 * REGION as usize));
+    let level = vector_level();
     threads.map(grid.regions(REGION), |cells| {
         dispatch!(level, simd => sweep(simd, scene, grid, cells, &needs_search));
     });
