@@ -76,13 +76,13 @@ impl<'a> PlacedPiece<'a> {
 }
 
 /// Some instances, in the order of the walk, and the point that they are baked about.
-pub struct Region<'a> {
+pub struct LocalRegion<'a> {
     /// `None` for the model's own origin.
     pub origin: Option<DVec3>,
     members: Vec<PlacedPiece<'a>>,
 }
 
-impl Region<'_> {
+impl LocalRegion<'_> {
     /// Its instances, relative to its origin, and those of the model's `draws` that they go into.
     pub fn contents(&self, draws: &DrawList) -> Result<(Instances<Piece>, DrawList), Error> {
         let (mut instances, mut own_draws) = (Instances::empty(), DrawList::default());
@@ -100,7 +100,7 @@ impl Region<'_> {
 ///
 /// One region is best, as it needs the fewest draws. Failing that, what can keep the model's origin does.
 #[cold]
-pub fn regions(instances: &Instances<Piece>) -> Result<Vec<Region<'_>>, Error> {
+pub fn regions(instances: &Instances<Piece>) -> Result<Vec<LocalRegion<'_>>, Error> {
     let mut all = Vec::new();
     instances.walk(instances.steps(), |instance, transform| {
         let Instance::Pieces(pieces) = instance else { return Ok(()) };
@@ -113,12 +113,12 @@ pub fn regions(instances: &Instances<Piece>) -> Result<Vec<Region<'_>>, Error> {
     }
     if common_origin(&all).is_err() {
         let members = take(&mut all, &|member| member.reaches(DVec3::ZERO))?;
-        regions.try_push(Region { origin: None, members })?;
+        regions.try_push(LocalRegion { origin: None, members })?;
     }
     waiting.try_push(all)?;
     while let Some(mut members) = waiting.pop() {
         match common_origin(&members) {
-            Ok(origin) => regions.try_push(Region { origin: Some(origin), members })?,
+            Ok(origin) => regions.try_push(LocalRegion { origin: Some(origin), members })?,
             Err([low, high]) => {
                 let axis = (high - low).max_position();
                 // Off the middle, where a regular layout has a cluster that is better kept whole. And

@@ -15,9 +15,9 @@ use crate::triangulate::job::{Diagonals, Job, NextStep, few_crossings};
 use crate::triangulate::polygons::Polygon;
 use crate::triangulate::{Error, Options, Points, Polygons, Triangulation};
 
-/// A corner of a face.
+/// A corner of a face: a vertex, with where it is.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct FaceCorner {
+pub struct PlacedVertex {
     pub position: DVec3,
     /// The lowest index among the face's vertices that are at this position.
     pub vertex: u32,
@@ -26,7 +26,7 @@ pub struct FaceCorner {
 /// The loops of a face, with no corner at the same place as the next.
 #[derive(Debug, Default)]
 pub struct FaceLoops {
-    pub corners: Vec<FaceCorner>,
+    pub corners: Vec<PlacedVertex>,
     pub loop_sizes: Vec<u32>,
     /// The unit normal of the loop of largest area.
     pub normal: DVec3,
@@ -40,7 +40,7 @@ impl_heap_size!(FaceLoops: corners, loop_sizes, by_position; normal, revisits_a_
 impl FaceLoops {
     /// Becomes `polygon`.
     pub fn load(&mut self, points: Points, polygon: Polygon) -> Result<(), OutOfMemory> {
-        let corner = |vertex| FaceCorner { position: points.get(vertex), vertex };
+        let corner = |vertex| PlacedVertex { position: points.get(vertex), vertex };
         self.corners.clear();
         self.corners.try_extend(polygon.corners.iter().map(corner))?;
         let places = self.merge_coincident()?;
@@ -154,7 +154,7 @@ impl ProjectedTriangulation {
     /// have more crossings than `crossing_limit`, or than the options allow if there is none.
     pub fn fill(
         &mut self,
-        corners: &[FaceCorner],
+        corners: &[PlacedVertex],
         loop_sizes: &[u32],
         normal: DVec3,
         options: &Options,
@@ -195,7 +195,7 @@ impl ProjectedTriangulation {
     /// As `fill`, for loops that are expected to be nearly simple. Returns false if they are far from that.
     pub fn fill_nearly_simple(
         &mut self,
-        corners: &[FaceCorner],
+        corners: &[PlacedVertex],
         loop_sizes: &[u32],
         normal: DVec3,
         flat: &mut FlatFaces,

@@ -11,7 +11,7 @@ use std::collections::BinaryHeap;
 
 use glam::DVec3;
 
-use super::face::{FaceCorner, FaceLoops, ProjectedTriangulation, ranges};
+use super::face::{FaceLoops, PlacedVertex, ProjectedTriangulation, ranges};
 use super::optimal_ring::{Avoidance, MOST_CORNERS, OptimalRing};
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::base::sort::sort_compactly;
@@ -86,7 +86,7 @@ impl Folded<'_> {
         Ok(false)
     }
 
-    fn fill_ring(&mut self, mut ring: Vec<FaceCorner>, normal: DVec3) -> Result<(), OutOfMemory> {
+    fn fill_ring(&mut self, mut ring: Vec<PlacedVertex>, normal: DVec3) -> Result<(), OutOfMemory> {
         for _ in 0..MOST_ROUNDS {
             let size = [ring.len() as u32];
             if ring.len() <= MOST_CORNERS
@@ -110,7 +110,7 @@ impl Folded<'_> {
 
     /// A bridge's ends are in a ring twice, so two different diagonals, or a diagonal and an edge, can
     /// join the same vertices. Each diagonal that is found to do that is barred, and the search repeated.
-    fn fill_small_ring(&mut self, ring: &[FaceCorner], normal: DVec3) -> Result<(), OutOfMemory> {
+    fn fill_small_ring(&mut self, ring: &[PlacedVertex], normal: DVec3) -> Result<(), OutOfMemory> {
         let count = ring.len();
         let ends = |i: usize, j: usize| sorted([ring[i].vertex, ring[j].vertex]);
         let mut is_barred = [[false; MOST_CORNERS]; MOST_CORNERS];
@@ -139,7 +139,7 @@ impl Folded<'_> {
     /// whose edges run the other way are turned over.
     pub fn append_view(
         &mut self,
-        corners: &[FaceCorner],
+        corners: &[PlacedVertex],
         sizes: &[u32],
     ) -> Result<Lobes, OutOfMemory> {
         let start = self.triangles.len();
@@ -151,7 +151,7 @@ impl Folded<'_> {
     }
 
     /// For each crossing in the view, the nearest end of its two edges; and each corner that touches.
-    fn corners_at_crossings(&self, ring: &[FaceCorner]) -> Result<Vec<u32>, OutOfMemory> {
+    fn corners_at_crossings(&self, ring: &[PlacedVertex]) -> Result<Vec<u32>, OutOfMemory> {
         let result = &self.view.result;
         let mut corners = memory::with_capacity(result.parents.len() + result.cuts.len())?;
         for (point, parents) in result.points.iter().zip(&result.parents) {
@@ -167,11 +167,11 @@ impl Folded<'_> {
     /// least `fewest` corners. A tip whose neighbour has gone is skipped, or with `goes_on` weighed again.
     fn cut_ears(
         &mut self,
-        ring: &[FaceCorner],
+        ring: &[PlacedVertex],
         tips: &[u32],
         fewest: usize,
         goes_on: bool,
-    ) -> Result<Vec<FaceCorner>, OutOfMemory> {
+    ) -> Result<Vec<PlacedVertex>, OutOfMemory> {
         let count = ring.len() as u32;
         // The corners before and after each one, or `None` once it is cut off.
         let mut sides = Vec::new();
@@ -210,7 +210,7 @@ impl Folded<'_> {
 /// Appends the triangles whose corners are at these `places` of `ring`, but for any that has a vertex twice.
 pub fn append(
     triangles: &mut Vec<[u32; 3]>,
-    ring: &[FaceCorner],
+    ring: &[PlacedVertex],
     places: &[[u32; 3]],
 ) -> Result<(), OutOfMemory> {
     triangles.try_reserve(places.len())?;
@@ -221,14 +221,14 @@ pub fn append(
 
 /// One ring for each loop that runs the same way as the face. Each loop that runs against it is joined
 /// to a ring, by a bridge that is walked both ways.
-fn bridged_rings(face: &FaceLoops) -> Result<Vec<Vec<FaceCorner>>, OutOfMemory> {
+fn bridged_rings(face: &FaceLoops) -> Result<Vec<Vec<PlacedVertex>>, OutOfMemory> {
     let loops =
         || face.loops().map(|range| &face.corners[range]).filter(|corners| corners.len() >= 3);
-    let area = |corners: &[FaceCorner]| {
+    let area = |corners: &[PlacedVertex]| {
         vector_area(corners.iter().map(|corner| corner.position)).dot(face.normal)
     };
     let has_outline = loops().any(|corners| area(corners) > 0.0);
-    let is_hole = |corners: &&[FaceCorner]| has_outline && area(corners) < 0.0;
+    let is_hole = |corners: &&[PlacedVertex]| has_outline && area(corners) < 0.0;
     let mut rings = Vec::new();
     for corners in loops().filter(|corners| !is_hole(corners)) {
         rings.try_push(memory::copied(corners)?)?;
@@ -261,7 +261,7 @@ fn bridged_rings(face: &FaceLoops) -> Result<Vec<Vec<FaceCorner>>, OutOfMemory> 
 }
 
 /// The squared distance, as bits that sort alike, and the place of the corner nearest to `point`.
-fn nearest(corners: &[FaceCorner], point: DVec3) -> (u64, usize) {
+fn nearest(corners: &[PlacedVertex], point: DVec3) -> (u64, usize) {
     let distances = corners.iter().map(|corner| corner.position.distance_squared(point).to_bits());
     distances.zip(0..).min().unwrap_or_default()
 }
