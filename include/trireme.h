@@ -176,7 +176,7 @@ typedef struct trireme_polygons {
 } trireme_polygons;
 
 /**
- * How to triangulate. Zero in any member means the default.
+ * How to triangulate. Zero in any member but `size` means the default.
  */
 typedef struct trireme_triangulate_options {
   /**
@@ -201,7 +201,7 @@ typedef struct trireme_triangulate_options {
    */
   int fill_rule;
   /**
-   * The number of triangles to refine to.
+   * The number of triangles to refine to, if the method is _TRIANGLE_COUNT.
    */
   uint32_t triangle_count;
   /**
@@ -209,7 +209,8 @@ typedef struct trireme_triangulate_options {
    */
   uint32_t triangle_limit;
   /**
-   * The longest that an edge may be after refining or pre-splitting; no limit by default.
+   * The longest that an edge may be under the method _MAX_EDGE_LENGTH, and a piece under
+   * `pre_split`; no limit by default. Refining to a count does not use it.
    */
   double max_edge_length;
   /**
@@ -223,7 +224,8 @@ typedef struct trireme_triangulate_options {
 } trireme_triangulate_options;
 
 /**
- * What a new point is the weighted sum of: two points on a split edge, four at a crossing.
+ * What a new point is the weighted sum of: two points on a split edge, three inside a triangle, four
+ * at a crossing.
  *
  * Parents come before their child but may be new themselves, so interpolate in order.
  * Unused places repeat a parent with weight 0.
@@ -311,6 +313,8 @@ trireme_status trireme_paint_order(const trireme_polygons *input,
                                    const double *eye,
                                    const double *forward,
                                    trireme_triangulation *result);
+
+/* ---- TDPACK's view ---- */
 
 /**
  * Gives the view of the last c_tdinit, whatever the parameter SET says: the three coordinates of the

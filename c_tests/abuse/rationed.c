@@ -62,6 +62,29 @@ static int survives(Job *job, int side, long bytes) {
     return waitpid(child, &status, 0) == child && status == 0;
 }
 
+/* A result whose call ran short gives the usual triangles next time, and so does a call that survives. */
+static void results_are_fit_to_reuse(void) {
+    enum { CORNERS = 301 };
+    static double xy[CORNERS][2];
+    for (int at = 0; at < CORNERS; at++) xy[at][0] = at * 37 % 101 + at / 7.0, xy[at][1] = at * at % 89;
+    const trireme_polygons scribble = {xy, CORNERS, TRIREME_POINTS_DOUBLE2, 0, NULL, (uint32_t[]){CORNERS}, NULL, 1};
+    trireme_triangulation *usual = trireme_triangulation_create();
+    CHECK(!trireme_triangulate(&scribble, NULL, usual));
+    const size_t count = trireme_triangulation_triangle_count(usual);
+    spared = SPARED;
+    for (long bytes = 1; bytes; bytes = *wanted) {
+        trireme_triangulation *result = trireme_triangulation_create();
+        *wanted = used = 0, ration = bytes;
+        const trireme_status status = trireme_triangulate(&scribble, NULL, result);
+        ration = -1;
+        CHECK(!status || !trireme_triangulate(&scribble, NULL, result));
+        CHECK(trireme_triangulation_triangle_count(result) == count);
+        CHECK(!memcmp(trireme_triangulation_triangles(result), trireme_triangulation_triangles(usual), 12 * count));
+        trireme_triangulation_destroy(result);
+    }
+    trireme_triangulation_destroy(usual);
+}
+
 int main(void) {
     int deaths = 0;
     wanted = mmap(NULL, sizeof *wanted, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -80,5 +103,6 @@ int main(void) {
             CHECK(shortages > 2);
         }
     }
+    results_are_fit_to_reuse();
     return deaths > 0;
 }

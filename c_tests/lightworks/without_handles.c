@@ -131,6 +131,8 @@ static void a_failure_leaves_the_result(void) {
     REFUSED(trireme_triangulate(NULL, NULL, result), "input is NULL");
     REFUSED(trireme_triangulate(&AN_ELL, NULL, NULL), "result is NULL");
     REFUSED(trireme_triangulate(&AN_ELL, &(trireme_triangulate_options){.size = 0}, result), "options.size");
+    REFUSED(trireme_triangulate(&AN_ELL, &(trireme_triangulate_options){.size = sizeof(void *)}, result), "options.size");
+    REFUSED(trireme_triangulate(&AN_ELL, &(trireme_triangulate_options){.size = 39}, result), "options.size");
     REFUSED(trireme_triangulate(&AN_ELL, &(trireme_triangulate_options){.size = SIZE_MAX}, result), "options.size");
     BAD_INPUT("points is NULL", points = NULL);
     BAD_INPUT("polygon 0 uses vertex 5", points = ((double[12]){[11] = NAN}));

@@ -1,7 +1,7 @@
 //! Polygons, lines and dots in; the pieces to paint, farthest first, out.
 //!
 //! The triangles are moved to the origin, scaled to the unit box and rounded to f32, which costs
-//! under a thirtieth of the tolerance. The exact order is found for those copies. Each corner that a
+//! under a thirtieth of the accuracy that is promised. The exact order is found for those copies. Each corner that a
 //! cut makes is then rebuilt in f64 from its barycentric weights, so the caller's points never move.
 
 use glam::{DVec3, Vec3};
@@ -11,6 +11,7 @@ use super::error::Error;
 use super::exact::{self, Contacts, Observer, PaintOrder, Request};
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::triangle_list::Triangle;
+use crate::triangulate::input::Input;
 use crate::triangulate::{
     self, MAX_TRIANGLES, Options, Parents, Points, Polygon, Polygons, Triangulation, Triangulator,
 };
@@ -90,20 +91,17 @@ fn triangles_and_lines(
     let mut result = Triangulation::default();
     let may_have_lines =
         polygons.loop_sizes().is_some_and(|sizes| sizes.iter().any(|&size| size < 3));
-    if !may_have_lines {
+    if may_have_lines {
+        Input::checked(points, polygons, false)?;
+        triangulate_faces(points, polygons, options, &mut result)?;
+    } else {
         Triangulator::default().triangulate(points, polygons, options, &mut result)?;
-        sort_by_source(&mut result)?;
-        let first_line = result.triangles.len();
-        return Ok((result, first_line));
     }
-    polygons.check_range(points.count())?;
-    if points.iter().any(|point| !point.is_finite()) {
-        return Err(polygons.not_finite(points.count(), |vertex| !points.get(vertex).is_finite()));
-    }
-    triangulate_faces(points, polygons, options, &mut result)?;
     sort_by_source(&mut result)?;
     let first_line = result.triangles.len();
-    for Polygon { number, corners, .. } in polygons.iter().filter(is_line_or_dot) {
+    for Polygon { number, corners, .. } in
+        polygons.iter().take_while(|_| may_have_lines).filter(is_line_or_dot)
+    {
         let (start, end) = (corners.vertex(0), corners.vertex(corners.count() as u32 - 1));
         let end = if points.get(start) == points.get(end) { start } else { end };
         result.triangles.try_push([start, end, end])?;
@@ -130,7 +128,9 @@ fn triangulate_faces(
     let loop_counts = loop_counts.iter().any(|&count| count != 1).then_some(&loop_counts[..]);
     let faces = Polygons::new(Some(&indices), &loop_sizes, loop_counts)?;
     Triangulator::default().triangulate(points, faces, options, result).map_err(|mut error| {
-        if let triangulate::Error::Unresolved { polygon } = &mut error {
+        if let triangulate::Error::Unresolved { polygon }
+        | triangulate::Error::TooManyCrossings { polygon, .. } = &mut error
+        {
             *polygon = numbers[*polygon as usize];
         }
         error

@@ -5,8 +5,11 @@ use smallvec::SmallVec;
 use super::double_double::DoubleDouble;
 
 /// A sum of parts that do not overlap, smallest first.
+///
+/// Spilling to the heap would abort if memory had run out, so there is room for several times the
+/// parts that the predicates make.
 #[derive(Default)]
-pub(super) struct Expansion(SmallVec<[f64; 16]>);
+pub(super) struct Expansion(SmallVec<[f64; 256]>);
 
 impl Expansion {
     /// Shewchuk's grow-expansion, which drops parts that are zero.

@@ -4,7 +4,7 @@
 
 use glam::DVec3;
 
-/// The largest share of a shape's extent by which rounding may move one of its points.
+/// The furthest that rounding may move a point of a shape, as a share of a measure of the shape's size.
 pub const TOLERANCE: f64 = 1e-3;
 
 /// The bounding box of some points, and the furthest that rounding to `f32` moves one.

@@ -56,6 +56,7 @@ pub fn mesh(
     let Some((delaunay, mut indices)) = triangulate_points(sites)? else {
         return Ok(output::unconstrained(TriangleMesh::default(), &[], points)?);
     };
+    // With nothing to insert or refine, the Delaunay mesh is the result, and needs no labels.
     if polygon.is_none() && lines.is_empty() && !options.refines() {
         options.admit(delaunay.mesh.triangle_count())?;
         give_repeats_the_lowest_index(&mut indices, &delaunay.repeats);

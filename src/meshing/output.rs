@@ -32,8 +32,14 @@ fn set_triangles(
     result: &mut Triangulation,
     mut corners: Vec<u32>,
     indices: &[u32],
-    source_edges: Vec<u32>,
+    mut source_edges: Vec<u32>,
 ) -> Result<(), OutOfMemory> {
+    // A small region in a large cloud of points must not keep the memory of the whole cloud's mesh.
+    for array in [&mut corners, &mut source_edges] {
+        if array.capacity() > 2 * array.len() {
+            *array = memory::copied(array)?;
+        }
+    }
     corners.iter_mut().for_each(|vertex| *vertex = indices[*vertex as usize]);
     // The cast needs a capacity of whole triangles, which is how vectors grow but is not promised.
     result.triangles = bytemuck::try_cast_vec(corners)

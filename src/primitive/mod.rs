@@ -320,7 +320,7 @@ impl Primitive {
         }
         let input = Input {
             points: self.positions().into(),
-            polygons: self.polygons(),
+            polygons: self.polygons().without_implied_indices(),
             survey: self.survey,
             rounding: self.rounding,
             is_2d: false,

@@ -20,7 +20,7 @@ impl Triangulation {
         let mut twins = memory::filled(NO_EDGE, corners.len())?;
         for_each_shared_edge(half_edges(corners), self.next_point() as usize, |shared| {
             let mut edges =
-                shared.iter().map(|edge| edge.index()).filter(|edge| self.has_area(edge / 3));
+                shared.iter().map(|edge| edge.index()).filter(|edge| self.is_triangle(edge / 3));
             if let (Some(one), Some(other), None) = (edges.next(), edges.next(), edges.next())
                 && corners[one as usize] == corners[next(other) as usize]
             {
@@ -37,14 +37,14 @@ impl Triangulation {
         let twins = self.twins()?;
         let mut visited = memory::zeroed::<bool>(twins.len())?;
         Ok(Loops::trace(
-            (0..self.triangles().len() as u32).filter(|&triangle| self.has_area(triangle)),
+            (0..self.triangles().len() as u32).filter(|&triangle| self.is_triangle(triangle)),
             |edge| Some(twins[edge as usize]).filter(|&twin| twin != NO_EDGE),
             |edge| Ok(!std::mem::replace(&mut visited[edge as usize], true)),
         )?)
     }
 
     /// False for a line, (a, b, b), and a dot, (a, a, a).
-    fn has_area(&self, triangle: u32) -> bool {
+    fn is_triangle(&self, triangle: u32) -> bool {
         let [_, b, c] = self.triangles()[triangle as usize];
         b != c
     }

@@ -20,7 +20,8 @@ use crate::geometry::plane::Plane;
 /// Input is scaled beforehand, so only one that is far smaller than the others can be.
 const MIN_MAGNITUDE: f64 = 1e-70;
 
-/// Triangulates any outline into `linked`, and adds its crossings to `output`.
+/// Triangulates `outline`, which is `polygon` projected, into the mesh of `linked`, and adds its crossings
+/// to `output`.
 #[inline(never)]
 pub fn triangulate(
     points: Points,
@@ -31,6 +32,7 @@ pub fn triangulate(
     linked: &mut MeshSink,
     output: &mut Triangulation,
 ) -> Result<(), Error> {
+    // Earlier attempts may have merged or appended corners, and crossings name edges as they were given.
     outline.restore(points, polygon);
     let corners = outline.points.len();
     if outline.points.iter().all(|point| point.abs().max_element() < MIN_MAGNITUDE)
@@ -38,6 +40,7 @@ pub fn triangulate(
     {
         return Err(Error::Unresolved { polygon: polygon.number });
     }
+    // Coordinates so small that their products would underflow become 0.
     outline.points.iter_mut().for_each(|point| *point = flushed(*point));
     general_sweep.sweep(outline, settings, polygon.number, linked)?;
 
@@ -49,8 +52,10 @@ pub fn triangulate(
     Ok(())
 }
 
-/// Records in `output` each vertex that [`triangulate`] has just put on an edge of `polygon`. If the
-/// cuts are only for the use of `polygons`, those of edges that no other of them has may be left out.
+/// Records in `output` each vertex that [`triangulate`] has just put on an edge of `polygon`.
+///
+/// `polygons` is the whole request, if the cuts are wanted only to pass on to neighbours. The cuts of an
+/// edge that no other polygon has may then be left out.
 #[inline(never)]
 pub fn record_cuts(
     points: Points,

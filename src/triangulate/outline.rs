@@ -212,12 +212,13 @@ impl Outline {
     /// The plane of the largest loop, by Newell's method.
     #[inline]
     fn own_plane(&self, read: impl Fn(u32) -> DVec3) -> Plane {
-        let (mut normal, mut widest) = (DVec3::ZERO, DVec3::ZERO);
+        let (mut normal, mut widest, mut reach) = (DVec3::ZERO, DVec3::ZERO, DVec3::ZERO);
         for range in self.loops() {
             let [first, second, rest @ ..] = &self.vertices[range] else { continue };
             let (origin, mut sum) = (read(*first), DVec3::ZERO);
             let mut spoke = read(*second) - origin;
             for &vertex in rest {
+                reach = reach.max(spoke.abs());
                 let cross = std::mem::replace(&mut spoke, read(vertex) - origin).cross(spoke);
                 sum += cross;
                 widest = widest.max(cross.abs());
@@ -226,7 +227,9 @@ impl Outline {
                 normal = sum;
             }
         }
-        if normal.abs().max_element() > 1e-6 * widest.max_element() {
+        // The sum is only noise if its terms cancel, or if each of them is as thin as rounding.
+        if normal.abs().max_element() > 1e-6 * widest.max_element() + 1e-12 * reach.length_squared()
+        {
             Plane::facing(normal)
         } else {
             plane_without_area(&self.vertices, &read)

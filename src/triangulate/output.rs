@@ -8,7 +8,8 @@ use crate::base::heap_size::impl_heap_size;
 use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::geometry::plane::Plane;
 
-/// What a new point is the weighted sum of: two vertices on a split edge, four at a crossing.
+/// What a new point is the weighted sum of: two vertices on a split edge, three inside a triangle, four
+/// at a crossing.
 ///
 /// Parents have lower indices than their child but may be new themselves, so interpolate in
 /// order. Unused places repeat a parent with weight 0.

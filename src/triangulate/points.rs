@@ -168,8 +168,8 @@ impl<'a> Points<'a> {
         Self { bytes: &self.bytes[first * self.stride..end], count, ..*self }
     }
 
-    /// Copies them into `positions`, which is empty and gets room for `more` besides, and returns
-    /// their [`survey`](Self::survey). For doubles, that takes no floating-point arithmetic.
+    /// Copies them into `positions`, which is empty, and returns their [`survey`](Self::survey). For
+    /// doubles, that takes no floating-point arithmetic. If they are few, `more` items get room too.
     #[inline(always)]
     pub(crate) fn copy_into(
         self,
@@ -235,6 +235,7 @@ impl<'a> Points<'a> {
             (Some(numbers), Format::Double2) => {
                 of_many(bytemuck::cast_slice(numbers), |point: DVec2| point.extend(0.0))
             }
+            // For fewer points, choosing vector instructions costs more than it saves.
             (Some(numbers), _) if self.count > 5 => {
                 of_many(bytemuck::cast_slice(numbers), |point| point)
             }
@@ -249,7 +250,7 @@ impl<'a> Points<'a> {
 pub(crate) struct Survey {
     /// The largest magnitude of a coordinate, cut to 20 bits.
     pub magnitude: f64,
-    /// Whether every z is 0, so that no polygon can be bent.
+    /// Whether every z is 0, so that every polygon is flat.
     pub is_level: bool,
 }
 

@@ -15,6 +15,13 @@ pub const MOST_TILT_TANGENT: f64 = 0.363_970_234_266_202_34;
 /// Choices that differ by less than this share are a tie, which goes to the larger volume.
 pub const TIE: f64 = 1e-6;
 
+/// Whether the cross product of a quad's diagonals says nothing of its plane: they are parallel, as in a
+/// bow tie, or one is as short as rounding. The lengths of all three are given squared.
+#[inline(always)]
+pub fn is_normal_noise(normal: f64, [one, other]: [f64; 2]) -> bool {
+    (normal <= 1e-12 * one * other) | (normal <= 1e-24 * (one + other) * (one + other))
+}
+
 /// Decides on the quad with these corners, each rounded by `relative_rounding`.
 ///
 /// `None` if it crosses itself, has a corner in line with two others, or is too large or small for
@@ -29,7 +36,7 @@ pub fn classify([a, b, c, d]: [DVec3; 4], relative_rounding: f64) -> Option<Form
     // The gap between the diagonals, times the normal's length; positive if bd passes in front.
     let (gap, whole) = (normal.dot(ab), normal.length_squared());
     let (ac_squared, bd_squared) = (ac.length_squared(), bd.length_squared());
-    if !(1e-40..1e40).contains(&whole) || whole <= 1e-12 * ac_squared * bd_squared {
+    if !(1e-40..1e40).contains(&whole) || is_normal_noise(whole, [ac_squared, bd_squared]) {
         return None;
     }
     if gap * gap <= tolerance([a, b, c], relative_rounding).powi(2) * whole {
@@ -41,6 +48,7 @@ pub fn classify([a, b, c, d]: [DVec3; 4], relative_rounding: f64) -> Option<Form
         (along_ac * across - along_bd * ac_squared, along_ac * bd_squared - along_bd * across);
     let (cda, bcd) = (whole - abc, whole - dab);
 
+    // One fault for each triangle that is tilted, and four if either has no area or faces backward.
     let faults = |one: f64, other: f64, diagonal_squared: f64| {
         let rise = diagonal_squared * gap * gap / MOST_TILT_TANGENT.powi(2);
         let is_unusable = (one <= 1e-9 * whole) | (other <= 1e-9 * whole);

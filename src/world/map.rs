@@ -2,8 +2,13 @@
 //!
 //! 1. Find a convex `outline` that holds every point.
 //! 2. Triangulate its corners and the points, in insertion order. These are the mesh's *sites*.
-//! 3. Add vertices until the `seam` can be closed, and join its two sides.
+//! 3. Add vertices until the `seam`, the meridian at the map's left and right rim, can be closed, and
+//!    join its two sides.
 //! 4. Renumber the sites so that the caller's points keep their indices.
+//!
+//! A world's triangles are clockwise and those of `mesh` are not, so sites are points `mirrored` in x.
+//! Vertices that are one place on the globe, such as a pair on the seam, share a *welded* index: the
+//! lowest of theirs.
 
 use std::sync::OnceLock;
 
@@ -27,7 +32,8 @@ impl World {
     /// The Delaunay mesh of `points` on the flat map, inside an outline of the two poles and
     /// `seam_points` mirrored pairs; 0 picks a number that suits the points.
     ///
-    /// More vertices are added where a point would be outside, or the mesh would not be simple.
+    /// More vertices are added where a point would be outside, or where closing the seam would join
+    /// two vertices by more than one edge.
     pub fn on_map(points: &[DVec2], seam_points: usize) -> Result<Self, Error> {
         check_count(points.len())?;
         if seam_points > MAX_SEAM_POINTS {
@@ -44,6 +50,7 @@ fn build(points: &[DVec2], seam_points: usize) -> Result<World, Error> {
         MapOutline::around(points, if seam_points == 0 { suitable() } else { seam_points })?;
     let order = deal_into_rounds(hilbert::order(points)?)?;
     let corners = outline.corner_count();
+    // The outline's corners, by their number along it, in the order in which they are inserted.
     let mut ranks = memory::with_capacity(corners)?;
     ranks.extend(0..corners as u32);
     let ranks = deal_into_rounds(ranks)?;

@@ -252,3 +252,22 @@ fn a_sliver_on_an_edge_of_many_faces_leaves_no_crack() {
         }
     }
 }
+
+#[test]
+fn spikes_that_meet_only_to_rounding_have_no_area() {
+    let random = &mut Pcg64::seed_from_u64(7);
+    for _ in 0..2000 {
+        let mut point = || DVec3::from_array([0; 3].map(|_| f64::from(random.random_range(1..6))));
+        let (hub, tips) = (point(), [point(), point()]);
+        let mut beside = hub;
+        beside[random.random_range(0..3)] *= 1.0 + f64::EPSILON;
+        let mut corners = [hub, tips[0], beside, tips[1]];
+        corners.rotate_left(random.random_range(0..4));
+        let mut mesh = Mesh::default();
+        mesh.add([corners]);
+        for swapping in [Swapping::None, Swapping::New] {
+            let area = mesh.triangulate(&Options { swapping, ..Options::DEFAULT }).area();
+            assert!(area < 1e-12, "{corners:?} has the area {area}");
+        }
+    }
+}

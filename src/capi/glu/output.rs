@@ -44,7 +44,7 @@ impl GLUtesselator {
 
     /// Does all that comes before the first `BEGIN`. Returns false if nothing is to be sent.
     fn prepare(&self, properties: &TessProperties) -> Result<bool, GLenum> {
-        if self.read(|polygon| Some(polygon.is_spoiled)) != Some(false) {
+        if self.read(|polygon| Some(polygon.is_discarded)) != Some(false) {
             return Ok(false);
         }
         let flags = self.callbacks.has_edge_flag();

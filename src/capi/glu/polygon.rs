@@ -51,7 +51,7 @@ pub struct PendingPolygon {
     /// Where the open contour starts in `corners`.
     contour_start: usize,
     /// Set when a vertex was NaN or could not be stored; then nothing is sent.
-    pub is_spoiled: bool,
+    pub is_discarded: bool,
     tessellator: Tessellator,
     source: Source,
     /// The vertices to send, where they are not the tessellator's triangles.
@@ -67,7 +67,7 @@ impl PendingPolygon {
         self.corners.clear();
         self.data.clear();
         self.contour_sizes.clear();
-        (self.contour_start, self.is_spoiled) = (0, false);
+        (self.contour_start, self.is_discarded) = (0, false);
     }
 
     #[inline]

@@ -164,7 +164,7 @@ impl GLUtesselator {
     /// Keeps the polygon from being sent. Returns false if that was so already.
     #[cold]
     fn spoil(&self) -> bool {
-        self.with_polygon(|polygon| Ok(std::mem::replace(&mut polygon.is_spoiled, true)))
+        self.with_polygon(|polygon| Ok(std::mem::replace(&mut polygon.is_discarded, true)))
             == Some(false)
     }
 

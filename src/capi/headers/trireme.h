@@ -22,7 +22,11 @@ extern "C" {
 
 /* ---- Painting order ---- */
 
-@declarations native/painting.rs tdpack/last_view.rs
+@declarations native/painting.rs
+
+/* ---- TDPACK's view ---- */
+
+@declarations tdpack/last_view.rs
 
 /* ---- Neighbours and outlines ---- */
 

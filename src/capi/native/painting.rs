@@ -37,6 +37,7 @@ pub unsafe extern "C" fn trireme_paint_order(
         replace_result(input, options, result, |_, points, polygons, options, draft| {
             *draft = depth::paint_order(points, polygons, options, &view)?;
             Ok(())
-        })
+        })?;
+        pointers::reference_mut(result, "result").map(trireme_triangulation::free_draft)
     })
 }

@@ -75,7 +75,7 @@ pub struct trireme_polygons {
     pub polygon_count: usize,
 }
 
-/// How to triangulate. Zero in any member means the default.
+/// How to triangulate. Zero in any member but `size` means the default.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct trireme_triangulate_options {
@@ -90,11 +90,12 @@ pub struct trireme_triangulate_options {
     pub pre_split: c_int,
     /// A TRIREME_FILL_ value.
     pub fill_rule: c_int,
-    /// The number of triangles to refine to.
+    /// The number of triangles to refine to, if the method is _TRIANGLE_COUNT.
     pub triangle_count: u32,
     /// The most triangles to make; 200 million by default.
     pub triangle_limit: u32,
-    /// The longest that an edge may be after refining or pre-splitting; no limit by default.
+    /// The longest that an edge may be under the method _MAX_EDGE_LENGTH, and a piece under
+    /// `pre_split`; no limit by default. Refining to a count does not use it.
     pub max_edge_length: f64,
     /// The angle in degrees up to which two polygons count as flat; 0.1 by default.
     pub angle_tolerance: f64,
@@ -102,7 +103,8 @@ pub struct trireme_triangulate_options {
     pub normal: [f64; 3],
 }
 
-/// What a new point is the weighted sum of: two points on a split edge, four at a crossing.
+/// What a new point is the weighted sum of: two points on a split edge, three inside a triangle, four
+/// at a crossing.
 ///
 /// Parents come before their child but may be new themselves, so interpolate in order.
 /// Unused places repeat a parent with weight 0.
@@ -137,6 +139,11 @@ impl trireme_triangulation {
         self.results[usize::from(self.current)] = result;
         self.twins.take();
     }
+
+    /// Frees the result before the current one, for calls that would not reuse its memory.
+    pub(super) fn free_draft(&mut self) {
+        self.results[usize::from(!self.current)] = Triangulation::default();
+    }
 }
 
 fn unknown<T>(member: &str, value: c_int) -> Outcome<T> {
@@ -164,7 +171,11 @@ pub(super) unsafe fn read_options<T: Copy + bytemuck::Zeroable>(
         // SAFETY: the caller's promise.
         return Ok(unsafe { *options });
     }
-    if size > size_of::<T>() || size < size_of::<usize>() {
+    // No struct is only its size, which is what `sizeof` a pointer to it gives, or ends inside an int.
+    if size > size_of::<T>()
+        || size <= size_of::<usize>()
+        || !size.is_multiple_of(size_of::<c_int>())
+    {
         return Err(format_args!("options.size is {size}, not sizeof({type_name})").into());
     }
     // SAFETY: the caller's promise, and `whole` has room for `size` bytes.

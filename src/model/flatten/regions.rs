@@ -5,6 +5,9 @@
 //! edge. Its whole extent would be too lax a measure: a town in one mesh is wide, but its houses are
 //! small. An instance's *reach* is how far from it an origin may be for that to stay within
 //! [`TOLERANCE`]. Regions are split, as in a k-d tree, until each has an origin in reach of all of it.
+//!
+//! An edge is measured along the axis on which it is longest, and a triangle's third edge is not counted.
+//! Both err towards more regions.
 
 use glam::{DAffine3, DVec3};
 
@@ -96,7 +99,7 @@ impl LocalRegion<'_> {
     }
 }
 
-/// The regions of a scene, whose positions floats can hold. None, if its own origin suits all of it.
+/// The regions of a scene, whose positions floats can hold. Empty if its own origin suits all of it.
 ///
 /// One region is best, as it needs the fewest draws. Failing that, what can keep the model's origin does.
 #[cold]

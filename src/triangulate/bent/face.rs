@@ -227,7 +227,7 @@ impl ProjectedTriangulation {
     }
 
     /// The squared distance in the view from one of the corners to a new `point`.
-    pub fn distance_to(&self, corner: u32, point: DVec3) -> f64 {
+    pub fn squared_distance_to(&self, corner: u32, point: DVec3) -> f64 {
         (self.result.position(self.turned[..].into(), corner) - point).truncate().length_squared()
     }
 

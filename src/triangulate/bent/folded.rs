@@ -155,7 +155,7 @@ impl Folded<'_> {
         let result = &self.view.result;
         let mut corners = memory::with_capacity(result.parents.len() + result.cuts.len())?;
         for (point, parents) in result.points.iter().zip(&result.parents) {
-            let distance = |&corner: &u32| self.view.distance_to(corner, *point).to_bits();
+            let distance = |&corner: &u32| self.view.squared_distance_to(corner, *point).to_bits();
             corners.extend(parents.vertices.into_iter().min_by_key(distance));
         }
         corners.extend(result.cuts.iter().map(|cut| cut.vertex));
@@ -164,13 +164,13 @@ impl Folded<'_> {
     }
 
     /// Cuts off the ears at `tips`, shortest first, and returns what is left of `ring`, which keeps at
-    /// least `fewest` corners. A tip whose neighbour has gone is skipped, or with `goes_on` weighed again.
+    /// least `fewest` corners. A tip whose neighbour has gone is skipped, or with `requeues_neighbours` weighed again.
     fn cut_ears(
         &mut self,
         ring: &[PlacedVertex],
         tips: &[u32],
         fewest: usize,
-        goes_on: bool,
+        requeues_neighbours: bool,
     ) -> Result<Vec<PlacedVertex>, OutOfMemory> {
         let count = ring.len() as u32;
         // The corners before and after each one, or `None` once it is cut off.
@@ -190,7 +190,7 @@ impl Folded<'_> {
         while left > fewest
             && let Some(Reverse((is_straight, _, tip, [before, after]))) = queue.pop()
         {
-            if sides[tip as usize] != Some([before, after]) || is_straight && !goes_on {
+            if sides[tip as usize] != Some([before, after]) || is_straight && !requeues_neighbours {
                 continue;
             }
             append(self.triangles, ring, &[[before, tip, after]])?;
@@ -198,7 +198,7 @@ impl Folded<'_> {
             for (corner, side, other) in [(before, 1, after), (after, 0, before)] {
                 let Some(neighbours) = &mut sides[corner as usize] else { continue };
                 neighbours[side] = other;
-                queue.extend(goes_on.then(|| ear(corner, *neighbours)));
+                queue.extend(requeues_neighbours.then(|| ear(corner, *neighbours)));
             }
         }
         let mut rest = memory::with_capacity(left)?;

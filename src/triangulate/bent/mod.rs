@@ -5,7 +5,7 @@
 //! | In that view it is | Its triangles are |
 //! |---|---|
 //! | Simple, but with a hole outside its outline, and a neighbour | The view's, with the hole's turned over |
-//! | A simple quad | Chosen by `quad` |
+//! | A simple quad, once repeated points are dropped | Chosen by `quad` |
 //! | Simple, and nearly flat, large or holed | The view's Delaunay triangles |
 //! | Simple otherwise | The best in space, by `optimal_ring` |
 //! | Crossed, with no neighbour, and the edges nearly meet | The view's, with new vertices at the crossings |
@@ -35,6 +35,7 @@ use crate::base::memory::{Grow, OutOfMemory};
 const MOST_MISS: f64 = 0.01;
 
 /// The tangent of 1°. If no triangle of the view slopes more, choosing in space would gain nothing.
+/// Benchmark row: "footprints, tilted, to the millimetre".
 const NEARLY_FLAT: f64 = 0.017_455;
 
 /// The scratch memory for bent faces.

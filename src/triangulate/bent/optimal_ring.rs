@@ -17,6 +17,9 @@ use crate::triangulate::quad::{MOST_TILT_TANGENT, TIE};
 pub const MOST_CORNERS: usize = 24;
 
 /// Counts of faults, a byte for each kind, so that one of a worse kind outweighs any of the others.
+///
+/// From the lowest byte: tilted; a repeated diagonal, under `KeepFacing`; backward; a repeated diagonal,
+/// under `AllowBackward`; no area.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub struct Faults(u64);
 

@@ -193,6 +193,7 @@ impl GeneralSweep {
         self.schedule.sort(count, outline.bounds, |point| outline.points[point as usize])?;
         self.arrivals.try_refill(OUTSIDE, count)?;
         self.ahead.clear();
+        self.unchecked.clear();
         self.bounds.clear();
         self.duplicates.clear();
         self.passed.clear();

@@ -103,7 +103,10 @@ impl MonotoneSweep {
         let outcome = sweep.run(&schedule.events, junction);
         sweep.funnels.check_memory()?;
         self.has_seams = sweep.has_seams;
-        Ok(outcome.and_then(|()| sweep.apply_fill_rule()).is_ok())
+        match outcome.and_then(|()| sweep.apply_fill_rule()) {
+            Err(Stop::OutOfMemory) => Err(OutOfMemory),
+            outcome => Ok(outcome.is_ok()),
+        }
     }
 }
 

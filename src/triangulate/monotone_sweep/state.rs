@@ -18,20 +18,24 @@ use crate::triangulate::sweep::{Sink, SweepOptions};
 pub enum Stop {
     /// The corner at `place` in the outline touches another chain, in `region` or in the gap above
     /// it. That point must be passed first.
-    Contact { place: u32, region: u32 },
-    /// The outline needs the general sweep, or memory has run out.
+    Contact {
+        place: u32,
+        region: u32,
+    },
+    /// The outline needs the general sweep.
     GiveUp,
+    OutOfMemory,
 }
 
 impl From<OutOfMemory> for Stop {
     fn from(_: OutOfMemory) -> Self {
-        Self::GiveUp
+        Self::OutOfMemory
     }
 }
 
 impl From<TryReserveError> for Stop {
     fn from(_: TryReserveError) -> Self {
-        Self::GiveUp
+        Self::OutOfMemory
     }
 }
 

@@ -15,6 +15,7 @@ use crate::geometry::predicates::orient;
 use crate::mesh::{OPEN, TriangleMesh};
 use crate::triangulate::FillRule;
 use crate::triangulate::outline::without_closing_point;
+use crate::triangulate::quad::is_normal_noise;
 
 /// Loops with fewer corners fit one vector, where clipping ears costs less than a test for convexity.
 const MIN_CONVEX: usize = 17;
@@ -49,8 +50,10 @@ pub fn triangulate(
         4 => {
             let [a, b, c, d] = [point(0), point(1), point(2), point(3)];
             let normal = (c - a).cross(d - b);
-            // Parallel diagonals, as in a bow tie, leave a normal that is only noise.
-            if normal.length_squared() <= 1e-12 * a.distance_squared(c) * b.distance_squared(d) {
+            if is_normal_noise(
+                normal.length_squared(),
+                [a.distance_squared(c), b.distance_squared(d)],
+            ) {
                 return Ok(false);
             }
             let plane = Plane::facing(normal);

@@ -2,6 +2,10 @@
 //!
 //! Holes are taken from left to right. A bridge runs from a hole's leftmost corner to the nearest corner
 //! that it can see among those already joined.
+//!
+//! Corners are numbered from 0, loop after loop, and a set of them is a 64-bit mask (see `lanes`). The
+//! ring links *nodes*: one at each corner, and a second at each end of a bridge, which is walked twice.
+//! Only the ring is changed.
 
 use fearless_simd::Simd;
 
@@ -21,6 +25,7 @@ pub fn join_holes<S: Simd, const BLOCKS: usize>(
 ) -> bool {
     let (flat, corners) = (edges.flat, edges.flat.corners);
     let all = mask_of(0..corners.count);
+    // The corners of the loop that a corner is in. `lasts` has a bit for the last corner of each loop.
     let loop_of = |corner: usize| {
         let start = 64 - (corners.lasts & ((1 << corner) - 1)).leading_zeros() as usize;
         start..corner + 1 + (corners.lasts >> corner).trailing_zeros() as usize
@@ -30,6 +35,7 @@ pub fn join_holes<S: Simd, const BLOCKS: usize>(
         let range = loop_of(corner);
         !(1 << corner | 1 << (if corner == range.start { range.end } else { corner } - 1))
     };
+    // The leftmost corner of all is on the outer loop.
     let mut joined = mask_of(loop_of(flat.least(&flat.x.from, all)));
     while joined != all {
         let leftmost = flat.least(&flat.x.from, all & !joined);
