@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::geometry::predicates::orient;
+use crate::geometry::predicates::{is_in_diametral_circle, orient};
 
 /// `point`, with any coordinate so small that the predicates' products would underflow taken as 0.
 pub fn flushed(point: DVec2) -> DVec2 {
@@ -42,10 +42,10 @@ impl Tolerance {
 /// and inside the circle that has the edge as its diameter.
 ///
 /// Bending the edge through such a point, instead of making a new one beside it, keeps rounded
-/// crossings from causing more for ever. Both pieces are shorter, and of two crossing edges that are
+/// crossings from causing more for ever. Both pieces are shorter, exactly, and of two crossing edges that are
 /// shorter than the tolerance, one always has an end beside the other.
 pub fn is_beside(point: DVec2, [a, b]: [DVec2; 2], reach: f64) -> bool {
-    (b - a).perp_dot(point - a).abs() <= reach && (a - point).dot(b - point) <= 0.0
+    (b - a).perp_dot(point - a).abs() <= reach && is_in_diametral_circle(point, [a, b])
 }
 
 /// Whether two edges are within about a twentieth of a degree of parallel.

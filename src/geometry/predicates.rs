@@ -62,6 +62,20 @@ fn orient_exactly(a: DVec2, b: DVec2, c: DVec2) -> f64 {
     }
 }
 
+/// Whether `point` is in or on the circle that has the edge from `a` to `b` as its diameter.
+pub fn is_in_diametral_circle(point: DVec2, [a, b]: [DVec2; 2]) -> bool {
+    let terms = (a - point) * (b - point);
+    if terms.element_sum().abs() >= ORIENT_ERROR * terms.abs().element_sum() {
+        return terms.element_sum() <= 0.0;
+    }
+    let mut dot = Expansion::default();
+    for axis in 0..2 {
+        let [p, q] = [a, b].map(|end| DoubleDouble::sum(end[axis], -point[axis]));
+        dot.add_product(&[p.low, p.high], &[q.low, q.high]);
+    }
+    dot.value() <= 0.0
+}
+
 /// Positive if `d` is inside the circle through counter-clockwise `a`, `b`, `c`; zero if on it.
 #[inline(always)]
 pub fn in_circle(a: DVec2, b: DVec2, c: DVec2, d: DVec2) -> f64 {
@@ -193,6 +207,14 @@ mod tests {
     use rand::{Rng, SeedableRng};
 
     use super::*;
+
+    #[test]
+    fn of_two_points_equally_far_to_rounding_only_one_is_nearer() {
+        let (far, near, other) = (DVec2::splat(-1e30), DVec2::new(3.5, 0.5), DVec2::new(4.0, 0.0));
+        assert!(is_in_diametral_circle(near, [far, other]));
+        assert!(!is_in_diametral_circle(other, [far, near]));
+        assert!(is_in_diametral_circle(DVec2::ZERO, [DVec2::new(1.0, 2.0), DVec2::new(-2.0, 1.0)]));
+    }
 
     /// The sign of the determinant in integers, for coordinates and slopes that are multiples of 2^-80.
     fn exact_sign(points: [DVec2; 4], slope: DVec2) -> f64 {
