@@ -405,7 +405,8 @@ fn main() {
         bench.row(feature, &case(name, Way::EachToCount, || inputs::footprints(20_000)));
     }
     // Peers take quadratic time and memory on these, so each is set beside ten of a tenth its size.
-    let growing: [(_, _, fn(_) -> Vec<Polygon>, usize); 3] = [
+    type Generator = fn(usize) -> Vec<Polygon>;
+    let growing: [(_, _, Generator, usize); 3] = [
         ("retraced line, 100k", Way::Together, inputs::retraced_line, 100_000),
         ("nested boxes on one side, 10k, floats", Way::Floats, inputs::nested_boxes, 10_000),
         ("starburst, 1k bow ties", Way::Together, inputs::starburst, 1000),
