@@ -80,6 +80,12 @@ impl Face {
         self.normal.dot(point - self.corners[0])
     }
 
+    /// Its least height. No point on it is farther than that from an edge.
+    fn width(&self) -> f64 {
+        let [a, b, c] = self.corners;
+        (b - a).cross(c - a).length() / a.distance(b).max(b.distance(c)).max(c.distance(a))
+    }
+
     /// How far `point` is inside the rays through this face.
     fn inset(&self, point: DVec3) -> f64 {
         (0..3).map(|k| self.walls[k].dot(point - self.corners[k])).fold(f64::MAX, f64::min)
@@ -264,7 +270,8 @@ impl<'a> Judge<'a> {
                 }
                 let beyond = -height / face.normal.dot(direction);
                 let hit = point + direction * beyond;
-                if !(face.inset(hit).min(face.inset(point)) > self.delta
+                // The width only bounds the inset, which is noise for a needle that points at the eye.
+                if !(face.inset(hit).min(face.inset(point)).min(face.width()) > self.delta
                     && self.is_ahead(hit)
                     && own[position].is_none_or(|own| own.inset(hit) > self.delta))
                 {
