@@ -81,15 +81,17 @@ pub fn for_line(scene: &Scene, [behind, line, ahead]: [Id; 3]) -> Option<DVec3> 
     let at = |share: f64| start + (end - start) * share;
     let is_clear = |ends| spans(ends).is_none();
     let between = first.to.midpoint(second.from);
+    let margin = scene.screen.contact_distance / start.distance(end);
+    // A short part can run along an edge that the whole line does not, and so be in both spans again.
+    // If the spans are well apart, later cuts see to that.
     if 0.0 < between
         && between < 1.0
-        && is_clear([start, at(between)])
-        && is_clear([at(between), end])
+        && (first.to + margin < second.from
+            || is_clear([start, at(between)]) && is_clear([at(between), end]))
     {
         return Some(at(between));
     }
     // The spans overlap, as the tolerance lets them at shallow angles. Save the part that is seen.
-    let margin = scene.screen.contact_distance / start.distance(end);
     let (before, after) = (at(under.from - margin / 4.0), at(under.to + margin / 4.0));
     if over.from < under.from - margin && is_clear([start, before]) {
         Some(before)
