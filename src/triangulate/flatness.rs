@@ -36,14 +36,19 @@ impl Diagonal {
 /// rounding of one coordinate. Those three are rounded too, and tip the plane.
 const ALLOWANCE: f64 = 4.0;
 
+/// `f64::max` without its test for NaN.
+#[inline(always)]
+fn larger(x: f64, y: f64) -> f64 {
+    if x > y { x } else { y }
+}
+
 /// The distance from flat that rounding explains, for a face with these `corners` among its own.
 #[inline(always)]
 pub fn tolerance(corners: [DVec3; 3], relative_rounding: f64) -> f64 {
     let [a, b, c] = corners.map(DVec3::abs);
-    let largest = |x: f64, y: f64| if x > y { x } else { y };
     let size = DVec3::select(a.cmpgt(b), a, b);
     let size = DVec3::select(size.cmpgt(c), size, c);
-    ALLOWANCE * relative_rounding * largest(largest(size.x, size.y), size.z)
+    ALLOWANCE * relative_rounding * larger(larger(size.x, size.y), size.z)
 }
 
 /// Whether the face with `count` corners, which are at `point(0)` and so on, is flat.
@@ -83,7 +88,6 @@ fn is_clearly_bent(
     normal: DVec3,
     relative_rounding: f64,
 ) -> bool {
-    let larger = |x: f64, y: f64| if x > y { x } else { y };
     let (origin, mut volume, mut reach_squared) = (point(0), 0.0, 0.0);
     for offset in (1..count).map(|corner| point(corner) - origin) {
         volume = larger(volume, normal.dot(offset).abs());

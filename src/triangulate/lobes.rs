@@ -20,8 +20,10 @@ pub fn turn_lobes_of_solid(
     neighbours: &Neighbours,
     output: &mut Triangulation,
 ) -> Result<(), OutOfMemory> {
-    let Some(&last) = cutters.last() else { return Ok(()) };
-    for polygon in polygons.iter().take(last as usize + 1) {
+    if cutters.is_empty() {
+        return Ok(());
+    }
+    for polygon in polygons.iter() {
         if polygon.loop_sizes.len() == 1
             && cutters.binary_search(&polygon.number).is_ok()
             && neighbours.shares_an_edge(polygon.number)?

@@ -70,7 +70,6 @@ impl Outline {
         polygon: Polygon,
         given: Option<Plane>,
     ) -> Result<(), OutOfMemory> {
-        self.vertices.clear();
         self.ends.clear();
         // The monotone sweep appends a copy of one chain of each loop, which is seldom over half of it.
         let room = polygon.corners.count() * 3 / 2 + 2 * polygon.loop_sizes.len();

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::triangulation::{
-    replace_result, trireme_polygons, trireme_triangulate_options, trireme_triangulation,
+    trireme_polygons, trireme_triangulate_options, trireme_triangulation, with_request,
 };
 use crate::capi::support::boundary::status;
 use crate::capi::support::pointers;
@@ -34,10 +34,9 @@ pub unsafe extern "C" fn trireme_paint_order(
     status("trireme_paint_order", || unsafe {
         let forward = *pointers::reference(forward.cast::<DVec3>(), "forward")?;
         let view = View { eye: eye.cast::<DVec3>().as_ref().copied(), forward };
-        replace_result(input, options, result, |_, points, polygons, options, draft| {
-            *draft = depth::paint_order(points, polygons, options, &view)?;
+        with_request(input, options, result, |points, polygons, options, result| {
+            result.replace(depth::paint_order(points, polygons, options, &view)?);
             Ok(())
-        })?;
-        pointers::reference_mut(result, "result").map(trireme_triangulation::free_draft)
+        })
     })
 }

@@ -139,11 +139,6 @@ impl trireme_triangulation {
         self.results[usize::from(self.current)] = result;
         self.twins.take();
     }
-
-    /// Frees the result before the current one, for calls that would not reuse its memory.
-    pub(super) fn free_draft(&mut self) {
-        self.results[usize::from(!self.current)] = Triangulation::default();
-    }
 }
 
 fn unknown<T>(member: &str, value: c_int) -> Outcome<T> {
@@ -302,22 +297,26 @@ pub unsafe extern "C" fn trireme_triangulate(
 ) -> trireme_status {
     // SAFETY: the caller passes NULL or these structs, and arrays as long as their counts say.
     status("trireme_triangulate", || unsafe {
-        replace_result(input, options, result, |triangulator, points, polygons, options, draft| {
-            Ok(triangulator.triangulate(points, polygons, options, draft)?)
+        with_request(input, options, result, |points, polygons, options, result| {
+            let draft = &mut result.results[usize::from(!result.current)];
+            result.triangulator.triangulate(points, polygons, options, draft)?;
+            result.current = !result.current;
+            result.twins.take();
+            Ok(())
         })
     })
 }
 
-/// Reads the arguments, and makes what `work` leaves in its draft the current result if it succeeds.
+/// Reads the arguments, and gives them to `work` in the default floating-point mode.
 ///
 /// # Safety
 /// As for [`trireme_triangulate`].
 #[inline]
-pub(super) unsafe fn replace_result(
+pub(super) unsafe fn with_request(
     input: *const trireme_polygons,
     options: *const trireme_triangulate_options,
     result: *mut trireme_triangulation,
-    work: impl FnOnce(&mut Triangulator, Points, Polygons, &Options, &mut Triangulation) -> Outcome<()>,
+    work: impl FnOnce(Points, Polygons, &Options, &mut trireme_triangulation) -> Outcome<()>,
 ) -> Outcome<()> {
     // SAFETY: the caller's promise.
     with_default_float_mode(move || unsafe {
@@ -325,11 +324,7 @@ pub(super) unsafe fn replace_result(
         let (points, polygons) = (input.read_points()?, input.read_polygons()?);
         let options = read_options(options, "trireme_triangulate_options")?;
         let result = pointers::reference_mut(result, "result")?;
-        let draft = &mut result.results[usize::from(!result.current)];
-        work(&mut result.triangulator, points, polygons, &options.convert()?, draft)?;
-        result.current = !result.current;
-        result.twins.take();
-        Ok(())
+        work(points, polygons, &options.convert()?, result)
     })
 }
 

@@ -65,7 +65,7 @@ impl Model {
         let regions = if is_distorted { regions(&instances)? } else { Vec::new() };
 
         flat.write().children = Edges::with_capacity(regions.len() + instances.stops())?;
-        flat.set_baked_parts(Some(parts).filter(|_| regions.is_empty()).unwrap_or_default());
+        flat.set_baked_parts(if regions.is_empty() { parts } else { Parts::default() });
         for region in regions {
             let mut holder = flat.clone();
             if let Some(origin) = region.origin {

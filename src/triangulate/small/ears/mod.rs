@@ -87,7 +87,7 @@ impl EarClipper {
     }
 
     /// Appends the polygon's triangles, which wind as its outer loop does. The caller must have
-    /// reserved room for [`MOST_CORNERS`] of them.
+    /// reserved room for them.
     #[inline]
     pub fn clip(&mut self, rule: FillRule, triangles: &mut Vec<[u32; 3]>) -> Clipping {
         dispatch!(vector_level(), simd => match self.corners.count.div_ceil(LANES) {
@@ -116,13 +116,7 @@ impl EarClipper {
         if holes > 0 && !bridges::join_holes(&mut ring, &edges, rule) {
             return Clipping::Failed;
         }
-        // A fixed number is a few vector stores, where a varying one is a call and a loop.
-        let blanks = &[[0; 3]; MOST_CORNERS];
-        match holes {
-            0 => triangles.extend_from_slice(&blanks[..LANES * BLOCKS]),
-            _ => triangles.extend_from_slice(blanks),
-        }
-        triangles.truncate(start + corners.count + 2 * holes - 2);
+        triangles.resize(start + corners.count + 2 * holes - 2, [0; 3]);
         let is_done = if holes == 0 {
             ring.clip::<S, BLOCKS, false>(&flat, &mut triangles[start..])
         } else {
