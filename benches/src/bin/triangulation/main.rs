@@ -192,12 +192,20 @@ fn best_peers(file: &str, mode: Mode, ours: &[Timed]) -> Vec<Option<(&'static st
             best.map_or(100.0 * ours.seconds, |(_, seconds)| 3.0 * seconds)
         };
         let time_limit = 0.5 + best.iter().zip(ours).map(worth_waiting).sum::<f64>().min(10.0);
-        let mut child = Command::new("timeout");
-        child.arg(time_limit.to_string()).arg(env::current_exe().expect("this program"));
-        let mut theirs = timings(child.args([file, name, kind, &limit.to_string()]));
+        let run = |seconds: f64, skipped: &[String]| {
+            let mut child = Command::new("timeout");
+            child.arg(seconds.to_string()).arg(env::current_exe().expect("this program"));
+            timings(child.args([file, name, kind, &limit.to_string()]).args(skipped))
+        };
+        let (mut theirs, mut skipped) = (run(time_limit, &[]), Vec::new());
         // A batch on which it hangs or crashes must not cost it the others.
         while ours.len() > 1 && theirs.len() < ours.len() {
-            theirs = timings(child.arg(theirs.len().to_string()));
+            skipped.push(theirs.len().to_string());
+            theirs = run(time_limit, &skipped);
+        }
+        // Only its first run fitted, and that was on fresh memory.
+        if theirs.len() == ours.len() {
+            theirs.extend(run(2.0 + 3.0 * time_limit, &skipped));
         }
         for (timed, batch) in theirs.iter().zip((0..ours.len()).cycle()) {
             let Timed { triangles, area, .. } = ours[batch];
