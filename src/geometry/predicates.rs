@@ -34,6 +34,14 @@ pub fn orient(a: DVec2, b: DVec2, c: DVec2) -> f64 {
     }
 }
 
+/// Whether [`orient`] is above `least`, which is not negative. It says no if rounding leaves doubt of
+/// the sign.
+#[inline(always)]
+pub fn turns_left_by(a: DVec2, b: DVec2, c: DVec2, least: f64) -> bool {
+    let (left, right) = ((b.x - a.x) * (c.y - b.y), (b.y - a.y) * (c.x - b.x));
+    left - right > least + ORIENT_ERROR * (left + right).abs()
+}
+
 /// The determinant of [`orient`] in plain floating point, whose sign may be wrong near zero.
 #[inline]
 pub fn rough_orient(a: DVec2, b: DVec2, c: DVec2) -> f64 {

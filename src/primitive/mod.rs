@@ -8,6 +8,7 @@
 //! `assign`, which leaves the primitive empty.
 
 mod attributes;
+mod copy;
 
 use std::slice;
 
@@ -16,13 +17,15 @@ use glam::DVec3;
 
 pub use self::attributes::Attribute;
 use self::attributes::{AttributeArrays, get_or_allocate};
+use self::copy::copy_points;
 use crate::base::heap_size::{HeapSize, impl_heap_size};
-use crate::base::memory::{self, Grow};
+use crate::base::memory::{self, Grow, OutOfMemory};
 use crate::base::threads::Threads;
 use crate::triangulate::input::{Input, not_finite};
+use crate::triangulate::output::list_sources;
 use crate::triangulate::points::Survey;
 use crate::triangulate::reverse::Reversal;
-use crate::triangulate::{Error, Options, Points, Polygons, Triangulation, Triangulator};
+use crate::triangulate::{Error, Format, Options, Points, Polygons, Triangulation, Triangulator};
 
 /// The most triangles that are stored in the same allocation as the positions.
 const MAX_PACKED: usize = 64;
@@ -53,23 +56,45 @@ struct Lists {
     /// The number of loops of each polygon; empty if each has one.
     loop_counts: Vec<u32>,
     triangles: Vec<[u32; 3]>,
-    /// The original polygon of each triangle. It may be filled only on request: before
-    /// triangulation, or if there was just one polygon.
+    /// Where the triangles of each original polygon end, while `sources` is not listed.
+    ends: Vec<u32>,
+    /// The original polygon of each polygon or triangle. It is listed on request, if it can be.
     sources: Vec<u32>,
 }
 
-impl_heap_size!(Lists: indices, loop_sizes, loop_counts, triangles, sources);
+impl_heap_size!(Lists: indices, loop_sizes, loop_counts, triangles, ends, sources);
+
+impl Lists {
+    /// Gives `result` the arrays that an earlier use has left here, if they are larger than its own.
+    /// Otherwise two sets would take turns, and so take twice the memory.
+    fn lend_spare_arrays(&mut self, result: &mut Triangulation) {
+        if self.sources.is_empty() && self.triangles.capacity() > result.triangles.capacity() {
+            self.swap_arrays(result);
+            self.triangles.clear();
+            self.ends.clear();
+            self.sources.clear();
+        }
+    }
+
+    fn swap_arrays(&mut self, result: &mut Triangulation) {
+        std::mem::swap(&mut self.triangles, &mut result.triangles);
+        std::mem::swap(&mut self.ends, &mut result.ends);
+        std::mem::swap(&mut self.sources, &mut result.sources);
+    }
+}
 
 /// Polygons with their vertices, which may have normals, texture coordinates and colours.
 #[derive(Debug, Default)]
 pub struct Primitive {
     /// The positions, and then any `PackedTriangles`, of which two fit in the bytes of a `DVec3`.
     block: Vec<DVec3>,
+    /// How the positions are stored in `block`. With `PackedTriangles` it is `Double3`.
+    format: Format,
     lists: Option<Box<[Lists; 1]>>,
     attributes: AttributeArrays,
     survey: Survey,
-    /// The relative precision of the coordinates as they were given, as floats or as doubles.
-    rounding: f64,
+    /// How the positions were given, which tells their precision.
+    given_format: Format,
     vertex_count: u32,
     /// How many vertices it was created with.
     original_vertex_count: u32,
@@ -78,7 +103,7 @@ pub struct Primitive {
 }
 
 impl_heap_size!(
-    Primitive: block, lists, attributes; survey, rounding, vertex_count, original_vertex_count,
+    Primitive: block, lists, attributes; format, survey, given_format, vertex_count, original_vertex_count,
     corner_count, storage
 );
 
@@ -121,9 +146,9 @@ impl Primitive {
         // A simple loop gives `corners - 2` triangles, packed two to an item.
         let room =
             if is_loop && corners <= MAX_PACKED + 2 { corners.saturating_sub(1) / 2 } else { 0 };
-        let survey = points.copy_into(&mut self.block, room, threads)?;
-        self.survey = survey.ok_or_else(move || not_finite(points, polygons))?;
-        self.rounding = points.format().rounding();
+        (self.format, self.survey) = copy_points(points, &mut self.block, room, threads)?
+            .ok_or_else(move || not_finite(points, polygons))?;
+        self.given_format = points.format();
         (self.vertex_count, self.original_vertex_count) =
             (points.count() as u32, points.count() as u32);
         self.corner_count = corners as u32;
@@ -159,6 +184,7 @@ impl Primitive {
                 loop_sizes: memory::copied(&lists.loop_sizes)?,
                 loop_counts: memory::copied(&lists.loop_counts)?,
                 triangles: memory::copied(&lists.triangles)?,
+                ends: memory::copied(&lists.ends)?,
                 sources: memory::copied(&lists.sources)?,
             })
         };
@@ -179,6 +205,7 @@ impl Primitive {
             lists.loop_sizes.clear();
             lists.loop_counts.clear();
             lists.triangles.clear();
+            lists.ends.clear();
             lists.sources.clear();
         }
         self.attributes.clear();
@@ -193,6 +220,7 @@ impl Primitive {
             loop_sizes: Vec::new(),
             loop_counts: Vec::new(),
             triangles: Vec::new(),
+            ends: Vec::new(),
             sources: Vec::new(),
         };
         self.lists.as_deref().map_or(&NONE, |[lists]| lists)
@@ -200,8 +228,26 @@ impl Primitive {
 
     /// Where each vertex is.
     #[inline]
-    pub fn positions(&self) -> &[DVec3] {
-        &self.block[..self.vertex_count as usize]
+    pub fn points(&self) -> Points<'_> {
+        Points::packed(cast_slice(&self.block), self.format, self.vertex_count as usize)
+    }
+
+    /// The same, as an array of doubles, which is made now if they are stored in less room.
+    #[inline]
+    pub fn positions(&mut self) -> Result<&[DVec3], Error> {
+        self.widen(0)?;
+        Ok(&self.block[..self.vertex_count as usize])
+    }
+
+    /// Stores the positions as `DVec3`, with room for `more` items after them.
+    fn widen(&mut self, more: usize) -> Result<(), OutOfMemory> {
+        let room = self.vertex_count as usize + more;
+        if self.format != Format::Double3 {
+            let mut wide = memory::with_capacity(room)?;
+            self.points().append_to(&mut wide);
+            (self.block, self.format) = (wide, Format::Double3);
+        }
+        Ok(self.block.try_reserve_exact(room.saturating_sub(self.block.len()))?)
     }
 
     /// Its polygons, which are triangles once it is triangulated.
@@ -259,7 +305,8 @@ impl Primitive {
     /// For each polygon, the index of the original polygon that it came from.
     pub fn sources(&mut self) -> Result<&[u32], Error> {
         let (count, is_triangulated) = (self.polygons().count() as u32, self.is_triangulated());
-        let sources = &mut get_or_allocate(&mut self.lists)?.sources;
+        let Lists { ends, sources, .. } = get_or_allocate(&mut self.lists)?;
+        list_sources(ends, sources)?;
         if sources.is_empty() {
             sources.try_extend((0..count).map(|own| if is_triangulated { 0 } else { own }))?;
         }
@@ -282,8 +329,13 @@ impl Primitive {
             return Err(Error::Mismatched);
         }
         let mut copy = self.attributes.take_spare(attribute);
-        copy.try_extend(values)?;
-        if !copy.iter().fold(true, |all, value| all & value.is_finite()) {
+        let mut are_finite = true;
+        copy.try_reserve(values.len())?;
+        copy.extend(values.map(|value| {
+            are_finite &= value.is_finite();
+            value
+        }));
+        if !are_finite {
             let is_bad = |vertex: u32| {
                 copy[width * vertex as usize..][..width].iter().any(|value| !value.is_finite())
             };
@@ -297,7 +349,7 @@ impl Primitive {
         if self.is_triangulated() {
             self.indices()?.chunks_exact_mut(3).for_each(|corners| corners.swap(1, 2));
         } else {
-            let reversal = Reversal::plan(self.positions().into(), self.polygons())?;
+            let reversal = Reversal::plan(self.points(), self.polygons())?;
             self.listed_indices()?;
             let Lists { indices, loop_sizes, .. } = get_or_allocate(&mut self.lists)?;
             reversal.apply(indices, loop_sizes);
@@ -318,20 +370,22 @@ impl Primitive {
         if was_triangulated {
             self.sources()?;
         }
+        if !was_triangulated && let Some([lists]) = self.lists.as_deref_mut() {
+            lists.lend_spare_arrays(scratch);
+        }
         let input = Input {
-            points: self.positions().into(),
+            points: self.points(),
             polygons: self.polygons().without_implied_indices(),
             survey: self.survey,
-            rounding: self.rounding,
+            rounding: self.given_format.rounding(),
             is_2d: false,
             given: self.original_vertex_count as usize,
             origins: &self.lists().sources,
-            wants_sources: was_triangulated,
             wants_parents: !self.attributes.is_empty(),
         };
         triangulator.run(input, options, scratch)?;
         let count = scratch.triangles.len();
-        if self.storage == Storage::Loop && count <= MAX_PACKED {
+        if self.storage == Storage::Loop && self.format == Format::Double3 && count <= MAX_PACKED {
             // Padding completes the last pair if the count is odd, and is left out otherwise.
             scratch.triangles.try_push([0; 3])?;
             let pairs = scratch.triangles.as_chunks::<2>().0;
@@ -354,19 +408,21 @@ impl Primitive {
         get_or_allocate(&mut self.lists)?;
         if is_oversized(scratch.triangles.capacity(), scratch.triangles.len()) {
             scratch.triangles = memory::copied(&scratch.triangles)?;
+            scratch.ends = memory::copied(&scratch.ends)?;
             scratch.sources = memory::copied(&scratch.sources)?;
+        }
+        if self.is_triangulated() {
+            scratch.list_sources()?;
+            let origins = &self.lists().sources;
+            scratch.sources.iter_mut().for_each(|source| *source = origins[*source as usize]);
         }
         if !scratch.points.is_empty() {
             self.add_vertices(scratch, 0)?;
         }
+        // This drops any packed triangles. Positions take at most an item each.
         self.block.truncate(self.vertex_count as usize);
-        if self.is_triangulated() {
-            let origins = &self.lists().sources;
-            scratch.sources.iter_mut().for_each(|source| *source = origins[*source as usize]);
-        }
         let lists = get_or_allocate(&mut self.lists)?;
-        std::mem::swap(&mut lists.triangles, &mut scratch.triangles);
-        std::mem::swap(&mut lists.sources, &mut scratch.sources);
+        lists.swap_arrays(scratch);
         lists.indices.clear();
         lists.loop_sizes.clear();
         self.storage = Storage::Triangles;
@@ -378,7 +434,7 @@ impl Primitive {
         let (old, new) = (self.vertex_count as usize, result.points.len());
         // All the memory first, so that a failure changes nothing, not even an array's address.
         let attributes = self.attributes.extended(&result.parents)?;
-        self.block.try_reserve_exact((old + new + more).saturating_sub(self.block.len()))?;
+        self.widen(new + more)?;
         self.block.truncate(old);
         self.block.extend_from_slice(&result.points);
         (self.attributes, self.vertex_count) = (attributes, (old + new) as u32);

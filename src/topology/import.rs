@@ -53,7 +53,7 @@ impl FaceBatch<'_> {
         points.try_extend(corners.iter().map(|vertex| Point {
             texture:
                 values(Attribute::Uv, vertex).map_or([0.0; 2], |uv| [uv[0] as f32, uv[1] as f32]),
-            ..Point::at(primitive.positions()[vertex as usize].as_vec3().into())
+            ..Point::at(primitive.points().get(vertex).as_vec3().into())
         }))?;
         let normal = corners.iter().next().and_then(|first| values(Attribute::Normal, first));
         self.add_face(points, normal.map(|normal| DVec3::from_slice(normal).as_vec3().into()))

@@ -7,11 +7,20 @@ use crate::geometry::fit::spanning_normal;
 /// What a face is, which decides how it is triangulated.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Form {
+    /// A flat quad, with a diagonal that makes two triangles of a fair size.
+    FlatQuad(Diagonal),
+    /// Any other face that is flat.
     Flat,
     /// A bent quad, with the diagonal that suits it best.
     BentQuad(Diagonal),
     /// Any other face that is not flat.
     Bent,
+}
+
+impl Form {
+    pub fn is_flat(self) -> bool {
+        matches!(self, Self::FlatQuad(_) | Self::Flat)
+    }
 }
 
 /// A diagonal of the quad (a, b, c, d).
@@ -45,7 +54,7 @@ fn larger(x: f64, y: f64) -> f64 {
 /// The distance from flat that rounding explains, for a face with these `corners` among its own.
 #[inline(always)]
 pub fn tolerance(corners: [DVec3; 3], relative_rounding: f64) -> f64 {
-    let [a, b, c] = corners.map(DVec3::abs);
+    let [a, b, c] = [corners[0].abs(), corners[1].abs(), corners[2].abs()];
     let size = DVec3::select(a.cmpgt(b), a, b);
     let size = DVec3::select(size.cmpgt(c), size, c);
     ALLOWANCE * relative_rounding * larger(larger(size.x, size.y), size.z)

@@ -22,8 +22,6 @@ pub struct Input<'a> {
     pub origins: &'a [u32],
     /// Whether to record the parents of new points.
     pub wants_parents: bool,
-    /// Whether the sources of the triangles must be listed even if all are polygon 0.
-    pub wants_sources: bool,
 }
 
 impl<'a> Input<'a> {
@@ -39,17 +37,7 @@ impl<'a> Input<'a> {
         let survey = points.survey().ok_or_else(move || not_finite(points, polygons))?;
         let (rounding, given) = (points.format().rounding(), points.count());
         let is_2d = matches!(points.format(), Format::Float2 | Format::Double2);
-        Ok(Self {
-            points,
-            polygons,
-            survey,
-            rounding,
-            is_2d,
-            given,
-            origins: &[],
-            wants_parents,
-            wants_sources: true,
-        })
+        Ok(Self { points, polygons, survey, rounding, is_2d, given, origins: &[], wants_parents })
     }
 
     /// The job of triangulating each polygon, and no more.

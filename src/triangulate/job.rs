@@ -100,7 +100,8 @@ impl Job<'_> {
             move |corner| read(corners.vertex(corner)),
         );
         if polygon.loop_sizes == [4]
-            && let Some(form) = quad::classify([point(0), point(1), point(2), point(3)], rounding)
+            && let Some(form) =
+                quad::classify([point(0), point(1), point(2), point(3)], rounding).form()
         {
             return form;
         }

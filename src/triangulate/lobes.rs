@@ -39,9 +39,8 @@ pub fn turn_lobes_of_solid(
 /// winds twice, no choice would pair all edges, and nothing is changed.
 #[cold]
 fn turn_reversed_lobes(polygon: Polygon, output: &mut Triangulation) -> Result<(), OutOfMemory> {
-    let first = output.sources.partition_point(|&source| source < polygon.number);
-    let end = output.sources.partition_point(|&source| source <= polygon.number);
-    let lobes = turn_to_match(polygon.edges(), &mut output.triangles[first..end])?;
+    let own = output.range_of(polygon.number as usize);
+    let lobes = turn_to_match(polygon.edges(), &mut output.triangles[own])?;
     // No one plane now has all its triangles counter-clockwise.
     if let (Lobes::Turned, Some(plane)) = (lobes, output.planes.get_mut(polygon.number as usize)) {
         *plane = None;

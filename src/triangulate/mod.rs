@@ -29,7 +29,7 @@ mod lobes;
 mod monotone_sweep;
 mod options;
 mod outline;
-mod output;
+pub(crate) mod output;
 mod parallel;
 mod pipeline;
 pub(crate) mod points;

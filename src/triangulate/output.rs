@@ -1,5 +1,7 @@
 //! The result of a triangulation.
 
+use std::ops::Range;
+
 use glam::DVec3;
 
 use super::Points;
@@ -50,6 +52,9 @@ impl Cut {
 pub struct Triangulation {
     pub(crate) triangles: Vec<[u32; 3]>,
     pub(crate) sources: Vec<u32>,
+    /// Where the triangles of each polygon end, until [`Triangulation::list_sources`] turns that into
+    /// `sources`. It takes less room, and is all that a primitive keeps.
+    pub(crate) ends: Vec<u32>,
     pub(crate) points: Vec<DVec3>,
     pub(crate) parents: Vec<Parents>,
     /// Only meshing sets these.
@@ -57,8 +62,6 @@ pub struct Triangulation {
     /// The index of `points[0]`.
     pub(crate) first_point: u32,
     pub(crate) keeps_parents: bool,
-    /// Whether `sources` is left empty, as all triangles come from polygon 0.
-    pub(crate) omits_sources: bool,
     /// For the steps that work across polygons: the plane of each, or `None` if it is bent; and
     /// where their edges were cut.
     pub(crate) planes: Vec<Option<Plane>>,
@@ -66,8 +69,8 @@ pub struct Triangulation {
 }
 
 impl_heap_size!(
-    Triangulation: triangles, sources, points, parents, source_edges, planes, cuts;
-    first_point, keeps_parents, omits_sources
+    Triangulation: triangles, sources, ends, points, parents, source_edges, planes, cuts;
+    first_point, keeps_parents
 );
 
 impl Triangulation {
@@ -102,7 +105,7 @@ impl Triangulation {
         self.discard_triangles();
         self.points.clear();
         self.parents.clear();
-        (self.source_edges, self.omits_sources) = (None, false);
+        self.source_edges = None;
         (self.first_point, self.keeps_parents) = (first_point, keeps_parents);
     }
 
@@ -111,6 +114,7 @@ impl Triangulation {
     pub(crate) fn discard_triangles(&mut self) {
         self.triangles.clear();
         self.sources.clear();
+        self.ends.clear();
         self.planes.clear();
         self.cuts.clear();
     }
@@ -119,9 +123,8 @@ impl Triangulation {
     /// that reserve more than they use. Growing later would copy the array into fresh pages.
     pub(crate) fn reserve_for(&mut self, polygons: &PolygonIter) -> Result<(), OutOfMemory> {
         let count = polygons.triangles_if_simple();
-        let room = count + count / 16 + 256;
-        self.triangles.try_reserve(room)?;
-        Ok(self.sources.try_reserve(room)?)
+        self.triangles.try_reserve(count + count / 16 + 256)?;
+        Ok(self.ends.try_reserve(polygons.len())?)
     }
 
     /// The index that the next new point will get.
@@ -156,21 +159,30 @@ impl Triangulation {
         Ok(self.next_point() - 1)
     }
 
-    /// Makes `polygon` the source of the triangles that have none yet.
+    /// Notes that the next polygon's triangles are complete.
     #[inline(always)]
-    pub(crate) fn credit(&mut self, polygon: u32) -> Result<(), OutOfMemory> {
-        if self.omits_sources {
-            return Ok(());
-        }
-        self.sources.try_pad(polygon, self.triangles.len() - self.sources.len())
+    pub(crate) fn end_polygon(&mut self) -> Result<(), OutOfMemory> {
+        self.ends.try_push(self.triangles.len() as u32)
+    }
+
+    /// Where the triangles of `polygon` are, while `ends` says so.
+    pub(crate) fn range_of(&self, polygon: usize) -> Range<usize> {
+        let start = polygon.checked_sub(1).map_or(0, |earlier| self.ends[earlier]);
+        start as usize..self.ends[polygon] as usize
+    }
+
+    /// Fills `sources`, unless that has been done.
+    #[inline]
+    pub(crate) fn list_sources(&mut self) -> Result<(), OutOfMemory> {
+        list_sources(&mut self.ends, &mut self.sources)
     }
 
     /// Appends the result of later polygons, moving its new points up past ours.
     pub(crate) fn append(&mut self, later: &Self) -> Result<(), OutOfMemory> {
         let shift = self.next_point() - later.first_point;
         let moved = |vertex: u32| if vertex >= later.first_point { vertex + shift } else { vertex };
+        self.ends.try_extend(later.ends.iter().map(|end| self.triangles.len() as u32 + end))?;
         self.triangles.try_extend(later.triangles.iter().map(|corners| corners.map(moved)))?;
-        self.sources.try_extend(later.sources.iter().copied())?;
         self.points.try_extend(later.points.iter().copied())?;
         let parents = later.parents.iter();
         self.parents
@@ -178,4 +190,23 @@ impl Triangulation {
         self.planes.try_extend(later.planes.iter().copied())?;
         self.cuts.try_extend(later.cuts.iter().map(|cut| Cut { vertex: moved(cut.vertex), ..*cut }))
     }
+}
+
+/// Replaces `ends`, which are where each polygon's triangles end, by the polygon of each triangle in
+/// `sources`. Does nothing if there are no `ends`.
+pub fn list_sources(ends: &mut Vec<u32>, sources: &mut Vec<u32>) -> Result<(), OutOfMemory> {
+    /// Polygons differ in size, so it is quicker to write too many than to branch on how many.
+    const AT_ONCE: usize = 16;
+    let Some(&count) = ends.last() else { return Ok(()) };
+    sources.try_refill(0, count as usize + AT_ONCE)?;
+    for (pair, polygon) in ends.windows(2).zip(1..) {
+        let mut start = pair[0] as usize;
+        while start < pair[1] as usize {
+            sources[start..][..AT_ONCE].fill(polygon);
+            start += AT_ONCE;
+        }
+    }
+    sources.truncate(count as usize);
+    ends.clear();
+    Ok(())
 }

@@ -8,7 +8,6 @@
 
 use glam::DVec3;
 
-use super::flatness::Form;
 use super::input::Input;
 use super::job::{Diagonals, Job, Neighbours, NextStep, few_crossings};
 use super::lobes::turn_lobes_of_solid;
@@ -53,6 +52,7 @@ impl Triangulator {
                 #[inline(always)]
                 |input| self.run(input, options, output),
             )
+            .and_then(|()| Ok(output.list_sources()?))
             .inspect_err(|_| output.reset(0, false))
     }
 
@@ -75,14 +75,13 @@ impl Triangulator {
             Ok(()) if output.points.is_empty() && !output.triangles.is_empty() => return Ok(()),
             _ => output.reset(points.count() as u32, false),
         }
-        face.iter().try_for_each(|face| {
-            self.worker.keep_whole(points, face, &mut output.triangles)?;
-            output.credit(face.number)
-        })
+        face.iter().try_for_each(|face| self.worker.keep_whole(points, face, &mut output.triangles))
     }
 
-    /// As `triangulate`, for checked input. One polygon with no refinement needs only step 2. The other
-    /// steps are given a copy of `input`, so that such a request can stay in registers.
+    /// As `triangulate`, for checked input, but it may leave the sources unlisted.
+    ///
+    /// One polygon with no refinement needs only step 2. The other steps are given a copy of `input`,
+    /// so that such a request can stay in registers.
     #[inline(always)]
     pub(crate) fn run(
         &mut self,
@@ -100,7 +99,6 @@ impl Triangulator {
         {
             return self.run_all_steps(&{ input }, options, output);
         }
-        output.omits_sources = !input.wants_sources;
         self.worker.run(&input.job(options), polygons.iter(), output)
     }
 
@@ -135,6 +133,7 @@ impl Triangulator {
             move_repeated_diagonals(points, input.rounding, output)?;
         }
         if job.next_step == NextStep::JoinInOneMesh {
+            output.list_sources()?;
             finish_as_one_mesh(input, filled, options, output)?;
         }
         Ok(())
@@ -235,10 +234,10 @@ impl Triangulator {
 
         // A polygon's box can be far larger than the polygon, so refuse only by the true area.
         self.fill(&Job { diagonals: Diagonals::Any, ..*job }, polygons, 0, output)?;
-        let (mut triangles, mut total) = (output.triangles.iter(), 0.0);
-        for of_one_polygon in output.sources.chunk_by(|a, b| a == b) {
+        let mut total = 0.0;
+        for polygon in 0..polygons.count() {
             let (mut area, mut span) = (0.0, 0.0);
-            for corners in triangles.by_ref().take(of_one_polygon.len()) {
+            for corners in &output.triangles[output.range_of(polygon)] {
                 let [a, b, c] = corners.map(|vertex| output.position(job.points, vertex));
                 area += (b - a).cross(c - a).length() / 2.0;
                 span = a.distance(b).max(b.distance(c)).max(span);
@@ -291,7 +290,7 @@ fn next_step(job: &Job, polygons: &Polygons) -> Result<NextStep, OutOfMemory> {
     Ok(
         if job.options.refines_to_count()
             || changes_edges && polygons.share_vertices(job.points.count())?
-            || by_length && polygons.iter().any(|polygon| job.form_of(polygon) != Form::Flat)
+            || by_length && polygons.iter().any(|polygon| !job.form_of(polygon).is_flat())
         {
             NextStep::JoinInOneMesh
         } else if by_length {

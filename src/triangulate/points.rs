@@ -1,21 +1,14 @@
 //! The caller's points, read in place.
 
-use bytemuck::pod_read_unaligned;
+use bytemuck::{Pod, pod_read_unaligned};
 use fearless_simd::dispatch;
 use glam::{DVec2, DVec3, Vec2, Vec3};
 
 use super::Error;
-use crate::base::memory::{self, OutOfMemory};
 use crate::base::simd::vector_level;
-use crate::base::threads::Threads;
-
-/// So many points stay in the cache between being copied and being checked.
-const BATCH: usize = 1 << 9;
-
-const POINTS_FOR_A_THREAD: usize = 1 << 16;
 
 /// How one point is stored. Points of two numbers have z = 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Format {
     /// Two `f32`.
     Float2,
@@ -24,6 +17,7 @@ pub enum Format {
     /// Two `f64`.
     Double2,
     /// Three `f64`.
+    #[default]
     Double3,
 }
 
@@ -38,7 +32,13 @@ impl Format {
         }
     }
 
+    /// The same kind of number, two to a point.
+    pub(crate) fn without_z(self) -> Self {
+        if matches!(self, Self::Float2 | Self::Float3) { Self::Float2 } else { Self::Double2 }
+    }
+
     /// The bytes of one point.
+    #[inline]
     pub fn size(self) -> usize {
         match self {
             Self::Float2 => 8,
@@ -99,6 +99,12 @@ impl<'a> Points<'a> {
         if fits { Ok(Self { bytes, format, stride, count }) } else { Err(Error::Mismatched) }
     }
 
+    /// The first `count` points of `bytes`, which has them with nothing between.
+    #[inline]
+    pub(crate) fn packed(bytes: &'a [u8], format: Format, count: usize) -> Self {
+        Self { bytes: &bytes[..count * format.size()], format, stride: format.size(), count }
+    }
+
     /// The bytes that such points span, if they do not overlap and that is a size.
     #[inline]
     pub fn extent(format: Format, stride: usize, count: usize) -> Option<usize> {
@@ -142,77 +148,46 @@ impl<'a> Points<'a> {
         (0..self.count as u32).map(|index| self.get(index))
     }
 
-    /// The numbers of all points, if they are doubles with nothing between them.
+    /// All points as a slice of `P`, if they are aligned, have this `format`, and have nothing between.
     #[inline(always)]
-    fn packed_doubles(&self) -> Option<&'a [f64]> {
-        let is_packed = matches!(self.format, Format::Double2 | Format::Double3)
-            && self.bytes.len() == self.count * self.format.size();
+    fn as_slice<P: Pod>(&self, format: Format) -> Option<&'a [P]> {
+        let is_packed = self.format == format && self.bytes.len() == self.count * size_of::<P>();
         bytemuck::try_cast_slice(self.bytes).ok().filter(|_| is_packed)
     }
 
     /// Appends all of them to `positions`, which has room.
     #[inline(always)]
     pub(crate) fn append_to(&self, positions: &mut Vec<DVec3>) {
-        match self.packed_doubles() {
-            Some(numbers) if self.format == Format::Double3 => {
-                positions.extend_from_slice(bytemuck::cast_slice(numbers))
-            }
-            _ => with_reader!(*self, read => positions.extend((0..self.count as u32).map(read))),
+        match self.as_slice(Format::Double3) {
+            Some(points) => positions.extend_from_slice(points),
+            None => with_reader!(*self, read => positions.extend((0..self.count as u32).map(read))),
         }
     }
 
     /// Those from `first` on, but no more than `most`.
-    fn part(&self, first: usize, most: usize) -> Self {
+    pub(crate) fn part(&self, first: usize, most: usize) -> Self {
         let count = most.min(self.count - first);
         let end = self.bytes.len().min((first + count) * self.stride);
         Self { bytes: &self.bytes[first * self.stride..end], count, ..*self }
     }
 
-    /// Copies them into `positions`, which is empty, and returns their [`survey`](Self::survey). For
-    /// doubles, that takes no floating-point arithmetic. If they are few, `more` items get room too.
-    #[inline(always)]
-    pub(crate) fn copy_into(
-        self,
-        positions: &mut Vec<DVec3>,
-        more: usize,
-        threads: Threads,
-    ) -> Result<Option<Survey>, OutOfMemory> {
-        if self.count > BATCH {
-            return self.copy_in_batches(positions, threads);
+    /// Packs them into `bytes` in `format`, which is their own or that without z.
+    pub(crate) fn write_as(&self, format: Format, bytes: &mut [u8]) {
+        fn write<const SIZE: usize>(points: &Points, bytes: &mut [u8]) {
+            let places = bytes.as_chunks_mut::<SIZE>().0[..points.count].iter_mut();
+            for (place, point) in places.zip(points.bytes.chunks(points.stride)) {
+                place.copy_from_slice(&point[..SIZE]);
+            }
         }
-        positions.try_reserve_exact(self.count + more)?;
-        self.append_to(positions);
-        Ok(self.survey())
-    }
-
-    #[inline(never)]
-    fn copy_in_batches(
-        self,
-        positions: &mut Vec<DVec3>,
-        threads: Threads,
-    ) -> Result<Option<Survey>, OutOfMemory> {
-        let both = |one: Option<Survey>, other: Option<Survey>| Some(one?.and(other?));
-        let threads = threads.for_work(self.count, POINTS_FOR_A_THREAD);
-        if threads == Threads::ONE || self.count <= positions.capacity() {
-            positions.try_reserve_exact(self.count)?;
-            let surveys = (0..self.count).step_by(BATCH).map(|first| {
-                self.part(first, BATCH).append_to(positions);
-                Points::from(&positions[first..]).survey()
-            });
-            return Ok(surveys.reduce(both).flatten());
+        match format {
+            _ if self.stride == format.size() => {
+                bytes[..self.bytes.len()].copy_from_slice(self.bytes)
+            }
+            Format::Float2 => write::<8>(self, bytes),
+            Format::Float3 => write::<12>(self, bytes),
+            Format::Double2 => write::<16>(self, bytes),
+            Format::Double3 => write::<24>(self, bytes),
         }
-        *positions = memory::zeroed(self.count)?;
-        let share = self.count.div_ceil(threads.count());
-        let surveys = threads.map(positions.chunks_mut(share).enumerate(), |(rank, places)| {
-            let firsts = ((rank * share) as u32..).step_by(BATCH);
-            let batches = places.chunks_mut(BATCH).zip(firsts).map(|(batch, first)| {
-                let places = batch.iter_mut().zip(first..);
-                with_reader!(self, read => places.for_each(|(point, index)| *point = read(index)));
-                Points::from(&*batch).survey()
-            });
-            batches.reduce(both).flatten()
-        });
-        Ok(surveys.into_iter().reduce(both).flatten())
     }
 
     /// Whether the point at `index` is finite, by the same test as [`survey`](Self::survey).
@@ -225,22 +200,23 @@ impl<'a> Points<'a> {
     pub(crate) fn survey(self) -> Option<Survey> {
         #[inline(never)]
         fn of_any(points: Points) -> Option<Survey> {
+            if let Some(points) = points.as_slice(Format::Double2) {
+                return of_many(points, |point: DVec2| point.extend(0.0));
+            }
+            if let Some(points) = points.as_slice(Format::Float3) {
+                return of_many(points, |point: Vec3| point.as_dvec3());
+            }
             with_reader!(points, read => Survey::of((0..points.count as u32).map(read)))
         }
         #[inline(never)]
         fn of_many<P: Copy>(points: &[P], widen: impl Fn(P) -> DVec3) -> Option<Survey> {
             dispatch!(vector_level(), _simd => Survey::of(points.iter().map(|&point| widen(point))))
         }
-        match (self.packed_doubles(), self.format) {
-            (Some(numbers), Format::Double2) => {
-                of_many(bytemuck::cast_slice(numbers), |point: DVec2| point.extend(0.0))
-            }
+        match self.as_slice(Format::Double3) {
             // For fewer points, choosing vector instructions costs more than it saves.
-            (Some(numbers), _) if self.count > 5 => {
-                of_many(bytemuck::cast_slice(numbers), |point| point)
-            }
-            (Some(numbers), _) => Survey::of(bytemuck::cast_slice(numbers).iter().copied()),
-            (None, _) => of_any(self),
+            Some(points) if self.count > 5 => of_many(points, |point| point),
+            Some(points) => Survey::of(points.iter().copied()),
+            None => of_any(self),
         }
     }
 }
@@ -252,9 +228,14 @@ pub(crate) struct Survey {
     pub magnitude: f64,
     /// Whether every z is 0, so that every polygon is flat.
     pub is_level: bool,
+    /// Whether, besides, no z is -0, so that z need not be stored.
+    pub is_z_blank: bool,
 }
 
 impl Survey {
+    /// That of no points.
+    pub const EMPTY: Self = Self { magnitude: 0.0, is_level: true, is_z_blank: true };
+
     #[inline(always)]
     fn of(points: impl Iterator<Item = DVec3>) -> Option<Self> {
         // Without their signs, the bits of floats order them by size, NaN above all, in any
@@ -262,17 +243,20 @@ impl Survey {
         let (top, heights) = points.fold((0, 0), |(top, heights): (u64, u64), point| {
             let [x, y, z] =
                 [point.x.to_bits() << 1, point.y.to_bits() << 1, point.z.to_bits() << 1];
-            (top.max(x.max(y).max(z)), heights | z)
+            (top.max(x.max(y).max(z)), heights | point.z.to_bits())
         });
         // Cutting must not turn the smallest denormals into 0, or they would not be scaled up.
         let magnitude = f64::from_bits((top >> 33 << 32).max(top.min(1)));
-        (top >> 33 < 0x7ff0_0000).then_some(Self { magnitude, is_level: heights == 0 })
+        let survey = Self { magnitude, is_level: heights << 1 == 0, is_z_blank: heights == 0 };
+        (top >> 33 < 0x7ff0_0000).then_some(survey)
     }
 
-    fn and(self, other: Self) -> Self {
+    /// That of both sets of points together.
+    pub fn and(self, other: Self) -> Self {
         Self {
             magnitude: f64::from_bits(self.magnitude.to_bits().max(other.magnitude.to_bits())),
             is_level: self.is_level && other.is_level,
+            is_z_blank: self.is_z_blank && other.is_z_blank,
         }
     }
 }

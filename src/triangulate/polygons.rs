@@ -244,7 +244,37 @@ impl<'a> Polygons<'a> {
     }
 }
 
-impl PolygonIter<'_> {
+impl<'a> PolygonIter<'a> {
+    /// The vertices of the next `N` polygons, if each is one loop of four corners.
+    #[inline(always)]
+    pub(crate) fn peek_quads<const N: usize>(&self) -> Option<[[u32; 4]; N]> {
+        let Polygons { indices, loop_sizes, loop_counts, count, .. } = self.polygons;
+        let start_with = |list: &[u32], value| list.first_chunk() == Some(&[value; N]);
+        let are_quads = self.number + N <= count
+            && start_with(&loop_sizes?[self.first_loop..], 4)
+            && loop_counts.is_none_or(|counts| start_with(&counts[self.number..], 1));
+        if !are_quads {
+            return None;
+        }
+        let mut quads = [[0; 4]; N];
+        match indices {
+            Some(indices) => quads
+                .as_flattened_mut()
+                .copy_from_slice(&indices[self.first_corner as usize..][..4 * N]),
+            None => (quads.as_flattened_mut().iter_mut().zip(self.first_corner..))
+                .for_each(|(vertex, corner)| *vertex = corner),
+        }
+        Some(quads)
+    }
+
+    /// Passes over `count` polygons, each of which is one loop of four corners.
+    #[inline(always)]
+    pub(crate) fn skip_quads(&mut self, count: usize) {
+        self.number += count;
+        self.first_loop += count;
+        self.first_corner += 4 * count as u32;
+    }
+
     /// How many triangles those still to come make, if each is a simple loop round simple holes.
     pub(crate) fn triangles_if_simple(&self) -> usize {
         let Polygons { loop_counts, count, corner_count, .. } = self.polygons;

@@ -9,6 +9,7 @@
 
 use std::cmp::Reverse;
 
+use fearless_simd::dispatch;
 use glam::DVec3;
 use hashbrown::HashMap;
 
@@ -16,6 +17,7 @@ use super::bent::optimal_ring::{Avoidance, MOST_CORNERS, OptimalRing};
 use super::flatness::is_flat;
 use super::{Points, Triangulation};
 use crate::base::memory::{self, Grow, OutOfMemory};
+use crate::base::simd::vector_level;
 use crate::base::sort::{Keyed, sort_compactly};
 use crate::geometry::fit::vector_area;
 use crate::refine::sorted;
@@ -39,14 +41,14 @@ pub fn move_repeated_diagonals(
     else {
         return Ok(());
     };
-    let (mut faces, mut start) = (Vec::new(), 0);
-    for sources in output.sources.chunk_by(|a, b| a == b) {
-        let face = start..start + sources.len();
-        start = face.end;
-        let edges = output.triangles[face.clone()].iter().flat_map(|&corners| sides(corners));
-        let mut involved = edges.filter(|ends| ends.iter().all(|&end| is_involved[end as usize]));
+    let mut faces = Vec::new();
+    for face in (0..output.ends.len()).map(|polygon| output.range_of(polygon)) {
+        let involved_sides = output.triangles[face.clone()].iter().map(|corners| {
+            let [a, b, c] = corners.map(|vertex| u32::from(is_involved[vertex as usize]));
+            a * b + b * c + c * a
+        });
         // A diagonal is two directed edges of its face.
-        if face.len() > 1 && involved.nth(1).is_some() {
+        if face.len() > 1 && involved_sides.sum::<u32>() > 1 {
             faces.try_push(face)?;
         }
     }
@@ -82,34 +84,19 @@ fn ends_of_repeats(
     triangles: &[[u32; 3]],
     vertex_count: usize,
 ) -> Result<Option<Vec<bool>>, OutOfMemory> {
-    // Each vertex has a 64-bit filter of where its edges lead, in which a vertex sets three bits.
-    // It goes by the difference of the indices, so that a regular mesh has few patterns, and seldom a
-    // false alarm.
-    let bits = |from: u32, to: u32| {
-        let hash = u64::from(to.wrapping_sub(from)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        1u64 << (hash >> 58) | 1 << (hash >> 46 & 63) | 1 << (hash >> 34 & 63)
-    };
-    let (mut filters, mut candidates) = (memory::zeroed::<u64>(vertex_count)?, Vec::new());
-    for &corners in triangles {
-        for [from, to] in sides(corners) {
-            let (filter, bits) = (&mut filters[from as usize], bits(from, to));
-            if *filter & bits == bits {
-                candidates.try_push(from)?;
-            }
-            *filter |= bits;
-        }
-    }
-    drop(filters);
+    let candidates = starts_of_likely_repeats(triangles, vertex_count)?;
     if candidates.is_empty() {
         return Ok(None);
     }
 
     let (mut marks, mut edges) = (memory::zeroed::<bool>(vertex_count)?, Vec::new());
     candidates.iter().for_each(|&vertex| marks[vertex as usize] = true);
-    for &corners in triangles {
-        for ends in sides(corners).into_iter().filter(|ends| marks[ends[0] as usize]) {
-            edges.try_push(Keyed::new(ends[0], ends[1]))?;
-        }
+    for &[a, b, c] in triangles {
+        let mut note = |from: u32, to: u32| match marks[from as usize] {
+            true => edges.try_push(Keyed::new(from, to)),
+            false => Ok(()),
+        };
+        note(a, b).and_then(|()| note(b, c)).and_then(|()| note(c, a))?;
     }
     candidates.iter().for_each(|&vertex| marks[vertex as usize] = false);
     edges.sort_unstable();
@@ -119,6 +106,41 @@ fn ends_of_repeats(
             (true, true, true);
     }
     Ok(has_repeat.then_some(marks))
+}
+
+/// The first vertex of each directed edge that a Bloom filter takes for a repeat.
+///
+/// Each vertex has a filter of 64 bits, in which an edge that leaves it sets three. Those go by the
+/// difference of the indices, so that a regular mesh has few patterns, and seldom a false alarm.
+#[inline(never)]
+fn starts_of_likely_repeats(
+    triangles: &[[u32; 3]],
+    vertex_count: usize,
+) -> Result<Vec<u32>, OutOfMemory> {
+    const BATCH: usize = 128;
+    let (mut filters, mut starts) = (memory::zeroed::<u64>(vertex_count)?, Vec::new());
+    let (mut steps, mut patterns) = ([[0; 3]; BATCH], [0; 3 * BATCH]);
+    for batch in triangles.chunks(BATCH) {
+        // A loop of its own for each stage lets the compiler use vectors for the hashing.
+        dispatch!(vector_level(), _simd => {
+            for (steps, &corners) in steps.iter_mut().zip(batch) {
+                *steps = sides(corners).map(|[from, to]| to.wrapping_sub(from));
+            }
+            for (bits, step) in patterns.iter_mut().zip(steps[..batch.len()].as_flattened()) {
+                let hash = u64::from(step.wrapping_mul(0x9e37_79b9));
+                *bits = 1u64 << (hash >> 26) | 1 << (hash >> 20 & 63) | 1 << (hash >> 14 & 63);
+            }
+        });
+        starts.try_reserve(3 * BATCH)?;
+        for (&from, &bits) in batch.as_flattened().iter().zip(&patterns) {
+            let filter = &mut filters[from as usize];
+            if *filter & bits == bits {
+                starts.push(from);
+            }
+            *filter |= bits;
+        }
+    }
+    Ok(starts)
 }
 
 /// Knows which edges are in use, and moves the diagonals of faces off those that are used twice.

@@ -98,7 +98,7 @@ impl Tessellator {
         } else if is_clockwise {
             triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
         }
-        self.result.credit(0)?;
+        self.result.sources.try_pad(0, self.result.triangles.len())?;
         Ok(true)
     }
 

@@ -2,6 +2,7 @@
 //!
 //! | Polygon | Way |
 //! |---|---|
+//! | A quad in space, when any triangles will do | The diagonal that `quad` chooses |
 //! | Small or convex, when any triangles will do | `small`, which reads the caller's points in place |
 //! | A quad that is not flat | The diagonal that `quad` chooses |
 //! | Any other that is not flat | `bent` |
@@ -15,6 +16,7 @@ use super::flatness::{Diagonal, Form};
 use super::job::{Job, NextStep};
 use super::points::{inlined, with_reader};
 use super::polygons::{Corners, Polygon, PolygonIter};
+use super::quad::{LANES, QuadLanes};
 use super::small::ears::EarClipper;
 use super::small::{holed, single_ring};
 use super::{Error, Points, Triangulation};
@@ -51,7 +53,7 @@ impl Worker {
             job.options.admit(output.triangles.len())?;
             let Some((polygon, form)) = next else { return Ok(()) };
             self.triangulate(job, polygon, form, output)?;
-            output.credit(polygon.number)?;
+            output.end_polygon()?;
         }
     }
 
@@ -96,7 +98,7 @@ impl Worker {
                         &mut flat.ears,
                         triangles,
                     )? => {}
-            Form::Flat => {
+            Form::FlatQuad(_) | Form::Flat => {
                 flat.triangulate(job, polygon, output)?;
                 plane = Some(flat.plane());
             }
@@ -119,7 +121,7 @@ impl Worker {
         polygons: &mut PolygonIter<'a>,
         output: &mut Triangulation,
     ) -> Result<Option<(Polygon<'a>, Form)>, OutOfMemory> {
-        for polygon in polygons {
+        while let Some(polygon) = polygons.next() {
             let form = job.form_by(read, polygon);
             let (corners, triangles) = (polygon.corners, &mut output.triangles);
             let vertex = inlined(
@@ -132,7 +134,12 @@ impl Worker {
             );
             let (ears, start) = (&mut self.flat.ears, triangles.len());
             match form {
-                Form::BentQuad(diagonal) => split_quad(job, corners, diagonal, triangles)?,
+                Form::FlatQuad(diagonal) | Form::BentQuad(diagonal) => {
+                    split_quad(job, corners, diagonal, triangles)?;
+                    output.end_polygon()?;
+                    take_runs_of_quads(job, polygons, output)?;
+                    continue;
+                }
                 Form::Flat
                     if polygon.loop_sizes.len() == 1
                         && single_ring::triangulate(
@@ -147,10 +154,50 @@ impl Worker {
                 }
                 _ => return Ok(Some((polygon, form))),
             }
-            output.credit(polygon.number)?;
+            output.end_polygon()?;
         }
         Ok(None)
     }
+}
+
+/// Splits the next `polygons`, for as long as a whole batch of them are quads that `quad` can decide on.
+#[inline(always)]
+fn take_runs_of_quads(
+    job: &Job,
+    polygons: &mut PolygonIter,
+    output: &mut Triangulation,
+) -> Result<(), OutOfMemory> {
+    while let Some(quads) = polygons.peek_quads().filter(|_| job.fill.rule.fills(1)) {
+        let count = split_quads(job, &quads, output)?;
+        polygons.skip_quads(count);
+        if count < quads.len() {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// Splits `quads` up to the first that has no clear diagonal, and returns how many that is.
+#[inline(never)]
+fn split_quads(
+    job: &Job,
+    quads: &[[u32; 4]; LANES],
+    output: &mut Triangulation,
+) -> Result<usize, OutOfMemory> {
+    let mut lanes = QuadLanes::default();
+    with_reader!(job.points, read => for (quad, vertices) in quads.iter().enumerate() {
+        (0..4).for_each(|corner| lanes.set(quad, corner, read(vertices[corner])));
+    });
+    let (mut triangles, mut count) = ([[[0; 3]; 2]; LANES], 0);
+    for (verdict, &vertices) in lanes.classify(job.relative_rounding).iter().zip(quads) {
+        let Some(diagonal) = verdict.diagonal() else { break };
+        triangles[count] = diagonal.split(vertices);
+        count += 1;
+    }
+    let start = output.triangles.len() as u32;
+    output.triangles.try_extend(triangles[..count].as_flattened().iter().copied())?;
+    output.ends.try_extend((1..count as u32 + 1).map(|done| start + 2 * done))?;
+    Ok(count)
 }
 
 /// Appends the triangles of the quad with these `corners`, if the job's fill rule fills it.

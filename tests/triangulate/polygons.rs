@@ -190,7 +190,7 @@ fn straight_sides_that_rounding_has_bent_make_no_slivers() {
                 .unwrap();
             let triangles = rounded.indices().unwrap().as_chunks().0.to_vec();
             let from_floats =
-                Done { points: rounded.positions().to_vec(), triangles, sources: Vec::new() };
+                Done { points: rounded.points().iter().collect(), triangles, sources: Vec::new() };
             for done in [mesh.triangulate(&options), from_floats] {
                 assert!(
                     done.corners().all(|[a, b, c]| (b - a).cross(c - a).length() > 1e-3),

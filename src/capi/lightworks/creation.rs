@@ -56,7 +56,7 @@ unsafe fn set_attribute(
     numbers: Numbers,
 ) -> Outcome<()> {
     let (count, name) =
-        (attribute.width() * primitive.positions().len(), "the array of an attribute");
+        (attribute.width() * primitive.points().count(), "the array of an attribute");
     // SAFETY: the caller's promise.
     unsafe {
         Ok(match numbers {

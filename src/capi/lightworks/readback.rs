@@ -6,9 +6,10 @@ use std::ptr;
 use super::creation::attribute;
 use super::table::{PRIMITIVES, lock_polygons};
 use super::types::*;
-use crate::capi::support::boundary::{boundary, status};
+use crate::capi::support::boundary::{Outcome, boundary, status};
 use crate::capi::support::float_mode::with_default_float_mode;
 use crate::capi::support::triangle_list::Room;
+use crate::primitive::Primitive;
 
 /// Returns an LI_PRIM_TYPE_ value, or 0 for a bad handle. A triangulated primitive is a MESH.
 #[unsafe(no_mangle)]
@@ -20,7 +21,7 @@ pub extern "C" fn trireme_prim_type(prim: LtPrim) -> LtEnum {
 #[unsafe(no_mangle)]
 pub extern "C" fn trireme_prim_vertex_count(prim: LtPrim) -> usize {
     boundary("trireme_prim_vertex_count", 0, || {
-        Ok(PRIMITIVES.lock(prim)?.primitive.positions().len())
+        Ok(PRIMITIVES.lock(prim)?.primitive.points().count())
     })
 }
 
@@ -32,14 +33,18 @@ pub extern "C" fn trireme_prim_polygon_count(prim: LtPrim) -> usize {
     })
 }
 
-/// The positions, as three doubles a vertex, or NULL for a bad handle.
+/// The positions, as three doubles a vertex. NULL on error.
 ///
 /// Like the other arrays, it lasts until the primitive is changed or destroyed.
 #[unsafe(no_mangle)]
 pub extern "C" fn trireme_prim_positions(prim: LtPrim) -> *const f64 {
     boundary("trireme_prim_positions", ptr::null(), || {
-        Ok(PRIMITIVES.lock(prim)?.primitive.positions().as_ptr().cast())
+        positions(&mut PRIMITIVES.lock(prim)?.primitive)
     })
+}
+
+fn positions(primitive: &mut Primitive) -> Outcome<*const f64> {
+    with_default_float_mode(|| Ok(primitive.positions()?.as_ptr().cast()))
 }
 
 /// The vertex indices of all the loops, end to end: three a triangle, once triangulated. NULL on error.
@@ -63,10 +68,10 @@ pub extern "C" fn trireme_prim_source_polygons(prim: LtPrim) -> *const u32 {
 #[unsafe(no_mangle)]
 pub extern "C" fn trireme_prim_attribute(prim: LtPrim, prop: LtProp) -> *const f64 {
     boundary("trireme_prim_attribute", ptr::null(), || {
-        let primitive = &PRIMITIVES.lock(prim)?.primitive;
+        let primitive = &mut PRIMITIVES.lock(prim)?.primitive;
         Ok(match attribute(prop)? {
             Some(attribute) => primitive.attribute(attribute).map_or(ptr::null(), <[f64]>::as_ptr),
-            None => primitive.positions().as_ptr().cast(),
+            None => positions(primitive)?,
         })
     })
 }
@@ -94,7 +99,7 @@ pub unsafe extern "C" fn trireme_prim_append_tdpack(
         let Some(room) = unsafe { Room::reserve(rtri, mtri, ntri, polygons.count()) }? else {
             return Ok(());
         };
-        let corner = |vertex: u32| primitive.positions()[vertex as usize];
+        let corner = |vertex: u32| primitive.points().get(vertex);
         with_default_float_mode(|| {
             room.fill(
                 polygons

@@ -65,7 +65,7 @@ impl BentFaces {
             face.loop_sizes.len() == 1 && !face.revisits_a_point && job.options.fill_rule.fills(1);
         if let (true, &[a, b, c, d]) = (is_one_ring, corners)
             && let Some(Form::BentQuad(diagonal)) =
-                quad::classify([a, b, c, d].map(|corner| corner.position), 0.0)
+                quad::classify([a, b, c, d].map(|corner| corner.position), 0.0).form()
         {
             let triangles = diagonal.split([a, b, c, d].map(|corner| corner.vertex));
             return Ok(output.triangles.try_extend(triangles.into_iter())?);

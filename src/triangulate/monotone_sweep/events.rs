@@ -26,9 +26,11 @@ impl<S: Sink> Sweep<'_, S> {
         }
         let [lower, upper] = if spread > 0.0 { [forth, back] } else { [back, forth] };
 
-        let below = self
-            .regions
-            .search(self.region_near(leaving), |region| region.starts_below(points, point));
+        let below = self.regions.search(
+            self.region_near(leaving),
+            #[inline(always)]
+            |region| region.starts_below(points, point),
+        );
         if !is_clear_of_contacts(self.span_gap(below, point))? {
             return Ok(false);
         }
@@ -57,9 +59,8 @@ impl<S: Sink> Sweep<'_, S> {
         // After a split the lower chain belongs to the old region. For a new region, the loop below
         // overwrites this.
         self.owners[lower.chain as usize] = below;
-        for bound in region.bounds {
-            self.owners[bound.chain as usize] = place;
-        }
+        self.owners[region.bounds[LOW].chain as usize] = place;
+        self.owners[region.bounds[HIGH].chain as usize] = place;
         Ok(true)
     }
 

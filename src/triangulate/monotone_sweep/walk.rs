@@ -142,7 +142,7 @@ impl<S: Sink> Sweep<'_, S> {
     }
 
     /// Whether `point` is strictly inside the bound at `side` of a region that is filled up to it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_inside(&self, region: u32, side: usize, point: DVec2) -> bool {
         self.is_beyond(self.regions[region].bounds[side].filled(), 1 - side, point)
     }

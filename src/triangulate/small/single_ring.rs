@@ -11,7 +11,7 @@ use glam::DVec3;
 use super::ears::{self, EarClipper};
 use crate::base::memory::{Grow, OutOfMemory};
 use crate::geometry::plane::Plane;
-use crate::geometry::predicates::orient;
+use crate::geometry::predicates::{orient, turns_left_by};
 use crate::mesh::{OPEN, TriangleMesh};
 use crate::triangulate::FillRule;
 use crate::triangulate::outline::without_closing_point;
@@ -96,7 +96,7 @@ fn is_convex(count: u32, point: impl Fn(u32) -> DVec3) -> bool {
     // Each turn is less than half a circle, so no change from left to right can be missed.
     let mut was_rightwards = a.x < b.x;
     for c in (0..count).map(point) {
-        if orient(a, b, c) <= least_turn {
+        if !turns_left_by(a, b, c, least_turn) {
             return false;
         }
         reversals += u32::from(std::mem::replace(&mut was_rightwards, b.x < c.x) != was_rightwards);

@@ -336,6 +336,7 @@ impl Funnels {
     }
 
     /// Splits a region at `corner`, which is inside it, into a lower and an upper one.
+    #[inline(always)]
     pub fn split(&mut self, funnel: &Funnel, corner: Corner, sink: &mut impl Sink) -> [Funnel; 2] {
         let diagonal = sink.diagonal();
         [

@@ -117,25 +117,24 @@ impl<T: Copy + Default> SweepStatus<T> {
     #[inline(always)]
     pub fn insert(&mut self, below: u32, value: T) -> Result<u32, OutOfMemory> {
         let above = self.above(below);
-        let node = StatusNode {
-            children: [OUTSIDE; 2],
-            value,
-            parent: OUTSIDE,
-            priority: 0,
-            below,
-            above,
-        };
-        let mut place = self.free;
-        if place == OUTSIDE {
-            place = self.nodes.len() as u32;
-            self.nodes.try_push(node)?;
-        } else {
-            self.free = self.above(place);
-            *self.node(place) = node;
+        if self.free == OUTSIDE {
+            self.add_free_node()?;
         }
+        let place = self.free;
+        self.free = self.above(place);
+        let node = self.node(place);
+        (node.children, node.parent, node.priority) = ([OUTSIDE; 2], OUTSIDE, 0);
+        (node.value, node.below, node.above) = (value, below, above);
         self.node(below).above = place;
         self.node(above).below = place;
         Ok(place)
+    }
+
+    #[cold]
+    fn add_free_node(&mut self) -> Result<(), OutOfMemory> {
+        self.nodes.try_push(StatusNode::default())?;
+        self.free = self.nodes.len() as u32 - 1;
+        Ok(())
     }
 
     /// Takes the item at `place` out.
