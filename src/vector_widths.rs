@@ -84,6 +84,23 @@ fn triangulation() {
     });
 }
 
+#[test]
+fn a_batch_of_polygons() {
+    assert_same_at_each_width(|random| {
+        let mut loops = polygons(random).concat();
+        loops.extend((0..100).map(|rank| ring(random, 4 + rank / 50, 2.0, 2.0)));
+        let points: Vec<_> = loops.concat().iter().map(|at| at.extend(0.7 * at.x)).collect();
+        let sizes: Vec<_> = loops.iter().map(|corners| corners.len() as u32).collect();
+        let polygons = Polygons::new(None, &sizes, None).unwrap();
+        let options = Options { threads: Threads::ONE, ..Options::DEFAULT };
+        let mut result = Triangulation::default();
+        Triangulator::default()
+            .triangulate(points[..].into(), polygons, &options, &mut result)
+            .unwrap();
+        result.triangles().to_vec()
+    });
+}
+
 /// A rough height field, an isosurface and a trail of markers, which all cross, cut by a plane.
 fn scene(random: &mut Pcg32, list: &mut TriangleList) {
     const SIDE: usize = 19;

@@ -505,7 +505,7 @@ size_t trireme_prim_vertex_count(LtPrim prim);
 size_t trireme_prim_polygon_count(LtPrim prim);
 
 /**
- * The positions, as three doubles a vertex, or NULL for a bad handle.
+ * The positions, as three doubles a vertex. NULL on error.
  *
  * Like the other arrays, it lasts until the primitive is changed or destroyed.
  */

@@ -3,6 +3,7 @@
 use super::fill::Fill;
 use super::job::{Diagonals, Job, NextStep};
 use super::points::Survey;
+use super::small::ears::window::LEAST_BATCH;
 use super::{Error, Format, Options, Points, Polygons, Swapping};
 use crate::geometry::plane::Plane;
 
@@ -57,6 +58,7 @@ impl<'a> Input<'a> {
                 _ => Diagonals::Delaunay,
             },
             next_step: NextStep::Nothing,
+            is_batch: self.polygons.count() >= LEAST_BATCH,
             neighbours: None,
             cuts_are_for: None,
             kept_whole: &[],

@@ -64,6 +64,8 @@ pub struct Job<'a> {
     pub crossing_limit: Option<u32>,
     pub diagonals: Diagonals,
     pub next_step: NextStep,
+    /// Whether the request has enough polygons to clip them side by side.
+    pub is_batch: bool,
     /// `None` if no polygon can share an edge.
     pub neighbours: Option<&'a Neighbours<'a>>,
     /// All polygons, with the vertices added to their edges so far, if cuts are for their use only.

@@ -3,6 +3,7 @@
 //! | Polygon | Way |
 //! |---|---|
 //! | A quad in space, when any triangles will do | The diagonal that `quad` chooses |
+//! | One small loop in a batch, when any triangles will do | `small::ears::window`, side by side with others |
 //! | Small or convex, when any triangles will do | `small`, which reads the caller's points in place |
 //! | A quad that is not flat | The diagonal that `quad` chooses |
 //! | Any other that is not flat | `bent` |
@@ -17,7 +18,8 @@ use super::job::{Job, NextStep};
 use super::points::{inlined, with_reader};
 use super::polygons::{Corners, Polygon, PolygonIter};
 use super::quad::{LANES, QuadLanes};
-use super::small::ears::EarClipper;
+use super::small::ears::window::Window;
+use super::small::ears::{Clipping, EarClipper};
 use super::small::{holed, single_ring};
 use super::{Error, Points, Triangulation};
 use crate::base::heap_size::impl_heap_size;
@@ -28,9 +30,10 @@ use crate::base::memory::{Grow, OutOfMemory};
 pub struct Worker {
     flat: FlatFaces,
     bent: BentFaces,
+    window: Window,
 }
 
-impl_heap_size!(Worker: flat, bent);
+impl_heap_size!(Worker: flat, bent, window);
 
 impl Worker {
     /// Appends the triangles of `polygons` to `output`.
@@ -43,6 +46,7 @@ impl Worker {
         if polygons.len() > 1 {
             output.reserve_for(&polygons)?;
         }
+        self.window.clear();
         loop {
             let next = match job.reads_in_place() {
                 true => {
@@ -81,7 +85,7 @@ impl Worker {
         form: Form,
         output: &mut Triangulation,
     ) -> Result<(), Error> {
-        let (Self { flat, bent }, mut plane) = (self, None);
+        let (Self { flat, bent, .. }, mut plane) = (self, None);
         let triangles = &mut output.triangles;
         match form {
             _ if job.kept_whole.binary_search(&polygon.number).is_ok() => {
@@ -140,16 +144,27 @@ impl Worker {
                     take_runs_of_quads(job, polygons, output)?;
                     continue;
                 }
-                Form::Flat
-                    if polygon.loop_sizes.len() == 1
-                        && single_ring::triangulate(
+                Form::Flat if polygon.loop_sizes.len() == 1 => {
+                    let in_batch = match job.is_batch && Window::suits(polygon) {
+                        true => {
+                            self.window.triangulate(job.points, polygon, polygons, triangles)?
+                        }
+                        false => Clipping::Failed,
+                    };
+                    let is_done = match in_batch {
+                        Clipping::Clipped => true,
+                        Clipping::Touches => false,
+                        Clipping::Failed => single_ring::triangulate(
                             corners.count(),
                             point,
                             vertex,
                             ears,
                             triangles,
-                        )? =>
-                {
+                        )?,
+                    };
+                    if !is_done {
+                        return Ok(Some((polygon, form)));
+                    }
                     job.fill.keep_if_filled(job.points, triangles, start)
                 }
                 _ => return Ok(Some((polygon, form))),

@@ -1,6 +1,7 @@
 //! The triangulator, through its Rust interface.
 
 mod aimed;
+mod batches;
 mod connectivity;
 mod corpus;
 mod crossings;
@@ -11,5 +12,6 @@ mod oracle;
 mod oracle_rejects;
 mod polygons;
 mod poses;
+mod primitives;
 mod random;
 mod shapes;

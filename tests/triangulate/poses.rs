@@ -73,8 +73,19 @@ pub fn modes(limit: f64) -> [Options; 5] {
     ]
 }
 
+/// From so many polygons in a call, small loops are clipped side by side.
+pub const BATCH: usize = 64;
+
 /// Triangulates the polygon with these `loops` and this `area` in `pose`, and checks all that is promised.
 pub fn check(loops: &[Loop], area: f64, pose: Pose, options: &Options) -> Done {
+    if options.max_edge_length.is_infinite() && loops.len() == 1 && loops[0].len() < 32 {
+        check_among(BATCH, loops, area, pose, options);
+    }
+    check_among(1, loops, area, pose, options)
+}
+
+/// As [`check`], as the first of so many `polygons`. The others are empty.
+fn check_among(polygons: usize, loops: &[Loop], area: f64, pose: Pose, options: &Options) -> Done {
     // The checks below go by the method and swapping, which callers leave implied only for plain triangles.
     let options = &match (options.method, options.swapping) {
         (Method::Implied, swapping) => {
@@ -85,7 +96,8 @@ pub fn check(loops: &[Loop], area: f64, pose: Pose, options: &Options) -> Done {
         _ => *options,
     };
     let mesh = Mesh::flat(loops).moved(|point| pose.place(point));
-    let mesh = if pose == Pose::Reversed { mesh.reversed() } else { mesh };
+    let mut mesh = if pose == Pose::Reversed { mesh.reversed() } else { mesh };
+    mesh.polygons.resize(polygons, Vec::new());
     let options = Options { max_edge_length: options.max_edge_length * pose.scale(), ..*options };
     let done = mesh.triangulate(&options);
     let mut edges = HashSet::new();

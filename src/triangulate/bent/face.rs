@@ -178,6 +178,7 @@ impl ProjectedTriangulation {
             fill: Fill::new(options.fill_rule, None, false),
             diagonals: Diagonals::Delaunay,
             next_step: NextStep::ShareCuts,
+            is_batch: false,
             neighbours: None,
             cuts_are_for: None,
             kept_whole: &[],

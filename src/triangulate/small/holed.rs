@@ -15,7 +15,7 @@ use crate::triangulate::polygons::Polygon;
 /// Appends the triangles of `polygon` if it is small, and provably one loop round some holes.
 /// Returns whether it was.
 ///
-/// If it has only one loop, `ears` must still hold that loop from a failed attempt to clip it.
+/// If it has only one loop, that has failed to clip as it is, so only keyholes are looked for.
 #[inline(never)]
 pub fn triangulate(
     points: Points,
@@ -30,21 +30,19 @@ pub fn triangulate(
     }
     triangles.try_reserve(ears::MOST_CORNERS)?;
     let (rule, earlier) = (fill.rule, triangles.len());
-    let mut outcome = Clipping::Touches;
-    if loop_sizes.len() > 1 {
-        let (vertex, mut start) = (|corner| corners.vertex(corner), 0);
-        with_reader!(points, read => {
-            ears.start(read(vertex(0)));
-            for &size in loop_sizes {
-                if size < 3 { return Ok(false); }
-                let (range, first) = without_closing_point(start..start + size, |corner| read(vertex(corner)), vertex);
-                if range.len() < 3 { return Ok(false); }
-                ears.add_loop(range, |corner| read(vertex(corner)), vertex, first);
-                start += size;
-            }
-        });
-        outcome = ears.clip(rule, triangles);
-    }
+    let (vertex, mut start) = (|corner| corners.vertex(corner), 0);
+    with_reader!(points, read => {
+        ears.start(read(vertex(0)));
+        for &size in loop_sizes {
+            if size < 3 { return Ok(false); }
+            let (range, first) = without_closing_point(start..start + size, |corner| read(vertex(corner)), vertex);
+            if range.len() < 3 { return Ok(false); }
+            ears.add_loop(range, |corner| read(vertex(corner)), vertex, first);
+            start += size;
+        }
+    });
+    let mut outcome =
+        if loop_sizes.len() > 1 { ears.clip(rule, triangles) } else { Clipping::Touches };
     if outcome == Clipping::Touches && ears.split_keyholes(&|vertex| points.get(vertex)) {
         outcome = ears.clip(rule, triangles);
     }

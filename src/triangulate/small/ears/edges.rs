@@ -5,15 +5,51 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, f32x16};
+use glam::Vec2;
 
 use super::lanes::{LANES, MOST_CORNERS, lane, mask_of};
 use super::projected::ProjectedLanes;
 
 /// Sixteen edges, each as the sum and the difference of its ends.
 #[derive(Clone, Copy)]
-struct EdgeBlock<S: Simd> {
+pub struct EdgeBlock<S: Simd> {
     sum: [f32x16<S>; 2],
     along: [f32x16<S>; 2],
+}
+
+impl<S: Simd> EdgeBlock<S> {
+    #[inline(always)]
+    pub fn new(from: [f32x16<S>; 2], to: [f32x16<S>; 2]) -> Self {
+        Self { sum: [to[0] + from[0], to[1] + from[1]], along: [to[0] - from[0], to[1] - from[1]] }
+    }
+
+    /// A bit for each `wanted` lane whose edge may meet the `other`. No coordinate is larger than
+    /// `extent`, and no orientation errs by more than `error_bound`.
+    #[inline(always)]
+    pub fn may_meet(
+        self,
+        other: Self,
+        extent: [f32x16<S>; 2],
+        error_bound: f32x16<S>,
+        wanted: u64,
+    ) -> u64 {
+        let Self { sum, along } = self;
+        let between = [other.sum[0] - sum[0], other.sum[1] - sum[1]];
+        let clearance = cross(along, between).abs().max(cross(other.along, between).abs())
+            - cross(along, other.along).abs();
+        // The error of `clearance` is under 88 epsilons times the extents in x and y, and three
+        // error bounds are 96.
+        let mut unproved = wanted & !clearance.simd_gt(error_bound * 3.0).to_bitmask();
+        if unproved != 0 {
+            // Only x or y can separate edges on one line. The error of `gap` is under 16 epsilons
+            // times the extent.
+            for axis in 0..2 {
+                let gap = between[axis].abs() - along[axis].abs() - other.along[axis].abs();
+                unproved &= !gap.simd_gt(extent[axis] * (20.0 * f32::EPSILON)).to_bitmask();
+            }
+        }
+        unproved
+    }
 }
 
 /// The fields of every [`EdgeBlock`], stored twice in a row, so that a load from any offset wraps round
@@ -53,8 +89,13 @@ impl WrappedEdges {
 }
 
 #[inline(always)]
-fn cross<S: Simd>(one: [f32x16<S>; 2], other: [f32x16<S>; 2]) -> f32x16<S> {
+pub fn cross<S: Simd>(one: [f32x16<S>; 2], other: [f32x16<S>; 2]) -> f32x16<S> {
     one[0] * other[1] - one[1] * other[0]
+}
+
+#[inline(always)]
+fn splat<S: Simd>(simd: S, point: Vec2) -> [f32x16<S>; 2] {
+    [f32x16::splat(simd, point.x), f32x16::splat(simd, point.y)]
 }
 
 /// All edges of a polygon. The edge that leaves a corner is in that corner's lane.
@@ -70,8 +111,7 @@ impl<'a, S: Simd, const BLOCKS: usize> EdgeBlocks<'a, S, BLOCKS> {
         let ProjectedLanes { x, y, .. } = flat;
         let mut blocks = [EdgeBlock { sum: [x.from[0]; 2], along: [x.from[0]; 2] }; BLOCKS];
         for (rank, block) in blocks.iter_mut().enumerate() {
-            block.sum = [x.to[rank] + x.from[rank], y.to[rank] + y.from[rank]];
-            block.along = [x.to[rank] - x.from[rank], y.to[rank] - y.from[rank]];
+            *block = EdgeBlock::new([x.from[rank], y.from[rank]], [x.to[rank], y.to[rank]]);
         }
         for start in [0, flat.corners.count.min(MOST_CORNERS)] {
             for (rank, &block) in blocks.iter().enumerate() {
@@ -112,10 +152,7 @@ impl<'a, S: Simd, const BLOCKS: usize> EdgeBlocks<'a, S, BLOCKS> {
     #[inline(always)]
     pub fn are_clear_of(&self, from: usize, to: usize, wanted: u64) -> bool {
         let (simd, from, to) = (self.flat.simd, self.flat.corner(from), self.flat.corner(to));
-        let segment = EdgeBlock {
-            sum: [f32x16::splat(simd, to.x + from.x), f32x16::splat(simd, to.y + from.y)],
-            along: [f32x16::splat(simd, to.x - from.x), f32x16::splat(simd, to.y - from.y)],
-        };
+        let segment = EdgeBlock::new(splat(simd, from), splat(simd, to));
         let mut is_clear = true;
         for rank in 0..BLOCKS {
             is_clear &= !self.may_meet(rank, segment, wanted);
@@ -126,22 +163,9 @@ impl<'a, S: Simd, const BLOCKS: usize> EdgeBlocks<'a, S, BLOCKS> {
     /// Whether any `wanted` edge of the block at `rank` may meet the `other` in its lane.
     #[inline(always)]
     fn may_meet(&self, rank: usize, other: EdgeBlock<S>, wanted: u64) -> bool {
-        let (EdgeBlock { sum, along }, wanted) =
-            (self.blocks[rank], wanted >> (LANES * rank) & 0xffff);
-        let between = [other.sum[0] - sum[0], other.sum[1] - sum[1]];
-        let clearance = cross(along, between).abs().max(cross(other.along, between).abs())
-            - cross(along, other.along).abs();
-        // The error of `clearance` is under 88 epsilons times the extents in x and y, and three
-        // error bounds are 96.
-        let mut unproved = wanted & !clearance.simd_gt(3.0 * self.flat.error_bound).to_bitmask();
-        if unproved != 0 {
-            // Only x or y can separate edges on one line. The error of `gap` is under 16 epsilons
-            // times the extent.
-            for axis in 0..2 {
-                let gap = between[axis].abs() - along[axis].abs() - other.along[axis].abs();
-                unproved &= !gap.simd_gt(20.0 * f32::EPSILON * self.flat.extent[axis]).to_bitmask();
-            }
-        }
-        unproved != 0
+        let ProjectedLanes { simd, extent, error_bound, .. } = *self.flat;
+        let (extent, error_bound) = (splat(simd, extent), f32x16::splat(simd, error_bound));
+        self.blocks[rank].may_meet(other, extent, error_bound, wanted >> (LANES * rank) & 0xffff)
+            != 0
     }
 }

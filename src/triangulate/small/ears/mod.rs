@@ -16,6 +16,8 @@ mod keyholes;
 mod lanes;
 mod projected;
 mod ring;
+mod side_by_side;
+pub mod window;
 
 use std::ops::Range;
 

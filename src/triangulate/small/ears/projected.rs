@@ -1,12 +1,24 @@
 //! A small polygon projected along an axis, so that its outer loop is counter-clockwise, and the
 //! orientation tests that compare all its corners with one line at once.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, f32x16, mask32x16};
 use glam::{DVec3, Vec2};
 
 use super::lanes::{LANES, LanePolygon, Lanes, lane, mask_of};
 use crate::geometry::plane::Plane;
+
+/// A bound on the error of an orientation, as a share of the product of the extents in x and y.
+/// Rounding the points, their differences, two products and a sum errs by under 24 epsilons.
+pub const ORIENTATION_ERROR: f32 = 32.0 * f32::EPSILON;
+
+/// The extents whose products `f32` can hold.
+pub const EXTENTS: Range<f32> = 1e-15..1e15;
+
+/// An area under this share of a polygon's squared size says nothing of its plane.
+pub const LEAST_AREA: f32 = 1e-4;
 
 /// One number for each corner.
 pub type Blocks<S, const BLOCKS: usize> = [f32x16<S>; BLOCKS];
@@ -106,11 +118,10 @@ impl<'a, S: Simd, const BLOCKS: usize> ProjectedLanes<'a, S, BLOCKS> {
             (x, y, u, v) = (y, x, v, u);
         }
         let extent = Vec2::new(x.extent(), y.extent());
-        // Rounding the points, their differences, two products and a sum errs by under 24 epsilons
-        // times the two extents. Outside the range of `f32`, NaN makes every test fail.
-        let in_range = extent.min_element() > 1e-15 && extent.max_element() < 1e15;
+        // Out of range, NaN makes every test fail.
+        let in_range = extent.min_element() > EXTENTS.start && extent.max_element() < EXTENTS.end;
         let extent = if in_range { extent } else { Vec2::NAN };
-        let error_bound = 32.0 * f32::EPSILON * extent.x * extent.y;
+        let error_bound = ORIENTATION_ERROR * extent.x * extent.y;
         Self {
             simd,
             corners,
@@ -134,8 +145,8 @@ impl<'a, S: Simd, const BLOCKS: usize> ProjectedLanes<'a, S, BLOCKS> {
         // Areas that cancel leave a normal that is only noise. Keeping one axis twice then makes
         // every test fail.
         let [x, y, z] = [x.from[0], y.from[0], z.from[0]];
-        let size = f64::from((x * x + y * y + z * z).reduce_max());
-        if normal.length_squared() > 1e-8 * size * size {
+        let least = f64::from(LEAST_AREA) * f64::from((x * x + y * y + z * z).reduce_max());
+        if normal.length_squared() > least * least {
             Plane::facing(normal).kept_axes()
         } else {
             [0; 2]
