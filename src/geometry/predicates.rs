@@ -94,7 +94,7 @@ pub fn in_circle(a: DVec2, b: DVec2, c: DVec2, d: DVec2) -> f64 {
     if determinant.abs() > IN_CIRCLE_ERROR * (pp * (qq + rr) + qq * rr) {
         determinant
     } else {
-        in_circle_exactly(a, b, c, d)
+        in_circle_exactly(&[a, b, c, d])
     }
 }
 
@@ -108,26 +108,26 @@ pub fn in_sloped_circle(a: DVec2, b: DVec2, c: DVec2, d: DVec2, slope: DVec2) ->
     if determinant.abs() > 4.0 * IN_CIRCLE_ERROR * (pp * (qq + rr) + qq * rr) {
         determinant
     } else {
-        in_sloped_circle_exactly([a, b, c], d, slope)
+        in_sloped_circle_exactly(&[a, b, c, d], slope)
     }
 }
 
 /// The slow path of [`in_sloped_circle`]: symmetry, then double-doubles, then exact expansions.
 #[cold]
 #[inline(never)]
-fn in_sloped_circle_exactly(circle: [DVec2; 3], d: DVec2, slope: DVec2) -> f64 {
+fn in_sloped_circle_exactly(points: &[DVec2; 4], slope: DVec2) -> f64 {
     // A slope along one axis only stretches that axis, which keeps chords symmetric.
-    let [a, b, c] = circle;
+    let [a, b, c, d] = *points;
     if (slope.x == 0.0 || slope.y == 0.0) && (are_chords([a, c, b, d]) || are_chords([a, d, b, c]))
     {
         return 0.0;
     }
-    let determinant = in_circle_precisely(circle, d, Some(slope));
+    let determinant = in_circle_precisely(points, Some(slope));
     if determinant != 0.0 {
         return determinant;
     }
     let offsets =
-        circle.map(|point| [DoubleDouble::sum(point.x, -d.x), DoubleDouble::sum(point.y, -d.y)]);
+        [a, b, c].map(|point| [DoubleDouble::sum(point.x, -d.x), DoubleDouble::sum(point.y, -d.y)]);
     let mut sum = Expansion::default();
     for k in 0..3 {
         let ([px, py], [qx, qy], [rx, ry]) =
@@ -149,11 +149,12 @@ fn in_sloped_circle_exactly(circle: [DVec2; 3], d: DVec2, slope: DVec2) -> f64 {
 /// double-doubles before exact expansions. The benchmark row "Mesh, 1e5 grid points" depends on that.
 #[cold]
 #[inline(never)]
-fn in_circle_exactly(a: DVec2, b: DVec2, c: DVec2, d: DVec2) -> f64 {
+fn in_circle_exactly(points: &[DVec2; 4]) -> f64 {
+    let [a, b, c, d] = *points;
     if are_chords([a, c, b, d]) || are_chords([a, d, b, c]) {
         return 0.0;
     }
-    let determinant = in_circle_precisely([a, b, c], d, None);
+    let determinant = in_circle_precisely(points, None);
     if determinant != 0.0 || is_on_coarse_grid([a, b, c], d) {
         return determinant;
     }
@@ -175,7 +176,7 @@ fn are_chords([a, b, c, d]: [DVec2; 4]) -> bool {
 /// The circle test's determinant in double-doubles, or zero if even that leaves its sign uncertain.
 #[cold]
 #[inline(never)]
-fn in_circle_precisely(circle: [DVec2; 3], d: DVec2, slope: Option<DVec2>) -> f64 {
+fn in_circle_precisely([circle @ .., d]: &[DVec2; 4], slope: Option<DVec2>) -> f64 {
     // Dispatched only so that the products can use the processor's fused multiply-add.
     dispatch!(vector_level(), _simd => {
         let zero = DoubleDouble::sum(0.0, 0.0);
