@@ -6,8 +6,7 @@
 //! After Rivara, "Algorithms for refining triangular grids suitable for adaptive and multigrid
 //! techniques" (1984).
 
-use std::collections::BinaryHeap;
-
+use super::tournament::Tournament;
 use super::{Error, Surface, sorted};
 use crate::base::heap_size::impl_heap_size;
 use crate::base::memory::Grow;
@@ -15,10 +14,6 @@ use crate::mesh::{OPEN, TriangleMesh, next};
 
 /// The area of an equilateral triangle with sides of 1: no triangle within that limit has more.
 pub const LARGEST_AREA: f64 = 0.433_012_701_892_219_4;
-
-/// To reach a count, only edges whose squared length is at least this share of the largest are
-/// queued at a time, which keeps the heap small.
-const QUEUED_SHARE: f64 = 0.7;
 
 /// What a refiner may do.
 #[derive(Clone, Copy, Debug)]
@@ -48,7 +43,7 @@ impl_heap_size!(Scratch: touched, flips, faces);
 /// caller to filter out by [`is_kept`](super::is_kept).
 pub struct Refiner<'a, S> {
     pub(super) mesh: &'a mut TriangleMesh,
-    pub(super) surface: S,
+    pub surface: S,
     pub(super) settings: Settings,
     pub(super) scratch: &'a mut Scratch,
     /// How many triangles have been dropped.
@@ -58,7 +53,7 @@ pub struct Refiner<'a, S> {
 }
 
 /// An edge of a triangle, in the order of halving: longest first, then by its ends.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 struct Candidate {
     /// The bits of its squared length, which sort as the float does, and then those of its ends,
     /// inverted. As one number they compare without a branch.
@@ -161,31 +156,20 @@ impl<'a, S: Surface> Refiner<'a, S> {
 
     /// Halves the longest edge of all until there are at least `wanted` triangles.
     pub fn reach_count(&mut self, wanted: usize) -> Result<(), Error> {
+        if self.mesh.triangle_count() - self.dropped >= wanted {
+            return Ok(());
+        }
         self.mesh.reserve(wanted.saturating_sub(self.mesh.triangle_count()) + 1)?;
-        let mut queue = BinaryHeap::new();
+        let mut priorities = Tournament::new(wanted)?;
+        self.scratch.touched.try_extend(0..self.mesh.triangle_count() as u32)?;
         while self.mesh.triangle_count() - self.dropped < wanted {
-            let triangles = 0..self.mesh.triangle_count() as u32;
-            let floor =
-                triangles.clone().map(|triangle| self.longest(triangle).1).fold(0.0, f64::max)
-                    * QUEUED_SHARE;
-            if floor == 0.0 {
-                return Err(Error::NoArea);
+            priorities.grow_to(self.mesh.triangle_count())?;
+            while let Some(triangle) = self.scratch.touched.pop() {
+                priorities.set(triangle as usize, self.first_candidate(triangle).priority);
             }
-            self.scratch.touched.try_extend(triangles)?;
-            while self.mesh.triangle_count() - self.dropped < wanted {
-                while let Some(triangle) = self.scratch.touched.pop() {
-                    let candidate = self.first_candidate(triangle);
-                    if candidate.priority >= u128::from(floor.to_bits()) << 64 {
-                        queue.try_reserve(1)?;
-                        queue.push(candidate);
-                    }
-                }
-                let Some(first) = queue.pop() else { break };
-                // An entry is stale if its triangle has changed since it was queued.
-                if self.candidate(first.edge, self.ends(first.edge)) == first {
-                    self.bisect(first.edge)?;
-                }
-            }
+            let has_length = |&(_, priority): &(usize, u128)| priority >> 64 != 0;
+            let (triangle, _) = priorities.winner().filter(has_length).ok_or(Error::NoArea)?;
+            self.bisect(self.first_candidate(triangle as u32).edge)?;
         }
         debug_assert_eq!(self.mesh.check_links(), Ok(()));
         Ok(())

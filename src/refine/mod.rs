@@ -11,6 +11,7 @@ mod quality_queue;
 mod sliver;
 pub mod stitch;
 mod surface;
+mod tournament;
 
 use std::collections::TryReserveError;
 
