@@ -35,10 +35,11 @@ enum EdgeGuard {
 }
 
 struct WholeMesh<'a> {
+    /// The caller's points, and then the new ones.
     positions: Vec<DVec3>,
     /// See [`Input::origins`].
     origins: &'a [u32],
-    /// Its sources are kept in step with the mesh's triangles, and it gets the new points.
+    /// Its sources are kept in step with the mesh's triangles, and it gets the new points' parents.
     output: &'a mut Triangulation,
     flatness: Flatness,
     guard: EdgeGuard,
@@ -123,9 +124,14 @@ impl WholeMesh<'_> {
                 false => refiner.reach_count(options.triangle_count as usize)?,
             }
             if !(has_unlinked && refiner.split_lagging_faces()?) {
-                return Ok(refiner.dropped);
+                break;
             }
         }
+        // The new points stay where they are, as fresh memory would cost more than moving them down.
+        let (dropped, Self { mut positions, output, .. }) = (refiner.dropped, refiner.surface);
+        positions.drain(..output.first_point as usize);
+        output.points = positions;
+        Ok(dropped)
     }
 
     /// Flips every edge that should be. If that takes too many flips, rebuilds the flat patches first.
@@ -152,6 +158,37 @@ impl WholeMesh<'_> {
         mesh.twins = self.link(&mesh.corners, Swapping::All)?;
         self.guard = EdgeGuard::NotYetListed;
         flip_everywhere(mesh, stack, |mesh, edge, twin| self.wants_flip(mesh, edge, twin))
+    }
+}
+
+impl WholeMesh<'_> {
+    /// The circle test for a quad with these `corners`, which lies in `plane`.
+    #[inline(always)]
+    fn encircles(&self, [a, b, c, d]: [usize; 4], plane: &Plane) -> bool {
+        let flat = |corner: usize| plane.project_stored(&self.positions[corner]);
+        encircles([flat(a), flat(b), flat(c), flat(d)], plane.slope())
+    }
+
+    /// The source of the new triangles, if a quad with these `corners` should be flipped. Its triangles,
+    /// of sources `one` and `other`, are not simply parts of one flat polygon.
+    #[inline(never)]
+    fn source_after_flip(&self, corners: [usize; 4], one: u32, other: u32) -> Option<u32> {
+        let (points, planes) = (corners.map(|corner| self.positions[corner]), &self.output.planes);
+        let plane = planes[(one & !OFF_PLANE) as usize];
+        let own = plane.unwrap_or_default();
+        let is_level = || {
+            let heights = points.map(|point| point.to_array()[own.dropped_axis()]);
+            own.slope() == DVec2::ZERO && heights == [heights[0]; 4]
+        };
+        if share_plane(planes, one, other) && is_level() {
+            return self.encircles(corners, &own).then(|| merged(self.origins, one, other, true));
+        }
+        let is_one_bent_face = plane.is_none() && one | OFF_PLANE == other | OFF_PLANE;
+        let flatness = if is_one_bent_face { Flatness::WITHIN_A_FACE } else { self.flatness };
+        flatness.swap(points).map(|kept| match kept {
+            Some(side) => [one, other][side] | OFF_PLANE,
+            None => merged(self.origins, one, other, false),
+        })
     }
 }
 
@@ -249,7 +286,7 @@ impl Surface for WholeMesh<'_> {
         if let Some(vertex) = self.shared_midpoint(ends) {
             return Ok(vertex);
         }
-        let vertex = self.output.next_point();
+        let vertex = self.positions.len() as u32;
         match &mut self.guard {
             EdgeGuard::Stamped(stamps) => {
                 faces
@@ -264,41 +301,25 @@ impl Surface for WholeMesh<'_> {
             EdgeGuard::NotYetListed => {}
         }
         self.positions.try_push(position)?;
-        self.output.add_point(position, Parents::between(ends[0], ends[1], 0.5))
+        self.output.add_parents(Parents::between(ends[0], ends[1], 0.5)).map(|()| vertex)
     }
 
-    #[inline]
+    #[inline(always)]
     fn wants_flip(
         &mut self,
         mesh: &TriangleMesh,
         edge: u32,
         twin: u32,
     ) -> Result<bool, OutOfMemory> {
-        let [a, b, c, d] = quad(mesh, edge, twin);
-        let points =
-            || [self.positions[a], self.positions[b], self.positions[c], self.positions[d]];
+        let corners = quad(mesh, edge, twin);
         let Triangulation { sources, planes, .. } = &*self.output;
         let [one, other] = [sources[edge as usize / 3], sources[twin as usize / 3]];
-        let plane = planes[(one & !OFF_PLANE) as usize];
-        let own = plane.unwrap_or_default();
-        let is_level = || {
-            let heights = points().map(|point| point.to_array()[own.dropped_axis()]);
-            own.slope() == DVec2::ZERO && heights == [heights[0]; 4]
-        };
-        let source = if share_plane(planes, one, other) && (one == other || is_level()) {
-            let flat = |corner: usize| own.project(self.positions[corner]);
-            encircles([flat(a), flat(b), flat(c), flat(d)], own.slope())
-                .then(|| merged(self.origins, one, other, true))
-        } else {
-            let is_one_bent_face = plane.is_none() && one | OFF_PLANE == other | OFF_PLANE;
-            let flatness = if is_one_bent_face { Flatness::WITHIN_A_FACE } else { self.flatness };
-            flatness.swap(points()).map(|kept| match kept {
-                Some(side) => [one, other][side] | OFF_PLANE,
-                None => merged(self.origins, one, other, false),
-            })
+        let source = match planes.get(one as usize) {
+            Some(Some(plane)) if one == other => self.encircles(corners, plane).then_some(one),
+            _ => self.source_after_flip(corners, one, other),
         };
         let Some(source) = source else { return Ok(false) };
-        let [a, b, c, d] = [a, b, c, d].map(|corner| corner as u32);
+        let [a, b, c, d] = corners.map(|corner| corner as u32);
         if c == d || !self.guard.allows(mesh, [a, b], [c, d])? {
             return Ok(false);
         }
