@@ -101,6 +101,12 @@ pub fn sort_compactly<T: Ord>(items: &mut Vec<T>) {
     *items = std::collections::BinaryHeap::from(std::mem::take(items)).into_sorted_vec();
 }
 
+/// `sort_unstable_by`, without a copy of `compare` at each step of its sorting networks.
+#[inline(never)]
+pub fn sort_compactly_by<T>(items: &mut [T], compare: &dyn Fn(&T, &T) -> std::cmp::Ordering) {
+    items.sort_unstable_by(compare);
+}
+
 /// Does what [`sort`] does, in `spare` room of the same length as `items`.
 pub fn sort_using(items: &mut [Keyed], spare: &mut [Keyed]) {
     if items.len() <= MAX_COMPARED {

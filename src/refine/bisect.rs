@@ -11,24 +11,7 @@ use crate::geometry::predicates::orient;
 use crate::mesh::delaunay::flip::{Retest, flip_stacked};
 use crate::mesh::{FIXED, OPEN, next, previous};
 
-impl<S: Surface> Refiner<'_, S> {
-    /// The point halfway along `edge`, rounded.
-    #[inline]
-    pub(super) fn middle(&self, edge: u32) -> DVec3 {
-        let [a, b] = self.ends(edge);
-        (self.surface.position(a) + self.surface.position(b)) / 2.0
-    }
-
-    /// Whether splitting the half-edge `face` at `point` gives two counter-clockwise triangles.
-    #[inline(always)]
-    pub(super) fn can_split(&self, face: u32, point: DVec3) -> bool {
-        let plane = self.surface.plane(self.mesh, face / 3);
-        let corner = |edge| plane.project(self.surface.position(self.mesh.origin(edge)));
-        let [a, b, c] = [corner(face), corner(next(face)), corner(previous(face))];
-        let point = plane.project(point);
-        orient(c, a, point) > 0.0 && orient(b, c, point) > 0.0
-    }
-
+impl<'a, S: Surface> Refiner<'a, S> {
     /// Halves `edge`, which is the longest of its triangles, and flips what then needs it.
     ///
     /// An edge of one triangle, or of two that run against each other, is handled here.
@@ -37,7 +20,7 @@ impl<S: Surface> Refiner<'_, S> {
         let (ends, middle) = (self.ends(edge), self.middle(edge));
         let link = self.mesh.twins[edge as usize];
         if self.surface.shared_midpoint(ends).is_some() || !self.can_split(edge, middle) {
-            return self.bisect_any(edge);
+            return self.erased().bisect_any(edge);
         }
         if link == OPEN {
             self.make_room(1)?;
@@ -50,7 +33,7 @@ impl<S: Surface> Refiner<'_, S> {
         let is_pair = flag == 0
             || self.mesh.twins[twin as usize] == edge | FIXED && self.mesh.origin(twin) == ends[1];
         if !is_pair || !self.can_split(twin, middle) {
-            return self.bisect_any(edge);
+            return self.erased().bisect_any(edge);
         }
         self.make_room(2)?;
         let vertex = self.surface.add_midpoint(self.mesh, middle, ends, &[edge, twin])?;
@@ -65,6 +48,14 @@ impl<S: Surface> Refiner<'_, S> {
         self.flip_around_midpoint()
     }
 
+    /// Itself, for the code that is compiled once for all surfaces.
+    #[inline(always)]
+    pub(super) fn erased(&mut self) -> &mut Refiner<'a, dyn Surface + '_> {
+        self
+    }
+}
+
+impl Refiner<'_, dyn Surface + '_> {
     /// As `bisect`, for an edge of any number of triangles, which may be slivers.
     #[cold]
     pub(super) fn bisect_any(&mut self, edge: u32) -> Result<(), Error> {
@@ -96,6 +87,25 @@ impl<S: Surface> Refiner<'_, S> {
             }
         }
         self.flip_around_midpoint()
+    }
+}
+
+impl<S: Surface + ?Sized> Refiner<'_, S> {
+    /// The point halfway along `edge`, rounded.
+    #[inline]
+    pub(super) fn middle(&self, edge: u32) -> DVec3 {
+        let [a, b] = self.ends(edge);
+        (self.surface.position(a) + self.surface.position(b)) / 2.0
+    }
+
+    /// Whether splitting the half-edge `face` at `point` gives two counter-clockwise triangles.
+    #[inline(always)]
+    pub(super) fn can_split(&self, face: u32, point: DVec3) -> bool {
+        let plane = self.surface.plane(self.mesh, face / 3);
+        let corner = |edge| plane.project(self.surface.position(self.mesh.origin(edge)));
+        let [a, b, c] = [corner(face), corner(next(face)), corner(previous(face))];
+        let point = plane.project(point);
+        orient(c, a, point) > 0.0 && orient(b, c, point) > 0.0
     }
 
     /// Checks the limit and reserves memory for `more` triangles, so that splitting cannot fail.

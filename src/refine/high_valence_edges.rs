@@ -74,7 +74,7 @@ impl<S: Surface> Refiner<'_, S> {
             if self.mesh.twins[edge as usize] == OPEN
                 && self.surface.shared_midpoint(self.ends(edge)).is_some()
             {
-                self.bisect_any(edge)?;
+                self.erased().bisect_any(edge)?;
                 has_split = true;
             }
         }

@@ -41,15 +41,16 @@ impl_heap_size!(Scratch: touched, flips, faces);
 
 /// A mesh that is being refined. A sliver that it drops stays, with three equal corners, for the
 /// caller to filter out by [`is_kept`](super::is_kept).
-pub struct Refiner<'a, S> {
+pub struct Refiner<'a, S: ?Sized> {
     pub(super) mesh: &'a mut TriangleMesh,
-    pub surface: S,
     pub(super) settings: Settings,
     pub(super) scratch: &'a mut Scratch,
     /// How many triangles have been dropped.
     pub dropped: usize,
     /// Triangles after this one are still to be measured, so need not be noted as touched.
     pub(super) frontier: u32,
+    /// Last, so that rare cases can take it as `dyn Surface`, and be compiled only once.
+    pub surface: S,
 }
 
 /// An edge of a triangle, in the order of halving: longest first, then by its ends.
@@ -61,19 +62,7 @@ struct Candidate {
     edge: u32,
 }
 
-impl<'a, S: Surface> Refiner<'a, S> {
-    pub fn new(
-        mesh: &'a mut TriangleMesh,
-        surface: S,
-        settings: Settings,
-        scratch: &'a mut Scratch,
-    ) -> Self {
-        debug_assert_eq!(mesh.check_links(), Ok(()));
-        scratch.touched.clear();
-        scratch.flips.clear();
-        Self { mesh, surface, settings, scratch, dropped: 0, frontier: u32::MAX }
-    }
-
+impl<S: ?Sized> Refiner<'_, S> {
     /// Fails if this mesh may not have `triangles` in all.
     #[inline]
     pub(super) fn check_limit(&self, triangles: usize) -> Result<(), Error> {
@@ -88,6 +77,20 @@ impl<'a, S: Surface> Refiner<'a, S> {
     #[inline]
     pub(super) fn ends(&self, edge: u32) -> [u32; 2] {
         [self.mesh.origin(edge), self.mesh.origin(next(edge))]
+    }
+}
+
+impl<'a, S: Surface> Refiner<'a, S> {
+    pub fn new(
+        mesh: &'a mut TriangleMesh,
+        surface: S,
+        settings: Settings,
+        scratch: &'a mut Scratch,
+    ) -> Self {
+        debug_assert_eq!(mesh.check_links(), Ok(()));
+        scratch.touched.clear();
+        scratch.flips.clear();
+        Self { mesh, surface, settings, scratch, dropped: 0, frontier: u32::MAX }
     }
 
     /// The longest edge of `triangle`, and its squared length.

@@ -12,7 +12,7 @@ use crate::geometry::predicates::orient;
 use crate::mesh::delaunay::flip::{flip_all, quad};
 use crate::mesh::{FIXED, OPEN, next, previous};
 
-impl<S: Surface> Refiner<'_, S> {
+impl Refiner<'_, dyn Surface + '_> {
     /// Lists the half-edges of `edge` in `scratch.faces`, and returns a point at or next to its
     /// middle at which all of them can be split.
     fn place_on(&mut self, edge: u32) -> Result<Option<DVec3>, Error> {

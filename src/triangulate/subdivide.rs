@@ -9,7 +9,7 @@ use super::output::Cut;
 use super::polygons::{Polygon, Polygons};
 use super::{Error, MAX_COUNT, Options, Parents, Points, Triangulation};
 use crate::base::memory::{self, Grow, OutOfMemory};
-use crate::base::sort::sort_compactly;
+use crate::base::sort::{sort_compactly, sort_compactly_by};
 use crate::geometry::double_double::step_between;
 use crate::geometry::fit::position_key;
 
@@ -194,7 +194,7 @@ pub fn share_cuts(
     for cuts in output.cuts.chunk_by_mut(|one, other| one.edge == other.edge) {
         let [a, b] = cuts[0].edge.map(position);
         let along = |cut: &Cut| (position(cut.vertex) - a).dot(b - a);
-        cuts.sort_unstable_by(|one, other| {
+        sort_compactly_by(cuts, &|one, other| {
             along(one).total_cmp(&along(other)).then(one.cmp(other))
         });
     }

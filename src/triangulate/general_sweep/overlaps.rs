@@ -16,7 +16,7 @@ use glam::DVec2;
 
 use super::segments::Segments;
 use crate::base::memory::{self, Grow, OutOfMemory};
-use crate::base::sort::sort_compactly;
+use crate::base::sort::{sort_compactly, sort_compactly_by};
 use crate::geometry::crossing::Tolerance;
 use crate::triangulate::sweep::order;
 
@@ -144,7 +144,7 @@ fn merge_along(
     };
     let mut stops = memory::with_capacity(2 * claimed.len())?;
     stops.extend(claimed.iter().flat_map(|&segment| segments.all[segment as usize].ends));
-    stops.sort_unstable_by(|one, other| compare(one, other).then(one.cmp(other)));
+    sort_compactly_by(&mut stops, &|one, other| compare(one, other).then(one.cmp(other)));
     stops.dedup_by(|one, other| compare(one, other).is_eq());
 
     // Each piece has the ranks of its first and last stop. The earliest comes first, then the longest.

@@ -5,6 +5,7 @@ use glam::DVec2;
 
 use super::{Active, GeneralSweep, PassMode};
 use crate::base::memory::{Grow, OutOfMemory};
+use crate::base::sort::sort_compactly_by;
 use crate::geometry::predicates::orient;
 use crate::mesh::OPEN;
 use crate::triangulate::sweep::funnel::{Corner, Funnel, HIGH, LOW};
@@ -124,7 +125,7 @@ impl GeneralSweep {
 
     /// Sorts `leaving` from the bottom up, and makes one segment of any that overlap.
     fn sort_leaving(&mut self, points: &[DVec2], point: DVec2) -> Result<(), OutOfMemory> {
-        self.leaving.sort_unstable_by(|a, b| {
+        sort_compactly_by(&mut self.leaving, &|a, b| {
             let spread = orient(a.0, b.0, point);
             (spread < 0.0).cmp(&(spread > 0.0)).then(order(a.0, b.0))
         });

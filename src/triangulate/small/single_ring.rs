@@ -40,34 +40,10 @@ pub fn triangulate(
     let relabel = move |corner| if corner == 0 { first } else { label(corner) };
     triangles.try_reserve(ears::MOST_CORNERS)?;
     match count {
-        3 => {
-            let [a, b, c] = [point(0), point(1), point(2)];
-            let plane = Plane::facing((b - a).cross(c - a));
-            if orient(plane.project(a), plane.project(b), plane.project(c)) > 0.0 {
-                triangles.push([first, label(1), label(2)]);
-            }
-        }
+        3 => keep_triangle(&[point(0), point(1), point(2)], [first, label(1), label(2)], triangles),
         4 => {
-            let [a, b, c, d] = [point(0), point(1), point(2), point(3)];
-            let normal = (c - a).cross(d - b);
-            if is_normal_noise(
-                normal.length_squared(),
-                [a.distance_squared(c), b.distance_squared(d)],
-            ) {
-                return Ok(false);
-            }
-            let plane = Plane::facing(normal);
-            let [a, b, c, d] =
-                [plane.project(a), plane.project(b), plane.project(c), plane.project(d)];
-            let [i, j, k, l] = [first, label(1), label(2), label(3)];
-            // Refuse a diagonal that makes one triangle a sliver, as it does beside a corner that
-            // only rounding has taken off a straight side.
-            let are_balanced = |one: f64, other: f64| one > 1e-4 * other && other > 1e-4 * one;
-            if are_balanced(orient(a, b, c), orient(c, d, a)) {
-                triangles.extend_from_slice(&[[i, j, k], [l, i, k]]);
-            } else if are_balanced(orient(b, c, d), orient(d, a, b)) {
-                triangles.extend_from_slice(&[[j, k, l], [i, j, l]]);
-            }
+            let corners = [point(0), point(1), point(2), point(3)];
+            split_quad(&corners, &[first, label(1), label(2), label(3)], triangles);
         }
         MIN_CONVEX.. if is_convex(count as u32, point) => {
             triangles.try_reserve(count)?;
@@ -81,6 +57,34 @@ pub fn triangulate(
         _ => {}
     }
     Ok(triangles.len() > start)
+}
+
+/// Appends a triangle with these `labels`, if its corners are not on one line.
+#[inline(never)]
+fn keep_triangle(&[a, b, c]: &[DVec3; 3], labels: [u32; 3], triangles: &mut Vec<[u32; 3]>) {
+    let plane = Plane::facing((b - a).cross(c - a));
+    if orient(plane.project(a), plane.project(b), plane.project(c)) > 0.0 {
+        triangles.push(labels);
+    }
+}
+
+/// Appends the two triangles of a quad, given its corners and their labels, if it has a clear diagonal.
+#[inline(never)]
+fn split_quad(&[a, b, c, d]: &[DVec3; 4], &[i, j, k, l]: &[u32; 4], triangles: &mut Vec<[u32; 3]>) {
+    let normal = (c - a).cross(d - b);
+    if is_normal_noise(normal.length_squared(), [a.distance_squared(c), b.distance_squared(d)]) {
+        return;
+    }
+    let plane = Plane::facing(normal);
+    let [a, b, c, d] = [plane.project(a), plane.project(b), plane.project(c), plane.project(d)];
+    // Refuse a diagonal that makes one triangle a sliver, as it does beside a corner that
+    // only rounding has taken off a straight side.
+    let are_balanced = |one: f64, other: f64| one > 1e-4 * other && other > 1e-4 * one;
+    if are_balanced(orient(a, b, c), orient(c, d, a)) {
+        triangles.extend_from_slice(&[[i, j, k], [l, i, k]]);
+    } else if are_balanced(orient(b, c, d), orient(d, a, b)) {
+        triangles.extend_from_slice(&[[j, k, l], [i, j, l]]);
+    }
 }
 
 /// Whether the loop turns clearly the same way at every corner, and goes round once.

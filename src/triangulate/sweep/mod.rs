@@ -85,7 +85,7 @@ impl SortedEvents {
                 rest[first..].iter().take_while(|event| event.key() == rest[first].key()).count();
             let ties;
             (ties, rest) = rest[first..].split_at_mut(count);
-            ties.sort_unstable_by(|a, b| order(place(a.index()), place(b.index())));
+            sort::sort_compactly_by(ties, &|a, b| order(place(a.index()), place(b.index())));
         }
         Ok(())
     }
