@@ -85,13 +85,6 @@ impl Plane {
         DVec2::new(along(self.kept[0]), along(self.kept[1]))
     }
 
-    /// As [`Plane::project`], for a point that is in memory anyway.
-    #[inline(always)]
-    pub fn project_stored(self, point: &DVec3) -> DVec2 {
-        let [u, v] = self.kept_axes();
-        DVec2::new(point.as_ref()[u], point.as_ref()[v])
-    }
-
     /// The point that flattens to `point` and has `height` as its dropped coordinate.
     #[inline(always)]
     pub fn lift(self, point: DVec2, height: f64) -> DVec3 {

@@ -42,6 +42,17 @@ pub fn turns_left_by(a: DVec2, b: DVec2, c: DVec2, least: f64) -> bool {
     left - right > least + ORIENT_ERROR * (left + right).abs()
 }
 
+/// A triangle whose height is over this share of its span is no sliver, however coarse its coordinates.
+pub const SLIVER_SHAPE: f64 = 1e-3;
+
+/// The largest [`orient`] of a sliver: a triangle that may be flat but for a `rounding` of its corners.
+/// Its `span` is the sum of its extents in x and y.
+#[inline(always)]
+pub fn sliver_area(rounding: f64, span: f64) -> f64 {
+    let height = SLIVER_SHAPE * span;
+    span * if rounding < height { rounding } else { height }
+}
+
 /// The determinant of [`orient`] in plain floating point, whose sign may be wrong near zero.
 #[inline]
 pub fn rough_orient(a: DVec2, b: DVec2, c: DVec2) -> f64 {

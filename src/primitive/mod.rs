@@ -58,7 +58,8 @@ struct Lists {
     triangles: Vec<[u32; 3]>,
     /// Where the triangles of each original polygon end, while `sources` is not listed.
     ends: Vec<u32>,
-    /// The original polygon of each polygon or triangle. It is listed on request, if it can be.
+    /// The original polygon of each polygon or triangle. While it is empty, `ends` or the
+    /// numbers of the polygons imply it.
     sources: Vec<u32>,
 }
 
@@ -66,7 +67,8 @@ impl_heap_size!(Lists: indices, loop_sizes, loop_counts, triangles, ends, source
 
 impl Lists {
     /// Gives `result` the arrays that an earlier use has left here, if they are larger than its own.
-    /// Otherwise two sets would take turns, and so take twice the memory.
+    /// Otherwise two sets would take turns, and so take twice the memory. Once `sources` has been listed
+    /// nothing is lent, as the caller's pointer to it must outlast a triangulation that fails.
     fn lend_spare_arrays(&mut self, result: &mut Triangulation) {
         if self.sources.is_empty() && self.triangles.capacity() > result.triangles.capacity() {
             self.swap_arrays(result);
@@ -419,7 +421,7 @@ impl Primitive {
         if !scratch.points.is_empty() {
             self.add_vertices(scratch, 0)?;
         }
-        // This drops any packed triangles. Positions take at most an item each.
+        // This drops any packed triangles. Positions never reach past that point, in any format.
         self.block.truncate(self.vertex_count as usize);
         let lists = get_or_allocate(&mut self.lists)?;
         lists.swap_arrays(scratch);

@@ -50,7 +50,7 @@ pub struct Refiner<'a, S: ?Sized> {
     /// Triangles after this one are still to be measured, so need not be noted as touched.
     pub(super) frontier: u32,
     /// Last, so that rare cases can take it as `dyn Surface`, and be compiled only once.
-    pub surface: S,
+    pub(super) surface: S,
 }
 
 /// An edge of a triangle, in the order of halving: longest first, then by its ends.
@@ -165,7 +165,12 @@ impl<'a, S: Surface> Refiner<'a, S> {
         self.mesh.reserve(wanted.saturating_sub(self.mesh.triangle_count()) + 1)?;
         let mut priorities = Tournament::new(wanted)?;
         self.scratch.touched.try_extend(0..self.mesh.triangle_count() as u32)?;
+        let most_dropped = self.mesh.triangle_count() + 2 * wanted;
         while self.mesh.triangle_count() - self.dropped < wanted {
+            // Edges a few roundings long give slivers as fast as they are split.
+            if self.dropped > most_dropped {
+                return Err(Error::LengthTooSmall);
+            }
             priorities.grow_to(self.mesh.triangle_count())?;
             while let Some(triangle) = self.scratch.touched.pop() {
                 priorities.set(triangle as usize, self.first_candidate(triangle).priority);

@@ -2,6 +2,8 @@
 //!
 //! Invariant: each key above the first level is the greatest of a group in the level below. Unlike a
 //! heap, it has no stale entries, and a few keys are one plain list that is scanned without a branch.
+//!
+//! Benchmark row: "footprints, one each, to a count".
 
 use crate::base::memory::{Grow, OutOfMemory};
 

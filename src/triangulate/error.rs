@@ -22,7 +22,7 @@ pub enum Error {
     TooLarge,
     #[error("the maximum edge length must be above 0")]
     LengthNotPositive,
-    #[error("the maximum edge length is below the spacing of the coordinates")]
+    #[error("edges would have to be shorter than the spacing of the coordinates")]
     LengthTooSmall,
     #[error("the normal is zero, NaN or infinite")]
     BadNormal,

@@ -141,7 +141,14 @@ impl FlatFaces {
             || count == 0
             || points[0] == points[count - 1]
             || job.keeps_cuts() && outline.may_have_merged_heights(polygon)
-            || !single_ring::triangulate(count, point, |corner| corner, ears, unlinked)?
+            || !single_ring::triangulate(
+                count,
+                point,
+                |corner| corner,
+                job.sliver_tolerance(),
+                ears,
+                unlinked,
+            )?
         {
             return Ok(false);
         }

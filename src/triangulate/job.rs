@@ -115,6 +115,12 @@ impl Job<'_> {
         matches!(self.next_step, NextStep::ShareCuts | NextStep::JoinInOneMesh)
     }
 
+    /// The height of the triangles to avoid. It is 0 where Delaunay flips will remove them anyway.
+    #[inline]
+    pub fn sliver_tolerance(&self) -> f64 {
+        if self.diagonals == Diagonals::Any { self.rounding } else { 0.0 }
+    }
+
     /// The part of the job that the sweeps need.
     pub fn sweep_options(&self) -> SweepOptions {
         SweepOptions {
@@ -124,8 +130,7 @@ impl Job<'_> {
                 _ => MAX_CROSSINGS,
             }),
             relative_rounding: self.relative_rounding,
-            // Delaunay flips remove slivers anyway.
-            sliver_tolerance: if self.diagonals == Diagonals::Any { self.rounding } else { 0.0 },
+            sliver_tolerance: self.sliver_tolerance(),
             keeps_cuts: self.keeps_cuts(),
         }
     }

@@ -152,15 +152,11 @@ impl Triangulation {
 
     #[inline]
     pub(crate) fn add_point(&mut self, point: DVec3, parents: Parents) -> Result<u32, OutOfMemory> {
-        self.add_parents(parents)?;
+        if self.keeps_parents {
+            self.parents.try_push(parents)?;
+        }
         self.points.try_push(point)?;
         Ok(self.next_point() - 1)
-    }
-
-    /// Records the `parents` of the next new point, if they are wanted.
-    #[inline]
-    pub(crate) fn add_parents(&mut self, parents: Parents) -> Result<(), OutOfMemory> {
-        if self.keeps_parents { self.parents.try_push(parents) } else { Ok(()) }
     }
 
     /// Notes that the next polygon's triangles are complete.

@@ -58,6 +58,7 @@ impl Triangulator {
 
     /// Replaces `output` by triangles that have no new vertex, for `face`, which is one polygon of
     /// floats. If the fill rule would need one, or would fill nothing, the face is taken as folded.
+    /// The sources are left unlisted.
     pub(crate) fn triangulate_on_corners(
         &mut self,
         points: Points,

@@ -85,7 +85,7 @@ impl Tessellator {
             view.map_or(corner, |view| view.project(corner).extend(0.0))
         };
         let (ears, triangles) = (self.triangulator.worker.ears(), &mut self.result.triangles);
-        if !single_ring::triangulate(corners.len(), point, |corner| corner, ears, triangles)? {
+        if !single_ring::triangulate(corners.len(), point, |corner| corner, 0.0, ears, triangles)? {
             return Ok(false);
         }
         // The triangles wind as the loop does, which is the front unless a normal says otherwise.

@@ -95,13 +95,7 @@ impl Worker {
             Form::Bent => bent.triangulate(job, polygon, flat, output)?,
             Form::Flat
                 if job.reads_in_place()
-                    && holed::triangulate(
-                        job.points,
-                        job.fill,
-                        polygon,
-                        &mut flat.ears,
-                        triangles,
-                    )? => {}
+                    && holed::triangulate(job, polygon, &mut flat.ears, triangles)? => {}
             Form::FlatQuad(_) | Form::Flat => {
                 flat.triangulate(job, polygon, output)?;
                 plane = Some(flat.plane());
@@ -146,9 +140,7 @@ impl Worker {
                 }
                 Form::Flat if polygon.loop_sizes.len() == 1 => {
                     let in_batch = match job.is_batch && Window::suits(polygon) {
-                        true => {
-                            self.window.triangulate(job.points, polygon, polygons, triangles)?
-                        }
+                        true => self.window.triangulate(job, polygon, polygons, triangles)?,
                         false => Clipping::Failed,
                     };
                     let is_done = match in_batch {
@@ -158,6 +150,7 @@ impl Worker {
                             corners.count(),
                             point,
                             vertex,
+                            job.rounding,
                             ears,
                             triangles,
                         )?,

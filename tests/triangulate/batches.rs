@@ -5,20 +5,20 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 use trireme::geometry::{DVec2, DVec3};
 use trireme::threads::Threads;
-use trireme::triangulate::{FillRule, Options};
+use trireme::triangulate::{FillRule, Options, Triangulation, Triangulator};
 
 use super::poses::BATCH;
 use super::random::{on_grid, seeds};
-use super::shapes::{Loop, Mesh, radial, rectangle, tilt};
+use super::shapes::{Loop, Mesh, corners, radial, rectangle, subdivided, tilt};
 
-/// Mostly a simple loop, of either winding. Some are closed, rounded, holed or scribbled.
-fn polygon(random: &mut Pcg64) -> Vec<Loop> {
-    let count = random.random_range(3..30);
+/// A loop of either winding. Unless it `is_tidy`, it may be closed, rounded, holed or scribbled.
+fn polygon(random: &mut Pcg64, count: usize, is_tidy: bool) -> Vec<Loop> {
     let mut outline = radial(count, |_| random.random_range(3.0..9.0));
     if random.random() {
         outline.reverse();
     }
     match random.random_range(0..10) {
+        _ if is_tidy => vec![outline],
         0 => vec![[&outline[..], &outline[..1]].concat()],
         1 => vec![outline.into_iter().map(DVec2::round).collect()],
         2 => vec![outline, rectangle(-0.5, -0.5, 0.5, 0.5)],
@@ -30,8 +30,10 @@ fn polygon(random: &mut Pcg64) -> Vec<Loop> {
 fn batch(random: &mut Pcg64, count: usize, place: fn(DVec3) -> DVec3) -> Mesh {
     // The unused point makes it indexed, as a part of it is. Indexed polygons may take other ways.
     let mut mesh = Mesh { points: vec![DVec3::ZERO], ..Mesh::default() };
-    for _ in 0..count {
-        let (loops, centre) = (polygon(random), on_grid(random, 1000));
+    for rank in 0..count {
+        // Quads go side by side only in long runs.
+        let corners = if rank % 200 < 50 { 4 } else { random.random_range(3..30) };
+        let (loops, centre) = (polygon(random, corners, rank % 200 < 40), on_grid(random, 1000));
         let corner = |point: &DVec2| place((*point + centre).extend(0.0));
         mesh.add(loops.iter().map(|corners| corners.iter().map(corner)));
     }
@@ -55,6 +57,42 @@ fn a_polygon_has_the_same_triangles_whatever_else_is_in_its_batch() {
                 own.map(|(corners, _)| corners).eq(alone.triangulate(&options).corners()),
                 "seed {seed}, polygon {number}"
             );
+        }
+    }
+}
+
+#[test]
+fn straight_sides_in_floats_far_from_the_origin_make_no_slivers() {
+    let triangle = corners(&[[0.0, 0.0], [3.0, 0.0], [10.0, 0.0], [1.0, 7.0]]);
+    let boxes = [2, 3, 5, 6, 9].map(|pieces| subdivided(&rectangle(0.0, 0.0, 9.0, 7.0), pieces));
+    for outline in boxes.into_iter().chain([triangle]) {
+        for (angle, polygons) in (0..200).flat_map(|angle| [(angle, 1), (angle, BATCH)]) {
+            let turn = glam::DQuat::from_rotation_z(f64::from(angle));
+            let place = [|point| point, tilt][angle as usize % 2];
+            let mut mesh =
+                Mesh::flat(std::slice::from_ref(&outline)).moved(|point| place(turn * point) + 1e4);
+            mesh.polygons.resize(polygons, Vec::new());
+            let floats: Vec<_> = mesh.points.iter().map(|point| point.as_vec3()).collect();
+            let mut result = Triangulation::default();
+            mesh.with_polygons(|polygons| {
+                let points = floats[..].into();
+                Triangulator::default().triangulate(
+                    points,
+                    polygons,
+                    &Options::DEFAULT,
+                    &mut result,
+                )
+            })
+            .unwrap();
+            assert_eq!(result.triangles().len(), outline.len() - 2);
+            for corners in result.triangles() {
+                let [a, b, c] = corners.map(|corner| outline[corner as usize]);
+                assert!(
+                    (b - a).perp_dot(c - a) > 0.1,
+                    "{} at {angle} of {polygons}",
+                    outline.len()
+                );
+            }
         }
     }
 }

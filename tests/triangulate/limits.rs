@@ -68,6 +68,22 @@ fn a_thin_polygon_in_a_large_box_is_not_refused() {
 }
 
 #[test]
+fn a_count_that_only_slivers_could_reach_is_refused_before_the_triangle_limit() {
+    let steps = [[5, 4, 1], [5, 0, 0], [4, 1, 2], [0, 3, 2], [3, 2, 2], [1, 4, 0], [4, 0, 0]];
+    let point =
+        |step: [u8; 3]| DVec3::from(step.map(f64::from)) * f64::EPSILON + DVec3::ONE.with_z(0.0);
+    let polygons = vec![vec![vec![0, 1, 2]], vec![vec![3, 4, 5, 6, 2]]];
+    let mesh = Mesh { points: steps.map(point).to_vec(), polygons };
+    let options = Options {
+        triangle_count: 108,
+        triangle_limit: 100_000,
+        swapping: Swapping::All,
+        ..Options::DEFAULT
+    };
+    assert_eq!(mesh.try_triangulate(&options), Err(Error::LengthTooSmall));
+}
+
+#[test]
 fn a_limit_below_the_spacing_of_the_coordinates_is_refused() {
     let speck = Mesh::flat(&[rectangle(1e15, 1e15, 1e15 + 1.0, 1e15 + 1.0)]);
     let by_length =

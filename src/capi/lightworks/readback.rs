@@ -64,7 +64,7 @@ pub extern "C" fn trireme_prim_source_polygons(prim: LtPrim) -> *const u32 {
     })
 }
 
-/// The values of a property, vertex after vertex; NULL if the primitive has none.
+/// The values of a property, vertex after vertex; NULL if the primitive has none, or on error.
 #[unsafe(no_mangle)]
 pub extern "C" fn trireme_prim_attribute(prim: LtPrim, prop: LtProp) -> *const f64 {
     boundary("trireme_prim_attribute", ptr::null(), || {

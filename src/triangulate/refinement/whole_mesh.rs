@@ -39,7 +39,7 @@ struct WholeMesh<'a> {
     positions: Vec<DVec3>,
     /// See [`Input::origins`].
     origins: &'a [u32],
-    /// Its sources are kept in step with the mesh's triangles, and it gets the new points' parents.
+    /// Its sources are kept in step with the mesh's triangles, and it gets the new points.
     output: &'a mut Triangulation,
     flatness: Flatness,
     guard: EdgeGuard,
@@ -124,14 +124,9 @@ impl WholeMesh<'_> {
                 false => refiner.reach_count(options.triangle_count as usize)?,
             }
             if !(has_unlinked && refiner.split_lagging_faces()?) {
-                break;
+                return Ok(refiner.dropped);
             }
         }
-        // The new points stay where they are, as fresh memory would cost more than moving them down.
-        let (dropped, Self { mut positions, output, .. }) = (refiner.dropped, refiner.surface);
-        positions.drain(..output.first_point as usize);
-        output.points = positions;
-        Ok(dropped)
     }
 
     /// Flips every edge that should be. If that takes too many flips, rebuilds the flat patches first.
@@ -165,7 +160,7 @@ impl WholeMesh<'_> {
     /// The circle test for a quad with these `corners`, which lies in `plane`.
     #[inline(always)]
     fn encircles(&self, [a, b, c, d]: [usize; 4], plane: &Plane) -> bool {
-        let flat = |corner: usize| plane.project_stored(&self.positions[corner]);
+        let flat = |corner: usize| plane.project(self.positions[corner]);
         encircles([flat(a), flat(b), flat(c), flat(d)], plane.slope())
     }
 
@@ -286,7 +281,7 @@ impl Surface for WholeMesh<'_> {
         if let Some(vertex) = self.shared_midpoint(ends) {
             return Ok(vertex);
         }
-        let vertex = self.positions.len() as u32;
+        let vertex = self.output.next_point();
         match &mut self.guard {
             EdgeGuard::Stamped(stamps) => {
                 faces
@@ -301,7 +296,7 @@ impl Surface for WholeMesh<'_> {
             EdgeGuard::NotYetListed => {}
         }
         self.positions.try_push(position)?;
-        self.output.add_parents(Parents::between(ends[0], ends[1], 0.5)).map(|()| vertex)
+        self.output.add_point(position, Parents::between(ends[0], ends[1], 0.5))
     }
 
     #[inline(always)]

@@ -6,8 +6,7 @@
 
 use super::ears::{self, Clipping, EarClipper};
 use crate::base::memory::OutOfMemory;
-use crate::triangulate::Points;
-use crate::triangulate::fill::Fill;
+use crate::triangulate::job::Job;
 use crate::triangulate::outline::without_closing_point;
 use crate::triangulate::points::with_reader;
 use crate::triangulate::polygons::Polygon;
@@ -18,8 +17,7 @@ use crate::triangulate::polygons::Polygon;
 /// If it has only one loop, that has failed to clip as it is, so only keyholes are looked for.
 #[inline(never)]
 pub fn triangulate(
-    points: Points,
-    fill: Fill,
+    &Job { points, fill, rounding, .. }: &Job,
     polygon: Polygon,
     ears: &mut EarClipper,
     triangles: &mut Vec<[u32; 3]>,
@@ -32,7 +30,7 @@ pub fn triangulate(
     let (rule, earlier) = (fill.rule, triangles.len());
     let (vertex, mut start) = (|corner| corners.vertex(corner), 0);
     with_reader!(points, read => {
-        ears.start(read(vertex(0)));
+        ears.start(read(vertex(0)), rounding);
         for &size in loop_sizes {
             if size < 3 { return Ok(false); }
             let (range, first) = without_closing_point(start..start + size, |corner| read(vertex(corner)), vertex);

@@ -11,7 +11,7 @@ use glam::DVec3;
 use super::ears::{self, EarClipper};
 use crate::base::memory::{Grow, OutOfMemory};
 use crate::geometry::plane::Plane;
-use crate::geometry::predicates::{orient, turns_left_by};
+use crate::geometry::predicates::{orient, sliver_area, turns_left_by};
 use crate::mesh::{OPEN, TriangleMesh};
 use crate::triangulate::FillRule;
 use crate::triangulate::outline::without_closing_point;
@@ -21,13 +21,14 @@ use crate::triangulate::quad::is_normal_noise;
 const MIN_CONVEX: usize = 17;
 
 /// Appends the triangles of a loop of `count` corners. `point` gives a corner's position, and
-/// `label` the index that triangles use for it. Returns false, having appended nothing, if the loop
-/// needs a sweep.
+/// `label` the index that triangles use for it. No triangle is as thin as `rounding`, unless the loop
+/// is one. Returns false, having appended nothing, if the loop needs a sweep.
 #[inline(always)]
 pub fn triangulate(
     count: usize,
     point: impl Fn(u32) -> DVec3 + Copy,
     label: impl Fn(u32) -> u32 + Copy,
+    rounding: f64,
     ears: &mut EarClipper,
     triangles: &mut Vec<[u32; 3]>,
 ) -> Result<bool, OutOfMemory> {
@@ -43,14 +44,14 @@ pub fn triangulate(
         3 => keep_triangle(&[point(0), point(1), point(2)], [first, label(1), label(2)], triangles),
         4 => {
             let corners = [point(0), point(1), point(2), point(3)];
-            split_quad(&corners, &[first, label(1), label(2), label(3)], triangles);
+            split_quad(&corners, &[first, label(1), label(2), label(3)], rounding, triangles);
         }
-        MIN_CONVEX.. if is_convex(count as u32, point) => {
+        MIN_CONVEX.. if is_convex(count as u32, point, rounding) => {
             triangles.try_reserve(count)?;
             fill_convex(count as u32, relabel, triangles);
         }
         5..=ears::MOST_CORNERS => {
-            ears.start(point(0));
+            ears.start(point(0), rounding);
             ears.add_loop(0..count as u32, point, label, first);
             ears.clip(FillRule::EvenOdd, triangles);
         }
@@ -70,7 +71,12 @@ fn keep_triangle(&[a, b, c]: &[DVec3; 3], labels: [u32; 3], triangles: &mut Vec<
 
 /// Appends the two triangles of a quad, given its corners and their labels, if it has a clear diagonal.
 #[inline(never)]
-fn split_quad(&[a, b, c, d]: &[DVec3; 4], &[i, j, k, l]: &[u32; 4], triangles: &mut Vec<[u32; 3]>) {
+fn split_quad(
+    &[a, b, c, d]: &[DVec3; 4],
+    &[i, j, k, l]: &[u32; 4],
+    rounding: f64,
+    triangles: &mut Vec<[u32; 3]>,
+) {
     let normal = (c - a).cross(d - b);
     if is_normal_noise(normal.length_squared(), [a.distance_squared(c), b.distance_squared(d)]) {
         return;
@@ -79,7 +85,9 @@ fn split_quad(&[a, b, c, d]: &[DVec3; 4], &[i, j, k, l]: &[u32; 4], triangles: &
     let [a, b, c, d] = [plane.project(a), plane.project(b), plane.project(c), plane.project(d)];
     // Refuse a diagonal that makes one triangle a sliver, as it does beside a corner that
     // only rounding has taken off a straight side.
-    let are_balanced = |one: f64, other: f64| one > 1e-4 * other && other > 1e-4 * one;
+    let sliver = sliver_area(rounding, (a - c).abs().max((b - d).abs()).element_sum());
+    let are_balanced =
+        |one: f64, other: f64| one > 1e-4 * other + sliver && other > 1e-4 * one + sliver;
     if are_balanced(orient(a, b, c), orient(c, d, a)) {
         triangles.extend_from_slice(&[[i, j, k], [l, i, k]]);
     } else if are_balanced(orient(b, c, d), orient(d, a, b)) {
@@ -89,7 +97,7 @@ fn split_quad(&[a, b, c, d]: &[DVec3; 4], &[i, j, k, l]: &[u32; 4], triangles: &
 
 /// Whether the loop turns clearly the same way at every corner, and goes round once.
 #[inline(never)]
-fn is_convex(count: u32, point: impl Fn(u32) -> DVec3) -> bool {
+fn is_convex(count: u32, point: impl Fn(u32) -> DVec3, rounding: f64) -> bool {
     let normal = (point(count / 3) - point(0)).cross(point(count / 3 * 2) - point(0));
     let (plane, corners) = (Plane::facing(normal), f64::from(count));
     // A straight side that rounding has bent must not count, or its middle would tip a sliver.
@@ -100,7 +108,8 @@ fn is_convex(count: u32, point: impl Fn(u32) -> DVec3) -> bool {
     // Each turn is less than half a circle, so no change from left to right can be missed.
     let mut was_rightwards = a.x < b.x;
     for c in (0..count).map(point) {
-        if !turns_left_by(a, b, c, least_turn) {
+        if !turns_left_by(a, b, c, least_turn + sliver_area(rounding, (c - a).abs().element_sum()))
+        {
             return false;
         }
         reversals += u32::from(std::mem::replace(&mut was_rightwards, b.x < c.x) != was_rightwards);

@@ -12,7 +12,7 @@ use glam::DVec2;
 use super::sink::Sink;
 use crate::base::heap_size::impl_heap_size;
 use crate::base::memory::{Grow, OutOfMemory};
-use crate::geometry::predicates::{orient, rough_orient, rough_orient_error};
+use crate::geometry::predicates::{orient, rough_orient, rough_orient_error, sliver_area};
 use crate::mesh::OPEN;
 
 /// The lower side of a region.
@@ -127,10 +127,8 @@ impl OrientationFilter {
         let rough = rough_orient(upper, lower, point);
         rough > self.clear_area
             || rough >= -self.error_bound && {
-                let (area, length) =
-                    (orient(upper, lower, point), (far - point).abs().element_sum());
-                // Far from the origin all triangles may be that thin, so the shape counts too.
-                area > self.sliver_tolerance * length || area > 1e-3 * length * length
+                let span = (far - point).abs().element_sum();
+                orient(upper, lower, point) > sliver_area(self.sliver_tolerance, span)
             }
     }
 }

@@ -34,6 +34,8 @@ pub struct LanePolygon {
     pub count: usize,
     /// A bit for the last corner of each loop.
     pub lasts: u64,
+    /// How far rounding may have moved a corner before it was given.
+    pub rounding: f64,
 }
 
 impl LanePolygon {

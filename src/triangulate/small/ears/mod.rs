@@ -53,16 +53,22 @@ pub struct EarClipper {
 
 impl Default for EarClipper {
     fn default() -> Self {
-        let corners =
-            LanePolygon { axes: [Lanes([0.0; _]); 3], labels: [0; _], count: 0, lasts: 0 };
+        let corners = LanePolygon {
+            axes: [Lanes([0.0; _]); 3],
+            labels: [0; _],
+            count: 0,
+            lasts: 0,
+            rounding: 0.0,
+        };
         Self { corners, origin: DVec3::ZERO, wrapped: WrappedEdges::default() }
     }
 }
 
 impl EarClipper {
-    /// Starts a polygon whose first corner is at `origin`.
+    /// Starts a polygon whose first corner is at `origin`. No triangle is to be as thin as `rounding`.
     #[inline]
-    pub fn start(&mut self, origin: DVec3) {
+    pub fn start(&mut self, origin: DVec3, rounding: f64) {
+        self.corners.rounding = rounding;
         (self.origin, self.corners.count, self.corners.lasts) = (origin, 0, 0);
     }
 
@@ -76,7 +82,7 @@ impl EarClipper {
         label: impl Fn(u32) -> u32,
         first: u32,
     ) {
-        let LanePolygon { axes: [Lanes(xs), Lanes(ys), Lanes(zs)], labels, count, lasts } =
+        let LanePolygon { axes: [Lanes(xs), Lanes(ys), Lanes(zs)], labels, count, lasts, .. } =
             &mut self.corners;
         let (start, origin) = (*count, self.origin);
         *count += corners.len();

@@ -9,6 +9,7 @@ use glam::{DVec3, Vec2};
 
 use super::lanes::{LANES, LanePolygon, Lanes, lane, mask_of};
 use crate::geometry::plane::Plane;
+use crate::geometry::predicates::sliver_area;
 
 /// A bound on the error of an orientation, as a share of the product of the extents in x and y.
 /// Rounding the points, their differences, two products and a sum errs by under 24 epsilons.
@@ -101,6 +102,8 @@ pub struct ProjectedLanes<'a, S: Simd, const BLOCKS: usize> {
     pub extent: Vec2,
     /// A bound on the error of an orientation.
     pub error_bound: f32,
+    /// The orientation past which a corner is clear of a line: certainly, and by more than a sliver.
+    clearance: f32,
 }
 
 impl<'a, S: Simd, const BLOCKS: usize> ProjectedLanes<'a, S, BLOCKS> {
@@ -130,6 +133,8 @@ impl<'a, S: Simd, const BLOCKS: usize> ProjectedLanes<'a, S, BLOCKS> {
             y,
             extent,
             error_bound,
+            clearance: error_bound
+                + sliver_area(corners.rounding, extent.element_sum().into()) as f32,
         }
     }
 
@@ -167,8 +172,8 @@ impl<'a, S: Simd, const BLOCKS: usize> ProjectedLanes<'a, S, BLOCKS> {
         let (run, rise) = (f32x16::splat(simd, to.x) - x, f32x16::splat(simd, to.y) - y);
         for block in 0..BLOCKS {
             let orientations = (self.y.from[block] - y) * run - (self.x.from[block] - x) * rise;
-            sides.left |= orientations.simd_gt(self.error_bound).to_bitmask() << (LANES * block);
-            sides.right |= orientations.simd_lt(-self.error_bound).to_bitmask() << (LANES * block);
+            sides.left |= orientations.simd_gt(self.clearance).to_bitmask() << (LANES * block);
+            sides.right |= orientations.simd_lt(-self.clearance).to_bitmask() << (LANES * block);
         }
         sides
     }

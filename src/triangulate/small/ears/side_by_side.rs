@@ -14,6 +14,7 @@ use super::edges::{EdgeBlock, cross};
 use super::lanes::LANES;
 use super::projected::{EXTENTS, LEAST_AREA, ORIENTATION_ERROR};
 use crate::base::simd::vector_level;
+use crate::geometry::predicates::SLIVER_SHAPE;
 use crate::triangulate::outline::without_closing_point;
 
 /// The bits that number a corner.
@@ -93,15 +94,15 @@ impl LoopLanes {
         (self.counts[lane], self.labels[0][lane]) = (corners.len() as i32, first);
     }
 
-    /// Triangulates the loop in each lane, if that can be proved.
+    /// Triangulates the loop in each lane, if that can be proved, with no triangle as thin as `rounding`.
     #[inline(never)]
-    pub fn clip(&mut self) {
+    pub fn clip(&mut self, rounding: f64) {
         dispatch!(vector_level(), simd => {
             let mut rings = Rings::project(simd, self);
             self.touching = rings.touching();
             self.proved = rings.with_more_corners_than(0) & !self.touching;
             if self.proved != 0 {
-                self.proved &= !rings.clip(&mut self.triangles);
+                self.proved &= !rings.clip(rounding, &mut self.triangles);
             }
         })
     }
@@ -236,7 +237,11 @@ impl<S: Simd> Rings<S> {
     /// Clips every loop into `triangles`, and returns a bit for each lane that ran out of convex corners.
     /// A loop waits until the longer ones are down to its length, and from then on they keep step.
     #[inline(always)]
-    fn clip(&mut self, triangles: &mut [[i32; LANES]; MOST_CORNERS - 2]) -> u64 {
+    fn clip(&mut self, rounding: f64, triangles: &mut [[i32; LANES]; MOST_CORNERS - 2]) -> u64 {
+        // As `sliver_area`, in each lane.
+        let span = self.extent[0] + self.extent[1];
+        let least_turn =
+            self.error_bound + span * (span * SLIVER_SHAPE as f32).min(rounding as f32);
         // The number that each corner had at first.
         let mut numbers = [self.counts; MOST_CORNERS + 1];
         for (place, number) in numbers[..self.most].iter_mut().enumerate() {
@@ -245,7 +250,7 @@ impl<S: Simd> Rings<S> {
         let (mut stuck, no_tip) = (0, i32x16::splat(self.simd, i32::MAX));
         for count in (3..self.most + 1).rev() {
             let (best, has_begun) =
-                (self.best_ear(&numbers, count), self.counts.simd_ge(count as i32));
+                (self.best_ear(&numbers, count, least_turn), self.counts.simd_ge(count as i32));
             stuck |= (has_begun & best.simd_eq(i32::MAX)).to_bitmask();
             best.store_array(&mut triangles[count - 3]);
             let tip = has_begun.select((best >> CORNER_BITS) & CORNER_MASK, no_tip);
@@ -263,7 +268,12 @@ impl<S: Simd> Rings<S> {
     /// is convex. The low bits are the `numbers` of its triangle, and the rest are those of the
     /// diagonal's squared length, so that the least integer is the best ear.
     #[inline(always)]
-    fn best_ear(&self, numbers: &[i32x16<S>; MOST_CORNERS + 1], count: usize) -> i32x16<S> {
+    fn best_ear(
+        &self,
+        numbers: &[i32x16<S>; MOST_CORNERS + 1],
+        count: usize,
+        least_turn: f32x16<S>,
+    ) -> i32x16<S> {
         let mut best = i32x16::splat(self.simd, i32::MAX);
         let mut tip = self.points[count - 1];
         let mut entering = difference(self.points[count - 2], tip);
@@ -274,7 +284,7 @@ impl<S: Simd> Rings<S> {
             let [run, rise] = [entering[0] + leaving[0], entering[1] + leaving[1]];
             let length: i32x16<S> = (run * run + rise * rise).bitcast();
             let ear = (length & !TRIANGLE_MASK) | (triangle & TRIANGLE_MASK);
-            best = cross(entering, leaving).simd_gt(self.error_bound).select(best.min(ear), best);
+            best = cross(entering, leaving).simd_gt(least_turn).select(best.min(ear), best);
             (tip, entering) = (next, leaving);
         }
         best
@@ -293,4 +303,30 @@ fn load<S: Simd>(simd: S, [x, y, z]: &[[f32; LANES]; 3]) -> [f32x16<S>; 3] {
 #[inline(always)]
 fn difference<S: Simd>(from: Point<S>, to: Point<S>) -> Point<S> {
     [to[0] - from[0], to[1] - from[1]]
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::DVec2;
+
+    use super::*;
+
+    /// Callers fall back on other ways, so only this shows that the lanes prove anything.
+    #[test]
+    fn stars_are_clipped_and_loops_that_cross_are_not() {
+        let mut lanes = LoopLanes::EMPTY;
+        let (count, turns) = (|lane| 7 + lane, |lane| 1.0 + (lane % 2) as f64);
+        for lane in 0..LANES {
+            let step = turns(lane) * std::f64::consts::TAU / count(lane) as f64;
+            let radius = |corner: u32| 1.0 + 0.2 * f64::from(corner % 2);
+            let point = |k| (DVec2::from_angle(step * f64::from(k)) * radius(k)).extend(3.0);
+            lanes.set(lane, count(lane), point, |corner| corner);
+        }
+        lanes.clip(0.0);
+        for lane in 0..LANES {
+            let mut triangles = Vec::new();
+            let expected = [(Clipping::Clipped, count(lane) - 2), (Clipping::Touches, 0)][lane % 2];
+            assert_eq!((lanes.append(lane, &mut triangles), triangles.len()), expected);
+        }
+    }
 }

@@ -10,11 +10,12 @@ use super::lanes::LANES;
 use super::side_by_side::{LEAST_CORNERS, LoopLanes, MOST_CORNERS};
 use crate::base::heap_size::impl_heap_size;
 use crate::base::memory::{Grow, OutOfMemory};
-use crate::triangulate::Points;
+use crate::triangulate::job::Job;
 use crate::triangulate::points::with_reader;
 use crate::triangulate::polygons::{Polygon, PolygonIter};
 
-/// The fewest polygons that make a batch. Fewer would leave most lanes idle.
+/// The fewest polygons that make a batch. Fewer would leave most lanes idle. The tests of
+/// triangulation have this number as `BATCH`.
 pub const LEAST_BATCH: usize = 64;
 
 /// The polygons in a window. Their points stay in the cache while it is worked on.
@@ -51,13 +52,13 @@ impl Window {
     #[inline(always)]
     pub fn triangulate(
         &mut self,
-        points: Points,
+        job: &Job,
         polygon: Polygon,
         later: &PolygonIter,
         triangles: &mut Vec<[u32; 3]>,
     ) -> Result<Clipping, OutOfMemory> {
         if polygon.number.wrapping_sub(self.start) as usize >= self.lanes.len() {
-            self.move_to(points, polygon, later.clone())?;
+            self.move_to(job, polygon, later.clone())?;
         }
         let lane = usize::from(self.lanes[(polygon.number - self.start) as usize]);
         triangles.try_reserve(MOST_CORNERS)?;
@@ -67,7 +68,7 @@ impl Window {
     #[inline(never)]
     fn move_to<'a>(
         &mut self,
-        points: Points,
+        job: &Job,
         first: Polygon<'a>,
         later: PolygonIter<'a>,
     ) -> Result<(), OutOfMemory> {
@@ -87,7 +88,7 @@ impl Window {
         lanes.try_reserve(SIZE)?;
         groups.try_fill_to(LoopLanes::EMPTY, SIZE / LANES)?;
         groups[..group_count].iter_mut().for_each(LoopLanes::clear);
-        with_reader!(points, read => for polygon in polygons {
+        with_reader!(job.points, read => for polygon in polygons {
             let (size, corners) = (size(polygon), polygon.corners);
             let lane = usize::from(next_lanes[size]);
             lanes.push(lane as u8);
@@ -97,7 +98,7 @@ impl Window {
                 groups[lane / LANES].set(lane % LANES, size, move |corner| read(vertex(corner)), vertex);
             }
         });
-        groups[..group_count].iter_mut().for_each(LoopLanes::clip);
+        groups[..group_count].iter_mut().for_each(|group| group.clip(job.rounding));
         Ok(())
     }
 }
