@@ -135,7 +135,7 @@ impl Outline {
             self.points.truncate(count);
             self.vertices.truncate(count);
         } else {
-            with_reader!(points, read => self.gather(read, polygon, Some(self.plane)));
+            self.gather(|vertex| points.get(vertex), polygon, Some(self.plane));
         }
     }
 

@@ -69,11 +69,16 @@ impl GeneralSweep {
             }
         } else {
             if self.is_filling_above(below) {
-                is_consistent &=
-                    self.funnels.add(&mut self.actives[below].funnel, HIGH, corner, OPEN, sink);
+                is_consistent &= self.funnels.add_compactly(
+                    &mut self.actives[below].funnel,
+                    HIGH,
+                    corner,
+                    OPEN,
+                    sink,
+                );
             }
             if self.is_filling_above(highest) {
-                is_consistent &= self.funnels.add(&mut over, LOW, corner, OPEN, sink);
+                is_consistent &= self.funnels.add_compactly(&mut over, LOW, corner, OPEN, sink);
             }
         }
         if !is_consistent {

@@ -254,7 +254,8 @@ impl<S: Sink> Sweep<'_, S> {
                 [false, false] => funnels.close(&funnel, corner, [link, roof], sink),
                 [goes_under, _] => {
                     let (side, link) = if goes_under { (HIGH, roof) } else { (LOW, link) };
-                    let is_consistent = funnels.add(&mut funnel, side, corner, link, sink);
+                    let is_consistent =
+                        funnels.add_compactly(&mut funnel, side, corner, link, sink);
                     ends[1 - side] = funnel;
                     is_consistent
                 }

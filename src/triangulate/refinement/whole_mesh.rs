@@ -154,9 +154,7 @@ impl WholeMesh<'_> {
         self.guard = EdgeGuard::NotYetListed;
         flip_everywhere(mesh, stack, |mesh, edge, twin| self.wants_flip(mesh, edge, twin))
     }
-}
 
-impl WholeMesh<'_> {
     /// The circle test for a quad with these `corners`, which lies in `plane`.
     #[inline(always)]
     fn encircles(&self, [a, b, c, d]: [usize; 4], plane: &Plane) -> bool {

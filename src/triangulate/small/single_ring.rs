@@ -108,8 +108,7 @@ fn is_convex(count: u32, point: impl Fn(u32) -> DVec3, rounding: f64) -> bool {
     // Each turn is less than half a circle, so no change from left to right can be missed.
     let mut was_rightwards = a.x < b.x;
     for c in (0..count).map(point) {
-        if !turns_left_by(a, b, c, least_turn + sliver_area(rounding, (c - a).abs().element_sum()))
-        {
+        if !turns_left_by(a, b, c, least_turn + rounding * (c - a).abs().element_sum()) {
             return false;
         }
         reversals += u32::from(std::mem::replace(&mut was_rightwards, b.x < c.x) != was_rightwards);

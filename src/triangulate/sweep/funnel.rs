@@ -312,6 +312,19 @@ impl Funnels {
         true
     }
 
+    /// [`Funnels::add`] as a call, for the steps where its size matters more than its speed.
+    #[inline(never)]
+    pub fn add_compactly(
+        &mut self,
+        funnel: &mut Funnel,
+        side: usize,
+        corner: Corner,
+        link: u32,
+        sink: &mut impl Sink,
+    ) -> bool {
+        self.add(funnel, side, corner, link, sink)
+    }
+
     /// Ends a region at `corner`, with `links` across its lower and upper edge. Returns false if
     /// those have crossed.
     pub fn close(
