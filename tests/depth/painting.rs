@@ -21,6 +21,12 @@ fn towards_origin(eye: DVec3) -> View {
     View { eye: Some(eye), forward: -eye }
 }
 
+fn scene_of(shapes: &[&[DVec3]]) -> Scene {
+    let mut scene = Scene::default();
+    shapes.iter().for_each(|corners| scene.add(&[corners]));
+    scene
+}
+
 fn moved(scene: &Scene, change: impl Fn(DVec3) -> DVec3) -> Scene {
     Scene { points: scene.points.iter().map(|&point| change(point)).collect(), ..scene.clone() }
 }
@@ -519,10 +525,30 @@ fn a_line_that_leaves_a_needle_by_its_edge_is_cut() {
             dvec3(4.3088032694929796e-61, -1.5614126233984422e-62, 1.364733799284687e-60),
         ],
     ];
-    let mut scene = Scene::default();
-    shapes.iter().for_each(|corners| scene.add(&[corners]));
+    let scene = scene_of(shapes);
     let view = View { eye: None, forward: DVec3::splat(0.5773502691896258) };
     let painting = scene.paint(&Options::DEFAULT, &view).unwrap();
     let judge = Judge::new(&scene, &view, &painting);
     judge.order(4 * painting.pieces.len(), false).unwrap();
+}
+
+/// The line is behind the rim of a needle that passes close to the eye, and the cycle runs on through
+/// a face that is edge-on. Only those links may be given up, not the line's place over the large face.
+#[test]
+fn a_cycle_through_a_needle_leaves_a_line_over_the_face_behind_it() {
+    let (behind_eye, corner) = (DVec3::splat(1.001), dvec3(-1.0, -1.0, 1.0));
+    let mut shapes: [&[DVec3]; 5] = [
+        &[behind_eye, dvec3(1.001125, 1.002, 1.0015), dvec3(0.0, 0.0, 0.3)],
+        &[dvec3(-1.001, -1.0005, -0.401), behind_eye, corner],
+        &[dvec3(-1.001, -1.001, -0.401)],
+        &[corner, dvec3(0.6, 1.0, 1.0), dvec3(-1.0005, -1.0, -0.40025)],
+        &[corner, dvec3(0.3995, 0.4015, 0.399625)],
+    ];
+    for _ in 0..shapes.len() {
+        let (scene, view) = (scene_of(&shapes), towards_origin(DVec3::ONE));
+        let painting = scene.paint(&Options::DEFAULT, &view).unwrap();
+        let judge = Judge::new(&scene, &view, &painting);
+        judge.pieces().and_then(|()| judge.order(RAYS, false)).unwrap();
+        shapes.rotate_left(1);
+    }
 }

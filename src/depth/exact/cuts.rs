@@ -5,7 +5,7 @@
 use glam::DVec3;
 
 use super::frustum::{Clipper, Depths, Frustum, edge_planes};
-use super::lines::LineAndFace;
+use super::lines::{LineAndFace, Spans};
 use super::polygon::{PlaneSides, Split};
 use super::progress::Id;
 use super::scene::Scene;
@@ -67,12 +67,15 @@ pub fn for_cycle_with_contact(
 
 /// Where to cut a line that is over the face `behind` and under the face `ahead`, so that a
 /// part is no longer both. The two faces are the same one if the line passes through it.
-pub fn for_line(scene: &Scene, [behind, line, ahead]: [Id; 3]) -> Option<DVec3> {
+pub fn for_line(scene: &Scene, [behind, line, ahead]: [Id; 3], kind: Spans) -> Option<DVec3> {
     let spans = |ends| {
-        Some([
-            LineAndFace::new(scene, ends, behind).over()?,
-            LineAndFace::new(scene, ends, ahead).under()?,
-        ])
+        let [behind, ahead] = [behind, ahead].map(|face| LineAndFace::new(scene, ends, face));
+        Some(match kind {
+            Spans::Generous => [behind.over()?, ahead.under()?],
+            Spans::Promised => {
+                [behind.surely_over().or_else(|| behind.on())?, ahead.surely_under()?]
+            }
+        })
     };
     let [start, end] = scene.ends(line);
     let [over, under] = spans([start, end])?;

@@ -9,11 +9,20 @@ use glam::DVec3;
 use super::frustum::edge_planes;
 use super::polygon::ThickPlane;
 use super::progress::Id;
-use super::scene::Scene;
+use super::scene::{CornerList, Scene};
 
 /// A line lies on a face if they touch for this many contact distances. One that only starts on the
 /// face touches it for about one.
 const LEAST_CONTACT: f64 = 4.0;
+
+/// Which parts of a line count as over or under a face.
+#[derive(Clone, Copy)]
+pub enum Spans {
+    /// All that are ordered, such as those that only graze an edge.
+    Generous,
+    /// Those whose order no move within the tolerance would change, and those that lie on the face.
+    Promised,
+}
 
 /// A part of a line, as shares of the way from its start to its end.
 #[derive(Clone, Copy)]
@@ -52,14 +61,14 @@ impl Interval {
 pub struct LineAndFace<'a> {
     scene: &'a Scene<'a>,
     ends: [DVec3; 2],
-    face: Id,
+    corners: CornerList<'a>,
     plane: ThickPlane,
 }
 
 impl<'a> LineAndFace<'a> {
     #[inline]
     pub fn new(scene: &'a Scene, ends: [DVec3; 2], face: Id) -> Self {
-        Self { scene, ends, face, plane: scene.plane(face) }
+        Self { scene, ends, corners: scene.corners(face), plane: scene.plane(face) }
     }
 
     /// The part of the line that must be painted before the face.
@@ -69,17 +78,44 @@ impl<'a> LineAndFace<'a> {
 
     /// The part of the line that must be painted after the face.
     pub fn over(&self) -> Option<Interval> {
-        let corners = self.scene.corners(self.face);
-        if corners.contains(&self.ends[0]) && corners.contains(&self.ends[1]) {
+        if self.joins_two_corners() {
             return Some(Interval::WHOLE);
         }
         self.overlap(1.0).or_else(|| self.contact().filter(|_| self.under().is_none()))
     }
 
-    /// Whether the line runs along an edge of the face on the screen.
-    pub fn grazes_an_edge(&self) -> bool {
-        let corners = self.scene.corners(self.face);
-        edge_planes(&corners, &self.plane, self.scene.screen.eye).any(|edge| self.lies_in(&edge))
+    /// The part that lies on the face.
+    pub fn on(&self) -> Option<Interval> {
+        if self.joins_two_corners() { Some(Interval::WHOLE) } else { self.contact() }
+    }
+
+    /// The part that is in front of the face and clear of its edges.
+    pub fn surely_over(&self) -> Option<Interval> {
+        self.edges()
+            .try_fold(self.beyond_the_plane(1.0)?, |span, edge| span.in_front_of(&edge, self.ends))
+    }
+
+    /// The part whose rays meet the face first, clear of its edges.
+    pub fn surely_under(&self) -> Option<Interval> {
+        let eye_height = self.plane.height(self.scene.screen.eye);
+        self.edges().try_fold(self.beyond_the_plane(-1.0)?, |span, edge| {
+            // The edge's uncertainty grows with the distance from the eye, as its shadow does.
+            let [start, end] = self.ends.map(|point| {
+                let growth = 1.0 - self.plane.height(point) / eye_height;
+                edge.height(point) - growth * edge.half_thickness()
+            });
+            span.where_positive(start, end)
+        })
+    }
+
+    #[inline]
+    fn joins_two_corners(&self) -> bool {
+        self.corners.contains(&self.ends[0]) && self.corners.contains(&self.ends[1])
+    }
+
+    #[inline]
+    fn edges(&self) -> impl Iterator<Item = ThickPlane> {
+        edge_planes(&self.corners, &self.plane, self.scene.screen.eye)
     }
 
     #[inline]
@@ -90,24 +126,31 @@ impl<'a> LineAndFace<'a> {
 
     /// The part that overlaps the face on the screen, and is nearer if `side` is 1 or farther if -1.
     fn overlap(&self, side: f64) -> Option<Interval> {
+        let span = self.beyond_the_plane(side)?;
+        // A line that runs along an edge counts as inside. If it did not, it would show through the
+        // seam between two faces.
+        self.edges()
+            .filter(|edge| !self.lies_in(edge))
+            .try_fold(span, |span, edge| span.in_front_of(&edge, self.ends))
+    }
+
+    /// The part ahead of the eye that is on its side of the face's plane if `side` is 1, or on the
+    /// other if -1.
+    #[inline]
+    fn beyond_the_plane(&self, side: f64) -> Option<Interval> {
         let screen = &self.scene.screen;
         if self.plane.height(screen.eye).abs() <= self.plane.half_thickness() {
             // The face is edge-on, or has the eye on it.
             return None;
         }
-        let span =
-            Interval::WHOLE.in_front_of(&self.plane.facing(screen.eye).times(side), self.ends)?;
-        let span = span.in_front_of(&screen.eye_plane(), self.ends)?;
-        // A line that runs along an edge counts as inside. If it did not, it would show through the
-        // seam between two faces.
-        edge_planes(&self.scene.corners(self.face), &self.plane, screen.eye)
-            .filter(|edge| !self.lies_in(edge))
-            .try_fold(span, |span, edge| span.in_front_of(&edge, self.ends))
+        Interval::WHOLE
+            .in_front_of(&self.plane.facing(screen.eye).times(side), self.ends)?
+            .in_front_of(&screen.eye_plane(), self.ends)
     }
 
     /// The part that lies on the face, its edges included. It does not depend on the view.
     fn contact(&self) -> Option<Interval> {
-        let (plane, corners) = (&self.plane, self.scene.corners(self.face));
+        let (plane, corners) = (&self.plane, &self.corners);
         let edges = corners.iter().zip(corners.iter().cycle().skip(1));
         let walls = edges.map(|(&from, &to)| {
             ThickPlane::new(plane.normal.cross(to - from), from, from, plane.tolerance)

@@ -7,7 +7,7 @@
 //! 1. `ranking` sorts and projects the triangles, and `scene` holds them and their pieces.
 //! 2. `sweep` clears those that need no more work.
 //! 3. `traversal` orders the rest. `search` finds each one's possible occluders, `occluders` tests
-//!    them exactly, and `cuts` breaks cycles.
+//!    them exactly, and `remedy` and `cuts` break cycles.
 //!
 //! docs/depth-order.md has an overview.
 //!
@@ -27,6 +27,7 @@ mod polygon;
 mod progress;
 mod projection;
 mod ranking;
+mod remedy;
 mod scene;
 mod screen;
 mod search;

@@ -12,10 +12,10 @@ use rand_pcg::Pcg32;
 
 use super::cuts::{self, CrossingFace};
 use super::grid::ScreenGrid;
-use super::lines::LineAndFace;
 use super::occluders::{Crossers, OcclusionTests};
 use super::polygon::Split;
 use super::progress::{Id, Progress};
+use super::remedy::{self, Remedy};
 use super::scene::{PieceTable, Scene};
 use super::search::Search;
 use super::sweep;
@@ -63,14 +63,6 @@ struct Step {
     id: Id,
     /// Where they start in `pending`.
     first_pending: usize,
-}
-
-/// How to break a cycle. Each names a member by its position in the cycle.
-enum Remedy {
-    CutFace(usize, Split),
-    CutLine(usize, DVec3),
-    /// The member stops waiting for the next.
-    Waive(usize),
 }
 
 /// The state of the search.
@@ -255,7 +247,7 @@ impl<'a> Traversal<'a> {
                 last_open(&self.scene, &self.pending[step.first_pending..next.first_pending]);
             position = shortcut.map_or(0, |(later, _)| later).max(position + 1);
         }
-        let Some(remedy) = self.remedy() else {
+        let Some(remedy) = remedy::choose(&self.scene, &mut self.cycle, &mut self.occluders) else {
             // The list is full, or the cycle is within rounding: ignore the occluder that closes it.
             self.pending.pop();
             return Ok(());
@@ -279,55 +271,6 @@ impl<'a> Traversal<'a> {
             }
         }
     }
-
-    /// How to break `self.cycle`, in which each member is occluded by the next. It may drop members.
-    fn remedy(&mut self) -> Option<Remedy> {
-        let (scene, cycle, occluders) = (&self.scene, &mut self.cycle, &mut self.occluders);
-        if let Some(remedy) = remedy_by_a_line(scene, cycle, occluders) {
-            return Some(remedy);
-        }
-        let is_contact =
-            |&at: &usize| !occluders.occludes(scene, cycle[(at + 1) % cycle.len()], cycle[at]);
-        let contact =
-            scene.screen.has_contacts().then(|| (0..cycle.len()).rev().find(is_contact)).flatten();
-        let cut = match contact {
-            Some(_) => cuts::for_cycle_with_contact(scene, cycle, &mut occluders.clipper),
-            None => cuts::for_cycle(scene, cycle, &mut occluders.clipper),
-        };
-        cut.map(|(at, split)| Remedy::CutFace(at, split)).or(contact.map(Remedy::Waive))
-    }
-}
-
-/// Breaks `cycle` at one of its lines or dots, or else drops them all from it as not needed.
-fn remedy_by_a_line(
-    scene: &Scene,
-    cycle: &mut Vec<Id>,
-    occluders: &mut OcclusionTests,
-) -> Option<Remedy> {
-    let back = |at: usize, steps: usize| (at + 2 * cycle.len() - steps) % cycle.len();
-    let with_neighbours = |at| [back(at, 1), at, (at + 1) % cycle.len()].map(|at| cycle[at]);
-    let lines = (0..cycle.len()).rev().filter(|&at| scene.is_line(cycle[at]));
-    let cut = |at| Some(Remedy::CutLine(at, cuts::for_line(scene, with_neighbours(at))?));
-    if let Some(remedy) = lines.clone().find_map(cut) {
-        return Some(remedy);
-    }
-    // Each line meets both its neighbours at one place, so those occlude each other too, and the
-    // faces form a cycle by themselves. The exceptions are within the tolerance, and can be waived.
-    for at in lines {
-        let [behind, line, ahead] = with_neighbours(at);
-        if behind != ahead && occluders.occludes(scene, ahead, behind) {
-            continue;
-        }
-        return Some(Remedy::Waive(if occluders.covers_nothing(scene, behind) {
-            back(at, 2)
-        } else if LineAndFace::new(scene, scene.ends(line), ahead).grazes_an_edge() {
-            at
-        } else {
-            back(at, 1)
-        }));
-    }
-    cycle.retain(|&id| !scene.is_line(id));
-    None
 }
 
 /// The latest position in the path that one of `ids` has, and which of them that is.
