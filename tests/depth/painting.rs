@@ -552,3 +552,14 @@ fn a_cycle_through_a_needle_leaves_a_line_over_the_face_behind_it() {
         shapes.rotate_left(1);
     }
 }
+
+/// The line starts at a corner of the face, and sinks by δ/4 in each 400 δ or more.
+#[test]
+fn a_line_that_sinks_slowly_into_a_face_shows_while_it_lies_on_it() {
+    let face = [dvec3(-1.0, -1.0, 0.0), dvec3(1.0, -1.0, 0.0), dvec3(0.0, 1.0, 0.0)];
+    for depth in [3e-6, 1e-5, 1e-4, 1e-3] {
+        let scene = scene_of(&[&face, &[face[2], dvec3(0.0, -0.9, -depth)]]);
+        let (_, tally) = judged(&scene, &Options::DEFAULT, &towards_origin(EYE), 20_000);
+        assert!(tally.in_one_plane > 0 && tally.in_depth > 0, "{tally:?}");
+    }
+}

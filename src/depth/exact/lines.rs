@@ -14,6 +14,9 @@ use super::scene::{CornerList, Scene};
 /// A line lies on a face if they touch for this many contact distances. One that only starts on the
 /// face touches it for about one.
 const LEAST_CONTACT: f64 = 4.0;
+/// The same for a line that goes on behind the face. It must be cut to show, and a short stub is not
+/// worth a piece.
+const LEAST_CONTACT_TO_CUT: f64 = 256.0;
 
 /// Which parts of a line count as over or under a face.
 #[derive(Clone, Copy)]
@@ -81,7 +84,9 @@ impl<'a> LineAndFace<'a> {
         if self.joins_two_corners() {
             return Some(Interval::WHOLE);
         }
-        self.overlap(1.0).or_else(|| self.contact().filter(|_| self.under().is_none()))
+        let shows =
+            |&span: &Interval| self.is_longer(span, LEAST_CONTACT_TO_CUT) || self.under().is_none();
+        self.overlap(1.0).or_else(|| self.contact().filter(shows))
     }
 
     /// The part that lies on the face.
@@ -161,8 +166,12 @@ impl<'a> LineAndFace<'a> {
             .try_fold(Interval::WHOLE, |span, wall| {
                 span.in_front_of(&wall.including_its_band(), self.ends)
             })?;
-        let (share, [start, end]) = (span.to - span.from, self.ends);
-        let least_length = LEAST_CONTACT * self.scene.screen.contact_distance;
-        (share == 1.0 || share * start.distance(end) > least_length).then_some(span)
+        (span.to - span.from == 1.0 || self.is_longer(span, LEAST_CONTACT)).then_some(span)
+    }
+
+    /// Whether `span` is longer than so many contact distances.
+    fn is_longer(&self, span: Interval, distances: f64) -> bool {
+        let [start, end] = self.ends;
+        (span.to - span.from) * start.distance(end) > distances * self.scene.screen.contact_distance
     }
 }
