@@ -30,8 +30,10 @@ enum Link {
     BarelyUnder,
     /// A line is over a face only at its edge.
     BarelyOver,
-    /// The next member lies on this one.
-    Contact,
+    /// A line lies on a face. Where no cut of it helps, the next face hides it anyway.
+    LineContact,
+    /// A later face lies on an earlier one.
+    FaceContact,
     /// The next member is surely nearer.
     Depth,
 }
@@ -76,11 +78,11 @@ fn cut_a_line(scene: &Scene, cycle: &[Id], spans: Spans) -> Option<Remedy> {
 fn at_the_weakest_link(scene: &Scene, cycle: &[Id], tests: &mut OcclusionTests) -> Option<Remedy> {
     let rated = |at: usize| (link(scene, cycle[at], cycle[(at + 1) % cycle.len()], tests), at);
     let (weakest, at) = (0..cycle.len()).map(rated).min()?;
-    if weakest < Link::Contact {
+    if weakest < Link::LineContact {
         return Some(Remedy::Waive(at));
     }
     cut_a_line(scene, cycle, Spans::Promised)
-        .or((weakest == Link::Contact).then_some(Remedy::Waive(at)))
+        .or((weakest < Link::Depth).then_some(Remedy::Waive(at)))
 }
 
 /// Why `back` waits for `front`.
@@ -92,7 +94,7 @@ fn link(scene: &Scene, back: Id, front: Id, tests: &mut OcclusionTests) -> Link 
         if !is_unseen && pair.surely_over().is_some() {
             Link::Depth
         } else if pair.on().is_some() {
-            Link::Contact
+            Link::LineContact
         } else if is_unseen {
             Link::Unseen
         } else {
@@ -106,6 +108,6 @@ fn link(scene: &Scene, back: Id, front: Id, tests: &mut OcclusionTests) -> Link 
     } else if tests.occludes(scene, front, back) {
         Link::Depth
     } else {
-        Link::Contact
+        Link::FaceContact
     }
 }
