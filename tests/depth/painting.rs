@@ -395,6 +395,30 @@ fn bad_input_is_refused_by_name() {
     ));
 }
 
+/// Faces are triangulated without the lines and dots, under other numbers.
+#[test]
+fn an_error_counts_lines_and_dots_when_it_names_a_polygon() {
+    let refusal = |scene: Scene| scene.paint(&Options::DEFAULT, &towards_origin(EYE)).unwrap_err();
+    let (x, y) = (DVec3::X, DVec3::Y);
+    let square = |side: f64| rectangle(DVec3::ZERO, x * side, y * side);
+    let start = scene_of(&[&[x, y], &[x]]);
+
+    let mut lost = start.clone();
+    lost.add(&[&square(1e300)]);
+    lost.add(&[&square(1.0)]);
+    assert_eq!(refusal(lost), triangulate::Error::Unresolved { polygon: 3 }.into());
+
+    let bars = (0..1001).map(|rank| f64::from(2 * rank)).flat_map(|at| {
+        [rectangle(x * at - y, x, y * 2003.0), rectangle(y * at - x, x * 2003.0, y)]
+    });
+    let (bars, mut grating) = (bars.collect::<Vec<_>>(), start);
+    grating.add(&bars.iter().map(|bar| &bar[..]).collect::<Vec<_>>());
+    assert_eq!(
+        refusal(grating),
+        triangulate::Error::TooManyCrossings { polygon: 2, limit: 4_000_000 }.into()
+    );
+}
+
 #[test]
 fn pieces_count_against_the_triangle_limit() {
     let (scene, view) = (plot(4, 0.0), towards_origin(EYE));
@@ -561,5 +585,21 @@ fn a_line_that_sinks_slowly_into_a_face_shows_while_it_lies_on_it() {
         let scene = scene_of(&[&face, &[face[2], dvec3(0.0, -0.9, -depth)]]);
         let (_, tally) = judged(&scene, &Options::DEFAULT, &towards_origin(EYE), 20_000);
         assert!(tally.in_one_plane > 0 && tally.in_depth > 0, "{tally:?}");
+    }
+}
+
+/// The line starts at a corner and ends well outside the face, but hugs an edge for the first part.
+#[test]
+fn a_line_that_slowly_leaves_the_edge_of_a_face_is_painted_after_it() {
+    let face = [DVec3::ZERO, dvec3(1.0, 0.0, 0.0), dvec3(1.0, 1.0, 0.0)];
+    // From the last two eyes, the line is foreshortened and the face nearly edge-on.
+    for eye in [EYE, -EYE, dvec3(-9.0, 0.0, 0.5), dvec3(-9.0, 0.0, 0.01)] {
+        // A pole through the face brings its turn forward, so the sort alone does not get it right.
+        let pole = [0.3, -0.1].map(|share| dvec3(0.7, 0.3, 0.0).lerp(eye, share));
+        for gap in [1e-4, 5e-4] {
+            let scene = scene_of(&[&face, &pole, &[face[0], dvec3(1.0, -gap, 0.0)]]);
+            let (_, tally) = judged(&scene, &Options::DEFAULT, &towards_origin(eye), 20_000);
+            assert!(tally.in_one_plane > 0, "{tally:?}");
+        }
     }
 }

@@ -24,6 +24,12 @@ const MARGIN: usize = 6;
 /// Zero, or NaN if corners that are equal on the screen may be further apart than the tolerance.
 const BLUR: usize = 7;
 
+/// A line that starts at a corner of a face may lie on it for a long way, and yet end clear of it. It
+/// then leaves an edge by less than this angle on the screen,
+const HUGGING_ANGLE: f32 = 1.0 / 64.0;
+/// unless it is foreshortened more than this many times. The ends of such a line count as no corner.
+const MOST_FORESHORTENING: f64 = 8.0;
+
 /// A triangle on the screen.
 #[derive(Clone, Copy, bytemuck::Zeroable, bytemuck::Pod)]
 #[repr(C, align(32))]
@@ -117,8 +123,9 @@ pub fn project<S: Simd>(
         // Values that round to one f32 differ by at most epsilon times their size.
         let tolerance = screen.tolerance.between(magnitudes[lane].into());
         let allowed = tolerance * (1.0 / f64::from(f32::EPSILON));
-        let is_sharp =
-            bounds.is_sound & (greatest(greatest(a[2], b[2]), c[2]) <= allowed * allowed);
+        let is_sharp = bounds.is_sound
+            & (greatest(greatest(a[2], b[2]), c[2]) <= allowed * allowed)
+            & !((signs[lane] < 0.0) & is_foreshortened(&bounds, screen));
         columns[BLUR][lane] = if is_sharp { 0.0 } else { f32::NAN };
         boxes.set(lane, screen.extent_of(&screen.trimmed(bounds, tolerance)));
     }
@@ -151,6 +158,14 @@ fn from_pivot(screen: &Screen, Image { x, y, distance, is_sound, .. }: Image) ->
     let y = if is_sound { y - screen.pivot[1] } else { 0.0 };
     // The last term covers the rounding of the projection itself.
     [x, y, distance * distance * (x * x + y * y + 1e-15)]
+}
+
+/// Whether a line with these bounds points almost at the eye.
+#[inline(always)]
+fn is_foreshortened(&ImageBox { low, high, padding, .. }: &ImageBox, screen: &Screen) -> bool {
+    // The padding is the contact distance at the screen's scale.
+    let size = (high[0] - low[0]) + (high[1] - low[1]);
+    (high[2] - low[2]) * padding > MOST_FORESHORTENING * size * screen.contact_distance
 }
 
 /// For two triangles whose boxes meet, the sum of their margins bounds the rounding error of any
@@ -187,7 +202,13 @@ pub fn compare<S: Simd>(
     theirs: &[u32; LANES],
 ) -> Overlaps {
     let (ours, theirs) = (gather(simd, projections, ours), gather(simd, projections, theirs));
-    let (margin, blur) = (ours[MARGIN].abs() + theirs[MARGIN].abs(), ours[BLUR] + theirs[BLUR]);
+    let (mut margin, blur) = (ours[MARGIN].abs() + theirs[MARGIN].abs(), ours[BLUR] + theirs[BLUR]);
+    let (our_lines, their_lines) =
+        (ours[MARGIN].is_sign_negative(), theirs[MARGIN].is_sign_negative());
+    let with_a_line = our_lines | their_lines;
+    if with_a_line.to_bitmask() != 0 {
+        margin = with_a_line.select(margin + size(&ours) * size(&theirs) * HUGGING_ANGLE, margin);
+    }
     // From our corner i to their corner j. Where those are one, x is NaN, which passes every test.
     let (mut dx, mut dy) = ([[margin; 3]; 3], [[margin; 3]; 3]);
     let mut same = [[mask32x16::splat(simd, false); 3]; 3];
@@ -207,8 +228,6 @@ pub fn compare<S: Simd>(
         }
         overlap &= inside_ours & inside_theirs;
     }
-    let (our_lines, their_lines) =
-        (ours[MARGIN].is_sign_negative(), theirs[MARGIN].is_sign_negative());
     let (mut ours_on_corners, mut theirs_on_corners) = (our_lines, their_lines);
     for (k, &[a, b, c]) in same.iter().enumerate() {
         ours_on_corners &= a | b | c;
@@ -219,6 +238,12 @@ pub fn compare<S: Simd>(
         possible: possible.to_bitmask(),
         ours_on_corners: (ours_on_corners & possible).to_bitmask(),
     }
+}
+
+/// The width plus the height of each triangle.
+#[inline(always)]
+fn size<S: Simd>(&[x0, x1, x2, y0, y1, y2, ..]: &[f32x16<S>; 8]) -> f32x16<S> {
+    (x0.max(x1).max(x2) - x0.min(x1).min(x2)) + (y0.max(y1).max(y2) - y0.min(y1).min(y2))
 }
 
 #[inline(always)]
