@@ -603,3 +603,32 @@ fn a_line_that_slowly_leaves_the_edge_of_a_face_is_painted_after_it() {
         }
     }
 }
+
+/// At map coordinates the needle has an area, by rounding, but its copy in the unit box has no plane.
+#[test]
+fn a_line_or_dot_on_a_face_as_thin_as_rounding_is_painted_after_it() {
+    let needle = [
+        dvec3(512_349.990_281_062_2, 6_789_039.750_422_7, 108.598_074_770_544_07),
+        dvec3(512_341.349_718_937_77, 6_788_984.929_577_299, 131.401_925_229_455_9),
+        dvec3(512_343.509_859_468_9, 6_788_998.634_788_65, 125.700_962_614_727_96),
+    ];
+    let eye = dvec3(512_300.286_860_774_5, 6_788_987.052_124_015, 120.945_516_911_950_18);
+    let far = dvec3(512_354.417_115_098_7, 6_788_995.227_657_956, 82.175_990_069_515_5);
+    let upper = [
+        dvec3(512_341.296_442_450_66, 6_789_020.896_171_022, 138.912_004_965_242_26),
+        dvec3(512_332.602_603_839_07, 6_789_002.041_919_343, 169.225_935_159_940_43),
+        MAP,
+    ];
+    let lower = [
+        dvec3(512_336.922_884_901_3, 6_789_029.452_342_044, 157.824_009_930_484_5),
+        dvec3(512_341.243_165_963_5, 6_789_056.862_764_744, 146.422_084_701_028_58),
+        MAP,
+    ];
+    let opposite = dvec3(512_391.053_139_225_46, 6_789_037.627_875_985, 119.054_483_088_049_82);
+    let view = View { eye: Some(eye), forward: dvec3(0.013_664_507, 0.335_706_73, -0.941_867_439) };
+    for on_it in [&[MAP][..], &[needle[0], MAP]] {
+        let side = [far, MAP, needle[2]];
+        let scene = scene_of(&[on_it, &needle, &side, &[opposite], &[eye], &upper, &lower]);
+        judged(&scene, &Options::DEFAULT, &view, RAYS);
+    }
+}

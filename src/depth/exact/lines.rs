@@ -18,6 +18,9 @@ const LEAST_CONTACT: f64 = 4.0;
 /// worth a piece.
 const LEAST_CONTACT_TO_CUT: f64 = 256.0;
 
+/// The normal of a face that is thinner than this share of its length may be zero, or all rounding.
+const NEEDLE_WIDTH: f64 = 1e-8;
+
 /// Which parts of a line count as over or under a face.
 #[derive(Clone, Copy)]
 pub enum Spans {
@@ -60,18 +63,33 @@ impl Interval {
     }
 }
 
+/// The direction of a face with these `corners` and this `normal`, if it is too thin to have a plane.
+#[inline]
+pub fn needle_axis(corners: &[DVec3], normal: DVec3) -> Option<DVec3> {
+    let [first, second] = [corners[1] - corners[0], corners[2] - corners[0]];
+    let axis = if first.length_squared() > second.length_squared() { first } else { second };
+    (normal.length_squared() < (NEEDLE_WIDTH * axis.length_squared()).powi(2)).then_some(axis)
+}
+
 /// A line or dot, and a face to compare it with.
 pub struct LineAndFace<'a> {
     scene: &'a Scene<'a>,
     ends: [DVec3; 2],
     corners: CornerList<'a>,
     plane: ThickPlane,
+    /// Whether the face has no width to speak of. Any plane along it then stands for its own.
+    is_needle: bool,
 }
 
 impl<'a> LineAndFace<'a> {
     #[inline]
     pub fn new(scene: &'a Scene, ends: [DVec3; 2], face: Id) -> Self {
-        Self { scene, ends, corners: scene.corners(face), plane: scene.plane(face) }
+        let (corners, mut plane) = (scene.corners(face), scene.plane(face));
+        let axis = needle_axis(&corners, plane.normal);
+        if let Some(axis) = axis {
+            plane = ThickPlane::of(&corners, axis.any_orthogonal_vector(), plane.tolerance);
+        }
+        Self { scene, ends, corners, plane, is_needle: axis.is_some() }
     }
 
     /// The part of the line that must be painted before the face.
@@ -144,8 +162,8 @@ impl<'a> LineAndFace<'a> {
     #[inline]
     fn beyond_the_plane(&self, side: f64) -> Option<Interval> {
         let screen = &self.scene.screen;
-        if self.plane.height(screen.eye).abs() <= self.plane.half_thickness() {
-            // The face is edge-on, or has the eye on it.
+        if self.is_needle || self.plane.height(screen.eye).abs() <= self.plane.half_thickness() {
+            // The face is a line on the screen, or has the eye on it.
             return None;
         }
         Interval::WHOLE

@@ -12,7 +12,7 @@ use hashbrown::HashMap;
 
 use super::cuts::CrossingFace;
 use super::frustum::{Clipper, Depths, Frustum};
-use super::lines::LineAndFace;
+use super::lines::{LineAndFace, needle_axis};
 use super::polygon::ThickPlane;
 use super::progress::{Id, Progress};
 use super::scene::Scene;
@@ -244,7 +244,9 @@ fn keep_plausible<'a>(scene: &Scene, subject: &Subject, candidates: &'a mut [Id]
         (scene.extent(subject.id), &subject.face, scene.screen.has_contacts());
     let (is_line, record) =
         (scene.is_line(subject.id), if has_contacts { scene.record(subject.id) } else { 0 });
-    let band = face.half_thickness();
+    // What lies on a needle can be anywhere about its plane.
+    let is_needle = has_contacts && needle_axis(subject.corners, subject.plane.normal).is_some();
+    let band = if is_needle { f64::INFINITY } else { face.half_thickness() };
     let mut kept = 0;
     for at in 0..candidates.len() {
         let other = candidates[at];
