@@ -632,3 +632,18 @@ fn a_line_or_dot_on_a_face_as_thin_as_rounding_is_painted_after_it() {
         judged(&scene, &Options::DEFAULT, &view, RAYS);
     }
 }
+
+/// The second face is hinged on the first, and its free corner is over 20 δ behind it. The third cuts
+/// it so that one triangle of a piece is a sliver along the hinge, within δ/4 of the first.
+#[test]
+fn a_sliver_of_a_face_that_sinks_behind_another_goes_by_depth() {
+    let hinge = [dvec3(-1.0, -0.97, -1.0), dvec3(0.28, 0.28, 0.27)];
+    let scene = scene_of(&[
+        &[hinge[1], dvec3(0.28, -0.63, 0.28), hinge[0]],
+        &[DVec3::splat(-0.97), hinge[0], hinge[1]],
+        &[dvec3(0.28, 0.27, 0.28), dvec3(-1.0, 0.28, -0.63), dvec3(0.94, 0.16, -0.1)],
+    ]);
+    let view = View { eye: Some(dvec3(0.84, 0.84, 1.02)), forward: -DVec3::ONE };
+    let (_, tally) = judged(&scene, &Options::DEFAULT, &view, RAYS);
+    assert!(tally.in_depth > 0 && tally.in_one_plane > 0, "{tally:?}");
+}

@@ -290,13 +290,19 @@ impl<'a> Judge<'a> {
                 {
                     tally.in_one_plane += 1;
                     require!(
-                        is_later == (ours > theirs),
+                        is_later == (ours > theirs) || self.leaves_the_plane(ours, face),
                         "{ours} and {theirs} are not as listed at {point}"
                     );
                 }
             }
         }
         Ok(tally)
+    }
+
+    /// Whether `polygon` is surely not in the plane of `face`, though a sliver of it may be.
+    fn leaves_the_plane(&self, polygon: u32, face: &Face) -> bool {
+        let mut vertices = self.scene.polygons[polygon as usize].iter().flatten();
+        vertices.any(|&vertex| face.height(self.points[vertex as usize]).abs() > self.delta)
     }
 
     /// Whether one of `faces` is surely in front of `point`.
