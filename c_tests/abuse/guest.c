@@ -127,6 +127,26 @@ static void idle_memory(void) {
     CHECK(allocated() - before <= 8 * MB);
 }
 
+/* A result that is used again holds little more than its latest triangles. */
+static void reused_result(void) {
+    const double eye[] = {-9 * LARGE, -7 * LARGE, 5 * LARGE}, forward[] = {11, 9, -5};
+    const trireme_polygons all = {nodes, LARGE * LARGE, TRIREME_POINTS_DOUBLE3, 0, *quads, fours, NULL, cells(LARGE)};
+    trireme_polygons one = all, cloud = all;
+    one.polygon_count = 1;
+    cloud.indices = cloud.vertices_per_loop = NULL, cloud.polygon_count = 0;
+    trireme_triangulation *result = trireme_triangulation_create();
+    const long before = allocated();
+
+    CHECK(!trireme_paint_order(&all, NULL, eye, forward, result) && allocated() - before > MB);
+    CHECK(!trireme_paint_order(&one, NULL, eye, forward, result) && allocated() - before < MB / 4);
+
+    /* The second call meshes the whole cloud too, and then keeps one cell of it. */
+    CHECK(!trireme_mesh(&cloud, NULL, result) && allocated() - before > MB);
+    CHECK(!trireme_mesh(&one, NULL, result) && allocated() - before < MB / 4);
+    CHECK(trireme_triangulation_triangle_count(result) == 2);
+    trireme_triangulation_destroy(result);
+}
+
 /* With a malloc that keeps all it can, 60 MB of scratch still go back to the system. What stays
    resident is the destroyed primitive. */
 static void freed_scratch(void) {
@@ -140,7 +160,7 @@ static void freed_scratch(void) {
 int main(int argc, char **argv) {
     const struct { const char *name; void (*run)(void); } promises[] = {
         NAMED(stacks), NAMED(affinity), NAMED(malloc_threshold), NAMED(resident_memory), NAMED(idle_memory),
-        NAMED(freed_scratch)};
+        NAMED(reused_result), NAMED(freed_scratch)};
     CHECK(argc == 2);
     prepare(LARGE);
     for (size_t at = 0; at < sizeof promises / sizeof *promises; at++)

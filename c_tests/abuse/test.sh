@@ -50,5 +50,6 @@ if [[ -z ${TEST_FLAGS:-}${TEST_RUNNER:-} ]]; then
     check "malloc's mmap threshold stays as it was" run guest malloc_threshold
     check "what is resident is within an eighth of what is used" run guest resident_memory
     check "a thread keeps at most 8 MB between calls" run guest idle_memory
+    check "a small painting or mesh keeps no memory of a large one" run guest reused_result
     check "very large scratch goes back to the system" run guest freed_scratch
 fi
