@@ -523,7 +523,7 @@ const uint32_t *trireme_prim_indices(LtPrim prim);
 const uint32_t *trireme_prim_source_polygons(LtPrim prim);
 
 /**
- * The values of a property, vertex after vertex; NULL if the primitive has none.
+ * The values of a property, vertex after vertex; NULL if the primitive has none, or on error.
  */
 const double *trireme_prim_attribute(LtPrim prim, LtProp prop);
 

@@ -333,6 +333,10 @@ impl Primitive {
         let mut copy = self.attributes.take_spare(attribute);
         let mut are_finite = true;
         copy.try_reserve(values.len())?;
+        #[expect(
+            clippy::manual_inspect,
+            reason = "`inspect` hides the length, which makes `extend` slow"
+        )]
         copy.extend(values.map(|value| {
             are_finite &= value.is_finite();
             value

@@ -62,7 +62,7 @@ pub fn classify([a, b, c, d]: [DVec3; 4], relative_rounding: f64) -> Verdict {
     let (gap, whole) = (normal.dot(ab), normal.length_squared());
     let (ac_squared, bd_squared) = (ac.length_squared(), bd.length_squared());
     let has_normal =
-        (whole >= 1e-40) & (whole < 1e40) & !is_normal_noise(whole, [ac_squared, bd_squared]);
+        (1e-40..1e40).contains(&whole) & !is_normal_noise(whole, [ac_squared, bd_squared]);
     let is_flat = gap * gap <= tolerance([a, b, c], relative_rounding).powi(2) * whole;
 
     // The areas of the four triangles as seen along the normal. Each pair adds up to `whole`.
