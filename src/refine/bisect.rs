@@ -27,7 +27,7 @@ impl<'a, S: Surface> Refiner<'a, S> {
             let vertex = self.surface.add_midpoint(self.mesh, middle, ends, &[edge])?;
             let half = self.mesh.split_face(edge, vertex);
             self.scratch.flips.try_extend([previous(edge), half + 1].into_iter())?;
-            return self.flip_around_midpoint();
+            return self.flip_around_midpoint(self.settings.swaps);
         }
         let (twin, flag) = (link & !FIXED, link & FIXED);
         let is_pair = flag == 0
@@ -45,7 +45,7 @@ impl<'a, S: Surface> Refiner<'a, S> {
         self.scratch.flips.try_extend(
             [previous(edge), halves[0] + 1, previous(twin), halves[1] + 1].into_iter(),
         )?;
-        self.flip_around_midpoint()
+        self.flip_around_midpoint(self.settings.swaps)
     }
 
     /// Itself, for the code that is compiled once for all surfaces.
@@ -59,7 +59,7 @@ impl Refiner<'_, dyn Surface + '_> {
     /// As `bisect`, for an edge of any number of triangles, which may be slivers.
     #[cold]
     pub(super) fn bisect_any(&mut self, edge: u32) -> Result<(), Error> {
-        let Some(middle) = self.place_midpoint(edge)? else { return Ok(()) };
+        let Some((middle, swaps)) = self.place_midpoint(edge)? else { return Ok(()) };
         let edge = self.scratch.faces[0];
         let (ends, faces) = (self.ends(edge), self.scratch.faces.len());
         let is_free = self.mesh.twins[edge as usize] & FIXED == 0;
@@ -86,7 +86,7 @@ impl Refiner<'_, dyn Surface + '_> {
                 circles = Some((pieces, pieces));
             }
         }
-        self.flip_around_midpoint()
+        self.flip_around_midpoint(swaps)
     }
 }
 
@@ -115,17 +115,17 @@ impl<S: Surface + ?Sized> Refiner<'_, S> {
         Ok(self.mesh.reserve(more)?)
     }
 
-    /// Flips the waiting edges, which face the new vertex, and those that come to face it.
+    /// Flips the waiting edges, which face the new vertex, and those that come to face it, if it `swaps`.
     #[inline(always)]
-    fn flip_around_midpoint(&mut self) -> Result<(), Error> {
-        let Self { mesh, surface, settings, scratch, frontier, .. } = self;
+    fn flip_around_midpoint(&mut self, swaps: bool) -> Result<(), Error> {
+        let Self { mesh, surface, scratch, frontier, .. } = self;
         Ok(flip_stacked(
             mesh,
             &mut scratch.flips,
             Retest::FacingApex,
             #[inline(always)]
             |mesh, edge| {
-                if settings.swaps
+                if swaps
                     && let Some(twin) = mesh.free_twin(edge)
                     && surface.wants_flip(mesh, edge, twin)?
                 {

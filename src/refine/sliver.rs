@@ -43,12 +43,13 @@ impl Refiner<'_, dyn Surface + '_> {
         self.scratch.faces.iter().copied().find(|&face| !self.can_split(face, point))
     }
 
-    /// Returns the point at which to split the half-edges left in `scratch.faces`: those of `edge`,
-    /// or of an edge that nearly coincides with it. If there is none, removes a sliver instead.
+    /// Returns the point at which to split the half-edges left in `scratch.faces`, and whether to swap
+    /// round it. They are those of `edge`, or of an edge that nearly coincides with it. If there is no
+    /// such point, removes a sliver instead.
     #[cold]
-    pub(super) fn place_midpoint(&mut self, edge: u32) -> Result<Option<DVec3>, Error> {
+    pub(super) fn place_midpoint(&mut self, edge: u32) -> Result<Option<(DVec3, bool)>, Error> {
         if let Some(point) = self.place_on(edge)? {
-            return Ok(Some(point));
+            return Ok(Some((point, self.settings.swaps)));
         }
         for &face in &self.scratch.faces {
             self.scratch.touched.try_push(face / 3)?;
@@ -58,10 +59,14 @@ impl Refiner<'_, dyn Surface + '_> {
             [one, other] if self.ends(one)[0] != self.ends(other)[0] => Some(one + other - sliver),
             _ => None,
         };
-        if self.settings.swaps
+        // Dropping a needle from between two others would leave a slit, which is worse than a swap.
+        let would_slit = |partner| {
+            self.mesh.free_twin(sliver).is_some() && !self.can_reuse_apex(sliver, partner)
+        };
+        if (self.settings.swaps || partner.is_some_and(would_slit))
             && let Some(point) = self.place_beside_needles(sliver)?
         {
-            return Ok(Some(point));
+            return Ok(Some((point, true)));
         }
         self.remove(sliver, partner).map(|()| None)
     }

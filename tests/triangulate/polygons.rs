@@ -362,3 +362,15 @@ fn a_very_thin_face_on_a_tilted_plane_is_flat() {
         check(&loops, oracle::area(&loops, FillRule::EvenOdd), Pose::Tilted, &Options::DEFAULT);
     }
 }
+
+#[test]
+fn refining_a_needle_without_swaps_leaves_no_slit() {
+    for (roundings, limit) in (1..12).flat_map(|k| [0.3, 0.7, 4.0 / 3.0].map(|limit| (k, limit))) {
+        let tip = 2.0 + f64::from(roundings) * 2.0 * f64::EPSILON;
+        let loops = [corners(&[[2.0, 2.0], [2.0, tip], [-4.0, -4.0], [2.0, 0.0]])];
+        let options = Options { swapping: Swapping::None, ..modes(limit)[2] };
+        for pose in POSES {
+            check(&loops, oracle::area(&loops, FillRule::EvenOdd), pose, &options);
+        }
+    }
+}

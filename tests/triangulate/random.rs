@@ -230,3 +230,16 @@ fn small_faces_with_holes_and_keyholes() {
         loops
     });
 }
+
+#[test]
+fn corners_that_are_a_few_roundings_apart() {
+    check_many(300, |random| {
+        let mut corners = Loop::new();
+        for _ in 0..random.random_range(3..6) {
+            let centre = on_grid(random, 8) - 4.0;
+            let count = [1, 1, 1, 2, 3][random.random_range(0..5)];
+            corners.extend((0..count).map(|_| centre + (on_grid(random, 4) - 2.0) * 1e-15));
+        }
+        vec![corners]
+    });
+}
